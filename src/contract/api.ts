@@ -1,0 +1,65 @@
+import type { Dataset, Member } from './dataset.ts'
+import type { Job } from './jobs.ts'
+import type { Output, ReadOptions, Source } from './recipe.ts'
+import type { ColumnProfile, RowsRequest, View } from './view.ts'
+
+/** What there is to open at a path. */
+export type Contents =
+  | { kind: 'table'; source: Source }
+  /** An archive of several members, or a folder of files. */
+  | { kind: 'archive' | 'folder'; members: (Member & { source: Source })[] }
+
+export interface Sample {
+  id: string
+  title: string
+  description: string
+}
+
+export interface WorkspaceUsage {
+  path: string
+  bytes: number
+  freeBytes: number
+}
+
+/** The engine, as the window sees it. Every call rejects with a `SluiceError`. */
+export interface Api {
+  contents(path: string): Promise<Contents>
+  /**
+   * Gives the stored dataset at once, with no job, if the source is unchanged. Otherwise starts reading it
+   * with the options last used. Passing `options` replaces those; the old dataset stays until the job is done.
+   */
+  open(source: Source, options?: ReadOptions): Promise<{ datasetId: string; job: Job | null }>
+  /** Last opened first. */
+  datasets(): Promise<Dataset[]>
+  renameColumn(datasetId: string, sourceName: string, name: string): Promise<void>
+  /** Frees the datasets' space in the workspace. Sources are never touched. */
+  removeDatasets(datasetIds: string[]): Promise<void>
+  workspaceUsage(): Promise<WorkspaceUsage>
+
+  count(view: View, lane?: string): Promise<number>
+  /**
+   * An Arrow IPC stream. Field 0 is each row's position in the dataset, from 0, as Float64. The requested
+   * columns follow as nullable Utf8, each value in its text form: every digit of a number, `YYYY-MM-DD`,
+   * `YYYY-MM-DD HH:MM:SS[.fraction]` (with `+00` for an instant), and JSON for lists and nested values.
+   */
+  rows(request: RowsRequest): Promise<Uint8Array>
+  /** Of the view's rows. Profiles of a whole dataset are stored, so only the first call can be slow. */
+  profile(view: View, column: string, lane?: string): Promise<ColumnProfile>
+
+  /** Writes all rows of the named columns. */
+  convert(datasetId: string, columns: string[], output: Output): Promise<Job>
+  jobs(): Promise<Job[]>
+  /** Resolves once the job's process has ended and its files are gone. */
+  cancel(jobId: string): Promise<void>
+
+  samples(): Promise<Sample[]>
+  /** Generates the sample in the workspace and gives its path. */
+  createSample(id: string): Promise<string>
+}
+
+/** What the engine tells the window unasked. */
+export interface Events {
+  jobChanged(job: Job): void
+  /** Sent before the `jobChanged` that marks an ingest as done. */
+  datasetsChanged(datasets: Dataset[]): void
+}

@@ -1,0 +1,97 @@
+/** A file, or one member of an archive. */
+export interface Source {
+  path: string
+  member?: string
+}
+
+export const READ_AS = {
+  text: 'Text',
+  integer: 'Integer',
+  float: 'Float',
+  decimal: 'Decimal',
+  boolean: 'Boolean',
+  date: 'Date',
+  timestamp: 'Timestamp',
+  amount: 'Number, without its currency or % sign',
+  'unix-seconds': 'Instant, from Unix seconds',
+  'unix-milliseconds': 'Instant, from Unix milliseconds',
+} as const
+export type ReadAs = keyof typeof READ_AS
+
+export interface ColumnOptions {
+  /** Overrides the type that the values would get. */
+  readAs?: ReadAs
+  /** What becomes of values that do not fit `readAs`. Without it, such a read fails as `misfit`. */
+  misfits?: 'missing' | 'set-aside'
+  /** Further spellings to read as missing. */
+  missing?: string[]
+  decimalMark?: '.' | ','
+  dateOrder?: 'month-first' | 'day-first'
+}
+
+/** Whatever is left out is found by the probe. */
+export interface ReadOptions {
+  /** A WHATWG label, such as `utf-8` or `windows-1252`. */
+  encoding?: string
+  /** One ASCII character. */
+  delimiter?: string
+  /** One ASCII character, or empty for none. */
+  quote?: string
+  /** Lines above the header, or above the first row if there is no header. */
+  skipLines?: number
+  /** How many rows are joined into the names; 0 for no header. */
+  headerRows?: number
+  /** XML elements from the root to the record, such as `posts/row`. */
+  recordPath?: string
+  /** By source name. */
+  columns?: Record<string, ColumnOptions>
+}
+
+export function mergeReadOptions(base: ReadOptions, change: ReadOptions): ReadOptions {
+  const columns = new Map(Object.entries(base.columns ?? {}))
+  for (const [name, options] of Object.entries(change.columns ?? {})) {
+    columns.set(name, { ...columns.get(name), ...options })
+  }
+  return { ...base, ...change, columns: Object.fromEntries(columns) }
+}
+
+export const OUTPUT_FORMATS = {
+  parquet: 'Parquet',
+  csv: 'CSV',
+  tsv: 'TSV',
+  json: 'JSON',
+  jsonl: 'JSON Lines',
+} as const
+/** Also the file extension. */
+export type OutputFormat = keyof typeof OUTPUT_FORMATS
+
+export const CODEC_EXTENSIONS = { none: '', gzip: '.gz', zstd: '.zst' } as const
+export type OutputCodec = keyof typeof CODEC_EXTENSIONS
+
+export interface Output {
+  path: string
+  format: OutputFormat
+  codec: OutputCodec
+  /** CSV and TSV only: adds a byte-order mark and neutralises text that starts like a formula. */
+  forSpreadsheets?: boolean
+  /** Without it, an existing file makes the conversion fail as `exists`. */
+  replace?: boolean
+}
+
+/** Parquet compresses inside the file, so its codec is not in the name. */
+export function outputExtension(format: OutputFormat, codec: OutputCodec): string {
+  return `.${format}${format === 'parquet' ? '' : CODEC_EXTENSIONS[codec]}`
+}
+
+/** Text that a spreadsheet would run as a formula. An apostrophe in front keeps it text. */
+export const FORMULA_START = /^[=+\-@\t\r]/
+
+/** A conversion, as both the window and the command line describe it. */
+export interface Recipe {
+  version: 1
+  sources: Source[]
+  read: ReadOptions
+  /** The columns to write, in order. All of them, as read, if left out. */
+  columns?: { sourceName: string; name: string }[]
+  output: Output
+}

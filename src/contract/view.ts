@@ -1,0 +1,59 @@
+/** Values are in their text form, and are compared as the column's type. */
+export type Filter =
+  | { column: string; op: '=' | '!=' | '<' | '<=' | '>' | '>=' | 'contains'; value: string }
+  | { column: string; op: 'missing' | 'present' }
+  /** `from` is included; `to` is included only if `closed`. */
+  | { column: string; op: 'between'; from: string; to: string; closed: boolean }
+
+/** Some of a dataset's rows, in some order. Columns go by `Column.name`. */
+export interface View {
+  datasetId: string
+  /** All must hold. */
+  filters: Filter[]
+  /** Keeps rows in which any column contains this text, in any letter case. */
+  search: string
+  /** Missing values come last either way, and ties keep the source's order. */
+  sort: { column: string; descending: boolean }[]
+}
+
+export interface RowsRequest {
+  view: View
+  offset: number
+  limit: number
+  columns: string[]
+  /** Longer values are cut to this many characters, plus `…`. Whole values if left out. */
+  maxLength?: number
+  /** A newer request on the same lane makes an unfinished one fail as `cancelled`. */
+  lane?: string
+}
+
+export interface Bin {
+  from: string
+  to: string
+  /** Whether `to` belongs to the bin. */
+  closed: boolean
+  count: number
+}
+
+/** Exact statistics. Strings are values in their text form, which keeps every digit. Null where one does not apply. */
+export interface ColumnProfile {
+  nulls: number
+  /** Leaves out null. */
+  distinct: number
+  min: string | null
+  max: string | null
+  sum: string | null
+  mean: number | null
+  /** Interpolated linearly for numbers; the earlier value for dates and times. */
+  lowerQuartile: string | null
+  median: string | null
+  upperQuartile: string | null
+  /** The sample's. */
+  stddev: number | null
+  /** Of text, in characters. */
+  longest: number | null
+  /** Most common first. A `cut` value is only the start of a long one. */
+  top: { value: string; count: number; cut?: boolean }[]
+  /** The histogram of numbers or the timeline of dates, with empty bins included. Empty for other types. */
+  bins: Bin[]
+}

@@ -1,0 +1,18 @@
+import type { Preview } from '../../contract/dataset.ts'
+import type { Failure } from '../../contract/errors.ts'
+import type { Progress } from '../../contract/jobs.ts'
+
+/** Plain data, which hosts pass on without looking inside. */
+export type JobSpec = { kind: 'ingest' | 'convert' }
+
+export type JobMessage =
+  { preview: Preview } | { progress: Progress } | { result: unknown } | { failure: Failure }
+
+export interface JobProcess {
+  kill(): void
+  /** Resolves, with the cause in words, once the process is gone and all its messages are delivered. */
+  exited: Promise<string>
+}
+
+/** Starts a process that calls `serveJob(spec, post)`. The engine kills it after its last message. */
+export type SpawnJob = (spec: JobSpec, onMessage: (message: JobMessage) => void) => JobProcess

@@ -1,0 +1,8 @@
+/** The functions that a pool can run on a worker thread. */
+export const tasks = {
+  length: (bytes: Uint8Array): number => bytes.length,
+}
+
+export type TaskName = keyof typeof tasks
+export type TaskInput<Name extends TaskName> = Parameters<(typeof tasks)[Name]>[0]
+export type TaskOutput<Name extends TaskName> = ReturnType<(typeof tasks)[Name]>
