@@ -1,0 +1,76 @@
+import type { Pool } from '../../threads/pool.ts'
+import { asDamage, atByte } from '../faults.ts'
+import type { ByteStream, OpenSource } from '../stream.ts'
+
+export interface Decoding {
+  /** The file or member, for messages. */
+  readonly name: string
+  readonly pool: Pool
+  /** How many compressed bytes the decoder has got through. It keeps this current, for progress and messages. */
+  consumed: number
+}
+
+export interface Codec {
+  name: string
+  /** Each piece stays valid until the next is asked for. A plain `Error` means damaged input. */
+  decode(input: ByteStream, decoding: Decoding): AsyncGenerator<Uint8Array>
+}
+
+/** Takes a codec off `input`, which the result then owns. */
+export function decoded(input: OpenSource, codec: Codec, name: string, pool: Pool): OpenSource {
+  const decoding: Decoding = { name, pool, consumed: 0 }
+  let fetched = 0
+  const counted: ByteStream = {
+    ...input,
+    async read(target) {
+      const count = await input.read(target)
+      fetched += count
+      return count
+    },
+  }
+  const pieces = codec.decode(counted, decoding)
+  let piece: Uint8Array = new Uint8Array(0)
+  let used = 0
+  /** The fractions of the input at which the current piece starts and ends. */
+  let [from, to] = [0, 0]
+  let failure: Error | undefined
+
+  async function nextPiece(): Promise<boolean> {
+    // A generator that has thrown reports a clean end from then on.
+    if (failure) throw failure
+    try {
+      const { done, value } = await pieces.next()
+      piece = done ? new Uint8Array(0) : value
+      used = 0
+      from = to
+      to = done ? 1 : Math.max(from, input.fraction() * Math.min(1, decoding.consumed / fetched))
+      return !done
+    } catch (error) {
+      failure = asDamage(error, name, `${atByte(decoding.consumed)} of its ${codec.name} data, or soon after`)
+      throw failure
+    }
+  }
+
+  async function advance(wanted: number, target?: Uint8Array): Promise<number> {
+    let passed = 0
+    while (passed < wanted && (used < piece.length || (await nextPiece()))) {
+      const count = Math.min(wanted - passed, piece.length - used)
+      target?.set(piece.subarray(used, used + count), passed)
+      used += count
+      passed += count
+    }
+    return passed
+  }
+
+  return {
+    compression: [...input.compression, codec.name],
+    size: null,
+    fraction: () => (used === piece.length ? to : from + ((to - from) * used) / piece.length),
+    read: (target) => advance(target.length, target),
+    skip: async (count) => void (await advance(count)),
+    async close() {
+      await pieces.return(undefined)
+      await input.close()
+    },
+  }
+}

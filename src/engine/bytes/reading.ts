@@ -1,0 +1,53 @@
+import type { ByteStream, OpenSource } from './stream.ts'
+
+/** The next `count` bytes, or fewer at the end. */
+export async function take(stream: ByteStream, count: number): Promise<Buffer> {
+  const bytes = Buffer.allocUnsafe(count)
+  return bytes.subarray(0, await stream.read(bytes))
+}
+
+/** The rest of a stream, in buffers that the receiver may keep. */
+export async function* chunksOf(stream: ByteStream, size: number): AsyncGenerator<Buffer> {
+  for (let chunk = await take(stream, size); chunk.length > 0; chunk = await take(stream, size)) yield chunk
+}
+
+/** Gives the first bytes, and a stream that still starts with them. */
+export async function peek(stream: OpenSource, count: number): Promise<[Buffer, OpenSource]> {
+  const head = await take(stream, count)
+  let unread = head
+  const advance = (wanted: number): Buffer => {
+    const passed = unread.subarray(0, wanted)
+    unread = unread.subarray(passed.length)
+    return passed
+  }
+  const rewound: OpenSource = {
+    ...stream,
+    fraction: () => stream.fraction() * (unread.length > 0 ? 1 - unread.length / head.length : 1),
+    async read(target) {
+      const passed = advance(target.length)
+      target.set(passed)
+      return passed.length + (await stream.read(target.subarray(passed.length)))
+    },
+    skip: (wanted) => stream.skip(wanted - advance(wanted).length),
+  }
+  return [head, rewound]
+}
+
+/** For work that takes a stream over: if it fails, nobody else is left to close the stream. */
+export async function closingOnFailure<Result>(
+  stream: ByteStream,
+  work: () => Promise<Result>,
+): Promise<Result> {
+  try {
+    return await work()
+  } catch (error) {
+    await stream.close()
+    throw error
+  }
+}
+
+export const isZeros = (bytes: Uint8Array): boolean => bytes.every((byte) => byte === 0)
+
+/** `signature` holds one byte in each character. */
+export const hasSignature = (bytes: Buffer, signature: string, offset = 0): boolean =>
+  bytes.toString('latin1', offset, offset + signature.length) === signature
