@@ -1,0 +1,36 @@
+// Usage: node scripts/test.ts [unit|e2e [arguments for vitest or Playwright]]
+import { spawnSync } from 'node:child_process'
+import { findElectron } from './electron.ts'
+import { pythonWith } from './python.ts'
+import { type Program, requireSystemPackages } from './system-packages.ts'
+
+const ARCHIVERS: Program[] = ['bzip2', 'lbzip2', 'gzip', 'zstd', 'xz', 'zip', 'tar', '7zz']
+
+const [only, ...runnerArguments] = process.argv.slice(2)
+const unit = only !== 'e2e'
+const endToEnd = only !== 'unit'
+// Even on a desktop, so that the tests' windows take no focus and have a known size.
+const virtualDisplay = endToEnd && process.platform === 'linux'
+
+function run([command, ...args]: string[]): void {
+  const { status } = spawnSync(command, args, { stdio: 'inherit', shell: process.platform === 'win32' })
+  if (status !== 0) process.exit(status ?? 1)
+}
+
+try {
+  const display: Program[] = virtualDisplay ? ['xvfb-run', 'xauth'] : []
+  requireSystemPackages([...ARCHIVERS, ...display], endToEnd ? findElectron() : undefined)
+  if (unit) pythonWith(['pyarrow'])
+} catch (error) {
+  console.error((error as Error).message)
+  process.exit(1)
+}
+
+run(['npm', 'run', 'build'])
+if (unit) run(['vitest', 'run', ...runnerArguments])
+if (endToEnd) {
+  const wrapper = virtualDisplay
+    ? ['xvfb-run', '--auto-servernum', '--server-args=-screen 0 1600x1000x24']
+    : []
+  run([...wrapper, 'playwright', 'test', ...runnerArguments])
+}
