@@ -1,0 +1,90 @@
+import { app, ipcMain, nativeTheme, shell } from 'electron'
+import { CHANNELS, type DesktopCalls, type DesktopEvents } from '../contract/desktop.ts'
+import { choosePaths, chooseSaveTarget } from './dialogs.ts'
+import { type MenuActions, showMenu } from './menu.ts'
+import { type Preferences, preferences, updatePreferences } from './preferences.ts'
+import { superviseEngine } from './supervisor.ts'
+import { createWindow } from './window.ts'
+
+const MAX_RECENT = 12
+
+export interface Desktop {
+  /** Brings the window forward and opens the paths in it. */
+  open(paths: string[]): void
+  close(): Promise<void>
+}
+
+/** Starts the engine and the window, and joins them to each other and to the menus. */
+export function startDesktop(): Desktop {
+  const engine = superviseEngine({ stopped: (cause) => send('engineStopped', cause), restarted: sendPort })
+  nativeTheme.themeSource = preferences().theme
+  const window = createWindow()
+  const page = window.webContents
+  const firstReady = Promise.withResolvers<void>()
+  let listening = false
+
+  function send<Name extends keyof DesktopEvents>(
+    name: Name,
+    ...args: Parameters<DesktopEvents[Name]>
+  ): void {
+    if (listening) page.send(CHANNELS.event, name, ...args)
+  }
+
+  function sendPort(): void {
+    const port = listening && engine.connect()
+    if (port) page.postMessage(CHANNELS.enginePort, null, [port])
+  }
+
+  function prefer(change: Partial<Preferences>): void {
+    updatePreferences(change)
+    nativeTheme.themeSource = preferences().theme
+    showMenu(actions)
+  }
+
+  const actions: MenuActions = {
+    run: (command) => send('command', command),
+    open: (paths) => void firstReady.promise.then(() => send('openPaths', paths)),
+    setTheme: (theme) => prefer({ theme }),
+    clearRecent() {
+      app.clearRecentDocuments()
+      prefer({ recent: [] })
+    },
+  }
+
+  const calls: DesktopCalls = {
+    async ready() {
+      listening = true
+      sendPort()
+      firstReady.resolve()
+    },
+    choosePaths: (kind) => choosePaths(window, kind),
+    chooseSaveTarget: (stem, extension) => chooseSaveTarget(window, stem, extension),
+    showInFolder: async (path) => shell.showItemInFolder(path),
+    setTheme: async (theme) => actions.setTheme(theme),
+    async addRecent(path) {
+      app.addRecentDocument(path)
+      prefer({ recent: [...new Set([path, ...preferences().recent])].slice(0, MAX_RECENT) })
+    },
+  }
+  ipcMain.handle(CHANNELS.call, (_event, name: keyof DesktopCalls, ...args) =>
+    Reflect.apply(calls[name], calls, args),
+  )
+
+  window.on('closed', () => (listening = false))
+  page.on('render-process-gone', (_event, { reason }) => {
+    // A page that never came up would only fail again.
+    if (listening && reason !== 'clean-exit') page.reload()
+    listening = false
+  })
+  showMenu(actions)
+
+  return {
+    open(paths) {
+      if (window.isDestroyed()) return
+      if (window.isMinimized()) window.restore()
+      window.focus()
+      actions.open(paths)
+    },
+    close: engine.close,
+  }
+}

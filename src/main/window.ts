@@ -1,0 +1,39 @@
+import { join } from 'node:path'
+import { BrowserWindow, nativeTheme, type Rectangle, screen } from 'electron'
+import { preferences, updatePreferences } from './preferences.ts'
+
+export const RENDERER_FOLDER: string = join(import.meta.dirname, '../renderer')
+
+/** The saved place may be on a display that is no longer connected. */
+function isOnScreen(bounds: Rectangle): boolean {
+  const { x, y, width, height } = screen.getDisplayMatching(bounds).workArea
+  const centre = { x: bounds.x + bounds.width / 2, y: bounds.y + bounds.height / 2 }
+  return centre.x > x && centre.x < x + width && centre.y > y && centre.y < y + height
+}
+
+export function createWindow(): BrowserWindow {
+  const { bounds, maximized } = preferences()
+  const { workAreaSize } = screen.getPrimaryDisplay()
+  const window = new BrowserWindow({
+    width: Math.min(1360, workAreaSize.width),
+    height: Math.min(860, workAreaSize.height),
+    ...(bounds && isOnScreen(bounds) ? bounds : {}),
+    minWidth: 960,
+    minHeight: 560,
+    title: 'Sluice',
+    icon: join(import.meta.dirname, '../../resources/icon.png'),
+    backgroundColor: nativeTheme.shouldUseDarkColors ? '#17191d' : '#ffffff',
+    webPreferences: {
+      preload: join(import.meta.dirname, '../preload/index.cjs'),
+      sandbox: true,
+      contextIsolation: true,
+      spellcheck: false,
+    },
+  })
+  if (maximized) window.maximize()
+  window.on('close', () =>
+    updatePreferences({ bounds: window.getNormalBounds(), maximized: window.isMaximized() }),
+  )
+  void window.loadFile(join(RENDERER_FOLDER, 'index.html'))
+  return window
+}
