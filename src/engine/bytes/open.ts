@@ -1,18 +1,123 @@
 import type { Member } from '../../contract/dataset.ts'
+import { SluiceError } from '../../contract/errors.ts'
 import type { Source } from '../../contract/recipe.ts'
 import type { Pool } from '../threads/pool.ts'
+import type { Archive } from './archives/archive.ts'
+import { membersAmong, withoutDotFolder } from './archives/members.ts'
+import { sevenZip } from './archives/seven-zip.ts'
+import { tar } from './archives/tar.ts'
+import { zip } from './archives/zip.ts'
 import { decoded } from './codecs/codec.ts'
-import { gzip } from './codecs/zlib.ts'
+import { recogniseCodec } from './codecs/recognise.ts'
+import { memberLabel, unsupported } from './faults.ts'
 import { openFile } from './file.ts'
-import { closingOnFailure, hasSignature, peek } from './reading.ts'
+import { closingOnFailure, peek } from './reading.ts'
 import type { OpenSource } from './stream.ts'
 
-export async function openSource(source: Source, pool: Pool): Promise<OpenSource> {
-  const file = await openFile(source.path)
-  const [head, stream] = await closingOnFailure(file, () => peek(file, 512))
-  return hasSignature(head, '\x1f\x8b\x08') ? decoded(stream, gzip, source.path, pool) : stream
+/** tar is first, as it starts with a file's name, which may look like any signature. */
+const ARCHIVES = [tar, zip, sevenZip]
+const HEAD_BYTES = 512
+/** A gzip file can be made to hold itself. */
+const MAX_LAYERS = 8
+const MAX_NAMES_SHOWN = 50
+
+interface Unwrapped {
+  stream: OpenSource
+  /** What `stream` holds, if it is an archive. */
+  archive?: Archive
 }
 
-export async function listMembers(_path: string, _pool: Pool): Promise<Member[] | null> {
+/** Takes off codecs until something else shows. */
+function unwrap(outer: OpenSource, name: string, pool: Pool): Promise<Unwrapped> {
+  return closingOnFailure(outer, async () => {
+    const [head, stream] = await peek(outer, HEAD_BYTES)
+    const archive = ARCHIVES.find((candidate) => candidate.recognise(head))
+    if (archive?.seeks && stream.compression.length > 0) {
+      throw unsupported(name, `a ${archive.name} archive inside ${stream.compression.join(' and ')}`)
+    }
+    const codec = archive ? undefined : recogniseCodec(head)
+    if (!codec) return { stream, archive }
+    if (stream.compression.length >= MAX_LAYERS) {
+      throw new SluiceError(
+        'limit',
+        `${name} has more than the limit of ${MAX_LAYERS} layers of compression.`,
+      )
+    }
+    return unwrap(decoded(stream, codec, name, pool), name, pool)
+  })
+}
+
+async function listAndClose(
+  archive: Archive,
+  path: string,
+  pool: Pool,
+  stream: OpenSource,
+): Promise<Member[]> {
+  try {
+    const entries = membersAmong(archive.entries(path, pool, stream))
+    return await Array.fromAsync(entries, ({ name, bytes }) => ({ name, bytes }))
+  } finally {
+    await stream.close()
+  }
+}
+
+function showNames(names: string[]): string {
+  const shown = names.slice(0, MAX_NAMES_SHOWN).join(', ') || 'no files'
+  return names.length > MAX_NAMES_SHOWN ? `${shown} and ${names.length - MAX_NAMES_SHOWN} more` : shown
+}
+
+function onlyMember(path: string, members: Member[]): string {
+  const names = members.map(({ name }) => name)
+  if (names.length === 1) return names[0]
+  if (names.length === 0) throw new SluiceError('not-found', `The archive ${path} holds no files.`)
+  throw new SluiceError('usage', `${path} holds ${names.length} files: ${showNames(names)}.`, {
+    advice: 'Name the member to read.',
+  })
+}
+
+async function openMember(
+  archive: Archive,
+  { path, member }: Required<Source>,
+  pool: Pool,
+  outer: OpenSource,
+): Promise<OpenSource> {
+  const label = memberLabel(path, member)
+  const others = []
+  for await (const entry of membersAmong(archive.entries(path, pool, outer))) {
+    if (entry.name !== withoutDotFolder(member)) {
+      others.push(entry.name)
+      continue
+    }
+    const inner = await unwrap(await entry.open(label), label, pool)
+    if (archive.seeks) await outer.close()
+    if (!inner.archive) return inner.stream
+    await inner.stream.close()
+    throw unsupported(label, `a ${inner.archive.name} archive inside ${archive.name}`)
+  }
+  throw new SluiceError('not-found', `${path} has no member "${member}". It holds ${showNames(others)}.`)
+}
+
+/** Opens a file or a member of an archive, and takes off every layer, each recognised by its content. */
+export async function openSource({ path, member }: Source, pool: Pool): Promise<OpenSource> {
+  const { stream, archive } = await unwrap(await openFile(path), path, pool)
+  if (archive && member === undefined) {
+    return openSource(
+      { path, member: onlyMember(path, await listAndClose(archive, path, pool, stream)) },
+      pool,
+    )
+  }
+  if (member === undefined) return stream
+  return closingOnFailure(stream, async () => {
+    if (!archive)
+      throw new SluiceError('not-found', `${path} is not an archive, so it has no member "${member}".`)
+    return openMember(archive, { path, member }, pool, stream)
+  })
+}
+
+/** Null for a file that is not an archive. A tar inside a codec has no index, so it is decoded to its end. */
+export async function listMembers(path: string, pool: Pool): Promise<Member[] | null> {
+  const { stream, archive } = await unwrap(await openFile(path), path, pool)
+  if (archive) return listAndClose(archive, path, pool, stream)
+  await stream.close()
   return null
 }

@@ -1,6 +1,8 @@
+import { decodeBzip2Block } from '../bytes/bzip2/block.ts'
+
 /** The functions that a pool can run on a worker thread. */
 export const tasks = {
-  length: (bytes: Uint8Array): number => bytes.length,
+  decodeBzip2Block,
 }
 
 export type TaskName = keyof typeof tasks

@@ -1,0 +1,36 @@
+// bzip2's CRC is zlib's with the bits of every byte in the opposite order. Mirroring the bytes and using zlib's
+// hardware CRC is quicker than any table in JavaScript.
+import { crc32 } from 'node:zlib'
+
+const BATCH_BYTES = 1 << 14
+const batch = new Uint8Array(BATCH_BYTES)
+const batchWords = new Int32Array(batch.buffer)
+
+function mirrorBytes(word: number): number {
+  const pairs = ((word >>> 1) & 0x55555555) | ((word & 0x55555555) << 1)
+  const nibbles = ((pairs >>> 2) & 0x33333333) | ((pairs & 0x33333333) << 2)
+  return ((nibbles >>> 4) & 0x0f0f0f0f) | ((nibbles & 0x0f0f0f0f) << 4)
+}
+
+function mirrorBatch(): void {
+  for (let index = 0; index < BATCH_BYTES / 4; index++) batchWords[index] = mirrorBytes(batchWords[index])
+}
+
+function mirrorWord(word: number): number {
+  const mirrored = mirrorBytes(word)
+  return (
+    ((mirrored << 24) | ((mirrored & 0xff00) << 8) | ((mirrored >>> 8) & 0xff00) | (mirrored >>> 24)) >>> 0
+  )
+}
+
+/** Continues from `crc`, which is 0 at the start of a block. */
+export function blockCrc(bytes: Uint8Array, crc: number): number {
+  let mirrored = mirrorWord(crc)
+  for (let start = 0; start < bytes.length; start += BATCH_BYTES) {
+    const part = bytes.subarray(start, start + BATCH_BYTES)
+    batch.set(part)
+    mirrorBatch()
+    mirrored = crc32(batch.subarray(0, part.length), mirrored)
+  }
+  return mirrorWord(mirrored)
+}

@@ -1,0 +1,88 @@
+// Electron 41's zstd decoder stops without an error when one write holds the end of a frame and more, and accepts
+// input that is cut short. So the frames are walked here (RFC 8878, section 3.1) and written one at a time.
+import { constants, createZstdDecompress } from 'node:zlib'
+import { CUT_SHORT, unsupported } from '../faults.ts'
+import type { ByteStream } from '../stream.ts'
+import type { Codec } from './codec.ts'
+import { ENGINE_OPTIONS, INPUT_BYTES, runEngine } from './zlib.ts'
+
+const FRAME_MAGIC = 0xfd2fb528
+const SKIPPABLE_MAGIC = 0x184d2a50
+const RLE_BLOCK = 1
+const CHECKSUM_BYTES = 4
+/** The largest window that `zstd --long` writes. Memory is only touched as output fills it. */
+const MAX_WINDOW_LOG = 31
+
+const isSkippable = (magic: number): boolean => (magic & ~15) === SKIPPABLE_MAGIC
+
+export function startsZstd(head: Buffer): boolean {
+  return head.length >= 4 && (head.readUInt32LE() === FRAME_MAGIC || isSkippable(head.readUInt32LE()))
+}
+
+function frameHeaderBytes(descriptor: number): number {
+  const singleSegment = (descriptor >> 5) & 1
+  const windowBytes = 1 - singleSegment
+  return 5 + windowBytes + [0, 1, 2, 4][descriptor & 3] + [singleSegment, 2, 4, 8][descriptor >> 6]
+}
+
+/** The input in chunks that never cross the end of a frame, without the skippable frames. */
+async function* frameChunks(input: ByteStream): AsyncGenerator<Buffer> {
+  let buffer = Buffer.alloc(0)
+  /** How much of the buffer is known to belong to the current frame. */
+  let walked = 0
+
+  async function has(count: number): Promise<boolean> {
+    if (walked + count <= buffer.length) return true
+    const larger = Buffer.allocUnsafe(Math.max(walked + count, buffer.length + INPUT_BYTES))
+    const kept = buffer.copy(larger)
+    buffer = larger.subarray(0, kept + (await input.read(larger.subarray(kept))))
+    return walked + count <= buffer.length
+  }
+  async function need(count: number): Promise<void> {
+    if (!(await has(count))) throw new Error(CUT_SHORT)
+  }
+  function cut(): Buffer {
+    const chunk = buffer.subarray(0, walked)
+    buffer = buffer.subarray(walked)
+    walked = 0
+    return chunk
+  }
+
+  while (await has(1)) {
+    await need(8)
+    if (isSkippable(buffer.readUInt32LE())) {
+      for (let left = 8 + buffer.readUInt32LE(4); left > 0; left -= cut().length) {
+        await need(1)
+        walked = Math.min(left, buffer.length)
+      }
+      continue
+    }
+    if (buffer.readUInt32LE() !== FRAME_MAGIC) throw new Error('other data follows a frame')
+    const descriptor = buffer[4]
+    walked = frameHeaderBytes(descriptor)
+    for (let last = false; !last;) {
+      await need(3)
+      const header = buffer.readUIntLE(walked, 3)
+      last = (header & 1) === 1
+      const content = ((header >> 1) & 3) === RLE_BLOCK ? 1 : header >> 3
+      const size = 3 + content + (last && descriptor & 4 ? CHECKSUM_BYTES : 0)
+      if (walked + size > buffer.length && walked > 0) yield cut()
+      await need(size)
+      walked += size
+    }
+    yield cut()
+  }
+}
+
+export const zstd: Codec = {
+  name: 'zstd',
+  async *decode(input, decoding) {
+    const params = { [constants.ZSTD_d_windowLogMax]: MAX_WINDOW_LOG }
+    try {
+      yield* runEngine(createZstdDecompress({ ...ENGINE_OPTIONS, params }), frameChunks(input), decoding)
+    } catch (error) {
+      const needsDictionary = (error as { code?: string }).code === 'ZSTD_error_dictionary_wrong'
+      throw needsDictionary ? unsupported(decoding.name, 'a separate zstd dictionary') : error
+    }
+  },
+}
