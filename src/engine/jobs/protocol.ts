@@ -1,9 +1,13 @@
 import type { Preview } from '../../contract/dataset.ts'
 import type { Failure } from '../../contract/errors.ts'
 import type { Progress } from '../../contract/jobs.ts'
+import type { ReadOptions, Recipe, Source } from '../../contract/recipe.ts'
+import type { StoredTable } from '../ingest/table.ts'
 
 /** Plain data, which hosts pass on without looking inside. */
-export type JobSpec = { kind: 'ingest' | 'convert' }
+export type JobSpec =
+  | { kind: 'ingest'; source: Source; options: ReadOptions; folder: string }
+  | { kind: 'convert'; recipe: Recipe; table: StoredTable; folder: string }
 
 export type JobMessage =
   { preview: Preview } | { progress: Progress } | { result: unknown } | { failure: Failure }

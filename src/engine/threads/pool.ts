@@ -23,12 +23,16 @@ export const inlinePool: Pool = {
 const MAX_THREADS = 12
 const WORKER = new URL(import.meta.url.endsWith('.ts') ? './worker.ts' : './worker.js', import.meta.url)
 
-export function threadPool(size: number = Math.min(availableParallelism(), MAX_THREADS)): Pool {
+export function threadPool(
+  size: number = Math.min(availableParallelism(), MAX_THREADS),
+  startAtOnce = true,
+): Pool {
   const piscina = new Piscina({
     filename: WORKER.href,
-    minThreads: size,
+    minThreads: startAtOnce ? size : 0,
     maxThreads: size,
     recordTiming: false,
+    idleTimeout: Infinity,
   })
   return {
     size,

@@ -1,8 +1,10 @@
 import { decodeBzip2Block } from '../bytes/bzip2/block.ts'
+import { encodeChunk } from '../ingest/encode-chunk.ts'
 
 /** The functions that a pool can run on a worker thread. */
 export const tasks = {
   decodeBzip2Block,
+  encodeChunk,
 }
 
 export type TaskName = keyof typeof tasks

@@ -1,0 +1,59 @@
+import { Command, CommanderError } from 'commander'
+import { toFailure } from '../contract/errors.ts'
+import { addReadOptions, collect } from './read-options.ts'
+import { EXIT, printFailure } from './terminal.ts'
+
+// Each command is loaded only when it runs, since start-up time counts.
+const program = new Command('sluice')
+  .description('Inspect, profile and convert big data dumps.')
+  .exitOverride()
+  .showHelpAfterError('Add --help for the options.')
+
+program
+  .command('open')
+  .description('open the window, with these files or folders')
+  .argument('[paths...]')
+  .allowUnknownOption()
+  .action(async (paths: string[]) => (await import('./launch.ts')).launchWindow(paths))
+
+addReadOptions(
+  program
+    .command('convert')
+    .description('convert to the format that the extension names; several inputs merge by column name')
+    .argument('<inputs...>')
+    .requiredOption(
+      '-o, --output <path>',
+      '.parquet, or .csv, .tsv, .json or .jsonl, each also with .gz or .zst',
+    )
+    .option('--force', 'replace an existing output')
+    .option('--column <name>', 'write only the columns so named, in that order', collect)
+    .option('--codec <codec>', 'for Parquet: zstd (the default), gzip or none')
+    .option(
+      '--for-spreadsheets',
+      'for CSV and TSV: mark the file as UTF-8, and keep text from being run as a formula',
+    ),
+).action(async (inputs, flags) => (await import('./convert.ts')).convertCommand(inputs, flags))
+
+addReadOptions(
+  program
+    .command('profile')
+    .description('print exact statistics of every column')
+    .argument('<input>')
+    .option('--json', 'print them as JSON'),
+).action(async (input, flags) => (await import('./profile.ts')).profileCommand(input, flags))
+
+// A reader such as `head` may leave early, which is no fault.
+process.stdout.on('error', (error: NodeJS.ErrnoException) =>
+  process.exit(error.code === 'EPIPE' ? EXIT.done : EXIT.failed),
+)
+
+try {
+  await program.parseAsync()
+} catch (error) {
+  if (error instanceof CommanderError) process.exitCode = error.exitCode === 0 ? EXIT.done : EXIT.usage
+  else {
+    const failure = toFailure(error)
+    printFailure(failure)
+    process.exitCode = failure.kind === 'usage' ? EXIT.usage : EXIT.failed
+  }
+}

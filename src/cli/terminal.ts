@@ -1,0 +1,77 @@
+import { constants } from 'node:os'
+import type { Notice } from '../contract/dataset.ts'
+import type { Failure } from '../contract/errors.ts'
+import { Meter } from '../engine/jobs/meter.ts'
+import { flagsFor } from './read-options.ts'
+
+export const EXIT = { done: 0, failed: 1, usage: 2, setAside: 3 } as const
+
+const CLEAR_LINE = process.stderr.isTTY ? '\r\x1b[K' : ''
+const MAX_NOTICES = 20
+const MAX_EXAMPLES = 5
+
+/** Values and names come from files, and must not steer the terminal. */
+export function printable(text: string): string {
+  return text.replace(/\p{Cc}/gu, (control) =>
+    JSON.stringify(control)
+      .slice(1, -1)
+      .replace(/\p{Cc}/u, '\ufffd'),
+  )
+}
+
+export function say(line: string): void {
+  process.stderr.write(`${CLEAR_LINE}${printable(line)}\n`)
+}
+
+export function byteSize(bytes: number): string {
+  const power = Math.min(4, Math.floor(Math.log10(Math.max(1, bytes)) / 3))
+  return `${(bytes / 1000 ** power).toFixed(power > 0 ? 1 : 0)} ${['B', 'kB', 'MB', 'GB', 'TB'][power]}`
+}
+
+/** Shows progress only where it can be drawn over. */
+export function terminalMeter(): Meter {
+  return new Meter(({ stage, fraction, bytes, bytesPerSecond, secondsLeft }) => {
+    if (!CLEAR_LINE) return
+    const left = secondsLeft === null ? '' : `, ${Math.ceil(secondsLeft)} s left`
+    process.stderr.write(
+      `${CLEAR_LINE}${stage} ${Math.floor(fraction * 100)}%: ${byteSize(bytes)} at ${byteSize(bytesPerSecond)}/s${left}`,
+    )
+  })
+}
+
+export function printNotices(notices: Notice[]): void {
+  process.stderr.write(CLEAR_LINE)
+  const warningsFirst = notices.toSorted(
+    (a, b) => Number(b.level === 'warning') - Number(a.level === 'warning'),
+  )
+  for (const { level, message, examples = [], choices = [] } of warningsFirst.slice(0, MAX_NOTICES)) {
+    say(`${level === 'warning' ? 'Warning' : 'Note'}: ${message}`)
+    if (examples.length > 0) say(`  ${examples.slice(0, MAX_EXAMPLES).join(' | ')}`)
+    for (const { label, change, preview } of choices)
+      say(`  ${flagsFor(change)}  (${preview ? preview.slice(0, 2).join(' | ') : label.toLowerCase()})`)
+  }
+  if (notices.length > MAX_NOTICES)
+    say(`${notices.length - MAX_NOTICES} more notices are shown in the window.`)
+}
+
+const FLAG_ADVICE: Partial<Record<Failure['kind'], string>> = {
+  exists: 'Choose another name, or add --force to replace it.',
+  misfit: 'Add --misfits missing to keep their rows without them, or --misfits set-aside.',
+}
+
+export function printFailure({ kind, message, advice }: Failure): void {
+  say(`Error: ${message}`)
+  if (FLAG_ADVICE[kind] ?? advice) say(FLAG_ADVICE[kind] ?? advice!)
+}
+
+/** Runs `cleanUp` after the work, and also if the user interrupts it. */
+export async function withCleanUp<Result>(work: () => Promise<Result>, cleanUp: () => void): Promise<Result> {
+  for (const signal of ['SIGINT', 'SIGTERM', 'SIGHUP'] as const) {
+    process.once(signal, () => {
+      cleanUp()
+      // Exiting would wait for a running query.
+      process.kill(process.pid, constants.signals[signal])
+    })
+  }
+  return work().finally(cleanUp)
+}

@@ -1,0 +1,67 @@
+import type { ColumnOptions } from '../../contract/recipe.ts'
+import type { Reading } from './readings.ts'
+
+/** How many different misfits are kept as examples. A reading with more is ruled out, unless the user chose it. */
+export const MAX_ODD_VALUES = 8
+export const MAX_EXAMPLES = 5
+
+export interface OddValue {
+  value: string
+  /** Of its first appearance. */
+  line: number
+}
+
+/** How a column's values fit one reading. */
+export interface Fit {
+  /** Infinity once the reading is ruled out. */
+  misfits: number
+  odd: OddValue[]
+  /** These three are of the values that fit. */
+  traits: number
+  wholeDigits: number
+  scale: number
+}
+
+/** All that a column's type depends on. That of a whole source is the merge of its chunks'. */
+export interface Evidence {
+  /** Cells that are neither absent, blank nor a missing marker. */
+  values: number
+  /** Cells of empty text, or only spaces. */
+  blanks: number
+  markers: string[]
+  fits: Partial<Record<Reading, Fit>>
+  examples: string[]
+}
+
+export const RULED_OUT: Fit = { misfits: Infinity, odd: [], traits: 0, wholeDigits: 0, scale: 0 }
+export const NO_EVIDENCE: Evidence = { values: 0, blanks: 0, markers: [], fits: {}, examples: [] }
+
+function mergeFits(first: Fit, second: Fit, options: ColumnOptions): Fit {
+  const odd = [
+    ...first.odd,
+    ...second.odd.filter(({ value }) => !first.odd.some((known) => known.value === value)),
+  ]
+  const misfits = first.misfits + second.misfits
+  if (misfits === Infinity || (odd.length > MAX_ODD_VALUES && !options.readAs)) return RULED_OUT
+  return {
+    misfits,
+    odd: odd.slice(0, MAX_ODD_VALUES),
+    traits: first.traits | second.traits,
+    wholeDigits: Math.max(first.wholeDigits, second.wholeDigits),
+    scale: Math.max(first.scale, second.scale),
+  }
+}
+
+export function mergeEvidence(first: Evidence, second: Evidence, options: ColumnOptions): Evidence {
+  const fits = { ...first.fits }
+  for (const [reading, fit] of Object.entries(second.fits) as [Reading, Fit][]) {
+    fits[reading] = fits[reading] ? mergeFits(fits[reading], fit, options) : fit
+  }
+  return {
+    values: first.values + second.values,
+    blanks: first.blanks + second.blanks,
+    markers: [...new Set([...first.markers, ...second.markers])],
+    fits,
+    examples: [...new Set([...first.examples, ...second.examples])].slice(0, MAX_EXAMPLES),
+  }
+}

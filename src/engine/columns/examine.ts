@@ -1,0 +1,142 @@
+import type { ColumnOptions } from '../../contract/recipe.ts'
+import { isSpace } from '../text/search.ts'
+import { type Evidence, type Fit, MAX_EXAMPLES, MAX_ODD_VALUES, RULED_OUT } from './evidence.ts'
+import { DOT } from './numbers.ts'
+import { forbiddenTraits, openReadings, parserFor, type Reading } from './readings.ts'
+import { BY_CONVENTION, MISFIT, NANOSECONDS, parsed, SCALE, VALUE, WHOLE_DIGITS } from './traits.ts'
+import { type Values, valueText } from './values.ts'
+
+export const MISSING_MARKERS = ['NA', 'N/A', 'n/a', '#N/A', 'NULL', 'null', 'None', '\\N']
+const MARKER_STARTS = new Uint8Array(256)
+for (const marker of MISSING_MARKERS) MARKER_STARTS[marker.charCodeAt(0)] = 1
+const EXAMPLE_BYTES = 120
+const MAX_SHOWN_BYTES = 1000
+
+/** A column's entries under one reading. */
+export interface Parsed {
+  fit: Fit
+  /** 1 where the entry has a value under this reading. */
+  present: Uint8Array
+  numbers: Float64Array
+  nanoseconds: Int32Array
+}
+
+export interface Examined {
+  evidence: Evidence
+  parsed: Partial<Record<Reading, Parsed>>
+  /** Each entry without the space around it. Empty for one that only a text column would keep. */
+  starts: Int32Array
+  ends: Int32Array
+}
+
+export interface Circumstances {
+  options: ColumnOptions
+  /** From earlier chunks, to spare trying what is ruled out. */
+  known: Evidence
+  /** Whether an unquoted dot can only be a decimal mark. */
+  dotIsDecimal: boolean
+  lineOf(entry: number): number
+}
+
+/** Tries every reading that is still open on every entry. */
+export function examine(values: Values, circumstances: Circumstances): Examined {
+  const { options, known } = circumstances
+  const examined = findContent(values, MAX_EXAMPLES - known.examples.length > 0)
+  if (examined.evidence.values === 0) return examined
+  for (const [, readings] of openReadings(options)) {
+    let neutral: Parsed | undefined
+    for (const reading of readings) {
+      const ruledOut = known.fits[reading]?.misfits === Infinity
+      const result = neutral ?? (ruledOut ? undefined : tryReading(values, examined, reading, circumstances))
+      examined.parsed[reading] = result
+      examined.evidence.fits[reading] = result?.fit ?? RULED_OUT
+      if (result?.fit.misfits === 0 && !(result.fit.traits & BY_CONVENTION)) neutral = result
+    }
+  }
+  return examined
+}
+
+function findContent(values: Values, wantExamples: boolean): Examined {
+  const { bytes, count, weights } = values
+  const [starts, ends] = [new Int32Array(count), new Int32Array(count)]
+  const [markers, examples] = [new Set<string>(), new Set<string>()]
+  let [filled, blanks] = [0, 0]
+  for (let entry = 0; entry < count; entry++) {
+    if (values.lengths[entry] < 0) continue
+    let start = values.starts[entry]
+    let end = start + values.lengths[entry]
+    while (start < end && isSpace(bytes[start])) start++
+    while (start < end && isSpace(bytes[end - 1])) end--
+    const weight = weights ? weights[entry] : 1
+    const marker =
+      start < end && end - start <= 4 && MARKER_STARTS[bytes[start]]
+        ? bytes.toString('latin1', start, end)
+        : ''
+    if (start === end) blanks += weight
+    else if (marker && MISSING_MARKERS.includes(marker)) markers.add(marker)
+    else {
+      filled += weight
+      starts[entry] = start
+      ends[entry] = end
+      if (wantExamples && examples.size < MAX_EXAMPLES) examples.add(valueText(values, entry, EXAMPLE_BYTES))
+    }
+  }
+  const evidence = { values: filled, blanks, markers: [...markers], fits: {}, examples: [...examples] }
+  return { evidence, parsed: {}, starts, ends }
+}
+
+function hasDot(bytes: Buffer, start: number, end: number): boolean {
+  for (let at = start; at < end; at++) if (bytes[at] === DOT) return true
+  return false
+}
+
+function tryReading(
+  values: Values,
+  { starts, ends }: Examined,
+  reading: Reading,
+  circumstances: Circumstances,
+): Parsed | undefined {
+  const { options, dotIsDecimal, lineOf } = circumstances
+  const { bytes, count, weights, quoted } = values
+  const parse = parserFor(reading, options)
+  const forbidden = forbiddenTraits(options)
+  const refuseBareDots = reading === ',' && dotIsDecimal && !options.decimalMark
+  const [present, numbers, nanoseconds] = [
+    new Uint8Array(count),
+    new Float64Array(count),
+    new Int32Array(count),
+  ]
+  const odd = new Map<string, number>()
+  let [misfits, allTraits, wholeDigits, scale] = [0, 0, 0, 0]
+  parsed.fill(0)
+  for (let entry = 0; entry < count; entry++) {
+    const start = starts[entry]
+    const end = ends[entry]
+    if (start === end) continue
+    const traits =
+      refuseBareDots && !quoted[entry] && hasDot(bytes, start, end) ? MISFIT : parse(bytes, start, end)
+    if (traits === MISFIT || traits & forbidden) {
+      misfits += weights ? weights[entry] : 1
+      if (odd.size > MAX_ODD_VALUES) continue
+      const text = valueText(values, entry, MAX_SHOWN_BYTES)
+      if (!odd.has(text)) odd.set(text, entry)
+      if (odd.size > MAX_ODD_VALUES && !options.readAs) return undefined
+      continue
+    }
+    present[entry] = 1
+    numbers[entry] = parsed[VALUE]
+    nanoseconds[entry] = parsed[NANOSECONDS]
+    allTraits |= traits
+    wholeDigits = Math.max(wholeDigits, parsed[WHOLE_DIGITS])
+    scale = Math.max(scale, parsed[SCALE])
+  }
+  const oddValues = [...odd]
+    .slice(0, MAX_ODD_VALUES)
+    .map(([value, entry]) => ({ value, line: lineOf(entry) }))
+  return {
+    fit: { misfits, odd: oddValues, traits: allTraits, wholeDigits, scale },
+    present,
+    numbers,
+    nanoseconds,
+  }
+}

@@ -1,0 +1,123 @@
+import type { Notice } from '../../contract/dataset.ts'
+import type { ColumnOptions } from '../../contract/recipe.ts'
+import { counted } from '../text/words.ts'
+import { type Decision, FAMILY_NOUNS, looksLikeCode, nearMiss } from './decide.ts'
+import type { Evidence } from './evidence.ts'
+import { numberInAmount, plainSpelling } from './numbers.ts'
+import { parseTime } from './times.ts'
+import { parsed, POINTED, VALUE } from './traits.ts'
+
+interface Choice {
+  label: string
+  options: ColumnOptions
+  preview?: string[]
+}
+
+type Finding = Omit<Notice, 'choices' | 'column'> & { choices: Choice[] }
+
+function readingsInDoubt({ examples }: Evidence, { doubt }: Decision): Choice[] {
+  const texts = examples.map((example) => Buffer.from(example.trim()))
+  if (doubt === 'number') {
+    return (['.', ','] as const).map((decimalMark) => ({
+      label: `${decimalMark === '.' ? 'Dot' : 'Comma'} is the decimal mark`,
+      options: { decimalMark },
+      preview: texts.map((text) => plainSpelling(text, 0, text.length, decimalMark.charCodeAt(0))),
+    }))
+  }
+  return (['month-first', 'day-first'] as const).map((dateOrder) => ({
+    label: dateOrder === 'month-first' ? 'Month first' : 'Day first',
+    options: { dateOrder },
+    preview: texts.map((text) => {
+      parseTime(text, 0, text.length, dateOrder === 'month-first')
+      return new Date(parsed[VALUE] * 1000).toLocaleDateString('en-GB', {
+        dateStyle: 'long',
+        timeZone: 'UTC',
+      })
+    }),
+  }))
+}
+
+function aboutText(
+  name: string,
+  evidence: Evidence,
+  decision: Decision,
+  options: ColumnOptions,
+): Finding | undefined {
+  const { examples, markers } = evidence
+  const treatAsMissing = (values: string[]): Choice[] => [
+    { label: 'Treat as missing', options: { missing: [...(options.missing ?? []), ...values] } },
+  ]
+  if (decision.doubt) {
+    const doubt =
+      decision.doubt === 'number'
+        ? 'whether a dot or a comma is the decimal mark'
+        : 'whether the month or the day comes first'
+    const message = `${name} is kept as text, because no value shows ${doubt}.`
+    return { level: 'warning', message, examples, choices: readingsInDoubt(evidence, decision) }
+  }
+  if (examples.length > 0 && examples.every((example) => numberInAmount(example.trim()))) {
+    const choices: Choice[] = [{ label: 'Convert to numbers', options: { readAs: 'amount' } }]
+    return {
+      level: 'offer',
+      message: `${name} holds amounts with a currency or percent sign.`,
+      examples,
+      choices,
+    }
+  }
+  const near = nearMiss(evidence, options)
+  if (near && !near.fit.odd.some(({ value }) => looksLikeCode(value))) {
+    const noun =
+      near.family === 'number' && !(near.fit.traits & POINTED) ? 'integer' : FAMILY_NOUNS[near.family]
+    return {
+      level: 'offer',
+      message: `${name} is text, but all except ${near.fit.misfits.toLocaleString('en-US')} of its ${counted(evidence.values, 'value')} are ${noun}s.`,
+      examples: near.fit.odd.map(({ value, line }) => `line ${line}: ${value}`),
+      choices: treatAsMissing(near.fit.odd.map(({ value }) => value)),
+    }
+  }
+  const kept = markers.filter((marker) => !options.missing?.includes(marker))
+  if (kept.length === 0) return undefined
+  const message = `${name} is text, so ${kept.map((marker) => `“${marker}”`).join(' and ')} in it ${kept.length > 1 ? 'are' : 'is'} kept as text.`
+  return { level: 'offer', message, choices: treatAsMissing(kept) }
+}
+
+/** From 2001 to 2033, which is where ten digits that start with 1 lie. */
+const UNIX_TIMES = [
+  ['unix-seconds', /^1\d{9}(\.\d+)?$/],
+  ['unix-milliseconds', /^1\d{12}$/],
+] as const
+
+function aboutNumbers(name: string, { examples }: Evidence): Finding | undefined {
+  const match = UNIX_TIMES.find(([, pattern]) => examples.every((example) => pattern.test(example)))
+  if (!match || /id$/i.test(name)) return undefined
+  const choices: Choice[] = [{ label: 'Convert to times', options: { readAs: match[0] } }]
+  return {
+    level: 'offer',
+    message: `${name} could be Unix ${match[0].slice('unix-'.length)}.`,
+    examples,
+    choices,
+  }
+}
+
+/** What is worth saying of a column that the user has not given a type. */
+export function columnNotices(
+  name: string,
+  evidence: Evidence,
+  decision: Decision,
+  options: ColumnOptions,
+): Notice[] {
+  if (options.readAs) return []
+  const { kind } = decision.type
+  const finding =
+    kind === 'text'
+      ? aboutText(name, evidence, decision, options)
+      : kind === 'integer' || kind === 'float'
+        ? aboutNumbers(name, evidence)
+        : undefined
+  if (!finding) return []
+  const choices = finding.choices.map(({ options: chosen, ...choice }) => ({
+    ...choice,
+    change: { columns: { [name]: chosen } },
+  }))
+  return [{ ...finding, column: name, choices }]
+}

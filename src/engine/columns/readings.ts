@@ -1,0 +1,114 @@
+import type { ColumnOptions, ReadAs } from '../../contract/recipe.ts'
+import { COMMA, DOT, numberInAmount, parseNumber, plainSpelling, unscaled } from './numbers.ts'
+import { parseTime } from './times.ts'
+import {
+  BEYOND_DECIMAL,
+  BEYOND_FLOAT,
+  BEYOND_INT64,
+  BY_CONVENTION,
+  CODE_LIKE,
+  FRACTIONAL,
+  HAS_CLOCK,
+  MISFIT,
+  NANOSECONDS,
+  NOT_FINITE,
+  parsed,
+  type Parser,
+  PAST_MIDNIGHT,
+  SCALE,
+  SUB_MICROSECOND,
+  VALUE,
+  ZONED,
+} from './traits.ts'
+
+/** The ways to read text as something else. Those after the first of a family differ from it only by convention. */
+export const FAMILIES = {
+  boolean: ['boolean'],
+  number: ['.', ','],
+  time: ['month-first', 'day-first'],
+} as const
+export type Family = keyof typeof FAMILIES
+export type Reading = (typeof FAMILIES)[Family][number]
+
+/** For each override: its family, and the traits that make a value a misfit. */
+const OVERRIDES: Record<Exclude<ReadAs, 'text'>, [Family, number]> = {
+  boolean: ['boolean', 0],
+  integer: ['number', FRACTIONAL | BEYOND_INT64 | NOT_FINITE],
+  float: ['number', BEYOND_FLOAT],
+  decimal: ['number', BEYOND_DECIMAL | NOT_FINITE],
+  amount: ['number', BEYOND_DECIMAL | NOT_FINITE],
+  date: ['time', PAST_MIDNIGHT | ZONED],
+  timestamp: ['time', 0],
+  'unix-seconds': ['time', 0],
+  'unix-milliseconds': ['time', 0],
+}
+
+/** The readings that a column's options leave open, by family. */
+export function openReadings({
+  readAs,
+  decimalMark,
+  dateOrder,
+}: ColumnOptions): [Family, readonly Reading[]][] {
+  const all: [Family, readonly Reading[]][] = [
+    ['number', decimalMark ? [decimalMark] : FAMILIES.number],
+    ['time', dateOrder ? [dateOrder] : FAMILIES.time],
+    ['boolean', FAMILIES.boolean],
+  ]
+  return readAs ? all.filter(([family]) => readAs !== 'text' && family === OVERRIDES[readAs][0]) : all
+}
+
+export function forbiddenTraits({ readAs, dateOrder }: ColumnOptions): number {
+  if (!readAs || readAs === 'text') return CODE_LIKE
+  const [family, forbidden] = OVERRIDES[readAs]
+  // Choosing a type says nothing of whether the month or the day comes first.
+  return family === 'time' && !dateOrder ? forbidden | BY_CONVENTION : forbidden
+}
+
+function booleanParser(truths: RegExp, falsehoods: RegExp): Parser {
+  return (bytes, start, end) => {
+    const text = end - start <= 5 ? bytes.toString('latin1', start, end) : ''
+    parsed[VALUE] = truths.test(text) ? 1 : 0
+    return parsed[VALUE] || falsehoods.test(text) ? 0 : MISFIT
+  }
+}
+
+const PARSERS: Record<Reading, Parser> = {
+  boolean: booleanParser(/^true$/i, /^false$/i),
+  '.': (bytes, start, end) => parseNumber(bytes, start, end, DOT),
+  ',': (bytes, start, end) => parseNumber(bytes, start, end, COMMA),
+  'month-first': (bytes, start, end) => parseTime(bytes, start, end, true),
+  'day-first': (bytes, start, end) => parseTime(bytes, start, end, false),
+}
+
+/** Up to the year 2255, so that every value also fits a column of nanoseconds. */
+const LATEST_UNIX_SECOND = 9e9
+
+function unixParser(digitsToNanoseconds: number): Parser {
+  return (bytes, start, end) => {
+    const traits = parseNumber(bytes, start, end, DOT)
+    const seconds = parsed[VALUE] / 10 ** (9 - digitsToNanoseconds)
+    if (traits === MISFIT || !(Math.abs(seconds) < LATEST_UNIX_SECOND) || parsed[SCALE] > digitsToNanoseconds)
+      return MISFIT
+    const total = unscaled(plainSpelling(bytes, start, end, DOT), digitsToNanoseconds)
+    parsed[VALUE] = Number(total / 1_000_000_000n)
+    parsed[NANOSECONDS] = Number(total % 1_000_000_000n)
+    return HAS_CLOCK | ZONED | (total % 1000n ? SUB_MICROSECOND : 0)
+  }
+}
+
+/** The text without its currency or percent sign. */
+export function withoutUnit(bytes: Buffer, start: number, end: number): Buffer {
+  const text = bytes.toString('utf8', start, end)
+  return Buffer.from(numberInAmount(text) ?? text)
+}
+
+export function parserFor(reading: Reading, { readAs }: ColumnOptions): Parser {
+  if (readAs === 'unix-seconds') return unixParser(9)
+  if (readAs === 'unix-milliseconds') return unixParser(6)
+  if (readAs === 'boolean') return booleanParser(/^(true|t|yes|y|1)$/i, /^(false|f|no|n|0)$/i)
+  if (readAs !== 'amount') return PARSERS[reading]
+  return (bytes, start, end) => {
+    const number = withoutUnit(bytes, start, end)
+    return PARSERS[reading](number, 0, number.length)
+  }
+}

@@ -1,0 +1,58 @@
+import type { ColumnType } from '../../contract/columns.ts'
+import type { ColumnOptions } from '../../contract/recipe.ts'
+import type { Decision } from './decide.ts'
+import type { Examined } from './examine.ts'
+import { plainSpelling, unscaled } from './numbers.ts'
+import { withoutUnit } from './readings.ts'
+import { SECONDS_PER_DAY } from './times.ts'
+import type { Values } from './values.ts'
+
+/** A column's entries in its type, as Parquet counts them: days, microseconds, a decimal's digits. */
+export interface Typed {
+  /** 1 where the entry is not missing. */
+  present: Uint8Array
+  /** Null for text. For a type other than float, a number that is not a safe integer stands for `exact(entry)`. */
+  numbers: Float64Array | null
+  exact(entry: number): bigint
+}
+
+export function unitsPerSecond(type: ColumnType): number {
+  return type.nanoseconds ? 1e9 : 1e6
+}
+
+const noExactValue = (): bigint => 0n
+
+export function typeEntries(
+  values: Values,
+  examined: Examined,
+  { type, reading }: Decision,
+  options: ColumnOptions,
+): Typed {
+  const parsed = reading && examined.parsed[reading]
+  if (!parsed) {
+    const present = new Uint8Array(values.count)
+    if (type.kind === 'text')
+      for (let entry = 0; entry < values.count; entry++) present[entry] = values.lengths[entry] < 0 ? 0 : 1
+    return { present, numbers: null, exact: noExactValue }
+  }
+  const { present, numbers, nanoseconds } = parsed
+  if (type.kind === 'date')
+    return { present, numbers: numbers.map((seconds) => seconds / SECONDS_PER_DAY), exact: noExactValue }
+  if (type.kind === 'timestamp' || type.kind === 'instant') {
+    const perSecond = unitsPerSecond(type)
+    const perUnit = 1e9 / perSecond
+    const units = new Float64Array(numbers.length)
+    for (let entry = 0; entry < units.length; entry++)
+      units[entry] = numbers[entry] * perSecond + nanoseconds[entry] / perUnit
+    const exact = (entry: number): bigint =>
+      BigInt(numbers[entry]) * BigInt(perSecond) + BigInt(nanoseconds[entry] / perUnit)
+    return { present, numbers: units, exact }
+  }
+  const exact = (entry: number): bigint => {
+    const [start, end] = [examined.starts[entry], examined.ends[entry]]
+    const text =
+      options.readAs === 'amount' ? withoutUnit(values.bytes, start, end) : values.bytes.subarray(start, end)
+    return unscaled(plainSpelling(text, 0, text.length, reading.charCodeAt(0)), type.scale ?? 0)
+  }
+  return { present, numbers: type.scale ? new Float64Array(numbers.length).fill(NaN) : numbers, exact }
+}

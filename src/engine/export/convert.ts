@@ -1,0 +1,107 @@
+import { constants, existsSync } from 'node:fs'
+import { copyFile, mkdir, rename, rm, stat } from 'node:fs/promises'
+import { join } from 'node:path'
+import type { Notice } from '../../contract/dataset.ts'
+import { SluiceError } from '../../contract/errors.ts'
+import type { Conversion } from '../../contract/jobs.ts'
+import type { Recipe } from '../../contract/recipe.ts'
+import { ingest, isParquetSource } from '../ingest/ingest.ts'
+import { parquetOf, REJECTS_FILE, REPLACED_FILE, type StoredTable } from '../ingest/table.ts'
+import type { Meter } from '../jobs/meter.ts'
+import { checkDestination, listingPaths, publish } from './destination.ts'
+
+/** Texts merge as they are read, so that types are decided across all of them. Parquet files are tables already. */
+async function readSources({ sources, read }: Recipe, staging: string, meter: Meter): Promise<StoredTable[]> {
+  const areParquet = sources.length > 1 && (await isParquetSource(sources[0]))
+  const tables: StoredTable[] = []
+  for (const group of areParquet ? sources.map((source) => [source]) : [sources]) {
+    const folder = join(staging, `table-${tables.length}`)
+    await mkdir(folder)
+    const { table } = await ingest({ sources: group, options: read, folder, meter, countValues: false })
+    if (areParquet && table.layout.format !== 'parquet')
+      throw new SluiceError('usage', `${group[0].path} is text, which cannot be merged with Parquet.`, {
+        advice: 'Convert it to Parquet first.',
+      })
+    tables.push({ ...table, folder })
+  }
+  return tables
+}
+
+/** Text is stored as zstd Parquet, which may be just what is asked for. */
+function isAlreadyOutput([table, ...others]: StoredTable[], { columns, output }: Recipe): boolean {
+  const isUnchanged =
+    !columns ||
+    (columns.length === table.columns.length &&
+      columns.every(
+        ({ sourceName, name }, index) => name === sourceName && name === table.columns[index].sourceName,
+      ))
+  return (
+    others.length === 0 &&
+    table.layout.format !== 'parquet' &&
+    output.format === 'parquet' &&
+    output.codec === 'zstd' &&
+    isUnchanged
+  )
+}
+
+/**
+ * Runs a recipe. Everything is written in `staging`, an empty folder that the caller clears, and then published by
+ * rename. With `stored`, the sources are not read again.
+ */
+export async function convert(
+  recipe: Recipe,
+  staging: string,
+  meter: Meter,
+  stored?: StoredTable,
+): Promise<Conversion & { notices: Notice[] }> {
+  const startedAt = performance.now()
+  const { output } = recipe
+  await checkDestination(recipe)
+  const tables = stored ? [stored] : await readSources(recipe, staging, meter)
+  const total = (part: (table: StoredTable) => number): number =>
+    tables.reduce((sum, table) => sum + part(table), 0)
+  const rows = {
+    read: total(({ rows }) => rows.read),
+    kept: total(({ rows }) => rows.kept),
+    setAside: total(({ rows }) => rows.setAside),
+  }
+  const stage = (from: string, to: string): Promise<void> =>
+    stored ? copyFile(from, to, constants.COPYFILE_FICLONE) : rename(from, to)
+
+  const staged = join(staging, 'output')
+  if (isAlreadyOutput(tables, recipe)) await stage(parquetOf(tables[0]), staged)
+  else {
+    const written = await (await import('./write.ts')).writeTables(tables, recipe, staged, staging, meter)
+    if (written !== rows.kept)
+      throw new SluiceError('changed', `${written} rows were written, where ${rows.kept} were read.`, {
+        advice: 'Open the source again.',
+      })
+  }
+
+  async function publishListing(file: string, path: string): Promise<string | null> {
+    if (!existsSync(join(tables[0].folder, file))) {
+      // One left by the output that is being replaced would now mislead.
+      if (output.replace) await rm(path, { force: true })
+      return null
+    }
+    await stage(join(tables[0].folder, file), join(staging, file))
+    await publish(join(staging, file), path, output.replace)
+    return path
+  }
+  // The listings come first, so that the output is never there without them.
+  const rejectsPath = await publishListing(REJECTS_FILE, listingPaths(output).rejects)
+  const replacedPath = await publishListing(REPLACED_FILE, listingPaths(output).replaced)
+  const { size: outputBytes } = await stat(staged)
+  await publish(staged, output.path, output.replace)
+  const [sourceBytes, seconds] = [total((table) => table.sourceBytes), (performance.now() - startedAt) / 1000]
+  return {
+    path: output.path,
+    rows,
+    sourceBytes,
+    outputBytes,
+    rejectsPath,
+    replacedPath,
+    seconds,
+    notices: tables.flatMap(({ notices }) => notices),
+  }
+}

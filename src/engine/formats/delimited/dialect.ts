@@ -1,0 +1,73 @@
+import { SluiceError } from '../../../contract/errors.ts'
+import type { ReadOptions } from '../../../contract/recipe.ts'
+import { CR, LF } from '../../text/search.ts'
+import type { Head } from '../text-format.ts'
+import { findTable } from './header.ts'
+import type { Dialect } from './row.ts'
+import { fieldsOf, mostCommon, sampleRows } from './sample.ts'
+
+/** On a tie the earlier wins: commas turn up inside values far more often than the others do. */
+const DELIMITERS = [...Buffer.from('\t;|,')]
+const [COMMA, DOUBLE_QUOTE, SINGLE_QUOTE] = Buffer.from(',"\'')
+const SAMPLE_ROWS = 1000
+
+export function findLineEnd(start: string): number {
+  const firstBreak = /\r*\n|\r(?=[^\r])/.exec(start.replace(/(?<=^|[,;\t|])"[^"]*"/g, ''))
+  return firstBreak?.[0] === '\r' ? CR : LF
+}
+
+function byteOf(setting: string, character: string): number {
+  if (/^\p{ASCII}$/u.test(character) && !/[\r\n]/.test(character)) return character.charCodeAt(0)
+  throw new SluiceError('usage', `The ${setting} must be one ASCII character, not “${character}”.`)
+}
+
+/** How evenly the dialect splits the rows. 0 if the text looks like one column that only holds the delimiter. */
+function evenness(head: Head, dialect: Dialect, from: number): number {
+  const rows = sampleRows(head, dialect, from, SAMPLE_ROWS)
+  const width = mostCommon(rows.map(({ fieldCount }) => fieldCount).filter((count) => count > 1))
+  if (width === 0) return 0
+  const share = rows.filter(({ fieldCount, clean }) => clean && fieldCount === width).length / rows.length
+  if (rows[0].fieldCount > 1) return share + (rows[0].fieldCount === width ? 0.25 : 0.01)
+  const fromFirstFull = rows.slice(rows.findIndex(({ fieldCount }) => fieldCount === width))
+  const even = fromFirstFull.filter(({ fieldCount }) => fieldCount === width).length / fromFirstFull.length
+  const { header } = findTable(fromFirstFull.slice(0, 50).map((row) => fieldsOf(head, dialect, row)))
+  const isTitledTable = width > 2 ? even > 0.6 : even > 0.9 && header === 'certain'
+  return isTitledTable && fromFirstFull.length > 1 ? share : 0
+}
+
+/** Single quotes count only where they wrap whole fields, again and again, and double quotes never do. */
+function findQuote(start: string): number {
+  const wrapped = (quote: string): number =>
+    start.match(new RegExp(`(?<=^|[,;\\t|])${quote}[^${quote}]*${quote}(?=$|[,;\\t|])`, 'gm'))?.length ?? 0
+  const opening = start.match(/(?<=^|[,;\t|])'/gm)?.length ?? 0
+  const singles = opening >= 4 ? wrapped("'") : 0
+  return singles >= 4 && singles >= opening * 0.9 && wrapped('"') === 0 ? SINGLE_QUOTE : DOUBLE_QUOTE
+}
+
+export function findDialect(
+  head: Head,
+  start: string,
+  from: number,
+  lineEnd: number,
+  options: ReadOptions,
+): Dialect {
+  const quote =
+    options.quote === undefined
+      ? findQuote(start)
+      : options.quote === ''
+        ? -1
+        : byteOf('quote', options.quote)
+  if (options.delimiter !== undefined) {
+    if (options.delimiter.charCodeAt(0) === quote)
+      throw new SluiceError('usage', 'The delimiter and the quote must differ.')
+    return { delimiter: byteOf('delimiter', options.delimiter), quote, lineEnd }
+  }
+  const dialects = DELIMITERS.map((delimiter) => ({ delimiter, quote, lineEnd }))
+  const scores = dialects.map((dialect) => evenness(head, dialect, from))
+  const best = Math.max(...scores)
+  if (best > 0) return dialects[scores.indexOf(best)]
+  // There is one column, so any delimiter that splits nothing will do. A comma is the usual one.
+  const splitsNothing = (dialect: Dialect): boolean =>
+    sampleRows(head, dialect, from, SAMPLE_ROWS).every(({ fieldCount }) => fieldCount <= 1)
+  return dialects.toReversed().find(splitsNothing) ?? { delimiter: COMMA, quote, lineEnd }
+}

@@ -1,0 +1,69 @@
+import { MISSING_MARKERS } from '../../columns/examine.ts'
+import { numberInAmount } from '../../columns/numbers.ts'
+import { openReadings, parserFor } from '../../columns/readings.ts'
+import { MISFIT } from '../../columns/traits.ts'
+import { mostCommon } from './sample.ts'
+
+export interface Table {
+  /** How many of the rows are titles above the table. */
+  titleRows: number
+  /** Whether the table's first row holds names. It is `likely` where only text lies below, and `doubtful` where it looks like data too. */
+  header: 'certain' | 'likely' | 'doubtful' | 'absent'
+}
+
+const PARSERS = openReadings({}).flatMap(([, readings]) => readings.map((reading) => parserFor(reading, {})))
+
+function isFilled(field: string | undefined): field is string {
+  return Boolean(field) && !MISSING_MARKERS.includes(field!)
+}
+
+function isValue(field: string): boolean {
+  const bytes = Buffer.from(numberInAmount(field) ?? field)
+  return PARSERS.some((parse) => parse(bytes, 0, bytes.length) !== MISFIT)
+}
+
+function judgeHeader([first, ...below]: string[][]): Table['header'] {
+  let [namesOverValues, repeats] = [0, 0]
+  const values: string[] = []
+  first.forEach((field, column) => {
+    if (!isFilled(field)) return
+    const under = below.map((row) => row[column]).filter(isFilled)
+    if (isValue(field)) values.push(field)
+    else if (under.filter(isValue).length * 2 > under.length) namesOverValues++
+    else if (under.filter((other) => other === field).length > 1) repeats++
+  })
+  if (values.length === 0) return namesOverValues > 0 ? 'certain' : repeats > 0 ? 'doubtful' : 'likely'
+  if (namesOverValues >= values.length) return 'certain'
+  // Years or dates across the top, as in `country,2019,2020`.
+  const isSeries =
+    values.length > 1 &&
+    values.every(
+      (value, index) => /^(19|20)\d\d(-|$)/.test(value) && (index === 0 || value > values[index - 1]),
+    )
+  const seriesBelow = below.some((row) => /^(19|20)\d\d(-|$)/.test(row[first.indexOf(values[0])] ?? ''))
+  return isSeries && !seriesBelow ? 'doubtful' : 'absent'
+}
+
+/** Finds where the table starts among a file's first rows that are not empty. */
+export function findTable(rows: string[][], mayHaveTitles = true): Table {
+  const filled = rows.map((row) => row.filter(Boolean).length)
+  const usual = mostCommon(filled.filter((count) => count > 1).reverse())
+  const usualWidth = mostCommon(rows.map((row) => row.length).reverse())
+  const isTitle = (row: string[], index: number): boolean => {
+    // An index column's header is often empty, as in `,value`.
+    if (row.length > 1 && !row[0] && row.slice(1).every(Boolean)) return false
+    if (filled[index] <= 1) return usual > 1
+    return filled[index] * 2 < usual || (row[0].startsWith('#') && row.length < usualWidth)
+  }
+  const titleRows = mayHaveTitles
+    ? Math.max(
+        0,
+        rows.findIndex((row, index) => !isTitle(row, index)),
+      )
+    : 0
+  const header = judgeHeader(rows.slice(titleRows))
+  if (titleRows === 0 || header !== 'absent') return { titleRows, header }
+  // With no header below them, sparse first rows are data, unless they are plainly a line of prose or a comment.
+  const areProse = rows.slice(0, titleRows).every((row) => row.length === 1 && !isValue(row[0]))
+  return areProse ? { titleRows, header } : { titleRows: 0, header: judgeHeader(rows) }
+}

@@ -1,0 +1,141 @@
+import type { Notice } from '../../../contract/dataset.ts'
+import { SluiceError } from '../../../contract/errors.ts'
+import { LIMITS } from '../../../contract/limits.ts'
+import type { ReadOptions } from '../../../contract/recipe.ts'
+import { distinctNames } from '../../columns/names.ts'
+import { COMMA } from '../../columns/numbers.ts'
+import { countByte, findByte } from '../../text/search.ts'
+import { counted, shortened } from '../../text/words.ts'
+import type { Head, Probe } from '../text-format.ts'
+import { findDialect, findLineEnd } from './dialect.ts'
+import { findTable, type Table } from './header.ts'
+import { fieldsOf, mostCommon, type SampleRow, sampleRows } from './sample.ts'
+import type { DelimitedPlan } from './scan.ts'
+
+/** Starts the key of a column that has no name. */
+export const UNNAMED = '\0'
+const SAMPLE_ROWS = 200
+/** Judging the header needs only so many cells, however wide the rows. */
+const SAMPLE_CELLS = 6000
+const SEPARATOR_LINE = /^"?sep=([^\r\n])"?[,;\t]*\r*(?:\n|\r)/i
+
+function afterLines(head: Head, count: number, lineEnd: number): number {
+  let at = 0
+  for (let line = 0; line < count && at < head.bytes.length; line++) at = findByte(head, at, lineEnd) + 1
+  return Math.min(at, head.bytes.length)
+}
+
+function keysOf(headerRows: string[][], width: number): string[] {
+  const joined = Array.from({ length: width }, (_, column) =>
+    headerRows
+      .map((row) => row[column])
+      .filter(Boolean)
+      .join(' ')
+      .replace(/[\0\r\n]+/g, ' ')
+      .replace(/ {2,}/g, ' '),
+  )
+  const names = distinctNames(joined.map((name, column) => name || `column_${column + 1}`))
+  return names.map((name, column) => (joined[column] ? name : UNNAMED + name))
+}
+
+/** The header's width, unless the rows below agree on a greater one. */
+function tableWidth(header: SampleRow[], rows: SampleRow[]): number {
+  if (header.length === 0)
+    return Math.max(mostCommon(rows.map(({ fieldCount }) => fieldCount)), rows[0]?.fieldCount ?? 0)
+  const named = Math.max(...header.map(({ fieldCount }) => fieldCount))
+  const allLonger = rows.length >= 3 && rows.every(({ fieldCount }) => fieldCount > named)
+  return allLonger ? mostCommon(rows.map(({ fieldCount }) => fieldCount)) : named
+}
+
+function headerNotice(header: Table['header'], firstLine: string): Notice[] {
+  if (header === 'certain' || header === 'likely') return []
+  const absent = header === 'absent'
+  const message = absent
+    ? 'The first row looks like data, so it is kept as a row and the columns are numbered.'
+    : 'The first row is read as the header, but it could be data.'
+  const choices = [
+    { label: absent ? 'Use it as the header' : 'Keep it as a row', change: { headerRows: absent ? 1 : 0 } },
+  ]
+  return [{ level: 'warning', message, examples: [firstLine], choices }]
+}
+
+export function probeDelimited(head: Head, options: ReadOptions): Probe<DelimitedPlan> | null {
+  const start = head.bytes.toString('latin1', 0, 1 << 16)
+  const lineEnd = findLineEnd(start)
+  const separator = SEPARATOR_LINE.exec(start)
+  const from = afterLines(head, options.skipLines ?? (separator ? 1 : 0), lineEnd)
+  const dialect = findDialect(head, start, from, lineEnd, {
+    ...options,
+    delimiter: options.delimiter ?? separator?.[1],
+  })
+  const sample = sampleRows(head, dialect, from, SAMPLE_ROWS)
+  if (!head.complete && sample.length < 2 + (options.headerRows ?? 0)) return null
+
+  const widest = Math.max(1, ...sample.map(({ fieldCount }) => fieldCount))
+  const fields = sample
+    .slice(0, Math.max(10, SAMPLE_CELLS / widest, options.headerRows ?? 0))
+    .map((row) => fieldsOf(head, dialect, row))
+  const table: Table =
+    sample.length > 0
+      ? findTable(fields, options.skipLines === undefined)
+      : { titleRows: 0, header: 'likely' }
+  const headerRows = options.headerRows ?? (table.header === 'absent' ? 0 : 1)
+  const header = sample.slice(table.titleRows, table.titleRows + headerRows)
+  const rows = sample.slice(table.titleRows + headerRows)
+  const textOf = (from: number, to: number): string =>
+    shortened(head.decode(head.bytes.subarray(from, to)), 300)
+  if (header.some(({ fieldCount }) => fieldCount === 0)) {
+    throw new SluiceError('damaged', 'A quoted name in the header is not closed.', {
+      advice: 'Close the quote, or read the file with no quote character.',
+    })
+  }
+  const width = tableWidth(header, rows)
+  if (width > LIMITS.columns)
+    throw new SluiceError(
+      'limit',
+      `It has ${counted(width, 'column')}, and the limit is ${counted(LIMITS.columns, 'column')}.`,
+    )
+
+  const tableStart = sample[table.titleRows]?.start ?? from
+  const skipLines = countByte(head.bytes, 0, tableStart, lineEnd)
+  const notices =
+    options.headerRows === undefined && sample.length > 0
+      ? headerNotice(table.header, textOf(tableStart, sample[table.titleRows].end))
+      : []
+  if (skipLines > (separator ? 1 : 0)) {
+    notices.push({
+      level: table.titleRows > 0 ? 'warning' : 'info',
+      message: `Skipped ${counted(skipLines, 'line')} above the table.`,
+      examples: sampleRows(head, dialect, 0, 50)
+        .filter((row) => row.start < tableStart)
+        .map((row) => textOf(row.start, row.end)),
+      choices:
+        table.titleRows > 0
+          ? [{ label: 'Start at the first line', change: { skipLines: separator ? 1 : 0 } }]
+          : undefined,
+    })
+  }
+  if (
+    header.length > 0 &&
+    header[0].fieldCount < width &&
+    rows.some(({ filledCount }) => filledCount > header[0].fieldCount)
+  ) {
+    const message = `The header has ${counted(header[0].fieldCount, 'name')} but the rows have ${width} fields. The names are given to the first columns.`
+    notices.push({ level: 'warning', message })
+  }
+  const character = (byte: number): string => (byte < 0 ? '' : String.fromCharCode(byte))
+  return {
+    plan: { ...dialect, keys: keysOf(fields.slice(table.titleRows, table.titleRows + headerRows), width) },
+    settings: {
+      delimiter: character(dialect.delimiter),
+      quote: character(dialect.quote),
+      skipLines,
+      headerRows,
+    },
+    dataStart: header.at(-1)?.next ?? (width > 0 ? tableStart : head.bytes.length),
+    stateAtCut: '',
+    lineEnd,
+    dotIsDecimal: dialect.delimiter === COMMA,
+    notices,
+  }
+}

@@ -1,0 +1,128 @@
+import type { Unescape } from '../../columns/values.ts'
+import { CR, findByte, findEither, inEveryByte, type Padded } from '../../text/search.ts'
+
+export interface Dialect {
+  delimiter: number
+  /** -1 for none. */
+  quote: number
+  /** LF, which any number of CRs may precede, or CR. */
+  lineEnd: number
+}
+
+export type Outcome = 'row' | 'unfinished' | 'unclosed-quote'
+
+const UNFINISHED = -1
+const UNCLOSED = -2
+
+/** Splits one row at a time, by the whole grammar. Fields keep their quotes. */
+export class RowSplitter {
+  /** These describe the row last split. */
+  fieldCount = 0
+  /** The number of fields up to the last that is not empty. */
+  filledCount = 0
+  /** Where the row's text ends, and where the next row starts. */
+  end = 0
+  next = 0
+  strayQuotes = 0
+
+  private readonly source: Padded
+  private readonly dialect: Dialect
+  private readonly isLast: boolean
+
+  constructor(source: Padded, dialect: Dialect, isLast: boolean) {
+    this.source = source
+    this.dialect = dialect
+    this.isLast = isLast
+  }
+
+  /** Writes the start and end of up to `width` fields into `bounds`, from `at`. */
+  split(rowStart: number, bounds: Int32Array, at: number, width: number): Outcome {
+    const { bytes, view } = this.source
+    const { delimiter, quote, lineEnd } = this.dialect
+    const [length, delimiters, lineEnds] = [bytes.length, inEveryByte(delimiter), inEveryByte(lineEnd)]
+    let filledCount = 0
+    for (let field = 0, start = rowStart; ; field++) {
+      const stop =
+        view.getUint8(start) === quote && start < length
+          ? this.quotedFieldEnd(start)
+          : findEither(view, start, length, delimiters, lineEnds)
+      if (stop === UNCLOSED) return this.giveUpLine(rowStart)
+      if (stop === UNFINISHED || (stop === length && !this.isLast)) return 'unfinished'
+      const endsRow = stop === length || bytes[stop] === lineEnd
+      const end = endsRow ? this.withoutReturns(start, stop) : stop
+      if (field < width) {
+        bounds[at + field * 2] = start
+        bounds[at + field * 2 + 1] = end
+      }
+      if (end > start) filledCount = field + 1
+      start = stop + 1
+      if (!endsRow) continue
+      this.fieldCount = field + 1
+      this.filledCount = filledCount
+      this.end = end
+      this.next = Math.min(start, length)
+      return 'row'
+    }
+  }
+
+  private withoutReturns(start: number, end: number): number {
+    while (end > start && this.source.bytes[end - 1] === CR) end--
+    return end
+  }
+
+  /** Only the first line is given up, so that one missing quote does not swallow the rows after it. */
+  private giveUpLine(rowStart: number): Outcome {
+    const stop = findByte(this.source, rowStart, this.dialect.lineEnd)
+    this.end = this.withoutReturns(rowStart, stop)
+    this.next = Math.min(stop + 1, this.source.bytes.length)
+    return 'unclosed-quote'
+  }
+
+  private quotedFieldEnd(start: number): number {
+    const { bytes } = this.source
+    const { delimiter, quote, lineEnd } = this.dialect
+    for (let at = start + 1; ; at++) {
+      at = findByte(this.source, at, quote) + 1
+      if (at > bytes.length) return this.isLast ? UNCLOSED : UNFINISHED
+      if (at === bytes.length || bytes[at] === delimiter) return at
+      if (bytes[at] === quote) continue
+      let stop = at
+      while (lineEnd !== CR && stop < bytes.length && bytes[stop] === CR) stop++
+      if (stop === bytes.length || bytes[stop] === lineEnd) return stop
+      return findByte(this.source, start, lineEnd) < at ? UNCLOSED : this.strayQuotedFieldEnd(at)
+    }
+  }
+
+  /** After a stray quote, the field ends on its line: where its quotes pair up, or where a quote closes it. */
+  private strayQuotedFieldEnd(from: number): number {
+    const { bytes } = this.source
+    const { delimiter, quote, lineEnd } = this.dialect
+    this.strayQuotes++
+    let [paired, afterQuote] = [true, false]
+    for (let at = from; ; at++) {
+      if (at === bytes.length && !this.isLast) return UNFINISHED
+      const endsLine = at === bytes.length || bytes[at] === lineEnd
+      if ((endsLine || bytes[at] === delimiter) && (paired || afterQuote)) return at
+      if (endsLine) return UNCLOSED
+      if (bytes[at] !== CR) afterQuote = bytes[at] === quote
+      if (bytes[at] === quote) paired = !paired
+    }
+  }
+}
+
+export function unquoter(quote: number): Unescape {
+  return (source, start, end, sink) => {
+    const { bytes, view } = source
+    if (bytes[start] !== quote || bytes[end - 1] !== quote || end - start < 2) {
+      sink.copy(view, start, end)
+      return false
+    }
+    // Each search ends at the closing quote at the latest.
+    for (let from = start + 1; from < end - 1;) {
+      const at = findByte(source, from, quote)
+      sink.copy(view, from, Math.min(at + 1, end - 1))
+      from = at + (at + 1 < end && bytes[at + 1] === quote ? 2 : 1)
+    }
+    return true
+  }
+}

@@ -1,0 +1,49 @@
+import { LIMITS } from '../../../contract/limits.ts'
+import { Sink } from '../../text/sink.ts'
+import type { Head } from '../text-format.ts'
+import { type Dialect, RowSplitter, unquoter } from './row.ts'
+
+export interface SampleRow {
+  start: number
+  end: number
+  next: number
+  fieldCount: number
+  filledCount: number
+  /** Whether its quotes are as they should be. */
+  clean: boolean
+}
+
+const bounds = new Int32Array(LIMITS.columns * 2)
+
+/** The first whole rows that are not empty. */
+export function sampleRows(head: Head, dialect: Dialect, from: number, limit: number): SampleRow[] {
+  const splitter = new RowSplitter(head, dialect, head.complete)
+  const rows: SampleRow[] = []
+  for (let start = from; start < head.bytes.length && rows.length < limit; start = splitter.next) {
+    splitter.strayQuotes = 0
+    const outcome = splitter.split(start, bounds, 0, 0)
+    if (outcome === 'unfinished') break
+    const { end, next, fieldCount, filledCount, strayQuotes } = splitter
+    if (outcome === 'unclosed-quote')
+      rows.push({ start, end, next, fieldCount: 0, filledCount: 0, clean: false })
+    else if (filledCount > 0)
+      rows.push({ start, end, next, fieldCount, filledCount, clean: strayQuotes === 0 })
+  }
+  return rows
+}
+
+export function fieldsOf(head: Head, dialect: Dialect, row: SampleRow): string[] {
+  new RowSplitter(head, dialect, head.complete).split(row.start, bounds, 0, LIMITS.columns)
+  const [sink, unquote] = [new Sink(), unquoter(dialect.quote)]
+  return Array.from({ length: Math.min(row.fieldCount, LIMITS.columns) }, (_, field) => {
+    sink.length = 0
+    unquote(head, bounds[field * 2], bounds[field * 2 + 1], sink)
+    return head.decode(sink.written()).trim()
+  })
+}
+
+/** The most common of the numbers; the earliest of equally common ones. 0 if there are none. */
+export function mostCommon(numbers: number[]): number {
+  const groups = [...Map.groupBy(numbers, (number) => number)]
+  return groups.sort((a, b) => b[1].length - a[1].length)[0]?.[0] ?? 0
+}

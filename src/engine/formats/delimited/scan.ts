@@ -1,0 +1,191 @@
+import { Cells } from '../../columns/cells.ts'
+import { IntList } from '../../columns/int-list.ts'
+import { countByte, CR, findByte } from '../../text/search.ts'
+import { counted } from '../../text/words.ts'
+import { type Remark, remark, type Scan, type ScanRequest } from '../text-format.ts'
+import { type Dialect, RowSplitter, unquoter } from './row.ts'
+
+export interface DelimitedPlan extends Dialect {
+  keys: string[]
+}
+
+/** Rows are split a block at a time, and then coded column by column while the block is still in cache. */
+const BLOCK_ROWS = 256
+/** Bounds a scan's memory even when every row is far shorter than the header. */
+const MAX_CELLS = 1 << 24
+
+/** One counter holds the fields found in its low bits and the line ends above them. */
+const FIELD_BITS = 20
+const FIELD_MASK = (1 << FIELD_BITS) - 1
+const bounds = new Int32Array(1 << FIELD_BITS)
+/** What each byte adds to the counter. */
+const STEPS = new Int32Array(256)
+
+/**
+ * Writes where each field starts, for text with no quotes, and gives the number of line ends. Each byte overwrites
+ * the next free place and only a separator moves on, so there is no branch for the processor to guess wrong.
+ */
+function splitPlain(view: DataView, from: number, limit: number): number {
+  let counter = 1
+  bounds[0] = from
+  for (let at = from; at <= limit - 4 && counter < BLOCK_ROWS << FIELD_BITS; at = (at + 4) | 0) {
+    const word = view.getInt32(at, true)
+    bounds[counter & FIELD_MASK] = (at + 1) | 0
+    counter = (counter + STEPS[word & 0xff]) | 0
+    bounds[counter & FIELD_MASK] = (at + 2) | 0
+    counter = (counter + STEPS[(word >>> 8) & 0xff]) | 0
+    bounds[counter & FIELD_MASK] = (at + 3) | 0
+    counter = (counter + STEPS[(word >>> 16) & 0xff]) | 0
+    bounds[counter & FIELD_MASK] = (at + 4) | 0
+    counter = (counter + STEPS[word >>> 24]) | 0
+  }
+  return counter
+}
+
+class DelimitedScanner {
+  readonly columns: Cells[]
+  readonly rowStarts = new IntList()
+  readonly rowEnds = new IntList()
+  readonly setAside: Scan['setAside'] = []
+  readonly remarks = new Map<string, Remark>()
+  position = 0
+  lineCount = 0
+  full = false
+
+  private readonly request: ScanRequest
+  private readonly plan: DelimitedPlan
+  private readonly splitter: RowSplitter
+  private nextQuote = -1
+
+  constructor(request: ScanRequest, plan: DelimitedPlan) {
+    const { bytes, view, varied, isLast } = request
+    this.request = request
+    this.plan = plan
+    this.splitter = new RowSplitter(request, plan, isLast)
+    const sample = Math.min(bytes.length, 1 << 15)
+    const likelyRows = (1.05 * countByte(bytes, 0, sample, plan.lineEnd) * bytes.length) / (sample + 1)
+    const expected = Math.ceil(Math.min(likelyRows, MAX_CELLS / plan.keys.length))
+    this.columns = plan.keys.map((key) => new Cells(view, expected, !varied.has(key)))
+    STEPS.fill(0)
+    STEPS[plan.delimiter] = 1
+    STEPS[plan.lineEnd] = 1 + (1 << FIELD_BITS)
+  }
+
+  run(): void {
+    while (this.position < this.request.bytes.length) {
+      this.full = this.rowStarts.length * this.columns.length > MAX_CELLS
+      if (this.full || !(this.takePlainBlock() || this.takeAnyBlock())) return
+    }
+  }
+
+  /** The fast way, for rows that have no quotes and the right number of fields. Takes all of a block or none. */
+  private takePlainBlock(): boolean {
+    const { request, plan, position, columns } = this
+    const { bytes } = request
+    if (request.refused.size > 0) return false
+    if (this.nextQuote < position)
+      this.nextQuote = plan.quote < 0 ? bytes.length : findByte(request, position, plan.quote)
+    const limit = Math.min(this.nextQuote, position + FIELD_MASK - 8)
+    const counter = splitPlain(request.view, position, limit)
+    const [rowCount, width] = [counter >>> FIELD_BITS, columns.length]
+    const soonQuoted = limit === this.nextQuote && rowCount < 16
+    if (rowCount === 0 || soonQuoted || rowCount * width >= (counter & FIELD_MASK)) return false
+
+    const lastGap = bounds[width] - position > 1 && bytes[bounds[width] - 2] === CR ? 2 : 1
+    for (let row = 0; row < rowCount; row++) {
+      const next = bounds[(row + 1) * width]
+      const isEmpty = next - bounds[row * width] < width + lastGap
+      if (isEmpty || bytes[next - 1] !== plan.lineEnd || bytes[next - 1 - lastGap] === CR) return false
+      if (lastGap === 2 && bytes[next - 2] !== CR) return false
+    }
+    for (let row = 0; row < rowCount; row++) {
+      this.rowStarts.push(bounds[row * width])
+      this.rowEnds.push(bounds[(row + 1) * width] - lastGap)
+    }
+    for (let column = 0; column < width; column++) {
+      columns[column].append(bounds, column, width, column === width - 1 ? lastGap : 1, rowCount)
+    }
+    this.position = bounds[rowCount * width]
+    this.lineCount += rowCount
+    return true
+  }
+
+  /** Says whether scanning can go on. */
+  private takeAnyBlock(): boolean {
+    const {
+      request: { bytes },
+      columns,
+      splitter,
+      position: blockStart,
+    } = this
+    const stride = columns.length * 2
+    const mostRows = Math.min(BLOCK_ROWS, Math.floor(bounds.length / stride))
+    let [rowCount, finished] = [0, true]
+    while (rowCount < mostRows && this.position < bytes.length) {
+      const outcome = splitter.split(this.position, bounds, rowCount * stride, columns.length)
+      finished = outcome !== 'unfinished'
+      if (!finished) break
+      if (outcome === 'unclosed-quote') this.refuse('A quoted field is not closed.')
+      else if (this.acceptRow(rowCount * stride)) rowCount++
+      this.position = splitter.next
+    }
+    columns.forEach((cells, column) => cells.append(bounds, column * 2, stride, 0, rowCount))
+    this.lineCount += countByte(bytes, blockStart, this.position, this.plan.lineEnd)
+    return finished
+  }
+
+  private acceptRow(at: number): boolean {
+    const { fieldCount, filledCount, end } = this.splitter
+    const {
+      position,
+      request: { refused },
+    } = this
+    const width = this.columns.length
+    // With one column, an empty line is how a missing value is written.
+    if (filledCount === 0 && width > 1) {
+      remark(this.remarks, 'empty', position)
+      return false
+    }
+    if (filledCount > width)
+      return this.refuse(
+        `It has ${counted(fieldCount, 'field')}, but the table has ${counted(width, 'column')}.`,
+      )
+    if (refused.has(position)) return this.refuse(refused.get(position)!)
+    if (fieldCount < width) {
+      bounds.fill(0, at + fieldCount * 2, at + width * 2)
+      remark(this.remarks, 'short', position)
+    }
+    this.rowStarts.push(position)
+    this.rowEnds.push(end)
+    return true
+  }
+
+  private refuse(reason: string): false {
+    this.setAside.push({ start: this.position, end: this.splitter.end, reason })
+    return false
+  }
+}
+
+export function scanDelimited(request: ScanRequest, plan: DelimitedPlan): Scan {
+  const scanner = new DelimitedScanner(request, plan)
+  scanner.run()
+  const { rowStarts, rowEnds, setAside, remarks, lineCount, full, position } = scanner
+  const columns = plan.keys.map((key, index) => ({
+    key,
+    build: () => ({ cells: scanner.columns[index], lists: [] }),
+  }))
+  const unescape = unquoter(plan.quote)
+  return {
+    columns,
+    rowStarts,
+    rowEnds,
+    setAside,
+    remarks,
+    repeated: request.repeated,
+    consumed: position,
+    full,
+    lineCount,
+    state: '',
+    unescape,
+  }
+}

@@ -1,0 +1,188 @@
+import type { ColumnType } from '../../../contract/columns.ts'
+import { Cells } from '../../columns/cells.ts'
+import type { Typed } from '../../columns/typed.ts'
+import type { Values } from '../../columns/values.ts'
+import { Sink } from '../../text/sink.ts'
+import { bitWidth, writePacked, writeRun } from './hybrid.ts'
+import { writeFlatLevels, writeListLevels, writeUniformLevels } from './levels.ts'
+import { dataPage, dictionaryPage, type Page } from './pages.ts'
+import { type Bounds, textBounds, writeBooleans, writeNumbers, writeTexts } from './plain.ts'
+import { leafOf } from './schema.ts'
+
+/** What the footer says of one column in one row group. */
+export interface ChunkFacts {
+  bytes: number
+  unpackedBytes: number
+  /** 0 if there is no dictionary. */
+  dictionaryBytes: number
+  levelCount: number
+  nullCount: number
+  bounds: Bounds
+}
+
+export interface ColumnChunk {
+  parts: Uint8Array[]
+  facts: ChunkFacts
+}
+
+export interface ColumnData {
+  type: ColumnType
+  cells: Cells
+  /** The sizes of the lists that hold the cells, outermost first. */
+  lists: Int32Array[]
+  values: Values
+  typed: Typed
+}
+
+const sink = new Sink()
+const scratch = { present: new Uint16Array(0), indices: new Uint16Array(0) }
+
+function assemble(
+  dictionary: Page | null,
+  data: Page,
+  facts: Pick<ChunkFacts, 'levelCount' | 'nullCount' | 'bounds'>,
+): ColumnChunk {
+  const dictionaryBytes = dictionary ? dictionary.header.length + dictionary.body.length : 0
+  const bytes = dictionaryBytes + data.header.length + data.body.length
+  const unpackedBytes = (dictionary?.unpackedBytes ?? 0) + data.unpackedBytes
+  const parts = [...(dictionary ? [dictionary.header, dictionary.body] : []), data.header, data.body]
+  return { parts, facts: { ...facts, bytes, unpackedBytes, dictionaryBytes } }
+}
+
+/** It holds no value, so it serves for any type of that list depth. */
+export function missingChunk(rowCount: number, listDepth: number): ColumnChunk {
+  sink.length = 0
+  writeUniformLevels(sink, rowCount, listDepth, false)
+  return assemble(null, dataPage(sink.written(), rowCount, 'PLAIN'), {
+    levelCount: rowCount,
+    nullCount: rowCount,
+    bounds: {},
+  })
+}
+
+export function encodeColumn(column: ColumnData): ColumnChunk {
+  const { cells, type } = column
+  if (scratch.present.length < cells.count + 8) {
+    scratch.present = new Uint16Array(cells.count * 2 + 8)
+    scratch.indices = new Uint16Array(cells.count * 2 + 8)
+  }
+  const entries = presentEntries(column.typed.present, null, cells.entryCount)
+  if (entries.length === 0 && column.lists.length === 0) return missingChunk(cells.count, 0)
+  // Parquet has no dictionary of booleans.
+  const shared = cells.codes && entries.length > 0 && type.kind !== 'boolean'
+  return shared ? encodeShared(column, cells.codes!, entries) : encodePlain(column)
+}
+
+/** The entry of each present cell; without codes, each present entry. */
+function presentEntries(present: Uint8Array, codes: Uint16Array | null, count: number): Int32Array {
+  const entries = new Int32Array(count)
+  let found = 0
+  for (let cell = 0; cell < count; cell++) {
+    const entry = codes ? codes[cell] : cell
+    entries[found] = entry
+    found += present[entry]
+  }
+  return entries.subarray(0, found)
+}
+
+/** Starts a data page. Unless every cell is present in a flat column, `scratch.present` must say which are. */
+function startDataPage(
+  { cells, lists }: ColumnData,
+  presentCount: number,
+): { levelCount: number; nullCount: number } {
+  sink.length = 0
+  let levelCount = cells.count
+  if (lists.length > 0) {
+    const isWritten = (cell: number): boolean => cells.lengths[cells.codes ? cells.codes[cell] : cell] > 0
+    levelCount = writeListLevels(sink, lists, scratch.present.subarray(0, cells.count), isWritten)
+  } else if (presentCount === cells.count) writeUniformLevels(sink, cells.count, 0, true)
+  else writeFlatLevels(sink, scratch.present, cells.count)
+  return { levelCount, nullCount: levelCount - presentCount }
+}
+
+function writeValues({ type, values, typed: { numbers, exact } }: ColumnData, entries: Int32Array): Bounds {
+  if (entries.length === 0) return {}
+  if (numbers)
+    return type.kind === 'boolean'
+      ? writeBooleans(sink, numbers, entries)
+      : writeNumbers(sink, leafOf(type), numbers, exact, entries)
+  if (values.weights) writeTexts(sink, values, entries)
+  else sink.append(values.bytes)
+  return textBounds(values, entries)
+}
+
+function encodePlain(column: ColumnData): ColumnChunk {
+  const {
+    cells: { codes, count },
+    typed: { present },
+  } = column
+  const entries = presentEntries(present, codes, count)
+  if (codes) for (let cell = 0; cell < count; cell++) scratch.present[cell] = present[codes[cell]]
+  else scratch.present.set(present)
+  const counts = startDataPage(column, entries.length)
+  const bounds = writeValues(column, entries)
+  return assemble(null, dataPage(sink.written(), counts.levelCount, 'PLAIN'), { ...counts, bounds })
+}
+
+/**
+ * Gives each entry's place in the dictionary, or -1, and the entry at each place. Spellings of one text, such as
+ * with and without quotes, share a place: Arrow readers expect a dictionary of text to have no repeats.
+ */
+function arrangeDictionary(
+  { values, typed }: ColumnData,
+  entries: Int32Array,
+): { places: Int32Array; listed: Int32Array } {
+  const places = new Int32Array(values.count).fill(-1)
+  const texts = new Cells(values.view, entries.length, true)
+  if (!typed.numbers) {
+    const bounds = new Int32Array(entries.length * 2)
+    entries.forEach((entry, index) => {
+      bounds[index * 2] = values.starts[entry]
+      bounds[index * 2 + 1] = values.starts[entry] + values.lengths[entry]
+    })
+    texts.append(bounds, 0, 2, 0, entries.length)
+  }
+  const codes = texts.count > 0 ? texts.codes : null
+  const listed = new Int32Array(codes ? texts.entryCount : entries.length)
+  for (let index = 0; index < entries.length; index++) {
+    const place = codes ? codes[index] : index
+    places[entries[index]] = place
+    listed[place] = entries[index]
+  }
+  return { places, listed }
+}
+
+/** Fills both scratch arrays without a branch, and gives the number of present cells. */
+function placeCells(codes: Uint16Array, count: number, places: Int32Array): number {
+  const { present, indices } = scratch
+  let found = 0
+  for (let cell = 0; cell < count; cell++) {
+    const place = places[codes[cell]]
+    const isPresent = ~place >>> 31
+    present[cell] = isPresent
+    indices[found] = place
+    found = (found + isPresent) | 0
+  }
+  return found
+}
+
+function encodeShared(column: ColumnData, codes: Uint16Array, entries: Int32Array): ColumnChunk {
+  const { cells } = column
+  const { places, listed } = arrangeDictionary(column, entries)
+  sink.length = 0
+  const bounds = writeValues(column, listed)
+  const dictionary = dictionaryPage(sink.written(), listed.length)
+
+  const codesArePlaces = listed.length === cells.entryCount && column.lists.length === 0
+  if (codesArePlaces) scratch.indices.set(codes.subarray(0, cells.count))
+  const presentCount = codesArePlaces ? cells.count : placeCells(codes, cells.count, places)
+  const counts = startDataPage(column, presentCount)
+  const width = Math.max(1, bitWidth(listed.length - 1))
+  sink.append(Uint8Array.of(width))
+  if (listed.length === 1) writeRun(sink, 0, presentCount, width)
+  else writePacked(sink, scratch.indices, presentCount, width)
+  return assemble(dictionary, dataPage(sink.written(), counts.levelCount, 'RLE_DICTIONARY'), {
+    ...counts,
+    bounds,
+  })
+}

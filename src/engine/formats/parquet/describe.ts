@@ -1,0 +1,116 @@
+import { type DuckDBType, DuckDBTypeId as Id } from '@duckdb/node-api'
+import type { Column, ColumnType, ScalarKind } from '../../../contract/columns.ts'
+import type { Notice } from '../../../contract/dataset.ts'
+import { SluiceError } from '../../../contract/errors.ts'
+import { LIMITS } from '../../../contract/limits.ts'
+import { MAX_EXAMPLES } from '../../columns/evidence.ts'
+import { MAX_DECIMAL_DIGITS } from '../../columns/numbers.ts'
+import type { Table } from '../../ingest/table.ts'
+import { Database } from '../../query/database.ts'
+import { columnAt, cut, quotePath, readParquet, textForm } from '../../query/sql.ts'
+import { counted } from '../../text/words.ts'
+
+const KINDS: [ScalarKind, Id[]][] = [
+  ['empty', [Id.SQLNULL]],
+  ['boolean', [Id.BOOLEAN]],
+  [
+    'integer',
+    [Id.TINYINT, Id.SMALLINT, Id.INTEGER, Id.BIGINT, Id.UTINYINT, Id.USMALLINT, Id.UINTEGER, Id.UBIGINT],
+  ],
+  ['float', [Id.FLOAT, Id.DOUBLE]],
+  ['date', [Id.DATE]],
+  ['timestamp', [Id.TIMESTAMP, Id.TIMESTAMP_S, Id.TIMESTAMP_MS, Id.TIMESTAMP_NS]],
+  ['instant', [Id.TIMESTAMP_TZ, Id.TIMESTAMP_TZ_NS]],
+  ['time', [Id.TIME, Id.TIME_TZ, Id.TIME_NS]],
+  ['binary', [Id.BLOB]],
+  ['nested', [Id.STRUCT, Id.MAP, Id.UNION, Id.VARIANT]],
+]
+const EXAMPLE_ROWS = 100
+
+function columnType(type: DuckDBType): ColumnType {
+  if (type.typeId === Id.LIST || type.typeId === Id.ARRAY) {
+    const item = columnType(type.valueType)
+    return { ...item, listDepth: (item.listDepth ?? 0) + 1 }
+  }
+  if (type.typeId === Id.DECIMAL) return { kind: 'decimal', precision: type.width, scale: type.scale }
+  const kind = KINDS.find(([, ids]) => ids.includes(type.typeId))?.[0] ?? 'text'
+  return type.typeId === Id.TIMESTAMP_NS || type.typeId === Id.TIMESTAMP_TZ_NS
+    ? { kind, nanoseconds: true }
+    : { kind }
+}
+
+/** Each column's name and DuckDB type. */
+export function parquetSchema(
+  database: Database,
+  path: string,
+): Promise<{ name: string; type: DuckDBType }[]> {
+  return database.use(async (connection) => {
+    const result = await connection.run(`SELECT * FROM ${readParquet(path)} LIMIT 0`)
+    return result.columnNames().map((name, index) => ({ name, type: result.columnType(index) }))
+  })
+}
+
+async function describe(database: Database, path: string): Promise<Omit<Table, 'sourceBytes' | 'inPlace'>> {
+  const schema = await parquetSchema(database, path)
+  if (schema.length > LIMITS.columns)
+    throw new SluiceError('limit', `It has more than the limit of ${counted(LIMITS.columns, 'column')}.`)
+  const types = schema.map(({ type }) => columnType(type))
+  const texts = types.map((type, index) => cut(textForm(columnAt(index), type), 120))
+  const [[[count]], sample, codecs, tooLong] = await Promise.all([
+    database.rows(`SELECT count(*) FROM ${readParquet(path)}`),
+    database.rows(`SELECT ${texts.join(', ')} FROM ${readParquet(path, types.length)} LIMIT ${EXAMPLE_ROWS}`),
+    database.rows(
+      `SELECT DISTINCT lower(compression) FROM parquet_metadata(${quotePath(path)}) WHERE compression != 'UNCOMPRESSED' ORDER BY 1`,
+    ),
+    database.rows(
+      `SELECT name FROM parquet_schema(${quotePath(path)}) WHERE precision > ${MAX_DECIMAL_DIGITS}`,
+    ),
+  ])
+  const columns = schema.map(({ name, type }, index): Column => {
+    const examples = [...new Set(sample.map((row) => row[index] as string | null))].filter(
+      (text) => text !== null,
+    )
+    return {
+      name,
+      sourceName: name,
+      type: types[index],
+      reason: `The file declares it as ${type}.`,
+      examples: examples.slice(0, MAX_EXAMPLES),
+      missingMarkers: [],
+    }
+  })
+  const notices = tooLong.map(([name]): Notice => ({
+    level: 'warning',
+    message: `${name} is a decimal of over ${MAX_DECIMAL_DIGITS} digits, so it is shown and converted as a float, which keeps about 15.`,
+  }))
+  const layout = {
+    format: 'parquet' as const,
+    compression: codecs.map(([codec]) => String(codec)),
+    settings: {},
+  }
+  return {
+    layout,
+    columns,
+    rows: { read: Number(count), kept: Number(count), setAside: 0 },
+    setAside: [],
+    notices,
+  }
+}
+
+/** `name` is the file's, for messages. */
+export async function describeParquet(
+  path: string,
+  name: string,
+): Promise<Omit<Table, 'sourceBytes' | 'inPlace'>> {
+  const database = await Database.open('', 600)
+  try {
+    return await describe(database, path)
+  } catch (error) {
+    const { kind, message } = (error as SluiceError).failure
+    throw new SluiceError(kind, `${name} cannot be read as Parquet. ${message}`, {
+      advice: kind === 'damaged' ? 'Download or copy the file again.' : undefined,
+    })
+  } finally {
+    database.close()
+  }
+}

@@ -1,0 +1,48 @@
+import { constants, zstdCompressSync } from 'node:zlib'
+import type { PageHeader } from 'hyparquet'
+import { ByteWriter } from 'hyparquet-writer/src/bytewriter.js'
+import { writePageHeader } from 'hyparquet-writer/src/datapage.js'
+
+export interface Page {
+  header: Uint8Array
+  body: Uint8Array
+  /** With the header, as Parquet counts it. */
+  unpackedBytes: number
+}
+
+function page(
+  content: Uint8Array,
+  details: Omit<PageHeader, 'compressed_page_size' | 'uncompressed_page_size'>,
+): Page {
+  const body = zstdCompressSync(content, {
+    params: { [constants.ZSTD_c_compressionLevel]: Number(process.env.LEVEL ?? 1) },
+    // Room for all of the output spares Node joining it from pieces.
+    chunkSize: content.length + (content.length >> 7) + 1024,
+  })
+  const writer = new ByteWriter(64)
+  writePageHeader(writer, {
+    ...details,
+    uncompressed_page_size: content.length,
+    compressed_page_size: body.length,
+  })
+  return { header: writer.getBytes(), body, unpackedBytes: writer.offset + content.length }
+}
+
+export function dictionaryPage(content: Uint8Array, count: number): Page {
+  return page(content, {
+    type: 'DICTIONARY_PAGE',
+    dictionary_page_header: { num_values: count, encoding: 'PLAIN' },
+  })
+}
+
+export function dataPage(content: Uint8Array, count: number, encoding: 'PLAIN' | 'RLE_DICTIONARY'): Page {
+  return page(content, {
+    type: 'DATA_PAGE',
+    data_page_header: {
+      num_values: count,
+      encoding,
+      definition_level_encoding: 'RLE',
+      repetition_level_encoding: 'RLE',
+    },
+  })
+}

@@ -1,0 +1,110 @@
+import type { Statistics } from 'hyparquet'
+import type { Typed } from '../../columns/typed.ts'
+import type { Values } from '../../columns/values.ts'
+import type { Sink } from '../../text/sink.ts'
+import type { Leaf } from './schema.ts'
+
+// Each writer appends the given entries, at least one, in Parquet's plain encoding, and gives their bounds.
+
+export type Bounds = Pick<Statistics, 'min_value' | 'max_value'>
+
+/** One more than the footer keeps, so that it knows a longer bound to be cut. */
+const BOUND_BYTES = 17
+
+export function textBounds({ bytes, starts, lengths }: Values, entries: Int32Array): Bounds {
+  const compare = (first: number, second: number): number => {
+    const shared = Math.min(lengths[first], lengths[second], BOUND_BYTES)
+    for (let at = 0; at < shared; at++) {
+      const difference = bytes[starts[first] + at] - bytes[starts[second] + at]
+      if (difference !== 0) return difference
+    }
+    return lengths[first] - lengths[second]
+  }
+  let [least, most] = [entries[0], entries[0]]
+  for (let index = 1; index < entries.length; index++) {
+    if (compare(entries[index], least) < 0) least = entries[index]
+    else if (compare(entries[index], most) > 0) most = entries[index]
+  }
+  const bound = (entry: number): Uint8Array =>
+    Uint8Array.from(bytes.subarray(starts[entry], starts[entry] + Math.min(lengths[entry], BOUND_BYTES)))
+  return { min_value: bound(least), max_value: bound(most) }
+}
+
+export function writeTexts(sink: Sink, values: Values, entries: Int32Array): void {
+  const { view, starts, lengths } = values
+  for (const entry of entries) sink.copy(view, starts[entry] - 4, starts[entry] + lengths[entry])
+}
+
+function writeFloats(view: DataView, start: number, numbers: Float64Array, entries: Int32Array): Bounds {
+  let [least, most] = [Infinity, -Infinity]
+  for (let index = 0; index < entries.length; index++) {
+    const value = numbers[entries[index]]
+    view.setFloat64(start + index * 8, value, true)
+    least = Math.min(least, value)
+    most = Math.max(most, value)
+  }
+  // Readers disagree on where NaN sorts, so a chunk with one states no bounds.
+  return Number.isNaN(least) ? {} : { min_value: least === 0 ? -0 : least, max_value: most }
+}
+
+function writeIntegers(
+  view: DataView,
+  start: number,
+  numbers: Float64Array,
+  exact: Typed['exact'],
+  entries: Int32Array,
+  size: number,
+): Bounds {
+  let [least, most] = [Infinity, -Infinity]
+  let leastLong: bigint | number = Infinity
+  let mostLong: bigint | number = -Infinity
+  for (let index = 0, at = start; index < entries.length; index++, at += size) {
+    const value = numbers[entries[index]]
+    if (size < 16 && Number.isSafeInteger(value)) {
+      view.setInt32(at, value | 0, true)
+      if (size === 8) view.setInt32(at + 4, Math.floor(value / 2 ** 32), true)
+      least = Math.min(least, value)
+      most = Math.max(most, value)
+      continue
+    }
+    const long = exact(entries[index])
+    // Unlike every other number in Parquet, a long decimal is big-endian.
+    if (size === 16) view.setBigInt64(at, long >> 64n)
+    view.setBigInt64(at + size - 8, long, size === 8)
+    if (long < leastLong) leastLong = long
+    if (long > mostLong) mostLong = long
+  }
+  const bound = (value: bigint | number): bigint | number => (size === 4 ? value : BigInt(value))
+  return {
+    min_value: bound(least < leastLong ? least : leastLong),
+    max_value: bound(most > mostLong ? most : mostLong),
+  }
+}
+
+export function writeNumbers(
+  sink: Sink,
+  leaf: Leaf,
+  numbers: Float64Array,
+  exact: Typed['exact'],
+  entries: Int32Array,
+): Bounds {
+  const size = leaf.type_length ?? (leaf.type === 'INT32' ? 4 : 8)
+  sink.reserve(entries.length * size)
+  const start = sink.length
+  sink.length += entries.length * size
+  if (leaf.type === 'DOUBLE') return writeFloats(sink.view, start, numbers, entries)
+  return writeIntegers(sink.view, start, numbers, exact, entries, size)
+}
+
+export function writeBooleans(sink: Sink, numbers: Float64Array, entries: Int32Array): Bounds {
+  const byteCount = (entries.length + 7) >> 3
+  sink.reserve(byteCount)
+  const { bytes, length: start } = sink
+  bytes.fill(0, start, (sink.length += byteCount))
+  let truths = 0
+  for (let index = 0; index < entries.length; index++) {
+    bytes[start + (index >> 3)] |= numbers[entries[index]] << (index & 7)
+    truths += numbers[entries[index]]
+  }
+  return { min_value: truths === entries.length, max_value: truths > 0 }
+}

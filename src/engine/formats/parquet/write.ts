@@ -1,0 +1,114 @@
+import { type FileHandle, open } from 'node:fs/promises'
+import type { ColumnChunk as ChunkMetadata, RowGroup, SchemaElement } from 'hyparquet'
+import { ByteWriter } from 'hyparquet-writer/src/bytewriter.js'
+import { writeMetadata } from 'hyparquet-writer/src/metadata.js'
+import type { ColumnType } from '../../../contract/columns.ts'
+import { type ChunkFacts, missingChunk } from './column-chunk.ts'
+import { schemaElements } from './schema.ts'
+
+const MAGIC = Buffer.from('PAR1')
+
+export interface EncodedGroup {
+  rowCount: number
+  /** The chunks' bytes, in their order. */
+  bytes: Uint8Array
+  chunks: Map<string, ChunkFacts>
+}
+
+export interface StoredGroup extends Omit<EncodedGroup, 'bytes'> {
+  offset: number
+  length: number
+}
+
+export interface WrittenColumn {
+  /** As in `EncodedGroup.chunks`. */
+  key: string
+  name: string
+  type: ColumnType
+}
+
+function chunkMetadata(path: SchemaElement[], offset: number, facts: ChunkFacts): ChunkMetadata {
+  const { dictionaryBytes } = facts
+  return {
+    file_offset: 0n,
+    meta_data: {
+      type: path.at(-1)!.type!,
+      path_in_schema: path.map(({ name }) => name),
+      codec: 'ZSTD',
+      encodings: dictionaryBytes ? ['PLAIN', 'RLE', 'RLE_DICTIONARY'] : ['PLAIN', 'RLE'],
+      num_values: BigInt(facts.levelCount),
+      total_uncompressed_size: BigInt(facts.unpackedBytes),
+      total_compressed_size: BigInt(facts.bytes),
+      dictionary_page_offset: dictionaryBytes ? BigInt(offset) : undefined,
+      data_page_offset: BigInt(offset + dictionaryBytes),
+      statistics: { ...facts.bounds, null_count: BigInt(facts.nullCount) },
+    },
+  }
+}
+
+/** Strings row groups together. Names and types come last, in the footer, so they can wait for the last row. */
+export class ParquetFile {
+  private readonly handle: FileHandle
+  private readonly groups: StoredGroup[] = []
+  private length = 0
+
+  private constructor(handle: FileHandle) {
+    this.handle = handle
+  }
+
+  static async create(path: string): Promise<ParquetFile> {
+    const file = new ParquetFile(await open(path, 'wx+'))
+    await file.write(MAGIC)
+    return file
+  }
+
+  async append({ bytes, rowCount, chunks }: EncodedGroup): Promise<StoredGroup> {
+    const group = { rowCount, chunks, offset: await this.write(bytes), length: bytes.length }
+    this.groups.push(group)
+    return group
+  }
+
+  async readBack({ offset, length, rowCount, chunks }: StoredGroup): Promise<EncodedGroup> {
+    const bytes = Buffer.allocUnsafeSlow(length)
+    await this.handle.read(bytes, 0, length, offset)
+    return { bytes, rowCount, chunks }
+  }
+
+  async finish(columns: WrittenColumn[]): Promise<void> {
+    const paths = columns.map(({ name, type }) => schemaElements(name, type))
+    // A column first seen late is missing from all the row groups before.
+    const fillers: Uint8Array[] = []
+    let fillerOffset = this.length
+    const rowGroups = this.groups.map(({ rowCount, chunks, offset }): RowGroup => {
+      const offsets = new Map<string, number>()
+      for (const [key, facts] of chunks) offsets.set(key, (offset += facts.bytes) - facts.bytes)
+      const metadata = columns.map(({ key, type }, index) => {
+        if (chunks.has(key)) return chunkMetadata(paths[index], offsets.get(key)!, chunks.get(key)!)
+        const { parts, facts } = missingChunk(rowCount, type.listDepth ?? 0)
+        fillers.push(...parts)
+        return chunkMetadata(paths[index], (fillerOffset += facts.bytes) - facts.bytes, facts)
+      })
+      const size = metadata.reduce((sum, { meta_data }) => sum + meta_data!.total_uncompressed_size, 0n)
+      return { columns: metadata, num_rows: BigInt(rowCount), total_byte_size: size }
+    })
+    const footer = new ByteWriter()
+    writeMetadata(footer, {
+      version: 1,
+      created_by: 'Sluice',
+      schema: [{ name: 'schema', num_children: columns.length }, ...paths.flat()],
+      num_rows: rowGroups.reduce((sum, group) => sum + group.num_rows, 0n),
+      row_groups: rowGroups,
+      metadata_length: 0,
+    })
+    await this.write(Buffer.concat([...fillers, footer.getBytes(), MAGIC]))
+  }
+
+  close(): Promise<void> {
+    return this.handle.close()
+  }
+
+  private async write(bytes: Uint8Array): Promise<number> {
+    await this.handle.writeFile(bytes)
+    return (this.length += bytes.length) - bytes.length
+  }
+}

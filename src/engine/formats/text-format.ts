@@ -1,0 +1,101 @@
+import type { Layout, Notice } from '../../contract/dataset.ts'
+import type { ReadOptions } from '../../contract/recipe.ts'
+import type { Cells } from '../columns/cells.ts'
+import type { IntList } from '../columns/int-list.ts'
+import type { Unescape } from '../columns/values.ts'
+import type { Padded } from '../text/search.ts'
+
+/** The start of a source. */
+export interface Head extends Padded {
+  /** Whether it is all of the source. */
+  complete: boolean
+  decode(bytes: Uint8Array): string
+}
+
+export interface Probe<Plan> {
+  /** All that scanning needs to know, as plain data. */
+  plan: Plan
+  settings: Layout['settings']
+  recordPaths?: string[]
+  /** The offset at which scanning starts. */
+  dataStart: number
+  /** The state that a scan is expected to be in at a `cut`. Scanning starts in the empty state. */
+  stateAtCut: string
+  lineEnd: number
+  /** Whether an unquoted dot can only be a decimal mark. */
+  dotIsDecimal: boolean
+  notices: Notice[]
+}
+
+export interface ScanRequest extends Padded {
+  /** What the scan of the chunk before ended in. */
+  state: string
+  isLast: boolean
+  /** Rows to set aside, by offset, with the reason. */
+  refused: Map<number, string>
+  /** Parts of the structure that earlier chunks found to repeat. */
+  repeated: Set<string>
+  /** Columns whose values have proved too varied for a dictionary. */
+  varied: Set<string>
+  decode(bytes: Uint8Array): string
+}
+
+export interface ScannedColumn {
+  /** Names the column the same way in every chunk. */
+  key: string
+  /** Built on demand, so that many sparse columns are not in memory at once. */
+  build(): { cells: Cells; lists: Int32Array[] }
+}
+
+/** A kind of thing worth telling, such as short rows: how many there were, and where the first were. */
+export interface Remark {
+  count: number
+  /** Offsets in a scan; line numbers after it. */
+  places: number[]
+}
+
+export interface Scan {
+  columns: ScannedColumn[]
+  rowStarts: IntList
+  rowEnds: IntList
+  setAside: { start: number; end: number; reason: string }[]
+  remarks: Map<string, Remark>
+  /** Includes the request's. */
+  repeated: Set<string>
+  /** An unfinished record is left over, to be scanned with the next chunk. */
+  consumed: number
+  /** Whether the scan stopped early only to bound its memory. */
+  full: boolean
+  lineCount: number
+  state: string
+  unescape: Unescape
+}
+
+export interface ColumnName {
+  name: string
+  /** Left out if it turns out to hold nothing. */
+  optional: boolean
+}
+
+/** A format that is read by scanning text for records. */
+export interface TextFormat<Plan = unknown> {
+  recognise(start: string): boolean
+  /** Gives null if it needs a longer head. */
+  probe(head: Head, options: ReadOptions): Promise<Probe<Plan> | null>
+  /** A likely record boundary near the end. A wrong guess costs time, but changes no result. */
+  cut(bytes: Buffer, plan: Plan): number
+  scan(request: ScanRequest, plan: Plan): Scan
+  /** Names that may still repeat. */
+  names(keys: string[]): ColumnName[]
+  /** The repeated parts that make the column a list, outermost first. */
+  listsAround(key: string, repeated: Set<string>): string[]
+  describeRemark(kind: string, count: number): Pick<Notice, 'level' | 'message'>
+}
+
+export const MAX_REMARK_PLACES = 10
+
+export function remark(remarks: Map<string, Remark>, kind: string, offset: number): void {
+  const entry = remarks.get(kind) ?? { count: 0, places: [] }
+  if (entry.count++ < MAX_REMARK_PLACES) entry.places.push(offset)
+  remarks.set(kind, entry)
+}

@@ -1,0 +1,110 @@
+import { SluiceError } from '../../../contract/errors.ts'
+import { LIMITS } from '../../../contract/limits.ts'
+import type { ReadOptions } from '../../../contract/recipe.ts'
+import { LF } from '../../text/search.ts'
+import type { Head, Probe } from '../text-format.ts'
+import { declaredEntities } from './entities.ts'
+import type { XmlPlan } from './scan.ts'
+
+/** One of these records can fill the head by itself, so their paths cannot be left to counting. */
+const KNOWN_RECORDS = new Map([['mediawiki', 'mediawiki/page']])
+const MOST_CANDIDATES = 30
+
+interface Candidate {
+  path: string
+  /** How much of the head its occurrences cover. */
+  span: number
+  repeats: boolean
+  /** Whether it has attributes or children, and not only text. */
+  structured: boolean
+}
+
+async function survey(text: string): Promise<{ candidates: Candidate[]; doctype: string }> {
+  const parser = (await import('sax')).parser(true, {
+    maxBufferLength: Infinity,
+    maxTagDepth: Infinity,
+    multipleDocuments: true,
+  })
+  const candidates = new Map<string, Candidate>()
+  const top = {
+    candidate: { path: '', span: 0, repeats: false, structured: false },
+    start: 0,
+    seen: new Set<string>(),
+  }
+  const open = [top]
+  let doctype = ''
+  const close = (): void => {
+    const { candidate, start } = open.pop()!
+    candidate.span += parser.position - start
+  }
+  // Faults are the scanner's to report, record by record.
+  parser.onerror = () => void parser.resume()
+  parser.ondoctype = (declaration) => void (doctype ||= declaration)
+  parser.onopentag = ({ name, attributes }) => {
+    if (open.length > LIMITS.nesting)
+      throw new SluiceError('limit', `Its elements nest past the limit of ${LIMITS.nesting} levels.`)
+    const parent = open.at(-1)!
+    const path = parent === top ? name : `${parent.candidate.path}/${name}`
+    const candidate = candidates.get(path) ?? { path, span: 0, repeats: false, structured: false }
+    candidates.set(path, candidate)
+    candidate.repeats ||= parent.seen.has(name)
+    candidate.structured ||= Object.keys(attributes).length > 0
+    parent.candidate.structured = true
+    parent.seen.add(name)
+    open.push({ candidate, start: parser.startTagPosition, seen: new Set() })
+  }
+  parser.onclosetag = close
+  parser.write(text)
+  while (open.length > 1) close()
+  return { candidates: [...candidates.values()], doctype }
+}
+
+/** The repeated element that covers most. With none worth the name, the root's one child, or else the root. */
+function likelyRecord(candidates: Candidate[]): Candidate {
+  const [root] = candidates
+  const bySpan = candidates.toSorted((a, b) => b.span - a.span)
+  const repeated = bySpan.find(({ repeats }) => repeats)
+  const children = bySpan.filter(({ path }) => path.split('/').length === 2)
+  const isFieldOfOneRecord = repeated && !repeated.structured && repeated.path.split('/').length > 2
+  if (repeated && !isFieldOfOneRecord && repeated.span * 4 > (children[0]?.span ?? 0)) return repeated
+  const largest = children[0]
+  return largest?.structured && children.every((child) => child === largest || child.span * 2 < largest.span)
+    ? largest
+    : root
+}
+
+/** A tag as the source's bytes. In a code page, each character is the byte that decodes to it. */
+function spelled(head: Head, tag: string): Uint8Array {
+  if (head.decode(Buffer.from(tag)) === tag) return Uint8Array.from(Buffer.from(tag))
+  const page = head.decode(Uint8Array.from({ length: 256 }, (_, byte) => byte))
+  return Uint8Array.from(tag, (character) => page.indexOf(character))
+}
+
+export async function probeXml(head: Head, options: ReadOptions): Promise<Probe<XmlPlan> | null> {
+  const { candidates, doctype } = await survey(head.decode(head.bytes))
+  if (candidates.length < 2 && !head.complete && !candidates[0]?.repeats) return null
+  if (candidates.length === 0) throw new SluiceError('damaged', 'It starts like XML, but holds no element.')
+  const likely = KNOWN_RECORDS.get(candidates[0].path) ?? likelyRecord(candidates).path
+  const recordPath = options.recordPath?.split('/').filter(Boolean).join('/') || likely
+  const others = candidates
+    .filter(({ repeats, structured }) => repeats || structured)
+    .sort((a, b) => Number(b.repeats) - Number(a.repeats) || b.span - a.span)
+  const names = recordPath.split('/')
+  return {
+    plan: {
+      recordPath,
+      recordTag: spelled(head, `<${names.at(-1)}`),
+      parentEndTag: spelled(head, `</${names.at(-2) ?? ' '}`),
+      entities: declaredEntities(doctype),
+    },
+    settings: { recordPath },
+    recordPaths: [...new Set([likely, ...others.map(({ path }) => path)])]
+      .filter((path) => path !== recordPath)
+      .slice(0, MOST_CANDIDATES),
+    dataStart: 0,
+    stateAtCut: names.slice(0, -1).join('/'),
+    lineEnd: LF,
+    dotIsDecimal: true,
+    notices: [],
+  }
+}

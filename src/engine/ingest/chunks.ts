@@ -1,0 +1,65 @@
+import type { ByteStream } from '../bytes/stream.ts'
+import { PADDING } from '../text/search.ts'
+
+/** Part of a source's text, in shared memory that has padding after it. */
+export interface Chunk {
+  bytes: Buffer
+  /** From the first record. */
+  offset: number
+  isLast: boolean
+}
+
+/** Shared memory is slow to be collected and to be touched for the first time, so it is used again. */
+export class SharedBuffers {
+  private readonly free: SharedArrayBuffer[] = []
+
+  take(length: number, capacity: number = length): Buffer {
+    const index = this.free.findIndex((buffer) => buffer.byteLength >= length + PADDING)
+    const buffer =
+      index < 0 ? new SharedArrayBuffer(Math.max(length, capacity) + PADDING) : this.free.splice(index, 1)[0]
+    return Buffer.from(buffer, 0, length)
+  }
+
+  release(bytes: Buffer): void {
+    this.free.push(bytes.buffer as SharedArrayBuffer)
+  }
+}
+
+/** Reads a stream as chunks that end where `cut` says. */
+export class ChunkReader {
+  private readonly stream: ByteStream
+  private readonly buffers: SharedBuffers
+  private offset = 0
+  private leftover = Buffer.alloc(0)
+  private ended = false
+
+  constructor(stream: ByteStream, buffers: SharedBuffers) {
+    this.stream = stream
+    this.buffers = buffers
+  }
+
+  /** Null after the last. */
+  async next(size: number, capacity: number, cut: (bytes: Buffer) => number): Promise<Chunk | null> {
+    if (this.ended) return null
+    const { leftover, offset } = this
+    const buffer = this.buffers.take(Math.max(size, leftover.length * 2), capacity)
+    buffer.set(leftover)
+    const filled = leftover.length + (await this.stream.read(buffer.subarray(leftover.length)))
+    this.ended = filled < buffer.length
+    const length = this.ended ? filled : cut(buffer)
+    this.leftover = Buffer.from(buffer.subarray(length, filled))
+    this.offset += length
+    return { bytes: buffer.subarray(0, length), offset, isLast: this.ended }
+  }
+
+  /** Reads a known range again. It may start within the last one asked for, which the caller must not have released. */
+  async reread(offset: number, length: number, previous: Buffer | null): Promise<Buffer> {
+    const bytes = this.buffers.take(length)
+    const overlap =
+      offset < this.offset ? previous!.copy(bytes, 0, previous!.length - (this.offset - offset)) : 0
+    await this.stream.skip(Math.max(0, offset - this.offset))
+    await this.stream.read(bytes.subarray(overlap))
+    this.offset = offset + length
+    return bytes
+  }
+}

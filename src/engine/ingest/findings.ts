@@ -1,0 +1,109 @@
+import { isDeepStrictEqual } from 'node:util'
+import type { Column } from '../../contract/columns.ts'
+import type { Notice } from '../../contract/dataset.ts'
+import type { Misfits } from '../../contract/errors.ts'
+import type { ColumnOptions, ReadOptions } from '../../contract/recipe.ts'
+import { decide, type Decision } from '../columns/decide.ts'
+import { type Evidence, mergeEvidence, NO_EVIDENCE } from '../columns/evidence.ts'
+import { columnNotices } from '../columns/notices.ts'
+import { BY_CONVENTION } from '../columns/traits.ts'
+import { TEXT_FORMATS, type TextFormatName } from '../formats/table.ts'
+import type { ChunkResult, ColumnResult, Encoded } from './encode-chunk.ts'
+import { nameColumns } from './naming.ts'
+import type { Knowledge } from './scanned-chunk.ts'
+
+/** A column as the whole source shows it to be. */
+export interface FinalColumn {
+  key: string
+  column: Column
+  decision: Decision
+  lists: string
+  options: ColumnOptions
+  evidence: Evidence
+}
+
+/** What is kept of a row group's column, to tell later whether it has to be redone. */
+export interface Written extends Encoded {
+  holds: 'nothing' | 'text-only' | 'values' | 'values-by-convention'
+}
+
+export function writtenAs({ encoded, evidence }: ColumnResult): Written {
+  if (evidence.values === 0)
+    return { ...encoded, holds: evidence.blanks > 0 || evidence.markers.length > 0 ? 'text-only' : 'nothing' }
+  const byConvention = encoded.reading && evidence.fits[encoded.reading]!.traits & BY_CONVENTION
+  return { ...encoded, holds: byConvention ? 'values-by-convention' : 'values' }
+}
+
+/** Whether writing the column again, as it was finally decided, would give the same values. */
+export function isCurrent({ type, reading, lists, holds }: Written, final: FinalColumn): boolean {
+  if (lists !== final.lists) return false
+  if (holds === 'nothing') return true
+  if (holds === 'text-only') return (type.kind === 'text') === (final.decision.type.kind === 'text')
+  return (
+    isDeepStrictEqual(type, final.decision.type) && (holds === 'values' || reading === final.decision.reading)
+  )
+}
+
+export function emptyKnowledge(keys: string[] = []): Knowledge {
+  return { evidence: new Map(keys.map((key) => [key, NO_EVIDENCE])), repeated: new Set(), varied: new Set() }
+}
+
+/** `firstLine` is the number of the chunk's first line. */
+export function learn(
+  known: Knowledge,
+  result: Pick<ChunkResult, 'columns' | 'repeated'>,
+  firstLine: number,
+): void {
+  for (const path of result.repeated) known.repeated.add(path)
+  for (const [key, { evidence, encoded, varied }] of result.columns) {
+    // Two readings may share one fit.
+    for (const { odd } of new Set(Object.values(evidence.fits)))
+      for (const value of odd) value.line += firstLine
+    known.evidence.set(key, mergeEvidence(known.evidence.get(key) ?? NO_EVIDENCE, evidence, encoded.options))
+    if (varied) known.varied.add(key)
+    else known.varied.delete(key)
+  }
+}
+
+export function finalColumns(known: Knowledge, format: TextFormatName, options: ReadOptions): FinalColumn[] {
+  const named = [...nameColumns(format, [...known.evidence.keys()], options.columns)]
+  const holdsSomething = (key: string): boolean =>
+    known.evidence.get(key)!.values + known.evidence.get(key)!.markers.length > 0
+  const lastFilled = named.findLastIndex(([key]) => holdsSomething(key))
+  return named.flatMap(([key, { name, optional, options: chosen }], index) => {
+    // A delimited file's empty column is only dropped from the end, so that the others keep their places.
+    if (optional && !holdsSomething(key) && (format !== 'delimited' || index > lastFilled)) return []
+    const evidence = known.evidence.get(key)!
+    const decision = decide(evidence, chosen)
+    const lists = TEXT_FORMATS[format].listsAround(key, known.repeated)
+    const column: Column = {
+      name,
+      sourceName: name,
+      type: lists.length > 0 ? { ...decision.type, listDepth: lists.length } : decision.type,
+      reason:
+        decision.reason +
+        (lists.length > 0 ? ` It is a list because <${lists.at(-1)!.split('/').at(-1)}> repeats.` : ''),
+      examples: evidence.examples,
+      missingMarkers: [
+        ...new Set([...(decision.type.kind === 'text' ? [] : evidence.markers), ...(chosen.missing ?? [])]),
+      ],
+    }
+    return [{ key, column, decision, lists: lists.join(' '), options: chosen, evidence }]
+  })
+}
+
+/** For overrides that come with no word on what to do with misfits. */
+export function unsettledMisfits(columns: FinalColumn[]): Misfits[] {
+  return columns.flatMap(({ column, options, evidence }) => {
+    const [fit] = Object.values(evidence.fits)
+    return options.readAs && !options.misfits && fit?.misfits
+      ? [{ column: column.sourceName, count: fit.misfits, examples: fit.odd }]
+      : []
+  })
+}
+
+export function noticesOfColumns(columns: FinalColumn[]): Notice[] {
+  return columns.flatMap(({ column, evidence, decision, options }) =>
+    columnNotices(column.sourceName, evidence, decision, options),
+  )
+}

@@ -1,0 +1,162 @@
+import { LIMITS } from '../../contract/limits.ts'
+import type { ReadOptions } from '../../contract/recipe.ts'
+import { TEXT_FORMATS } from '../formats/table.ts'
+import { type Encoding, findEncoding, isScannable, UTF8 } from '../text/encoding.ts'
+import { countByte } from '../text/search.ts'
+import type { Pool } from '../threads/pool.ts'
+import { chunkRequest } from './chunk-request.ts'
+import { type Chunk, ChunkReader, type SharedBuffers } from './chunks.ts'
+import type { ChunkResult } from './encode-chunk.ts'
+import type { Knowledge } from './scanned-chunk.ts'
+import { recordLimit, type TextSource } from './text-source.ts'
+
+export interface Pass {
+  source: TextSource
+  options: ReadOptions
+  pool: Pool
+  buffers: SharedBuffers
+  /** The caller keeps it current as results arrive. */
+  known: Knowledge
+  countValues: boolean
+  /** Overrides the size that suits the source. */
+  chunkBytes?: number
+}
+
+/** Enough to scan the same text again in the same way. */
+export interface Span {
+  offset: number
+  length: number
+  isLast: boolean
+  state: string
+}
+
+/** The text turned out to need decoding before it can be scanned, so reading must start over. */
+export class LateEncoding extends Error {
+  readonly encoding: Encoding
+
+  constructor(encoding: Encoding) {
+    super(encoding.name)
+    this.encoding = encoding
+  }
+}
+
+/** A chunk becomes a row group, and these are sizes that readers of Parquet do well with. */
+const MAX_CHUNK_BYTES = 16 << 20
+const MIN_CHUNK_BYTES = 1 << 20
+const LINES_PER_CHUNK = 250_000
+/** Columns that were too varied for a dictionary get another try this often. */
+const RETRY_VARIED = 32
+
+function suitedChunkBytes({ head, probe }: TextSource): number {
+  const sample = Math.min(head.bytes.length, 1 << 16)
+  const lineBytes = sample / (1 + countByte(head.bytes, 0, sample, probe.lineEnd))
+  return Math.min(MAX_CHUNK_BYTES, Math.max(MIN_CHUNK_BYTES, Math.round(lineBytes * LINES_PER_CHUNK)))
+}
+
+function start(
+  pass: Pass,
+  chunk: Omit<Chunk, 'offset'>,
+  state: string,
+  known: Knowledge = pass.known,
+): Promise<ChunkResult> {
+  const result = pass.pool.run('encodeChunk', {
+    ...chunkRequest(pass.source, { ...chunk, state }, pass.options, known),
+    countValues: pass.countValues,
+  })
+  // A result that is found to be based on a wrong cut is never awaited.
+  result.catch(() => {})
+  return result
+}
+
+async function settleEncoding(source: TextSource, chunk: Chunk): Promise<void> {
+  if (source.encoding) return
+  // A chunk that found no record boundary may end inside a character.
+  const endsCleanly = chunk.isLast || chunk.bytes.at(-1)! < 0x80
+  source.encoding = (await findEncoding(chunk.bytes, endsCleanly)) ?? (endsCleanly ? null : UTF8)
+  if (source.encoding && !isScannable(source.encoding.name)) throw new LateEncoding(source.encoding)
+}
+
+/** Chunks with their scans under way, each begun on the guess that the cut before it was a record boundary. */
+async function* scansAhead(
+  pass: Pass,
+): AsyncGenerator<{ chunk: Chunk; state: string; result: Promise<ChunkResult> }> {
+  const { source, pool } = pass
+  const reader = new ChunkReader(source.stream, pass.buffers)
+  const capacity = pass.chunkBytes ?? suitedChunkBytes(source)
+  const cut = (bytes: Buffer): number => TEXT_FORMATS[source.format].cut(bytes, source.probe.plan)
+  const ahead = []
+  for (let index = 0, offset = 0; ; index++) {
+    // Smaller chunks at the start get every thread going sooner, and at the end let them finish together.
+    const share = source.stream.size === null ? Infinity : (source.stream.size - offset) / pool.size
+    const smaller =
+      pool.size === 1 ? capacity : Math.ceil(Math.max(capacity / 4, index < pool.size ? 0 : share))
+    const chunk = await reader.next(Math.min(capacity, smaller), capacity, cut)
+    if (!chunk) break
+    offset += chunk.bytes.length
+    await settleEncoding(source, chunk)
+    const state = index === 0 ? '' : source.probe.stateAtCut
+    const known =
+      index % RETRY_VARIED === RETRY_VARIED - 1 ? { ...pass.known, varied: new Set<string>() } : pass.known
+    ahead.push({ chunk, state, result: start(pass, chunk, state, known) })
+    if (ahead.length > pool.size + 1 || pool.size === 1) yield ahead.shift()!
+  }
+  yield* ahead
+}
+
+/**
+ * Encodes all of a source, in order. A scan that did not end where the next one began hands on the rest of its
+ * text, and that next chunk is scanned again with it.
+ */
+export async function* firstPass(
+  pass: Pass,
+): AsyncGenerator<{ result: ChunkResult; span: Span; firstLine: number }> {
+  const { buffers } = pass
+  let [state, offset, line] = ['', 0, pass.source.firstLine]
+  let carried: Buffer[] = []
+  let [carriedBytes, triedBytes] = [0, 0]
+  for await (const ahead of scansAhead(pass)) {
+    const { isLast } = ahead.chunk
+    let { bytes } = ahead.chunk
+    let scanning = ahead.result
+    if (carriedBytes > 0 || state !== ahead.state) {
+      await scanning.catch(() => {})
+      carried.push(Buffer.from(bytes))
+      carriedBytes += bytes.length
+      buffers.release(bytes)
+      // Waiting for the text to double keeps one long record from being scanned over and over.
+      if (!isLast && carriedBytes < Math.min(triedBytes * 2, LIMITS.recordBytes)) continue
+      bytes = buffers.take(carriedBytes)
+      carried.reduce((at, piece) => at + piece.copy(bytes, at), 0)
+      scanning = start(pass, { bytes, isLast }, state)
+    }
+    for (;;) {
+      const result = await scanning
+      yield { result, span: { offset, length: bytes.length, isLast, state }, firstLine: line }
+      state = result.state
+      offset += result.consumed
+      line += result.lineCount
+      bytes = bytes.subarray(result.consumed)
+      if (!result.full) break
+      scanning = start(pass, { bytes, isLast }, state)
+    }
+    if (bytes.length > LIMITS.recordBytes) throw recordLimit(line)
+    carried = [Buffer.from(bytes)]
+    carriedBytes = triedBytes = bytes.length
+    buffers.release(bytes)
+  }
+}
+
+/** Encodes some spans of the first pass again, in order. */
+export async function* secondPass(pass: Pass, spans: Span[]): AsyncGenerator<ChunkResult> {
+  const reader = new ChunkReader(pass.source.stream, pass.buffers)
+  const ahead: { bytes: Buffer; result: Promise<ChunkResult> }[] = []
+  for (const [index, { offset, length, isLast, state }] of spans.entries()) {
+    const bytes = await reader.reread(offset, length, ahead.at(-1)?.bytes ?? null)
+    ahead.push({ bytes, result: start(pass, { bytes, isLast }, state) })
+    while (ahead.length > (index === spans.length - 1 ? 0 : pass.pool.size)) {
+      const done = ahead.shift()!
+      yield await done.result
+      pass.buffers.release(done.bytes)
+    }
+  }
+}

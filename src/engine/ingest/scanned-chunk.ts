@@ -1,0 +1,144 @@
+import { isUtf8 } from 'node:buffer'
+import { SluiceError } from '../../contract/errors.ts'
+import { LIMITS } from '../../contract/limits.ts'
+import type { ColumnOptions, ReadOptions } from '../../contract/recipe.ts'
+import type { Cells } from '../columns/cells.ts'
+import { type Evidence, NO_EVIDENCE } from '../columns/evidence.ts'
+import { examine, type Examined } from '../columns/examine.ts'
+import { readValues, type RawText, type Values } from '../columns/values.ts'
+import { TEXT_FORMATS, type TextFormatName } from '../formats/table.ts'
+import type { Probe, Scan, ScannedColumn } from '../formats/text-format.ts'
+import { strictDecoder, UTF8 } from '../text/encoding.ts'
+import { lineCounter, overPadded } from '../text/search.ts'
+import { counted } from '../text/words.ts'
+import { nameColumns, type NamedColumn } from './naming.ts'
+
+/** What the chunks so far have shown. It saves later ones work, and redoing. */
+export interface Knowledge {
+  /** By key, in order of appearance. */
+  evidence: Map<string, Evidence>
+  repeated: Set<string>
+  varied: Set<string>
+}
+
+export interface ChunkRequest extends Pick<Probe<unknown>, 'plan' | 'lineEnd' | 'dotIsDecimal'> {
+  bytes: Uint8Array
+  isLast: boolean
+  state: string
+  format: TextFormatName
+  /** Null if the bytes are known to be ASCII. */
+  encoding: string | null
+  columnOptions: ReadOptions['columns']
+  known: Knowledge
+}
+
+export interface ExaminedColumn {
+  cells: Cells
+  lists: Int32Array[]
+  /** Valid until the next column is examined. */
+  values: Values
+  examined: Examined
+  options: ColumnOptions
+}
+
+/** A chunk split into columns. Its line numbers count from 0. */
+export class ScannedChunk {
+  scan: Scan
+  readonly names: Map<string, NamedColumn>
+  readonly lineAt: (offset: number) => number
+  private readonly request: ChunkRequest
+  private readonly source: Omit<RawText, 'unescape'>
+  private readonly refused = new Map<number, string>()
+
+  constructor(request: ChunkRequest) {
+    const { encoding, known } = request
+    this.request = request
+    this.source = {
+      ...overPadded(request.bytes),
+      decoder: encoding && encoding !== UTF8.name ? strictDecoder(encoding) : null,
+    }
+    this.lineAt = lineCounter(this.source.bytes, request.lineEnd)
+    this.scan = this.runScan()
+    const keys = new Set([...known.evidence.keys(), ...this.scan.columns.map(({ key }) => key)])
+    if (keys.size > LIMITS.columns)
+      throw new SluiceError('limit', `It has more than the limit of ${counted(LIMITS.columns, 'column')}.`)
+    this.names = nameColumns(request.format, [...keys], request.columnOptions)
+    if (encoding === UTF8.name && !isUtf8(request.bytes.subarray(0, this.scan.consumed)))
+      this.refuseInvalidText()
+  }
+
+  /** Scans again without these rows, which are given by index with the reason. */
+  refuseRows(rows: Map<number, string>): void {
+    if (rows.size === 0) return
+    for (const [row, reason] of rows) this.refused.set(this.scan.rowStarts.items[row], reason)
+    this.scan = this.runScan()
+  }
+
+  examine({ key, build }: ScannedColumn): ExaminedColumn {
+    const { cells, lists } = build()
+    const { options } = this.names.get(key)!
+    const values = readValues(cells, { ...this.source, unescape: this.scan.unescape }, options.missing)
+    const examined = examine(values, {
+      options,
+      known: this.request.known.evidence.get(key) ?? NO_EVIDENCE,
+      dotIsDecimal: this.request.dotIsDecimal,
+      lineOf: (entry) => this.lineAt(cells.starts[entry]),
+    })
+    return { cells, lists, values, examined, options }
+  }
+
+  /** The source's text as it is. Bytes that are no text are spelled `\xNN`. */
+  rawText(start: number, end: number): string {
+    const bytes = this.source.bytes.subarray(start, end)
+    if (this.source.decoder || isUtf8(bytes)) return this.decode(bytes)
+    return bytes.toString('latin1').replace(/[\x80-\xff]+/g, (run) => {
+      const runBytes = Buffer.from(run, 'latin1')
+      return isUtf8(runBytes) ? runBytes.toString() : runBytes.toString('hex').replace(/../g, '\\x$&')
+    })
+  }
+
+  private decode(bytes: Uint8Array): string {
+    return this.source.decoder?.decode(bytes) ?? Buffer.from(bytes).toString()
+  }
+
+  private runScan(): Scan {
+    const { format, plan, state, isLast, known } = this.request
+    const { bytes, view } = this.source
+    const decode = (text: Uint8Array): string => this.decode(text)
+    return TEXT_FORMATS[format].scan(
+      {
+        bytes,
+        view,
+        state,
+        isLast,
+        refused: this.refused,
+        repeated: known.repeated,
+        varied: known.varied,
+        decode,
+      },
+      plan,
+    )
+  }
+
+  private refuseInvalidText(): void {
+    const { rowStarts, rowEnds } = this.scan
+    const rows = new Map<number, string>()
+    for (let row = 0; row < rowStarts.length; row++) {
+      if (!isUtf8(this.source.bytes.subarray(rowStarts.items[row], rowEnds.items[row])))
+        rows.set(row, 'It holds bytes that are not UTF-8.')
+    }
+    this.refuseRows(rows)
+  }
+}
+
+/** The row of each cell. */
+export function rowsOfCells(lists: Int32Array[], rowCount: number): Int32Array {
+  let rows = Int32Array.from({ length: rowCount }, (_, row) => row)
+  for (const sizes of lists) {
+    const inner = new Int32Array(sizes.reduce((sum, size) => sum + size, 0))
+    let at = 0
+    sizes.forEach((size, index) => inner.fill(rows[index], at, (at += size)))
+    rows = inner
+  }
+  return rows
+}

@@ -1,0 +1,33 @@
+import { basename, join } from 'node:path'
+import type { Dataset } from '../../contract/dataset.ts'
+import type { Source } from '../../contract/recipe.ts'
+import type { ColumnProfile } from '../../contract/view.ts'
+
+/** The files in a table's folder. The two listings exist only if they have something to list. */
+export const DATA_FILE = 'data.parquet'
+export const REJECTS_FILE = 'rejects.csv'
+export const REPLACED_FILE = 'replaced.csv'
+
+/** What reading sources gives. */
+export interface Table extends Pick<
+  Dataset,
+  'layout' | 'columns' | 'rows' | 'setAside' | 'notices' | 'sourceBytes'
+> {
+  /** A Parquet source that is queried where it lies. Otherwise the rows are in the folder's `DATA_FILE`. */
+  inPlace: string | null
+}
+
+/** By source name, for the columns whose profile came free with reading them. */
+export type Profiles = Map<string, ColumnProfile>
+
+export interface StoredTable extends Table {
+  folder: string
+}
+
+export function parquetOf({ inPlace, folder }: StoredTable): string {
+  return inPlace ?? join(folder, DATA_FILE)
+}
+
+export function sourceName({ path, member }: Source): string {
+  return member ?? basename(path)
+}

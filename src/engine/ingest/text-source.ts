@@ -1,0 +1,157 @@
+import type { Layout, Notice } from '../../contract/dataset.ts'
+import { SluiceError } from '../../contract/errors.ts'
+import { LIMITS } from '../../contract/limits.ts'
+import type { ReadOptions } from '../../contract/recipe.ts'
+import { decoded } from '../bytes/codecs/codec.ts'
+import { closingOnFailure, hasSignature, peek } from '../bytes/reading.ts'
+import type { OpenSource } from '../bytes/stream.ts'
+import { TEXT_FORMATS, type TextFormatName } from '../formats/table.ts'
+import type { Head, Probe } from '../formats/text-format.ts'
+import {
+  type Encoding,
+  findEncoding,
+  isScannable,
+  statedEncoding,
+  strictDecoder,
+  toUtf8,
+  UTF8,
+} from '../text/encoding.ts'
+import { copyPadded, countByte } from '../text/search.ts'
+import type { Pool } from '../threads/pool.ts'
+
+const HEAD_BYTES = 1 << 18
+
+/** Formats that must not be mistaken for delimited text, by how they start. */
+const OTHER_FORMATS: [RegExp, string][] = [
+  [/^\s*(\{\s*("[^"\n]*"\s*:|\})|\[\s*(\{|\[|\]\s*$))/, 'JSON'],
+  [/^Obj\p{Cc}/u, 'Avro'],
+  [/^ORC[^\w ,;\t|\r-]/, 'ORC'],
+  [/^SEQ\p{Cc}.org\./su, 'a SequenceFile'],
+  [/^ARROW1\0/, 'Arrow'],
+  [/^SQLite format 3\0/, 'an SQLite database'],
+  [/^%PDF-/, 'PDF'],
+]
+
+/** A source of text, probed, with its stream at the first record. */
+export interface TextSource {
+  name: string
+  format: TextFormatName
+  probe: Probe<unknown>
+  head: Head
+  stream: OpenSource
+  firstLine: number
+  compression: string[]
+  /** Null while only ASCII has been seen. */
+  encoding: Encoding | null
+}
+
+export function isParquet(start: Buffer): boolean {
+  // Text may start with these letters too, but goes on in printable ones.
+  return (
+    hasSignature(start, 'PAR1') &&
+    start.subarray(4, 12).some((byte) => byte < 0x09 || (byte > 0x0d && byte < 0x20))
+  )
+}
+
+export function recordLimit(line: number): SluiceError {
+  return new SluiceError(
+    'limit',
+    `The record on line ${line.toLocaleString('en-US')} is past the limit of ${LIMITS.recordBytes / 2 ** 20} MB.`,
+    {
+      advice: 'Check for a quote that is never closed. For XML, choose a record path further down.',
+    },
+  )
+}
+
+/** The encoding of the bytes that scanners get. */
+export function scannedEncoding({ encoding }: Pick<TextSource, 'encoding'>): string {
+  return encoding && isScannable(encoding.name) ? encoding.name : UTF8.name
+}
+
+export function layoutOf({ format, compression, probe, encoding }: TextSource): Layout {
+  return {
+    format,
+    compression,
+    settings: { encoding: (encoding ?? UTF8).name, ...probe.settings },
+    recordPaths: probe.recordPaths,
+  }
+}
+
+export function noticesOf({ encoding, probe }: TextSource): Notice[] {
+  return [...(encoding?.notices ?? []), ...probe.notices]
+}
+
+function refuseOtherFormats(start: Buffer): void {
+  if (isParquet(start))
+    throw new SluiceError('usage', 'It is Parquet, which cannot be merged with text.', {
+      advice: 'Convert the text to Parquet first.',
+    })
+  const text = start.toString('latin1', 0, 4096)
+  const other = OTHER_FORMATS.find(([pattern]) => pattern.test(text))?.[1]
+  const advice = 'Sluice reads delimited text, XML and Parquet.'
+  if (other) throw new SluiceError('unsupported', `It is ${other}.`, { advice })
+  const controls = start
+    .subarray(0, 4096)
+    .filter((byte) => byte < 0x09 || (byte > 0x0d && byte < 0x1a && byte !== 0x14))
+  const isSeparator = controls.every((byte) => byte === 0x01)
+  if (controls.length > 8 && controls.length * 50 > text.length && !isSeparator) {
+    throw new SluiceError('unsupported', 'It is not text.', {
+      advice: `${advice} If it is UTF-16 with no byte-order mark, choose that encoding.`,
+    })
+  }
+}
+
+async function decodedStream(
+  raw: OpenSource,
+  name: string,
+  chosen: string | undefined,
+  pool: Pool,
+): Promise<[OpenSource, Encoding | null]> {
+  const [start, stream] = await peek(raw, HEAD_BYTES)
+  const stated = statedEncoding(start)
+  if (!stated.name && !chosen?.toLowerCase().startsWith('utf-16'))
+    refuseOtherFormats(start.subarray(stated.markBytes))
+  const label = chosen ?? stated.name
+  const encoding = label
+    ? { name: strictDecoder(label).encoding, notices: [] }
+    : await findEncoding(start.subarray(stated.markBytes), start.length < HEAD_BYTES)
+  await stream.skip(stated.markBytes)
+  return [
+    encoding && !isScannable(encoding.name) ? decoded(stream, toUtf8(encoding.name), name, pool) : stream,
+    encoding,
+  ]
+}
+
+/** Takes over `raw`. A file that starts with ASCII is given `lateEncoding`, if an earlier attempt found one. */
+export function probeText(
+  raw: OpenSource,
+  name: string,
+  options: ReadOptions,
+  pool: Pool,
+  lateEncoding?: Encoding,
+): Promise<TextSource> {
+  return closingOnFailure(raw, async () => {
+    const [text, found] = await decodedStream(raw, name, lateEncoding?.name ?? options.encoding, pool)
+    const encoding = lateEncoding ?? found
+    const decoder = new TextDecoder(scannedEncoding({ encoding }), { ignoreBOM: true })
+    for (let size = HEAD_BYTES, rest = text; size <= 2 * LIMITS.recordBytes; size *= 4) {
+      const [start, stream] = await peek(rest, size)
+      rest = stream
+      const head: Head = {
+        ...copyPadded(start),
+        complete: start.length < size,
+        decode: (bytes) => decoder.decode(bytes),
+      }
+      const opening = head.decode(start.subarray(0, 4096))
+      const format = options.delimiter
+        ? 'delimited'
+        : (Object.keys(TEXT_FORMATS) as TextFormatName[]).find((key) => TEXT_FORMATS[key].recognise(opening))!
+      const probe = await TEXT_FORMATS[format].probe(head, options)
+      if (!probe) continue
+      await stream.skip(probe.dataStart)
+      const firstLine = 1 + countByte(head.bytes, 0, probe.dataStart, probe.lineEnd)
+      return { name, format, probe, head, stream, firstLine, compression: raw.compression, encoding }
+    }
+    throw recordLimit(1)
+  })
+}

@@ -1,0 +1,116 @@
+import pLimit from 'p-limit'
+import { type Failure, fromFailure, SluiceError, toFailure } from '../../contract/errors.ts'
+import type { Job } from '../../contract/jobs.ts'
+import type { JobSpec, SpawnJob } from './protocol.ts'
+
+/** Each job uses every core, so more at once would only add memory. Two let a small one pass a large one. */
+const MAX_RUNNING = 2
+const KEPT_FINISHED = 50
+
+export interface JobOrder<Result> extends Pick<Job, 'kind' | 'datasetId' | 'title'> {
+  spec: JobSpec
+  /** Takes the result over, and gives what the job should show of it. */
+  finish(result: Result): Promise<Partial<Job>>
+  /** Runs however the job ends, once its process is gone. */
+  cleanUp(): void
+}
+
+interface Entry {
+  job: Job
+  stop: AbortController
+  ended: Promise<void>
+}
+
+/** Runs jobs, each in a process of its own, and keeps track of how they stand. */
+export class JobQueue {
+  private readonly entries = new Map<string, Entry>()
+  private readonly limit = pLimit(MAX_RUNNING)
+  private readonly spawn: SpawnJob
+  private readonly changed: (job: Job) => void
+
+  constructor(spawn: SpawnJob, changed: (job: Job) => void) {
+    this.spawn = spawn
+    this.changed = changed
+  }
+
+  list(): Job[] {
+    return [...this.entries.values()].map(({ job }) => job)
+  }
+
+  start<Result>(order: JobOrder<Result>): Job {
+    const { kind, datasetId, title } = order
+    const job: Job = {
+      id: crypto.randomUUID(),
+      kind,
+      datasetId,
+      title,
+      state: 'running',
+      progress: null,
+      preview: null,
+      conversion: null,
+      failure: null,
+    }
+    const entry: Entry = { job, stop: new AbortController(), ended: Promise.resolve() }
+    for (const { id } of this.list()
+      .filter(({ state }) => state !== 'running')
+      .slice(0, -KEPT_FINISHED))
+      this.entries.delete(id)
+    this.entries.set(job.id, entry)
+    this.changed(job)
+    entry.ended = this.see(entry, order)
+    return job
+  }
+
+  async cancel(id: string): Promise<void> {
+    const entry = this.entries.get(id)
+    entry?.stop.abort()
+    await entry?.ended
+  }
+
+  private update(entry: Entry, change: Partial<Job>): void {
+    this.changed((entry.job = { ...entry.job, ...change }))
+  }
+
+  private async see<Result>(entry: Entry, order: JobOrder<Result>): Promise<void> {
+    let ending: Partial<Job>
+    try {
+      const result = await this.whenFree(entry.stop.signal, () => this.run(entry, order.spec))
+      ending = { ...(await order.finish(result as Result)), state: 'done' }
+    } catch (error) {
+      ending = entry.stop.signal.aborted
+        ? { state: 'cancelled' }
+        : { state: 'failed', failure: toFailure(error) }
+    }
+    order.cleanUp()
+    this.update(entry, { ...ending, preview: null })
+  }
+
+  /** A job that is cancelled while it waits ends at once, and not when its turn comes. */
+  private whenFree(signal: AbortSignal, work: () => Promise<unknown>): Promise<unknown> {
+    return new Promise((resolve, reject) => {
+      signal.addEventListener('abort', reject)
+      this.limit(() => {
+        signal.removeEventListener('abort', reject)
+        signal.throwIfAborted()
+        return work()
+      }).then(resolve, reject)
+    })
+  }
+
+  private async run(entry: Entry, spec: JobSpec): Promise<unknown> {
+    let last: { result: unknown } | { failure: Failure } | undefined
+    const child = this.spawn(spec, (message) => {
+      if ('progress' in message || 'preview' in message) return this.update(entry, message)
+      last = message
+      child.kill()
+    })
+    entry.stop.signal.addEventListener('abort', () => child.kill())
+    const cause = await child.exited
+    if (!last)
+      throw new SluiceError('crashed', `The job for ${entry.job.title} stopped: ${cause}.`, {
+        advice: 'Nothing was changed. Try again.',
+      })
+    if ('failure' in last) throw fromFailure(last.failure)
+    return last.result
+  }
+}

@@ -1,0 +1,119 @@
+import { DuckDBDecimalValue, type DuckDBValue } from '@duckdb/node-api'
+import { isNumeric, isTemporal } from '../../contract/columns.ts'
+import type { ColumnProfile } from '../../contract/view.ts'
+import type { Database } from '../query/database.ts'
+import type { SqlColumn } from '../query/relation.ts'
+import { cut, textForm } from '../query/sql.ts'
+import { OrderedSummary } from './ordered.ts'
+import { asKey, type Key } from './scale.ts'
+import { NO_STATISTICS, SHOWN_CHARACTERS, TOP_VALUES } from './summary.ts'
+
+/** The SQL for a value's `Key`. */
+function keyOf(value: string, { type }: SqlColumn): string {
+  if (type.kind === 'date') return `(${value} - DATE '1970-01-01')`
+  if (isTemporal(type)) return `${type.nanoseconds ? 'epoch_ns' : 'epoch_us'}(${value})`
+  // By way of text, a 32-bit 1.1 stays 1.1. Adding 0 makes -0 and 0 one value.
+  return type.kind === 'float'
+    ? `(CASE typeof(${value}) WHEN 'FLOAT' THEN ${value}::VARCHAR::DOUBLE ELSE ${value} END + 0)`
+    : value
+}
+
+function toKey(value: DuckDBValue): Key {
+  if (typeof value === 'number') return value
+  return asKey(value instanceof DuckDBDecimalValue ? value.value : (value as bigint))
+}
+
+async function orderedProfile(
+  database: Database,
+  rows: string,
+  column: SqlColumn,
+  signal?: AbortSignal,
+): Promise<ColumnProfile> {
+  const { sql, type } = column
+  const [isOrdered, isFinite] =
+    type.kind === 'float' ? [`NOT isnan(${sql})`, `isfinite(${sql})`] : ['true', 'true']
+  const bound = (aggregate: string): string => keyOf(`(${aggregate}(${sql}) FILTER (${isFinite}))`, column)
+  const [[rowCount, count, min, max]] = await database.rows(
+    `SELECT count(*), count(${sql}) FILTER (${isOrdered}), ${bound('min')}, ${bound('max')} FROM ${rows}`,
+    signal,
+  )
+  const summary = new OrderedSummary(type, {
+    count: Number(count),
+    finite: min === null ? null : [toKey(min), toKey(max)],
+  })
+  await database.use(async (connection) => {
+    const counts = `SELECT ${sql} AS value, count(*) AS n FROM ${rows} AND ${sql} IS NOT NULL GROUP BY 1`
+    for await (const chunk of await connection.stream(
+      `SELECT ${keyOf('value', column)}, n::DOUBLE FROM (${counts}) ORDER BY value`,
+    )) {
+      const [keys, weights] = [chunk.getColumnVector(0), chunk.getColumnVector(1)]
+      for (let row = 0; row < keys.itemCount; row++)
+        summary.add(toKey(keys.getItem(row)), weights.getItem(row) as number)
+    }
+    // An interrupted stream may just end.
+    signal?.throwIfAborted()
+  }, signal)
+  return summary.finish(Number(rowCount))
+}
+
+/** A long text is counted by its start, its length and its hash, so that whole articles need not be held in memory. */
+async function textProfile(
+  database: Database,
+  rows: string,
+  { sql, type }: SqlColumn,
+  signal?: AbortSignal,
+): Promise<ColumnProfile> {
+  const [[rowCount, present, distinct, min, max, longest, values, counts, lengths]] = await database.use(
+    async (connection) => {
+      const result = await connection.runAndReadAll(`
+      WITH counts AS MATERIALIZED (
+        SELECT ${cut('text', SHOWN_CHARACTERS)} AS value, length(text) AS characters, hash(text) AS whole, count(*) AS n
+        FROM (SELECT ${textForm(sql, type)} AS text FROM ${rows}) GROUP BY ALL
+      ), top AS (SELECT * FROM counts WHERE value IS NOT NULL ORDER BY n DESC, value LIMIT ${TOP_VALUES})
+      SELECT * FROM
+        (SELECT sum(n), sum(n) FILTER (value IS NOT NULL), count(value), min(value), max(value), max(characters) FROM counts),
+        (SELECT list(value ORDER BY n DESC, value, whole), list(n ORDER BY n DESC, value, whole), list(characters ORDER BY n DESC, value, whole) FROM top)`)
+      return result.getRowsJS() as [
+        [
+          bigint | null,
+          bigint | null,
+          bigint,
+          string | null,
+          string | null,
+          bigint | null,
+          string[] | null,
+          bigint[],
+          bigint[],
+        ],
+      ]
+    },
+    signal,
+  )
+  const top = (values ?? []).map((value, index) => ({
+    value,
+    count: Number(counts[index]),
+    ...(lengths[index] > SHOWN_CHARACTERS && { cut: true }),
+  }))
+  const isText = type.kind === 'text' && !type.listDepth && longest !== null
+  return {
+    ...NO_STATISTICS,
+    nulls: Number(rowCount) - Number(present),
+    distinct: Number(distinct),
+    min,
+    max,
+    longest: isText ? Number(longest) : null,
+    top,
+  }
+}
+
+/** Profiles a column of the rows of `from` for which `where` holds. */
+export function profileByQuery(
+  database: Database,
+  from: string,
+  where: string | null,
+  column: SqlColumn,
+  signal?: AbortSignal,
+): Promise<ColumnProfile> {
+  const profile = isNumeric(column.type) || isTemporal(column.type) ? orderedProfile : textProfile
+  return profile(database, `${from} WHERE ${where ?? 'true'}`, column, signal)
+}

@@ -1,0 +1,36 @@
+import { totalmem } from 'node:os'
+import { join } from 'node:path'
+import type { ColumnProfile, View } from '../../contract/view.ts'
+import type { Database } from '../query/database.ts'
+import { Relation } from '../query/relation.ts'
+import type { StoredDataset, Workspace } from '../workspace/workspace.ts'
+
+export async function openQueryDatabase(
+  folder: string,
+  memoryMegabytes = Math.min(4096, totalmem() / 4e6),
+): Promise<Database> {
+  const { Database } = await import('../query/database.ts')
+  return Database.open(join(folder, 'spill'), memoryMegabytes)
+}
+
+/** A column's profile. That of a whole dataset is worked out once and kept, so often no database is needed. */
+export async function profileColumn(
+  workspace: Workspace,
+  dataset: StoredDataset,
+  name: string,
+  view: Pick<View, 'filters' | 'search'>,
+  withDatabase: (work: (database: Database) => Promise<ColumnProfile>) => Promise<ColumnProfile>,
+  signal?: AbortSignal,
+): Promise<ColumnProfile> {
+  const isWhole = view.filters.length === 0 && !view.search
+  const sourceName = dataset.columns.find((column) => column.name === name)?.sourceName ?? ''
+  const stored = isWhole && workspace.profile(dataset.revision, sourceName)
+  if (stored) return stored
+  const relation = new Relation(dataset)
+  const { profileByQuery } = await import('./from-query.ts')
+  const profile = await withDatabase((database) =>
+    profileByQuery(database, relation.from, relation.where(view), relation.column(name), signal),
+  )
+  if (isWhole) workspace.saveProfile(dataset.revision, sourceName, profile)
+  return profile
+}

@@ -1,0 +1,143 @@
+import { rm } from 'node:fs/promises'
+import { join } from 'node:path'
+import { Table, tableToIPC, Utf8, makeVector, vectorFromArray } from 'apache-arrow'
+import type { RowsRequest, View } from '../../contract/view.ts'
+import type { Database } from './database.ts'
+import type { Relation } from './relation.ts'
+import { cut, quoteText, readParquet, ROW, textForm } from './sql.ts'
+
+/** This many rows of a sorted or filtered view come from a quick query, ahead of the full ordering. */
+const TOP_ROWS = 2000
+const KEPT_ORDERINGS = 4
+
+/** The positions of a view's rows, in its order. */
+interface Ordering {
+  query: string
+  path: string
+  stop: AbortController
+  top?: Promise<number[]>
+  /** Writes all positions to `path`. */
+  written?: Promise<unknown>
+  isWritten?: boolean
+}
+
+function between(offset: number, limit: number): string {
+  return `${ROW} >= ${Math.trunc(offset)} AND ${ROW} < ${Math.trunc(offset + limit)}`
+}
+
+/** Fetches windows of rows. A deep `OFFSET` is slow, so rows are always fetched by their positions. */
+export class Pager {
+  private readonly database: Database
+  private readonly folder: string
+  /** By query, least recently used first. */
+  private readonly orderings = new Map<string, Ordering>()
+
+  constructor(database: Database, folder: string) {
+    this.database = database
+    this.folder = folder
+  }
+
+  async count(relation: Relation, view: View, signal?: AbortSignal): Promise<number> {
+    const where = relation.where(view)
+    return where
+      ? Number(
+          (await this.database.rows(`SELECT count(*) FROM ${relation.from} WHERE ${where}`, signal))[0][0],
+        )
+      : relation.rowCount
+  }
+
+  async rows(
+    relation: Relation,
+    { view, offset, limit, columns, maxLength }: RowsRequest,
+    signal?: AbortSignal,
+  ): Promise<Uint8Array> {
+    const isPlain = view.sort.length === 0 && !relation.where(view)
+    const positions = isPlain ? null : await this.positions(relation, view, offset, limit, signal)
+    const texts = columns
+      .map((name) => relation.column(name))
+      .map(({ sql, type }) => cut(textForm(sql, type), maxLength))
+    const where = positions ? `${ROW} IN (${positions.join(',') || 'NULL'})` : between(offset, limit)
+    const fetched = await this.database.rows(
+      `SELECT ${[`${ROW}::DOUBLE`, ...texts].join(', ')} FROM ${relation.from} WHERE ${where}`,
+      signal,
+    )
+    const byPosition = new Map(fetched.map((row) => [row[0], row]))
+    const rows = positions ? positions.map((position) => byPosition.get(position)!) : fetched
+    const fields = columns.map((_, index) => [
+      `c${index}`,
+      vectorFromArray(
+        rows.map((row) => row[index + 1] as string | null),
+        new Utf8(),
+      ),
+    ])
+    const position = makeVector(Float64Array.from(rows, (row) => row[0] as number))
+    return tableToIPC(new Table(Object.fromEntries([['position', position], ...fields])), 'stream')
+  }
+
+  async close(): Promise<void> {
+    await Promise.all([...this.orderings.values()].map((ordering) => this.forget(ordering)))
+  }
+
+  private async positions(
+    relation: Relation,
+    view: View,
+    offset: number,
+    limit: number,
+    signal?: AbortSignal,
+  ): Promise<number[]> {
+    const ordering = this.ordering(
+      `SELECT ${ROW} AS position FROM ${relation.from} WHERE ${relation.where(view) ?? 'true'} ORDER BY ${relation.orderBy(view)}`,
+    )
+    const numbers = async (sql: string, stop?: AbortSignal): Promise<number[]> =>
+      (await this.database.rows(sql, stop)).map(([position]) => Number(position))
+    try {
+      const top = await (ordering.top ??= numbers(
+        `${ordering.query} LIMIT ${TOP_ROWS}`,
+        ordering.stop.signal,
+      ))
+      if (top.length < TOP_ROWS) return top.slice(offset, offset + limit)
+      const written = this.write(ordering)
+      if (offset + limit <= TOP_ROWS) return top.slice(offset, offset + limit)
+      await written
+    } catch (error) {
+      await this.forget(ordering)
+      throw error
+    }
+    return numbers(
+      `SELECT position FROM ${readParquet(ordering.path)} WHERE ${between(offset, limit)}`,
+      signal,
+    )
+  }
+
+  private write(ordering: Ordering): Promise<unknown> {
+    ordering.written ??= this.database
+      .rows(`COPY (${ordering.query}) TO ${quoteText(ordering.path)} (FORMAT parquet)`, ordering.stop.signal)
+      .then(() => (ordering.isWritten = true))
+    // It starts before anyone waits for it.
+    ordering.written.catch(() => {})
+    return ordering.written
+  }
+
+  private ordering(query: string): Ordering {
+    const ordering = this.orderings.get(query) ?? {
+      query,
+      path: join(this.folder, `${crypto.randomUUID()}.parquet`),
+      stop: new AbortController(),
+    }
+    this.orderings.delete(query)
+    // The user has moved on from the others, and an unfinished sort would slow this one.
+    for (const other of this.orderings.values()) {
+      if ((other.written && !other.isWritten) || this.orderings.size >= KEPT_ORDERINGS)
+        void this.forget(other)
+    }
+    this.orderings.set(query, ordering)
+    return ordering
+  }
+
+  private async forget(ordering: Ordering): Promise<void> {
+    if (this.orderings.get(ordering.query) === ordering) this.orderings.delete(ordering.query)
+    ordering.stop.abort()
+    await Promise.allSettled([ordering.top, ordering.written])
+    await rm(ordering.path, { force: true })
+  }
+}

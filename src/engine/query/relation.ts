@@ -1,0 +1,104 @@
+import { type ColumnType, isNested, isNumeric, isTemporal } from '../../contract/columns.ts'
+import { SluiceError } from '../../contract/errors.ts'
+import type { Filter, View } from '../../contract/view.ts'
+import { parquetOf, type StoredTable } from '../ingest/table.ts'
+import { columnAt, quoteText, readParquet, ROW, textForm } from './sql.ts'
+
+export interface SqlColumn {
+  sql: string
+  name: string
+  type: ColumnType
+}
+
+const NUMBER = /^[+-]?(\d+\.?\d*|\.\d+)(e[+-]?\d+)?$/i
+/** The text of a number or a time holds nothing else. */
+const NUMBER_OR_TIME_PART = /^([\d\s.:+e-]+|-?i?n?f?|n?a?n?)$/
+
+/** A stored table in SQL. */
+export class Relation {
+  readonly from: string
+  readonly rowCount: number
+  private readonly columns: Map<string, SqlColumn>
+
+  constructor(table: StoredTable) {
+    this.from = readParquet(parquetOf(table), table.columns.length)
+    this.rowCount = table.rows.kept
+    this.columns = new Map(
+      table.columns.map(({ name, type }, index) => [name, { sql: columnAt(index), name, type }]),
+    )
+  }
+
+  column(name: string): SqlColumn {
+    const column = this.columns.get(name)
+    if (!column) throw new SluiceError('not-found', `There is no column ${name}.`)
+    return column
+  }
+
+  /** Null if the view keeps every row. */
+  where({ filters, search }: Pick<View, 'filters' | 'search'>): string | null {
+    const conditions = [
+      ...filters.map((filter) => this.condition(filter)),
+      ...(search ? [this.anyContains(search)] : []),
+    ]
+    return conditions.length > 0 ? conditions.map((condition) => `(${condition})`).join(' AND ') : null
+  }
+
+  orderBy({ sort }: Pick<View, 'sort'>): string {
+    return [
+      ...sort.map(
+        ({ column, descending }) => `${this.column(column).sql} ${descending ? 'DESC' : 'ASC'} NULLS LAST`,
+      ),
+      ROW,
+    ].join(', ')
+  }
+
+  private condition(filter: Filter): string {
+    const column = this.column(filter.column)
+    switch (filter.op) {
+      case 'missing':
+        return `${column.sql} IS NULL`
+      case 'present':
+        return `${column.sql} IS NOT NULL`
+      case 'contains':
+        return contains(column, filter.value)
+      case 'between':
+        return `${compare(column, '>=', filter.from)} AND ${compare(column, filter.closed ? '<=' : '<', filter.to)}`
+      case '!=':
+        return `${column.sql} IS NULL OR ${compare(column, '!=', filter.value)}`
+      case '=':
+      case '<':
+      case '<=':
+      case '>':
+      case '>=':
+        return compare(column, filter.op, filter.value)
+    }
+  }
+
+  private anyContains(text: string): string {
+    const mayBeNumber = NUMBER_OR_TIME_PART.test(text.toLowerCase())
+    const searched = [...this.columns.values()].filter(
+      ({ type }) => mayBeNumber || !(isNumeric(type) || isTemporal(type)),
+    )
+    return anyOf(searched.map((column) => contains(column, text)))
+  }
+}
+
+/** Balanced, since a chain of thousands would pass DuckDB's limit on depth. */
+function anyOf(conditions: string[]): string {
+  if (conditions.length <= 1) return conditions[0] ?? 'false'
+  const half = conditions.length >> 1
+  return `(${anyOf(conditions.slice(0, half))} OR ${anyOf(conditions.slice(half))})`
+}
+
+function contains({ sql, type }: SqlColumn, text: string): string {
+  return `contains(lower(${textForm(sql, type)}), lower(${quoteText(text)}))`
+}
+
+function compare({ sql, name, type }: SqlColumn, operator: string, value: string): string {
+  if (isNested(type) || type.kind === 'empty') return `${textForm(sql, type)} ${operator} ${quoteText(value)}`
+  if (type.kind !== 'integer' && type.kind !== 'decimal')
+    return `${sql} ${operator} cast_to_type(${quoteText(value)}, ${sql})`
+  // Cast to the column's type, 12.5 would be rounded to 13.
+  if (NUMBER.test(value.trim())) return `${sql} ${operator} ${value.trim()}`
+  throw new SluiceError('usage', `${name} holds numbers, and “${value}” is not one.`)
+}

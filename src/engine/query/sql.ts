@@ -1,0 +1,43 @@
+import { type ColumnType, isNested } from '../../contract/columns.ts'
+
+// The one place where names, values and paths become SQL.
+
+export function quoteName(name: string): string {
+  return `"${name.replaceAll('"', '""')}"`
+}
+
+export function quoteText(text: string): string {
+  return `('${text.replaceAll("'", "''").replaceAll('\0', "' || chr(0) || '")}')`
+}
+
+/** DuckDB would read `y[1].parquet` as a pattern. */
+export function quotePath(path: string): string {
+  return quoteText(path.replace(/[*?[]/g, '[$&]'))
+}
+
+export function columnAt(index: number): string {
+  return `c${index}`
+}
+
+/** A row's position in its file. */
+export const ROW = 'file_row_number'
+
+/**
+ * A Parquet file whose first `columnCount` columns are named by `columnAt`, so that none can hide `ROW` and no query
+ * depends on a user's names. Left to itself, DuckDB would take a column from a folder named `a=5`.
+ */
+export function readParquet(path: string, columnCount = 0): string {
+  const names = Array.from({ length: columnCount }, (_, index) => columnAt(index))
+  return `read_parquet(${quotePath(path)}, hive_partitioning = false)${columnCount > 0 ? ` AS source(${names.join(', ')})` : ''}`
+}
+
+export function textForm(column: string, type: ColumnType): string {
+  return `${isNested(type) ? `to_json(${column})` : column}::VARCHAR`
+}
+
+/** Ends a text that has over `maxLength` characters with `…`. */
+export function cut(text: string, maxLength?: number): string {
+  if (maxLength === undefined) return text
+  const length = Math.trunc(maxLength)
+  return `CASE WHEN length(${text}) > ${length} THEN left(${text}, ${length}) || '…' ELSE ${text} END`
+}

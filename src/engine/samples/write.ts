@@ -1,0 +1,28 @@
+import { createWriteStream } from 'node:fs'
+import { rename } from 'node:fs/promises'
+import { pipeline } from 'node:stream/promises'
+
+/** Writes whole records until the file has about `bytes` bytes, and then `end`. The file appears by rename. */
+export async function writeRecords(
+  path: string,
+  records: Iterable<string>,
+  bytes: number,
+  end = '',
+): Promise<void> {
+  function* batches(): Generator<string> {
+    let batch = ''
+    let written = 0
+    for (const record of records) {
+      batch += record
+      written += record.length
+      if (written >= bytes) break
+      if (batch.length < 1 << 18) continue
+      yield batch
+      batch = ''
+    }
+    yield batch + end
+  }
+  const partial = `${path}.${crypto.randomUUID()}.partial`
+  await pipeline(batches, createWriteStream(partial))
+  await rename(partial, path)
+}

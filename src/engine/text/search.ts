@@ -1,0 +1,95 @@
+export const TAB = 0x09
+export const LF = 0x0a
+export const CR = 0x0d
+export const SPACE = 0x20
+
+/** Scanners read whole words, so their buffers run on for this many bytes after the data. */
+export const PADDING = 16
+
+/** Bytes followed by `PADDING`, with a view for reading them a word at a time. */
+export interface Padded {
+  /** The data alone. */
+  bytes: Buffer
+  view: DataView
+}
+
+/** `data` must lie in a buffer that has the padding. */
+export function overPadded(data: Uint8Array): Padded {
+  return {
+    bytes: Buffer.from(data.buffer, data.byteOffset, data.length),
+    view: new DataView(data.buffer, data.byteOffset, data.length + PADDING),
+  }
+}
+
+export function copyPadded(data: Uint8Array): Padded {
+  return overPadded(Buffer.concat([data], data.length + PADDING).subarray(0, data.length))
+}
+
+export function inEveryByte(byte: number): number {
+  return Math.imul(byte, 0x01010101)
+}
+
+/** Sets the top bit of the first zero byte, and of none before it. Mask the result with 0x80808080. */
+export function zeroBytes(word: number): number {
+  return ((word - 0x01010101) | 0) & ~word
+}
+
+/** Which byte of a little-endian word holds the lowest set bit. */
+export function firstMarked(marks: number): number {
+  return (31 - Math.clz32(marks & ((0 - marks) | 0))) >> 3
+}
+
+/** The first place of either byte (each given `inEveryByte`), or `end`. */
+export function findEither(view: DataView, from: number, end: number, first: number, second: number): number {
+  for (let at = from; at < end; at = (at + 4) | 0) {
+    const word = view.getInt32(at, true)
+    const marks = (zeroBytes(word ^ first) | zeroBytes(word ^ second)) & 0x80808080
+    if (marks !== 0) return Math.min(at + firstMarked(marks), end)
+  }
+  return end
+}
+
+/** A native search repays the cost of calling it only beyond about this distance. */
+const NEARBY = 32
+
+/** The first place of a byte, or the end of the data. */
+export function findByte({ bytes, view }: Padded, from: number, byte: number): number {
+  const near = Math.min(from + NEARBY, bytes.length)
+  const word = inEveryByte(byte)
+  const at = findEither(view, from, near, word, word)
+  if (at < near) return at
+  const far = bytes.indexOf(byte, near)
+  return far < 0 ? bytes.length : far
+}
+
+export function countByte(bytes: Buffer, from: number, end: number, byte: number): number {
+  const range = bytes.subarray(from, end)
+  let count = 0
+  for (let at = range.indexOf(byte); at >= 0; at = range.indexOf(byte, at + 1)) count++
+  return count
+}
+
+export function sameBytes(view: DataView, first: number, second: number, length: number): boolean {
+  let at = 0
+  for (; at + 4 <= length; at += 4) {
+    if (view.getInt32(first + at, true) !== view.getInt32(second + at, true)) return false
+  }
+  const rest = view.getInt32(first + at, true) ^ view.getInt32(second + at, true)
+  return (rest & ((1 << ((length - at) * 8)) - 1)) === 0
+}
+
+export function isSpace(byte: number): boolean {
+  return byte === SPACE || byte === LF || byte === TAB || byte === CR
+}
+
+/** Gives the number of line ends before an offset; quickly when the offsets asked for rise. */
+export function lineCounter(bytes: Buffer, lineEnd: number): (offset: number) => number {
+  let position = 0
+  let lines = 0
+  return (offset) => {
+    if (offset < position) position = lines = 0
+    lines += countByte(bytes, position, offset, lineEnd)
+    position = offset
+    return lines
+  }
+}

@@ -1,0 +1,37 @@
+import Sqlite from 'better-sqlite3'
+import { SluiceError } from '../../contract/errors.ts'
+
+/** Each runs once, in order, and `user_version` counts those that have. Released ones never change. */
+const MIGRATIONS = [
+  `CREATE TABLE datasets (
+     id TEXT PRIMARY KEY,
+     revision TEXT NOT NULL UNIQUE,
+     opened_at INTEGER NOT NULL,
+     record TEXT NOT NULL
+   );
+   CREATE TABLE profiles (
+     revision TEXT NOT NULL REFERENCES datasets (revision) ON DELETE CASCADE,
+     column_name TEXT NOT NULL,
+     profile TEXT NOT NULL,
+     PRIMARY KEY (revision, column_name)
+   );
+   CREATE TABLE scratch_folders (path TEXT PRIMARY KEY, owner_pid INTEGER NOT NULL);`,
+]
+
+export function openCatalog(path: string): Sqlite.Database {
+  const catalog = new Sqlite(path)
+  const version = (): number => catalog.pragma('user_version', { simple: true }) as number
+  if (version() > MIGRATIONS.length) {
+    catalog.close()
+    throw new SluiceError('unsupported', `The workspace ${path} is from a newer release of Sluice.`, {
+      advice: 'Update Sluice, or set SLUICE_HOME to another folder.',
+    })
+  }
+  catalog.pragma('journal_mode = WAL')
+  const migrate = catalog.transaction(() => {
+    for (const migration of MIGRATIONS.slice(version())) catalog.exec(migration)
+    catalog.pragma(`user_version = ${MIGRATIONS.length}`)
+  })
+  if (version() < MIGRATIONS.length) migrate.immediate()
+  return catalog
+}
