@@ -1,0 +1,85 @@
+<script setup lang="ts">
+import { useTitle } from '@vueuse/core'
+import { computed } from 'vue'
+import DatasetPane from './datasets/DatasetPane.vue'
+import { useDatasets } from './datasets/datasets.ts'
+import { sourceName } from './datasets/describe.ts'
+import { useTabs } from './datasets/tabs.ts'
+import { desktop } from './connection/client.ts'
+import { useConnection } from './connection/connection.ts'
+import JobTray from './jobs/JobTray.vue'
+import DropOverlay from './opening/DropOverlay.vue'
+import MemberPicker from './opening/MemberPicker.vue'
+import MisfitDialog from './opening/MisfitDialog.vue'
+import { useOpening } from './opening/opening.ts'
+import { useReading } from './opening/reading.ts'
+import ReadingPane from './opening/ReadingPane.vue'
+import WelcomePane from './opening/WelcomePane.vue'
+import AppSidebar from './shell/AppSidebar.vue'
+import { onCommands, runCommand } from './shell/commands.ts'
+import { useLayout } from './shell/layout.ts'
+import ShortcutsDialog from './shell/ShortcutsDialog.vue'
+import TabStrip from './shell/TabStrip.vue'
+import PopupMenu from './ui/PopupMenu.vue'
+import StateMessage from './ui/StateMessage.vue'
+import ToastStack from './ui/ToastStack.vue'
+import WorkspaceDialog from './workspace/WorkspaceDialog.vue'
+
+const datasets = useDatasets()
+const layout = useLayout()
+const opening = useOpening()
+const reading = useReading()
+const tabs = useTabs()
+
+// Main sends these as soon as the connection says the page is ready.
+desktop.on('command', runCommand)
+desktop.on('openPaths', (paths) => void opening.openPaths(paths))
+const connection = useConnection()
+
+const dataset = computed(() => datasets.byId.get(tabs.activeId))
+useTitle(() => (tabs.active ? `${sourceName(tabs.active.source)} – Sluice` : 'Sluice'))
+
+onCommands({
+  'open-files': () => opening.browse('files'),
+  'open-folder': () => opening.browse('folder'),
+  'close-tab': () => tabs.close(tabs.activeId),
+  'next-tab': () => tabs.step(1),
+  'previous-tab': () => tabs.step(-1),
+  'toggle-sidebar': () => (layout.sidebarOpen = !layout.sidebarOpen),
+  'toggle-formatting': () => (layout.formatted = !layout.formatted),
+  'show-workspace': () => (layout.dialog = 'workspace'),
+  'show-shortcuts': () => (layout.dialog = 'shortcuts'),
+})
+</script>
+
+<template>
+  <div class="window split">
+    <AppSidebar v-if="layout.sidebarOpen" />
+    <main class="pane">
+      <TabStrip />
+      <StateMessage v-if="!connection.ready" title="Opening the workspace" />
+      <WelcomePane v-else-if="!tabs.active" />
+      <DatasetPane v-else-if="dataset" :key="dataset.id" :dataset :tab="tabs.active" />
+      <ReadingPane v-else :key="tabs.activeId" :tab="tabs.active" />
+      <JobTray />
+    </main>
+  </div>
+
+  <MemberPicker
+    v-if="opening.listings.length"
+    :key="opening.listings[0].path"
+    :listing="opening.listings[0]"
+  />
+  <MisfitDialog v-if="reading.questions.length" :question="reading.questions[0]" />
+  <WorkspaceDialog v-if="layout.dialog === 'workspace'" @close="layout.dialog = null" />
+  <ShortcutsDialog v-if="layout.dialog === 'shortcuts'" @close="layout.dialog = null" />
+  <PopupMenu />
+  <ToastStack />
+  <DropOverlay />
+</template>
+
+<style scoped>
+.window {
+  height: 100%;
+}
+</style>

@@ -1,0 +1,41 @@
+import { defineStore } from 'pinia'
+import { ref } from 'vue'
+import { useDatasets } from '../datasets/datasets.ts'
+import { useTabs } from '../datasets/tabs.ts'
+import { useJobs } from '../jobs/jobs.ts'
+import { useToasts } from '../ui/toasts.ts'
+import { connectEngine } from './client.ts'
+
+/** Keeps the stores in step with the engine. */
+export const useConnection = defineStore('connection', () => {
+  const datasets = useDatasets()
+  const jobs = useJobs()
+  const tabs = useTabs()
+  const toasts = useToasts()
+  const ready = ref(false)
+  /** Views watch this to ask again for what a crash interrupted. */
+  const restarts = ref(0)
+
+  async function connected(): Promise<void> {
+    await toasts.attempt('The workspace did not open', async () => {
+      await Promise.all([datasets.refresh(), jobs.refresh()])
+      tabs.keepOnly((id) => datasets.byId.has(id) || jobs.ingestOf(id) !== undefined)
+    })
+    if (ready.value) restarts.value++
+    ready.value = true
+  }
+
+  connectEngine({
+    connected,
+    jobChanged: jobs.update,
+    datasetsChanged: (all) => (datasets.all = all),
+    stopped(failure) {
+      jobs.failRunning(failure)
+      toasts.fail('The engine was interrupted', failure)
+    },
+  })
+  // A source may have changed while the user was in another program.
+  window.addEventListener('focus', () => ready.value && datasets.refresh().catch(console.warn))
+
+  return { ready, restarts }
+})

@@ -1,0 +1,52 @@
+<script setup lang="ts">
+import { CircleCheck } from '@lucide/vue'
+import { computed } from 'vue'
+import type { Conversion } from '../../contract/jobs.ts'
+import { fileName, formatBytes, formatCount, formatDuration } from '../ui/format.ts'
+
+const { conversion } = defineProps<{ conversion: Conversion }>()
+
+const figures = computed(() => ({
+  'Rows in': formatCount(conversion.rows.read),
+  'Rows out': formatCount(conversion.rows.kept),
+  'Set aside': formatCount(conversion.rows.setAside),
+  'Source size': formatBytes(conversion.sourceBytes),
+  'Output size': formatBytes(conversion.outputBytes),
+  Time: formatDuration(conversion.seconds),
+}))
+</script>
+
+<template>
+  <div class="row">
+    <CircleCheck class="accent" />
+    <strong class="selectable" :title="conversion.path">Wrote {{ fileName(conversion.path) }}</strong>
+  </div>
+  <dl>
+    <div v-for="(value, name) in figures" :key="name">
+      <dt class="caption">{{ name }}</dt>
+      <dd class="figures" :aria-label="name">{{ value }}</dd>
+    </div>
+  </dl>
+  <p v-if="conversion.rejectsPath" class="warning selectable">
+    The rows set aside are in {{ fileName(conversion.rejectsPath) }}.
+  </p>
+  <p v-if="conversion.replacedPath" class="warning selectable">
+    The values made missing are in {{ fileName(conversion.replacedPath) }}.
+  </p>
+</template>
+
+<style scoped>
+dl {
+  display: grid;
+  grid-template-columns: repeat(3, 1fr);
+  gap: 14px;
+  padding: 14px 16px;
+  border-radius: 8px;
+  background: var(--hover);
+}
+
+dd {
+  font-size: var(--large);
+  font-weight: 500;
+}
+</style>

@@ -1,0 +1,75 @@
+<script setup lang="ts">
+import { FolderOpen, RefreshCw, Table2, Trash2, Unlink } from '@lucide/vue'
+import { computed } from 'vue'
+import type { Dataset } from '../../contract/dataset.ts'
+import { desktop } from '../connection/client.ts'
+import { formatCompact } from '../ui/format.ts'
+import { usePopupMenu } from '../ui/popup-menu.ts'
+import { useDatasets } from './datasets.ts'
+import { SOURCE_PROBLEMS, sourceLocation, sourceName } from './describe.ts'
+import { useTabs } from './tabs.ts'
+
+const ICONS = { current: Table2, changed: RefreshCw, missing: Unlink }
+
+const { dataset } = defineProps<{ dataset: Dataset }>()
+const datasets = useDatasets()
+const menu = usePopupMenu()
+const tabs = useTabs()
+const problem = computed(() => SOURCE_PROBLEMS[dataset.sourceState])
+
+function showActions(event: MouseEvent): void {
+  menu.show(event, [
+    {
+      label: 'Show the source in its folder',
+      icon: FolderOpen,
+      run: () => desktop.call('showInFolder', dataset.source.path),
+    },
+    { label: 'Remove from the workspace', icon: Trash2, run: () => datasets.remove([dataset.id]) },
+  ])
+}
+</script>
+
+<template>
+  <li>
+    <button
+      class="row"
+      :aria-current="dataset.id === tabs.activeId"
+      :title="[sourceLocation(dataset.source), problem].filter(Boolean).join('\n')"
+      @click="tabs.show(dataset.id, dataset.source)"
+      @contextmenu.prevent="showActions"
+    >
+      <component :is="ICONS[dataset.sourceState]" :class="problem ? 'warning' : 'faint'" />
+      <span class="cut grow">{{ sourceName(dataset.source) }}</span>
+      <span v-if="problem" class="small warning">{{ dataset.sourceState }}</span>
+      <span v-else class="small faint figures">{{ formatCompact(dataset.rows.kept) }}</span>
+    </button>
+  </li>
+</template>
+
+<style scoped>
+li {
+  height: 28px;
+  content-visibility: auto;
+}
+
+button {
+  width: 100%;
+  height: 100%;
+  padding: 0 8px;
+  border-radius: var(--radius);
+  outline-offset: -2px;
+
+  &:hover {
+    background: var(--hover);
+  }
+
+  &[aria-current='true'] {
+    background: var(--accent-soft);
+    font-weight: 500;
+
+    > svg.faint {
+      color: var(--accent);
+    }
+  }
+}
+</style>

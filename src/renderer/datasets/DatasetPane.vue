@@ -1,0 +1,69 @@
+<script setup lang="ts">
+import { TabsContent, TabsRoot } from 'reka-ui'
+import { computed, defineAsyncComponent, onUnmounted } from 'vue'
+import type { Dataset } from '../../contract/dataset.ts'
+import ConvertDialog from '../convert/ConvertDialog.vue'
+import DataPane from '../data/DataPane.vue'
+import NoticeBar from '../notices/NoticeBar.vue'
+import NoticesDialog from '../notices/NoticesDialog.vue'
+import SetAsideDialog from '../notices/SetAsideDialog.vue'
+import { useReading } from '../opening/reading.ts'
+import SchemaPane from '../schema/SchemaPane.vue'
+import { onCommands } from '../shell/commands.ts'
+import { useLayout } from '../shell/layout.ts'
+import MessageBar from '../ui/MessageBar.vue'
+import { provideView } from '../view/use-view.ts'
+import DatasetHeader from './DatasetHeader.vue'
+import { SOURCE_PROBLEMS } from './describe.ts'
+import type { Section, Tab } from './tabs.ts'
+
+// It brings ECharts, which the first rows should not wait for.
+const ProfilePane = defineAsyncComponent(() => import('../profile/ProfilePane.vue'))
+
+const { dataset, tab } = defineProps<{ dataset: Dataset; tab: Tab }>()
+const layout = useLayout()
+const reading = useReading()
+const { update } = provideView(
+  () => dataset,
+  () => tab,
+)
+
+const problem = computed(() => SOURCE_PROBLEMS[dataset.sourceState])
+const section = computed({ get: () => tab.section, set: (value: Section) => update({ section: value }) })
+const closeDialog = (): null => (layout.dialog = null)
+
+onCommands({
+  convert: () => (layout.dialog = 'convert'),
+  'show-data': () => (section.value = 'data'),
+  'show-schema': () => (section.value = 'schema'),
+  'show-profile': () => (section.value = 'profile'),
+})
+// Or this dataset's dialog would reappear over the next.
+onUnmounted(() => layout.dialog !== 'workspace' && closeDialog())
+</script>
+
+<template>
+  <TabsRoot v-model="section" class="pane" activation-mode="manual">
+    <DatasetHeader :dataset />
+    <MessageBar v-if="problem" :message="`${problem} This is the table as it was.`">
+      <button
+        v-if="dataset.sourceState === 'changed'"
+        class="button compact"
+        @click="reading.read(dataset.source, 'none')"
+      >
+        Read again
+      </button>
+    </MessageBar>
+    <NoticeBar v-else :dataset />
+
+    <TabsContent :key="section" :value="section" class="pane" tabindex="-1">
+      <DataPane v-if="section === 'data'" :key="dataset.revision" />
+      <SchemaPane v-else-if="section === 'schema'" :dataset />
+      <ProfilePane v-else />
+    </TabsContent>
+
+    <ConvertDialog v-if="layout.dialog === 'convert'" :dataset @close="closeDialog" />
+    <NoticesDialog v-if="layout.dialog === 'notices'" :dataset @close="closeDialog" />
+    <SetAsideDialog v-if="layout.dialog === 'set-aside'" :dataset @close="closeDialog" />
+  </TabsRoot>
+</template>

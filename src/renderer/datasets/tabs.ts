@@ -1,0 +1,69 @@
+import { useLocalStorage } from '@vueuse/core'
+import { defineStore } from 'pinia'
+import { computed } from 'vue'
+import type { Source } from '../../contract/recipe.ts'
+import type { View } from '../../contract/view.ts'
+
+export const SECTIONS = { data: 'Data', schema: 'Schema', profile: 'Profile' } as const
+export type Section = keyof typeof SECTIONS
+
+/** How one dataset is being looked at. Columns go by their source names here, which outlast a rename. */
+export interface Tab extends Omit<View, 'datasetId'> {
+  /** The dataset's. */
+  id: string
+  source: Source
+  section: Section
+  widths: [column: string, pixels: number][]
+  scroll: { row: number; left: number }
+  profiled: string | null
+  /** The warnings that the user has hidden. */
+  seen: string[]
+}
+
+export const useTabs = defineStore('tabs', () => {
+  const all = useLocalStorage<Tab[]>('tabs', [])
+  const activeId = useLocalStorage('active-tab', '')
+  const find = (id: string): Tab | undefined => all.value.find((tab) => tab.id === id)
+  const active = computed(() => find(activeId.value))
+
+  function add(id: string, source: Source): void {
+    if (find(id)) return
+    const scroll = { row: 0, left: 0 }
+    all.value.push({
+      id,
+      source,
+      section: 'data',
+      filters: [],
+      search: '',
+      sort: [],
+      widths: [],
+      scroll,
+      profiled: null,
+      seen: [],
+    })
+  }
+
+  function show(id: string, source: Source): void {
+    add(id, source)
+    activeId.value = id
+  }
+
+  function update(id: string, change: Partial<Tab>): void {
+    Object.assign(find(id) ?? {}, change)
+  }
+
+  function keepOnly(isKept: (id: string) => boolean): void {
+    const place = all.value.findIndex(({ id }) => id === activeId.value)
+    all.value = all.value.filter(({ id }) => isKept(id))
+    if (place >= 0 && !active.value) activeId.value = (all.value[place] ?? all.value.at(-1))?.id ?? ''
+  }
+
+  const close = (id: string): void => keepOnly((other) => other !== id)
+
+  function step(by: 1 | -1): void {
+    const place = all.value.findIndex(({ id }) => id === activeId.value)
+    activeId.value = all.value.at((place + by) % all.value.length)?.id ?? ''
+  }
+
+  return { all, activeId, active, find, add, show, update, keepOnly, close, step }
+})

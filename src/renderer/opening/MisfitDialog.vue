@@ -1,0 +1,71 @@
+<script setup lang="ts">
+import { READ_AS } from '../../contract/recipe.ts'
+import { sourceName } from '../datasets/describe.ts'
+import { formatCount, plural } from '../ui/format.ts'
+import ModalDialog from '../ui/ModalDialog.vue'
+import { oneLine } from '../ui/values.ts'
+import { columnOptions, type MisfitQuestion, useReading } from './reading.ts'
+
+const { question } = defineProps<{ question: MisfitQuestion }>()
+const reading = useReading()
+
+function typeOf(column: string): string {
+  const { readAs } = columnOptions(question.options, column)
+  return readAs ? `“${READ_AS[readAs]}”` : 'its type'
+}
+</script>
+
+<template>
+  <ModalDialog
+    title="Some values do not fit"
+    :description="`Nothing in ${sourceName(question.source)} has changed yet. Your choice is saved with its options.`"
+    @close="reading.answer()"
+  >
+    <section v-for="{ column, count, examples } in question.misfits" :key="column" class="stack">
+      <p>
+        <strong>{{ column }}</strong> has {{ plural(count, 'value') }} that cannot be read as
+        {{ typeOf(column) }}.
+      </p>
+      <div class="examples">
+        <table class="table">
+          <thead>
+            <tr>
+              <th class="line figures">Line</th>
+              <th>Value</th>
+            </tr>
+          </thead>
+          <tbody class="selectable">
+            <tr v-for="({ line, value }, index) in examples" :key="index">
+              <td class="figures muted">{{ formatCount(line) }}</td>
+              <td>{{ oneLine(value) }}</td>
+            </tr>
+          </tbody>
+        </table>
+      </div>
+      <p v-if="count > examples.length" class="small muted">
+        and {{ formatCount(count - examples.length) }} more
+      </p>
+    </section>
+    <p class="muted">
+      Made missing, their rows stay. Set aside, their rows leave the table. Either way, a conversion lists the
+      originals beside its output.
+    </p>
+    <template #actions>
+      <button class="button" @click="reading.answer()">Cancel</button>
+      <span class="grow" />
+      <button class="button" @click="reading.answer('set-aside')">Set the rows aside</button>
+      <button class="button primary" @click="reading.answer('missing')">Make them missing</button>
+    </template>
+  </ModalDialog>
+</template>
+
+<style scoped>
+.examples {
+  max-height: 220px;
+  overflow: auto;
+}
+
+.line {
+  width: 80px;
+}
+</style>

@@ -1,0 +1,66 @@
+<script setup lang="ts">
+import { computed } from 'vue'
+import PreviewGrid from '../data/PreviewGrid.vue'
+import { FORMAT_NAMES, sourceName } from '../datasets/describe.ts'
+import { type Tab, useTabs } from '../datasets/tabs.ts'
+import { useJobs } from '../jobs/jobs.ts'
+import ReadSettings from '../schema/ReadSettings.vue'
+import { plural } from '../ui/format.ts'
+import StateMessage from '../ui/StateMessage.vue'
+import { useReading } from './reading.ts'
+
+/** A tab whose dataset does not exist yet. */
+const { tab } = defineProps<{ tab: Tab }>()
+const jobs = useJobs()
+const reading = useReading()
+const tabs = useTabs()
+const job = computed(() => jobs.ingestOf(tab.id))
+const name = computed(() => sourceName(tab.source))
+</script>
+
+<template>
+  <div v-if="job?.failure" class="split">
+    <StateMessage :title="`${name} could not be read`" :failure="job.failure">
+      <button class="button" @click="tabs.close(tab.id)">Close</button>
+      <button class="button primary" @click="reading.read(tab.source, 'front')">Try again</button>
+    </StateMessage>
+    <aside v-if="job.preview" class="stack">
+      <h3>Read it another way</h3>
+      <ReadSettings
+        :layout="job.preview.layout"
+        @change="reading.read(tab.source, 'front', { ...job.preview.layout.settings, ...$event })"
+      />
+    </aside>
+  </div>
+  <template v-else-if="job?.preview">
+    <header class="row">
+      <strong>Preview</strong>
+      <span class="cut grow muted">
+        The first {{ plural(job.preview.rows.length, 'row') }}, as written. Types are final once every value
+        is read.
+      </span>
+      <span v-for="(codec, index) in job.preview.layout.compression" :key="index" class="tag">{{
+        codec
+      }}</span>
+      <span class="tag">{{ FORMAT_NAMES[job.preview.layout.format] }}</span>
+      <span class="tag">{{ plural(job.preview.columns.length, 'column') }}</span>
+    </header>
+    <PreviewGrid :preview="job.preview" />
+  </template>
+  <StateMessage v-else :title="`Opening ${name}`" />
+</template>
+
+<style scoped>
+header {
+  flex: none;
+  height: 44px;
+  padding: 0 12px 0 16px;
+  border-bottom: 1px solid var(--line);
+}
+
+aside {
+  width: 300px;
+  padding: 16px;
+  border-left: 1px solid var(--line);
+}
+</style>

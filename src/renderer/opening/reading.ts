@@ -1,0 +1,85 @@
+import { defineStore } from 'pinia'
+import { shallowReactive, shallowRef } from 'vue'
+import type { Dataset } from '../../contract/dataset.ts'
+import type { Misfits } from '../../contract/errors.ts'
+import type { Job } from '../../contract/jobs.ts'
+import { type ColumnOptions, mergeReadOptions, type ReadOptions, type Source } from '../../contract/recipe.ts'
+import { useDatasets } from '../datasets/datasets.ts'
+import { sourceName } from '../datasets/describe.ts'
+import { useTabs } from '../datasets/tabs.ts'
+import { api } from '../connection/client.ts'
+import { useJobs } from '../jobs/jobs.ts'
+import { useToasts } from '../ui/toasts.ts'
+
+/** A read that stopped at values which do not fit their column's override. */
+export interface MisfitQuestion {
+  source: Source
+  options: ReadOptions
+  misfits: Misfits[]
+}
+
+/** Reads sources into datasets, and again when their options change. */
+export const useReading = defineStore('reading', () => {
+  const datasets = useDatasets()
+  const jobs = useJobs()
+  const tabs = useTabs()
+  const toasts = useToasts()
+  const questions = shallowRef<MisfitQuestion[]>([])
+  /** By dataset: the options of a read that still runs. */
+  const pending = shallowReactive(new Map<string, ReadOptions>())
+
+  function settle(job: Job, source: Source, options: ReadOptions | undefined): void {
+    const dataset = datasets.byId.get(job.datasetId)
+    const { misfits } = job.failure ?? {}
+    if (misfits) {
+      jobs.dismiss(job)
+      questions.value = [...questions.value, { source, options: options ?? dataset?.options ?? {}, misfits }]
+    }
+    if (job.state === 'cancelled' && !dataset && jobs.ingestOf(job.datasetId) === job)
+      tabs.close(job.datasetId)
+    // Its tab shows the failure already.
+    if (job.failure && !dataset && tabs.activeId === job.datasetId) jobs.dismiss(job)
+  }
+
+  /** Resolves when the read has ended, however it did. */
+  async function read(
+    source: Source,
+    tab: 'front' | 'behind' | 'none',
+    options?: ReadOptions,
+  ): Promise<void> {
+    await toasts.attempt(`Cannot read ${sourceName(source)}`, async () => {
+      const { datasetId, job } = await api.open(source, options)
+      if (job) jobs.track(job)
+      else await datasets.refresh()
+      if (tab === 'front') tabs.show(datasetId, source)
+      if (tab === 'behind') tabs.add(datasetId, source)
+      if (job) settle(await jobs.ended(job), source, options)
+    })
+  }
+
+  /** The user's options for a dataset, with any change that is still being applied. */
+  const optionsOf = (dataset: Dataset): ReadOptions => pending.get(dataset.id) ?? dataset.options
+
+  async function replaceOptions({ id, source }: Dataset, options: ReadOptions): Promise<void> {
+    pending.set(id, options)
+    await read(source, 'none', options)
+    if (pending.get(id) === options) pending.delete(id)
+  }
+
+  const change = (dataset: Dataset, options: ReadOptions): Promise<void> =>
+    replaceOptions(dataset, mergeReadOptions(optionsOf(dataset), options))
+
+  /** Settles the first question. Without a choice, the dataset stays as it was. */
+  function answer(choice?: ColumnOptions['misfits']): void {
+    const [{ source, options, misfits }, ...rest] = questions.value
+    questions.value = rest
+    const columns = Object.fromEntries(misfits.map(({ column }) => [column, { misfits: choice }]))
+    if (choice) void read(source, 'none', mergeReadOptions(options, { columns }))
+  }
+
+  return { questions, read, optionsOf, replaceOptions, change, answer }
+})
+
+export function columnOptions({ columns = {} }: ReadOptions, name: string): ColumnOptions {
+  return Object.hasOwn(columns, name) ? columns[name] : {}
+}

@@ -1,0 +1,61 @@
+<script setup lang="ts">
+import { computed } from 'vue'
+import type { Column } from '../../contract/columns.ts'
+import type { ColumnProfile } from '../../contract/view.ts'
+import { useLayout } from '../shell/layout.ts'
+import { plural } from '../ui/format.ts'
+import { formatterFor, groupDigits, oneLine } from '../ui/values.ts'
+
+const ROUNDED = new Intl.NumberFormat('en-US', {
+  useGrouping: false,
+  maximumFractionDigits: 2,
+  maximumSignificantDigits: 6,
+  roundingPriority: 'morePrecision',
+})
+
+const { column, profile } = defineProps<{ column: Column; profile: ColumnProfile }>()
+const layout = useLayout()
+
+const statistics = computed(() => {
+  const format = formatterFor(column, layout.formatted)
+  const value = (text: string): string => (text === '' ? '“ ”' : oneLine(format(text.slice(0, 200))))
+  const rounded = (text: string): string => format(layout.formatted ? ROUNDED.format(Number(text)) : text)
+  const all: [string, string | number | null, (text: string) => string][] = [
+    ['Minimum', profile.min, value],
+    ['Lower quartile', profile.lowerQuartile, value],
+    ['Median', profile.median, value],
+    ['Upper quartile', profile.upperQuartile, value],
+    ['Maximum', profile.max, value],
+    ['Mean', profile.mean, rounded],
+    ['Standard deviation', profile.stddev, rounded],
+    ['Sum', profile.sum, layout.formatted ? groupDigits : String],
+    ['Longest', profile.longest, (text) => plural(Number(text), 'character')],
+  ]
+  return all.flatMap(([name, exact, show]) =>
+    exact === null ? [] : { name, exact: String(exact), shown: show(String(exact)) },
+  )
+})
+</script>
+
+<template>
+  <dl class="form">
+    <template v-for="{ name, exact, shown } in statistics" :key="name">
+      <dt>{{ name }}</dt>
+      <dd
+        class="selectable"
+        :class="{ cut: column.type.kind === 'text' }"
+        :aria-label="name"
+        :title="exact.slice(0, 500)"
+      >
+        {{ shown }}
+      </dd>
+    </template>
+  </dl>
+</template>
+
+<style scoped>
+dl {
+  row-gap: 3px;
+  line-height: 23px;
+}
+</style>

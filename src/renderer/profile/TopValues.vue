@@ -1,0 +1,62 @@
+<script setup lang="ts">
+import { formatCount, formatShare } from '../ui/format.ts'
+import type { Bar } from './bars.ts'
+
+defineProps<{ bars: Bar[]; rows: number }>()
+const emit = defineEmits<{ pick: [bar: Bar] }>()
+</script>
+
+<template>
+  <ul aria-label="Most common values">
+    <li v-for="(bar, index) in bars" :key="index">
+      <button class="row" :disabled="!bar.filter" :title="bar.description" @click="emit('pick', bar)">
+        <span class="value cut grow" :style="{ '--share': `${(100 * bar.count) / bars[0].count}%` }">{{
+          bar.label
+        }}</span>
+        <span class="count figures">{{ formatCount(bar.count) }}</span>
+        <span class="share small muted figures">{{ formatShare(bar.count, rows) }}</span>
+      </button>
+    </li>
+  </ul>
+</template>
+
+<style scoped>
+ul {
+  display: grid;
+  grid-template-columns: minmax(0, 1fr) auto auto;
+  gap: 3px 10px;
+}
+
+li,
+button {
+  display: grid;
+  grid-column: 1 / -1;
+  grid-template-columns: subgrid;
+  column-gap: 10px;
+}
+
+button {
+  border-radius: 4px;
+  opacity: 1;
+
+  &:enabled {
+    cursor: pointer;
+  }
+
+  &:enabled:hover {
+    background: var(--hover);
+  }
+}
+
+.value {
+  padding: 0 8px;
+  border-radius: 4px;
+  background: linear-gradient(var(--accent-soft) 0 0) left / var(--share) 100% no-repeat;
+  line-height: 23px;
+}
+
+.count,
+.share {
+  text-align: right;
+}
+</style>

@@ -1,0 +1,63 @@
+<script setup lang="ts">
+import { reactive, ref } from 'vue'
+import type { ColumnOptions } from '../../contract/recipe.ts'
+
+const { options } = defineProps<{ options: ColumnOptions }>()
+const emit = defineEmits<{ apply: [options: ColumnOptions] }>()
+
+const edited = reactive({ ...options })
+// One a line, since a marker may hold any punctuation.
+const markers = ref(options.missing?.join('\n') ?? '')
+
+const apply = (): void => emit('apply', { ...edited, missing: markers.value.split('\n').filter(Boolean) })
+</script>
+
+<template>
+  <form class="form" @submit.prevent="apply">
+    <label>
+      <span>Also missing</span>
+      <textarea v-model="markers" class="field" placeholder="One spelling a line, such as TBD" />
+    </label>
+    <label>
+      <span>Decimal mark</span>
+      <select v-model="edited.decimalMark" class="field">
+        <option :value="undefined">Automatic</option>
+        <option value=".">Dot, as in 1,234.5</option>
+        <option value=",">Comma, as in 1.234,5</option>
+      </select>
+    </label>
+    <label>
+      <span>Date order</span>
+      <select v-model="edited.dateOrder" class="field">
+        <option :value="undefined">Automatic</option>
+        <option value="month-first">Month first</option>
+        <option value="day-first">Day first</option>
+      </select>
+    </label>
+    <label v-if="options.readAs">
+      <span>If a value does not fit</span>
+      <select v-model="edited.misfits" class="field">
+        <option :value="undefined">Ask</option>
+        <option value="missing">Make it missing</option>
+        <option value="set-aside">Set its row aside</option>
+      </select>
+    </label>
+    <button class="button primary">Read again</button>
+  </form>
+</template>
+
+<style scoped>
+textarea.field {
+  height: 66px;
+  padding-block: 4px;
+  color: inherit;
+  font: inherit;
+  resize: none;
+}
+
+button {
+  grid-column: 2;
+  justify-self: end;
+  margin-top: 4px;
+}
+</style>

@@ -1,0 +1,71 @@
+<script setup lang="ts">
+import { computed } from 'vue'
+import type { Layout } from '../../contract/dataset.ts'
+import type { ReadOptions } from '../../contract/recipe.ts'
+import ChoiceField from './ChoiceField.vue'
+import { DELIMITERS, ENCODINGS, QUOTES } from './choices.ts'
+
+const COUNTS = [
+  ['headerRows', 'Header rows'],
+  ['skipLines', 'Lines to skip'],
+] as const
+
+const { layout } = defineProps<{ layout: Layout }>()
+const emit = defineEmits<{ change: [options: ReadOptions] }>()
+
+const fields = computed(() => {
+  const character = { pattern: '[ -~]', hint: 'One ASCII character' }
+  const paths = [...new Set([layout.settings.recordPath ?? '', ...(layout.recordPaths ?? [])])]
+  const all = [
+    { option: 'delimiter', label: 'Delimiter', choices: DELIMITERS, ...character },
+    { option: 'quote', label: 'Quote', choices: QUOTES, ...character },
+    {
+      option: 'recordPath',
+      label: 'Record path',
+      choices: paths.map((path): [string, string] => [path, path]),
+      pattern: String.raw`\S+`,
+      hint: 'Such as posts/row',
+    },
+    {
+      option: 'encoding',
+      label: 'Encoding',
+      choices: ENCODINGS,
+      pattern: String.raw`\S+`,
+      hint: 'Such as iso-8859-7',
+    },
+  ] as const
+  return all.flatMap(({ option, ...field }) => {
+    const value = layout.settings[option]
+    return value === undefined ? [] : { option, field: { ...field, value } }
+  })
+})
+
+function changeCount(option: keyof ReadOptions, { target }: Event): void {
+  const input = target as HTMLInputElement
+  if (input.reportValidity()) emit('change', { [option]: input.valueAsNumber })
+}
+</script>
+
+<template>
+  <div class="form">
+    <ChoiceField
+      v-for="{ option, field } in fields"
+      :key="option"
+      v-bind="field"
+      @change="emit('change', { [option]: $event })"
+    />
+    <template v-if="layout.format === 'delimited'">
+      <label v-for="[option, label] in COUNTS" :key="option">
+        <span>{{ label }}</span>
+        <input
+          class="field figures"
+          type="number"
+          min="0"
+          required
+          :value="layout.settings[option] ?? 0"
+          @change="changeCount(option, $event)"
+        />
+      </label>
+    </template>
+  </div>
+</template>

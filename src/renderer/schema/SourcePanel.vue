@@ -1,0 +1,116 @@
+<script setup lang="ts">
+import { computed } from 'vue'
+import type { Dataset } from '../../contract/dataset.ts'
+import { FORMAT_NAMES, sourceLocation } from '../datasets/describe.ts'
+import { desktop } from '../connection/client.ts'
+import { useReading } from '../opening/reading.ts'
+import { useLayout } from '../shell/layout.ts'
+import { fileName, formatBytes, formatCount } from '../ui/format.ts'
+import ReadSettings from './ReadSettings.vue'
+
+const { dataset } = defineProps<{ dataset: Dataset; editable: boolean }>()
+const layout = useLayout()
+const reading = useReading()
+
+const options = computed(() => {
+  const { columns = {}, ...settings } = reading.optionsOf(dataset)
+  return { settings, changed: Object.keys({ ...columns, ...settings }).length > 0 }
+})
+/** Shows a change while it is being applied, and takes it back if the read fails. */
+const shownLayout = computed(() => ({
+  ...dataset.layout,
+  settings: { ...dataset.layout.settings, ...options.value.settings },
+}))
+</script>
+
+<template>
+  <aside aria-label="Source">
+    <section class="stack">
+      <h3>Source</h3>
+      <dl class="form">
+        <dt>File</dt>
+        <dd class="row">
+          <button
+            class="link cut"
+            :title="sourceLocation(dataset.source)"
+            @click="desktop.call('showInFolder', dataset.source.path)"
+          >
+            {{ fileName(dataset.source.path) }}
+          </button>
+        </dd>
+        <dt>Format</dt>
+        <dd>{{ FORMAT_NAMES[dataset.layout.format] }}</dd>
+        <dt>Compression</dt>
+        <dd>{{ dataset.layout.compression.join(' › ') || 'None' }}</dd>
+        <dt>Size</dt>
+        <dd>{{ formatBytes(dataset.sourceBytes) }}</dd>
+        <dt>In the workspace</dt>
+        <dd>
+          {{ dataset.layout.format === 'parquet' ? 'Read in place' : formatBytes(dataset.storedBytes) }}
+        </dd>
+      </dl>
+    </section>
+
+    <section class="stack">
+      <h3>Rows</h3>
+      <dl class="form">
+        <dt>Read</dt>
+        <dd aria-label="Rows read">{{ formatCount(dataset.rows.read) }}</dd>
+        <dt>Kept</dt>
+        <dd aria-label="Rows kept">{{ formatCount(dataset.rows.kept) }}</dd>
+        <dt>Set aside</dt>
+        <dd class="row" aria-label="Rows set aside">
+          <button
+            v-if="dataset.rows.setAside"
+            class="link"
+            title="Show these rows"
+            @click="layout.dialog = 'set-aside'"
+          >
+            {{ formatCount(dataset.rows.setAside) }}
+          </button>
+          <template v-else>0</template>
+        </dd>
+      </dl>
+    </section>
+
+    <section v-if="editable" class="stack">
+      <div class="row">
+        <h3 class="grow">Reading</h3>
+        <button
+          v-if="options.changed"
+          class="link small"
+          title="Forget these settings and all type overrides"
+          @click="reading.replaceOptions(dataset, {})"
+        >
+          Reset all
+        </button>
+      </div>
+      <ReadSettings :layout="shownLayout" @change="reading.change(dataset, $event)" />
+    </section>
+  </aside>
+</template>
+
+<style scoped>
+aside {
+  flex: none;
+  width: 280px;
+  overflow: auto;
+  border-left: 1px solid var(--line);
+}
+
+section {
+  padding: 14px 16px;
+
+  & + & {
+    border-top: 1px solid var(--line);
+  }
+}
+
+dl {
+  row-gap: 4px;
+}
+
+dd {
+  justify-content: flex-end;
+}
+</style>

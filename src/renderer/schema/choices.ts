@@ -1,0 +1,30 @@
+type Choices = [value: string, name: string][]
+
+export const DELIMITERS: Choices = [
+  [',', 'Comma'],
+  [';', 'Semicolon'],
+  ['\t', 'Tab'],
+  ['|', 'Pipe'],
+  [' ', 'Space'],
+]
+
+export const QUOTES: Choices = [
+  ['"', 'Double quote'],
+  ["'", 'Single quote'],
+  ['', 'None'],
+]
+
+export const ENCODINGS: Choices = [
+  ['utf-8', 'UTF-8'],
+  ['utf-16le', 'UTF-16 LE'],
+  ['utf-16be', 'UTF-16 BE'],
+  ['windows-1252', 'Windows-1252 (Western)'],
+  ['windows-1250', 'Windows-1250 (Central European)'],
+  ['windows-1251', 'Windows-1251 (Cyrillic)'],
+  ['iso-8859-15', 'ISO 8859-15 (Western)'],
+  ['macintosh', 'Mac Roman'],
+  ['shift_jis', 'Shift JIS (Japanese)'],
+  ['gb18030', 'GB 18030 (Chinese)'],
+  ['big5', 'Big5 (Chinese)'],
+  ['euc-kr', 'EUC-KR (Korean)'],
+]

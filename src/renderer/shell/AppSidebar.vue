@@ -1,0 +1,90 @@
+<script setup lang="ts">
+import { File, FolderOpen, HardDrive, Keyboard, Monitor, Moon, Plus, Sun, SunMoon } from '@lucide/vue'
+import icon from '../../../resources/icon.svg'
+import DatasetList from '../datasets/DatasetList.vue'
+import { useDatasets } from '../datasets/datasets.ts'
+import { desktop } from '../connection/client.ts'
+import { useOpening } from '../opening/opening.ts'
+import { formatBytes } from '../ui/format.ts'
+import IconButton from '../ui/IconButton.vue'
+import { shortcut } from '../ui/keys.ts'
+import { type MenuItem, usePopupMenu } from '../ui/popup-menu.ts'
+import ResizeHandle from '../ui/ResizeHandle.vue'
+import { useLayout } from './layout.ts'
+
+const datasets = useDatasets()
+const layout = useLayout()
+const menu = usePopupMenu()
+const opening = useOpening()
+
+const OPEN_ITEMS: MenuItem[] = [
+  { label: 'Files…', icon: File, shortcut: shortcut('Mod+O'), run: () => opening.browse('files') },
+  {
+    label: 'Folder…',
+    icon: FolderOpen,
+    shortcut: shortcut('Mod+Shift+O'),
+    run: () => opening.browse('folder'),
+  },
+]
+const THEME_ITEMS: MenuItem[] = [
+  { label: 'System', icon: Monitor, run: () => desktop.call('setTheme', 'system') },
+  { label: 'Light', icon: Sun, run: () => desktop.call('setTheme', 'light') },
+  { label: 'Dark', icon: Moon, run: () => desktop.call('setTheme', 'dark') },
+]
+</script>
+
+<template>
+  <aside :style="{ width: `${layout.sidebarWidth}px` }">
+    <header class="row">
+      <img :src="icon" alt="" width="20" height="20" draggable="false" />
+      <strong class="grow">Sluice</strong>
+      <button class="button compact" aria-haspopup="menu" @click="menu.dropDown($event, OPEN_ITEMS)">
+        <Plus /> Open
+      </button>
+    </header>
+    <DatasetList />
+    <footer class="row">
+      <button
+        class="button quiet compact figures"
+        title="See and free the workspace's disk use"
+        @click="layout.dialog = 'workspace'"
+      >
+        <HardDrive /> Workspace · {{ formatBytes(datasets.storedBytes) }}
+      </button>
+      <span class="grow" />
+      <IconButton
+        class="compact"
+        :icon="Keyboard"
+        label="Keyboard shortcuts"
+        @click="layout.dialog = 'shortcuts'"
+      />
+      <IconButton class="compact" :icon="SunMoon" label="Theme" @click="menu.dropDown($event, THEME_ITEMS)" />
+    </footer>
+    <ResizeHandle v-model="layout.sidebarWidth" :min="216" :max="420" />
+  </aside>
+</template>
+
+<style scoped>
+aside {
+  position: relative;
+  display: flex;
+  flex: none;
+  flex-direction: column;
+  border-right: 1px solid var(--line);
+  background: var(--panel);
+}
+
+header {
+  flex: none;
+  height: 38px;
+  padding: 0 10px 0 14px;
+}
+
+footer {
+  flex: none;
+  gap: 2px;
+  height: 32px;
+  padding: 0 6px;
+  border-top: 1px solid var(--line);
+}
+</style>

@@ -1,0 +1,64 @@
+<script setup lang="ts">
+import { shortcut } from '../ui/keys.ts'
+import ModalDialog from '../ui/ModalDialog.vue'
+
+const GROUPS = {
+  Anywhere: {
+    'Open files': 'Mod+O',
+    'Open a folder': 'Mod+Shift+O',
+    Convert: 'Mod+E',
+    'Data, Schema, Profile': 'Mod+1, 2, 3',
+    'Search rows': 'Mod+F',
+    'Add a filter': 'Mod+Shift+F',
+    'Go to a row': 'Mod+G',
+    'Formatted or plain values': 'Mod+Shift+P',
+    'Next tab': 'Ctrl+Tab',
+    'Close the tab': 'Mod+W',
+    'Show or hide the sidebar': 'Mod+B',
+  },
+  'In the grid': {
+    Move: 'Arrows, Page Up, Page Down',
+    'Jump to an edge': 'Mod+Arrows',
+    'First or last cell': 'Mod+Home, End',
+    'Extend the selection': 'Shift+any move',
+    Copy: 'Mod+C',
+    'Copy with names': 'Mod+Shift+C',
+    'Show the whole value': 'Enter',
+    'Sort by the column': 'S',
+    'Filter or profile it': 'F, P',
+    'Narrow or widen it': 'Alt+Left, Right',
+    'All actions': 'Shift+F10',
+  },
+}
+</script>
+
+<template>
+  <ModalDialog title="Keyboard shortcuts" description="Tab reaches every other control." :width="760">
+    <div class="groups">
+      <section v-for="(shortcuts, title) in GROUPS" :key="title" class="stack">
+        <h3>{{ title }}</h3>
+        <dl class="form">
+          <template v-for="(keys, action) in shortcuts" :key="action">
+            <dt>{{ action }}</dt>
+            <dd>
+              <kbd class="tag">{{ shortcut(keys) }}</kbd>
+            </dd>
+          </template>
+        </dl>
+      </section>
+    </div>
+  </ModalDialog>
+</template>
+
+<style scoped>
+.groups {
+  display: grid;
+  grid-template-columns: 1fr 1fr;
+  gap: 40px;
+}
+
+kbd {
+  color: var(--text);
+  font-family: inherit;
+}
+</style>

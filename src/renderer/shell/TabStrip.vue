@@ -1,0 +1,111 @@
+<script setup lang="ts">
+import { LoaderCircle, PanelLeft, Plus, X } from '@lucide/vue'
+import { useTemplateRef, watch } from 'vue'
+import { sourceLocation, sourceName } from '../datasets/describe.ts'
+import { useTabs } from '../datasets/tabs.ts'
+import { useJobs } from '../jobs/jobs.ts'
+import { useOpening } from '../opening/opening.ts'
+import { fileName } from '../ui/format.ts'
+import IconButton from '../ui/IconButton.vue'
+import { runCommand } from './commands.ts'
+
+const jobs = useJobs()
+const opening = useOpening()
+const tabs = useTabs()
+const strip = useTemplateRef('strip')
+
+watch(
+  () => tabs.activeId,
+  () => strip.value?.querySelector('.active')?.scrollIntoView({ inline: 'nearest' }),
+  { flush: 'post' },
+)
+</script>
+
+<template>
+  <div class="bar row">
+    <IconButton :icon="PanelLeft" label="Show or hide the sidebar" @click="runCommand('toggle-sidebar')" />
+    <nav ref="strip" aria-label="Open datasets" @wheel.passive="strip?.scrollBy($event.deltaY, 0)">
+      <div
+        v-for="{ id, source } in tabs.all"
+        :key="id"
+        class="tab row"
+        :class="{ active: id === tabs.activeId }"
+        @auxclick.middle="tabs.close(id)"
+      >
+        <LoaderCircle v-if="jobs.ingestOf(id)?.state === 'running'" class="spin accent" />
+        <button
+          class="name cut"
+          :title="sourceLocation(source)"
+          :aria-current="id === tabs.activeId"
+          @click="tabs.activeId = id"
+        >
+          {{ sourceName(source) }}
+        </button>
+        <IconButton
+          class="close compact"
+          :icon="X"
+          :label="`Close ${sourceName(source)}`"
+          tabindex="-1"
+          @click="tabs.close(id)"
+        />
+      </div>
+    </nav>
+    <IconButton v-if="tabs.all.length" :icon="Plus" label="Open something else" @click="tabs.activeId = ''" />
+    <span v-if="opening.looking.length" class="looking row muted" role="status">
+      <LoaderCircle class="spin accent" />
+      <span class="cut">Looking into {{ fileName(opening.looking[0]) }}</span>
+    </span>
+  </div>
+</template>
+
+<style scoped>
+.bar {
+  flex: none;
+  gap: 5px;
+  height: 38px;
+  padding: 0 8px 0 5px;
+  background: var(--panel);
+  box-shadow: inset 0 -1px var(--line);
+}
+
+nav {
+  display: flex;
+  align-self: stretch;
+  overflow-x: auto;
+  scrollbar-width: none;
+}
+
+.tab {
+  flex: 0 1 auto;
+  gap: 6px;
+  min-width: 112px;
+  max-width: 220px;
+  padding: 0 6px 0 12px;
+  border-inline: 1px solid transparent;
+  color: var(--muted);
+
+  &:hover {
+    color: var(--text);
+  }
+
+  &.active {
+    border-color: var(--line);
+    background: var(--surface);
+    color: var(--text);
+  }
+
+  &:not(.active, :hover) .close {
+    opacity: 0;
+  }
+}
+
+.name {
+  flex: auto;
+  align-self: stretch;
+  font-weight: 500;
+}
+
+.looking {
+  animation: appear 0.3s 0.3s both;
+}
+</style>

@@ -1,0 +1,68 @@
+<script setup lang="ts">
+import { ListFilter } from '@lucide/vue'
+import { watchDebounced } from '@vueuse/core'
+import { computed, ref, useTemplateRef, watch } from 'vue'
+import { onCommands } from '../shell/commands.ts'
+import PopoverPanel from '../ui/PopoverPanel.vue'
+import SearchField from '../ui/SearchField.vue'
+import FilterChip from './FilterChip.vue'
+import FilterEditor from './FilterEditor.vue'
+import { useView } from './use-view.ts'
+
+const TYPING_PAUSE_MS = 200
+
+const { dataset, tab, draft, isFiltered, update, clearFilters } = useView()
+const field = useTemplateRef('field')
+
+const typed = ref(tab.value.search)
+watchDebounced(typed, (search) => update({ search }), { debounce: TYPING_PAUSE_MS })
+watch(
+  () => tab.value.search,
+  (search) => (typed.value = search),
+)
+
+const editing = computed({
+  get: () => draft.value !== null,
+  set(open) {
+    const [column] = dataset.value.columns
+    draft.value = open && column ? { column } : null
+  },
+})
+
+onCommands({ search: () => field.value?.focus(), 'add-filter': () => (editing.value = true) })
+</script>
+
+<template>
+  <div class="bar row">
+    <div class="filters row grow">
+      <SearchField ref="field" v-model="typed" class="search" label="Search all columns" />
+      <PopoverPanel v-model:open="editing" align="start">
+        <template #trigger>
+          <button class="button quiet"><ListFilter /> Filter</button>
+        </template>
+        <FilterEditor v-if="draft" :first="draft.column" :replaces="draft.replaces" />
+      </PopoverPanel>
+      <FilterChip v-for="(filter, index) in tab.filters" :key="index" :filter />
+      <button v-if="isFiltered" class="button quiet" @click="clearFilters">Clear</button>
+    </div>
+    <slot />
+  </div>
+</template>
+
+<style scoped>
+.bar {
+  flex: none;
+  align-items: flex-start;
+  padding: 8px 12px;
+  border-bottom: 1px solid var(--line);
+}
+
+.filters {
+  flex-wrap: wrap;
+  gap: 6px;
+}
+
+.search {
+  width: 220px;
+}
+</style>

@@ -1,0 +1,81 @@
+import { computed, inject, type InjectionKey, provide, shallowRef } from 'vue'
+import type { Column } from '../../contract/columns.ts'
+import type { Dataset } from '../../contract/dataset.ts'
+import type { Filter, View } from '../../contract/view.ts'
+import { type Tab, useTabs } from '../datasets/tabs.ts'
+
+function createView(currentDataset: () => Dataset, currentTab: () => Tab) {
+  const tabs = useTabs()
+  const dataset = computed(currentDataset)
+  const tab = computed(currentTab)
+  const bySourceName = computed(
+    () => new Map(dataset.value.columns.map((column) => [column.sourceName, column])),
+  )
+  /** The filter in the editor, and the one it will replace. */
+  const draft = shallowRef<{ column: Column; replaces?: Filter } | null>(null)
+
+  /** Reading again with other options can take a column away. What refers to it then has no effect. */
+  function withCurrentNames<Item extends { column: string }>(items: Item[]): Item[] {
+    return items.flatMap((item) => {
+      const column = bySourceName.value.get(item.column)
+      return column ? [{ ...item, column: column.name }] : []
+    })
+  }
+
+  const view = computed<View>(() => ({
+    datasetId: dataset.value.id,
+    filters: withCurrentNames(tab.value.filters),
+    search: tab.value.search,
+    sort: withCurrentNames(tab.value.sort),
+  }))
+  const isFiltered = computed(() => view.value.filters.length > 0 || view.value.search !== '')
+
+  const update = (change: Partial<Tab>): void => tabs.update(tab.value.id, change)
+
+  function addFilter(filter: Filter, replaces?: Filter): void {
+    const isReplaced = (other: Filter): boolean =>
+      other === replaces || JSON.stringify(other) === JSON.stringify(filter)
+    update({ filters: [...tab.value.filters.filter((other) => !isReplaced(other)), filter] })
+  }
+
+  /** Ascending, then descending, then off. `also` keeps the other columns' order in front. */
+  function cycleSort({ sourceName: column }: Column, also: boolean): void {
+    const { sort } = tab.value
+    const now = sort.find((key) => key.column === column)
+    const next = now?.descending ? [] : [{ column, descending: Boolean(now) }]
+    const merged = now ? sort.flatMap((key) => (key === now ? next : [key])) : [...sort, ...next]
+    update({ sort: also ? merged : next })
+  }
+
+  const removeFilter = (filter: Filter): void =>
+    update({ filters: tab.value.filters.filter((other) => other !== filter) })
+  const clearFilters = (): void => update({ filters: [], search: '' })
+  const showProfile = ({ sourceName }: Column): void => update({ section: 'profile', profiled: sourceName })
+
+  return {
+    dataset,
+    tab,
+    bySourceName,
+    draft,
+    view,
+    isFiltered,
+    update,
+    addFilter,
+    removeFilter,
+    clearFilters,
+    cycleSort,
+    showProfile,
+  }
+}
+
+export type ViewContext = ReturnType<typeof createView>
+const KEY: InjectionKey<ViewContext> = Symbol('view')
+
+/** Shares a tab's dataset, filters and order with the components below. Filters name columns by source name. */
+export function provideView(dataset: () => Dataset, tab: () => Tab): ViewContext {
+  const context = createView(dataset, tab)
+  provide(KEY, context)
+  return context
+}
+
+export const useView = (): ViewContext => inject(KEY)!
