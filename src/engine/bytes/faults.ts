@@ -15,6 +15,12 @@ export function unsupported(name: string, feature: string): SluiceError {
   })
 }
 
+export function windowTooLarge(name: string, limit: number): SluiceError {
+  return new SluiceError('limit', `${name} needs a compression window over the limit of ${limit >> 20} MB.`, {
+    advice: 'Unpack it with another program and open the result.',
+  })
+}
+
 /** A library's complaint becomes `damaged`. Our own errors already say more, and pass. */
 export function asDamage(error: unknown, name: string, place: string): SluiceError {
   if (error instanceof SluiceError) return error

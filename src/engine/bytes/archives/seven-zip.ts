@@ -24,7 +24,7 @@ import {
 
 /** Enough for a million files. */
 const MAX_INDEX_BYTES = 256 << 20
-const INDEX_CHUNK_BYTES = 1 << 20
+const INDEX_CHUNK_BYTES = 1 << 16
 
 // The methods' numbers are from Methods.txt, which comes with 7-Zip.
 const AES = '06f10701'

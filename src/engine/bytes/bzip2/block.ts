@@ -1,3 +1,5 @@
+// The stages keep their memory in module constants, and each hot function copies those it needs to locals before
+// its loop. Only then does V8 build their addresses and lengths into the code, which is worth a third of the time.
 import { CUT_SHORT } from '../faults.ts'
 import { blockCrc } from './crc.ts'
 import { CRC_BITS, MAGIC_BITS, PADDING, bitsAt } from './format.ts'

@@ -6,21 +6,20 @@ const BATCH_BYTES = 1 << 14
 const batch = new Uint8Array(BATCH_BYTES)
 const batchWords = new Int32Array(batch.buffer)
 
-function mirrorBytes(word: number): number {
-  const pairs = ((word >>> 1) & 0x55555555) | ((word & 0x55555555) << 1)
-  const nibbles = ((pairs >>> 2) & 0x33333333) | ((pairs & 0x33333333) << 2)
-  return ((nibbles >>> 4) & 0x0f0f0f0f) | ((nibbles & 0x0f0f0f0f) << 4)
-}
-
 function mirrorBatch(): void {
-  for (let index = 0; index < BATCH_BYTES / 4; index++) batchWords[index] = mirrorBytes(batchWords[index])
+  const words = batchWords
+  for (let index = 0; index < BATCH_BYTES / 4; index++) {
+    const word = words[index]
+    const pairs = ((word >> 1) & 0x55555555) | ((word & 0x55555555) << 1)
+    const nibbles = ((pairs >> 2) & 0x33333333) | ((pairs & 0x33333333) << 2)
+    words[index] = ((nibbles >> 4) & 0x0f0f0f0f) | ((nibbles & 0x0f0f0f0f) << 4)
+  }
 }
 
 function mirrorWord(word: number): number {
-  const mirrored = mirrorBytes(word)
-  return (
-    ((mirrored << 24) | ((mirrored & 0xff00) << 8) | ((mirrored >>> 8) & 0xff00) | (mirrored >>> 24)) >>> 0
-  )
+  let mirrored = 0
+  for (let bit = 0; bit < 32; bit++) mirrored = (mirrored << 1) | ((word >>> bit) & 1)
+  return mirrored >>> 0
 }
 
 /** Continues from `crc`, which is 0 at the start of a block. */

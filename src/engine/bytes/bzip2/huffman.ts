@@ -10,7 +10,7 @@ const ALPHABET_BITS = 9
 /** Room for each table's code lengths. */
 const LENGTH_BITS = 5
 /** Short calls let V8 swap in optimised code within the first block. */
-const GROUPS_PER_CALL = 64
+const GROUPS_PER_CALL = 16
 
 /** Symbols are stored as bytes. The two that do not fit are this byte, then the amount to add. */
 export const ESCAPE = 255
@@ -27,10 +27,15 @@ const codeOffsets = new Int32Array(MAX_TABLES << LENGTH_BITS)
 const byCode = new Uint16Array(MAX_TABLES << ALPHABET_BITS)
 
 /** The decoded symbols of the current block. */
-export const symbols = new Uint8Array(2 * (MAX_BLOCK + GROUP_SYMBOLS * (GROUPS_PER_CALL + 1)))
-const symbolWords = new DataView(symbols.buffer)
+export const decodedSymbols = new Uint8Array(2 * (MAX_BLOCK + GROUP_SYMBOLS * (GROUPS_PER_CALL + 1)))
+const memory = {
+  symbols: decodedSymbols,
+  symbolWords: new DataView(decodedSymbols.buffer),
+  lookups: manySymbols,
+  lengths: codeLengths,
+}
 
-/** The place in the input, and in `symbols`. */
+/** The place in the input, and in `decodedSymbols`. */
 const at = { bit: 0, symbol: 0 }
 
 function readBits(input: DataView, count: number): number {
@@ -41,17 +46,15 @@ function readBits(input: DataView, count: number): number {
 /** Which table each group of symbols uses: move-to-front places, in unary. */
 function readSelectors(input: DataView, tableCount: number, groupCount: number): void {
   let recent = 0x543210
-  let bit = at.bit
   for (let group = 0; group < groupCount; group++) {
-    const place = Math.clz32(~(input.getInt32(bit >>> 3) << (bit & 7)))
+    const place = Math.clz32(~(input.getInt32(at.bit >>> 3) << (at.bit & 7)))
     if (place >= tableCount) throw new Error('a block selects a code table that it lacks')
-    bit += place + 1
+    at.bit += place + 1
     const table = (recent >>> (4 * place)) & 15
     const moved = (16 << (4 * place)) - 1
     recent = (recent & ~moved) | ((recent << 4) & moved) | table
     selectors[group] = table
   }
-  at.bit = bit
 }
 
 function readCodeLengths(input: DataView, table: number, alphabetSize: number): void {
@@ -113,6 +116,7 @@ function decodeOne(table: number, word: number): number {
 
 /** Tells whether the block ended within these groups. */
 function decodeGroups(input: DataView, first: number, last: number, endSymbol: number): boolean {
+  const { symbols, symbolWords, lookups, lengths } = memory
   let bit = at.bit | 0
   let count = at.symbol | 0
   let ended = false
@@ -123,7 +127,7 @@ function decodeGroups(input: DataView, first: number, last: number, endSymbol: n
     while (count < end) {
       // At least 25 bits of the word are input: enough for two lookups, or one code of any length.
       const word = input.getInt32(bit >>> 3) << (bit & 7)
-      const entry = manySymbols[lookup | (word >>> (32 - LOOKUP_BITS))]
+      const entry = lookups[lookup | (word >>> (32 - LOOKUP_BITS))]
       if (entry === 0) {
         const one = decodeOne(table, word)
         const symbol = one >> 5
@@ -140,15 +144,15 @@ function decodeGroups(input: DataView, first: number, last: number, endSymbol: n
       count = (count + ((entry >> 5) & 3)) | 0
       bit = (bit + (entry & 31)) | 0
       if (count >= end) break
-      const second = manySymbols[lookup | ((word << entry) >>> (32 - LOOKUP_BITS))]
+      const second = lookups[lookup | ((word << entry) >>> (32 - LOOKUP_BITS))]
       symbolWords.setInt32(count, second >> 8, true)
       count = (count + ((second >> 5) & 3)) | 0
       bit = (bit + (second & 31)) | 0
     }
     // The last lookup may have taken one or two symbols of the next group, which has its own table.
     const alphabet = table << ALPHABET_BITS
-    const firstExtra = codeLengths[alphabet | symbols[end]] & ((end - count) >> 31)
-    const secondExtra = codeLengths[alphabet | symbols[end + 1]] & ((end + 1 - count) >> 31)
+    const firstExtra = lengths[alphabet | symbols[end]] & ((end - count) >> 31)
+    const secondExtra = lengths[alphabet | symbols[end + 1]] & ((end + 1 - count) >> 31)
     bit = (bit - firstExtra - secondExtra) | 0
     count = end
   }
@@ -157,7 +161,7 @@ function decodeGroups(input: DataView, first: number, last: number, endSymbol: n
   return ended
 }
 
-/** Reads a block's code tables from `bit`, then fills `symbols`, leaving out the one that ends the block. */
+/** Reads a block's code tables from `bit`, then fills `decodedSymbols`, leaving out the one that ends the block. */
 export function decodeSymbols(
   input: DataView,
   bit: number,

@@ -35,8 +35,9 @@ for (const magic of [BLOCK_MAGIC, END_MAGIC]) {
 }
 
 function nextPair(view: DataView, start: number, end: number): number {
+  const pairs = magicPairs
   let byte = start
-  while (byte < end && magicPairs[view.getUint16(byte)] === 0) byte += 4
+  while (byte < end && pairs[view.getUint16(byte)] === 0) byte += 4
   return byte
 }
 

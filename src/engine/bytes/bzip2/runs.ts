@@ -5,19 +5,21 @@ import { MAX_BLOCK, PADDING } from './format.ts'
 export const SLICE_BYTES = 4 << 20
 /** Five bytes of text can give 259. */
 const MAX_GROWTH = 52
-const BYTES_PER_CALL = 1 << 13
+const BYTES_PER_CALL = 1 << 11
 
-const text = new Uint8Array(MAX_BLOCK + PADDING)
-const textWords = new DataView(text.buffer)
-const slice = new Uint8Array(SLICE_BYTES)
-const sliceWords = new DataView(slice.buffer)
 /** Where `expandRuns` takes its input from. */
-export const blockText = text
-
+export const blockText = new Uint8Array(MAX_BLOCK + PADDING)
+const slice = new Uint8Array(SLICE_BYTES)
+const memory = {
+  text: blockText,
+  textWords: new DataView(blockText.buffer),
+  sliceWords: new DataView(slice.buffer),
+}
 const at = { text: 0, slice: 0 }
 
 /** Copies a word at a time, and tests all four of its bytes at once for being the start of a run. */
 function expandSome(stop: number, length: number): void {
+  const { text, textWords, sliceWords } = memory
   let from = at.text | 0
   let to = at.slice | 0
   while (from < stop) {

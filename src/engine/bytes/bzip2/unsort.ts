@@ -2,71 +2,106 @@
 // the cache. So the chain is cut at evenly spaced rows, several lanes walk the segments at once to overlap
 // their misses, and the segments are then put in order.
 import { MAX_BLOCK } from './format.ts'
-import { byteTallies, lastColumn } from './move-to-front.ts'
+import { lastColumn, nextEntries } from './move-to-front.ts'
 
-const LANES = 16
-const SPACING_BITS = 11
-const SPACING_MASK = (1 << SPACING_BITS) - 1
-const MAX_SEGMENTS = (MAX_BLOCK >> SPACING_BITS) + 1
+const LANES = 12
+const SPACING = 2048
+const MAX_SEGMENTS = Math.ceil(MAX_BLOCK / SPACING)
 /** One lane may have to walk a whole block. The size also spreads the lanes over the cache's sets. */
 const LANE_BYTES = 220 * 4096 + 192
+/** A row that leads to itself, for lanes with nothing left to do. */
+const IDLE_ROW = MAX_BLOCK
 
-const column = lastColumn
-/** The first row that starts with each byte. */
-const firstRow = new Int32Array(256)
-/** Lanes fill their parts of this from the back. */
-const walked = new Uint8Array(LANES * LANE_BYTES)
-const laneRow = new Int32Array(LANES)
-const laneEnd = new Int32Array(LANES)
+const memory = {
+  column: lastColumn,
+  /** The first row that starts with each byte. */
+  firstRow: new Int32Array(256),
+  /** Lanes fill their parts of this from the back, in step. */
+  walked: new Uint8Array(LANES * LANE_BYTES),
+  /** Where each lane stands. At a cut it is negative: `~segment`, for the segment that goes on from there. */
+  // V8 cannot fix the address of a small array unless it is given a buffer.
+  laneRow: new Int32Array(new ArrayBuffer(4 * LANES)),
+}
 const laneSegment = new Int32Array(LANES)
+const segmentRow = new Int32Array(MAX_SEGMENTS)
 const segmentStart = new Int32Array(MAX_SEGMENTS)
 const segmentEnd = new Int32Array(MAX_SEGMENTS)
 const segmentBefore = new Int32Array(MAX_SEGMENTS)
 
-/** Steps all lanes until one of them reaches a cut, and gives the number of steps taken so far. */
-function walk(lanes: number, cut: number, stepsSoFar: number): number {
-  let steps = stepsSoFar | 0
-  let arrived = 0
+/** Steps all lanes until one reaches a cut. Written out lane by lane, as a loop takes twice the instructions. */
+function walk(start: number): number {
+  const { column, firstRow, walked, laneRow } = memory
+  let at = start | 0
+  let rows
   do {
-    steps = (steps + 1) | 0
-    for (let lane = 0; lane < lanes; lane++) {
-      const entry = column[laneRow[lane & 15]]
-      const row = (firstRow[entry & 255] + (entry >> 8)) | 0
-      walked[(laneEnd[lane & 15] - steps) | 0] = entry
-      laneRow[lane & 15] = row
-      arrived |= ((row & SPACING_MASK) ^ cut) - 1
-    }
-  } while (arrived >= 0)
-  return steps
+    at = (at - 1) | 0
+    const a = column[laneRow[0]]
+    const b = column[laneRow[1]]
+    const c = column[laneRow[2]]
+    const d = column[laneRow[3]]
+    const e = column[laneRow[4]]
+    const f = column[laneRow[5]]
+    const g = column[laneRow[6]]
+    const h = column[laneRow[7]]
+    const i = column[laneRow[8]]
+    const j = column[laneRow[9]]
+    const k = column[laneRow[10]]
+    const l = column[laneRow[11]]
+    walked[(at + 0 * LANE_BYTES) | 0] = a
+    walked[(at + 1 * LANE_BYTES) | 0] = b
+    walked[(at + 2 * LANE_BYTES) | 0] = c
+    walked[(at + 3 * LANE_BYTES) | 0] = d
+    walked[(at + 4 * LANE_BYTES) | 0] = e
+    walked[(at + 5 * LANE_BYTES) | 0] = f
+    walked[(at + 6 * LANE_BYTES) | 0] = g
+    walked[(at + 7 * LANE_BYTES) | 0] = h
+    walked[(at + 8 * LANE_BYTES) | 0] = i
+    walked[(at + 9 * LANE_BYTES) | 0] = j
+    walked[(at + 10 * LANE_BYTES) | 0] = k
+    walked[(at + 11 * LANE_BYTES) | 0] = l
+    rows = laneRow[0] = (firstRow[a & 255] + (a >> 8)) | 0
+    rows |= laneRow[1] = (firstRow[b & 255] + (b >> 8)) | 0
+    rows |= laneRow[2] = (firstRow[c & 255] + (c >> 8)) | 0
+    rows |= laneRow[3] = (firstRow[d & 255] + (d >> 8)) | 0
+    rows |= laneRow[4] = (firstRow[e & 255] + (e >> 8)) | 0
+    rows |= laneRow[5] = (firstRow[f & 255] + (f >> 8)) | 0
+    rows |= laneRow[6] = (firstRow[g & 255] + (g >> 8)) | 0
+    rows |= laneRow[7] = (firstRow[h & 255] + (h >> 8)) | 0
+    rows |= laneRow[8] = (firstRow[i & 255] + (i >> 8)) | 0
+    rows |= laneRow[9] = (firstRow[j & 255] + (j >> 8)) | 0
+    rows |= laneRow[10] = (firstRow[k & 255] + (k >> 8)) | 0
+    rows |= laneRow[11] = (firstRow[l & 255] + (l >> 8)) | 0
+  } while (rows >= 0)
+  return at
 }
 
-function walkSegments(rows: number, cut: number): void {
-  const segments = ((rows - 1 - cut) >> SPACING_BITS) + 1
-  let lanes = Math.min(LANES, segments)
+/** Makes `row` lead to `target`, and gives where it led before. */
+function redirect(row: number, target: number): number {
+  const { column, firstRow } = memory
+  const byte = column[row] & 255
+  const before = firstRow[byte] + (column[row] >> 8)
+  column[row] = ((target - firstRow[byte]) << 8) | byte
+  return before
+}
+
+function walkSegments(segments: number): void {
+  const { laneRow } = memory
   let started = 0
-  let steps = 0
-  const startSegment = (lane: number): void => {
-    laneSegment[lane] = started
-    laneRow[lane] = (started << SPACING_BITS) + cut
-    segmentEnd[started++] = laneEnd[lane] - steps
-  }
-  for (let lane = 0; lane < lanes; lane++) {
-    laneEnd[lane] = (lane + 1) * LANE_BYTES
-    startSegment(lane)
-  }
-  while (lanes > 0) {
-    steps = walk(lanes, cut, steps)
-    for (let lane = lanes - 1; lane >= 0; lane--) {
-      if ((laneRow[lane] & SPACING_MASK) !== cut) continue
-      segmentStart[laneSegment[lane]] = laneEnd[lane] - steps
-      segmentBefore[laneSegment[lane]] = laneRow[lane] >> SPACING_BITS
+  let finished = 0
+  laneRow.fill(-1)
+  for (let at = LANE_BYTES; ; at = walk(at)) {
+    for (let lane = 0; lane < LANES; lane++) {
+      if (laneRow[lane] >= 0) continue
+      const place = lane * LANE_BYTES + at
+      if (at < LANE_BYTES) {
+        segmentStart[laneSegment[lane]] = place
+        segmentBefore[laneSegment[lane]] = ~laneRow[lane]
+        if (++finished === segments) return
+      }
+      laneRow[lane] = started < segments ? segmentRow[started] : IDLE_ROW
       if (started < segments) {
-        startSegment(lane)
-      } else {
-        lanes--
-        laneRow[lane] = laneRow[lanes]
-        laneEnd[lane] = laneEnd[lanes]
-        laneSegment[lane] = laneSegment[lanes]
+        laneSegment[lane] = started
+        segmentEnd[started++] = place
       }
     }
   }
@@ -74,13 +109,25 @@ function walkSegments(rows: number, cut: number): void {
 
 /** Writes the block's text to the start of `text`. `origin` is the row that holds the text unrotated. */
 export function unsort(rows: number, origin: number, text: Uint8Array): void {
+  const { column, firstRow, walked } = memory
   for (let byte = 0, row = 0; byte < 256; byte++) {
     firstRow[byte] = row
-    row += byteTallies[byte] >> 8
+    row += nextEntries[byte] >> 8
   }
-  walkSegments(rows, origin & SPACING_MASK)
+  let segments = 0
+  for (let row = origin % SPACING; row < rows; row += SPACING, segments++) {
+    segmentRow[segments] = redirect(row, ~segments)
+  }
+  redirect(IDLE_ROW, IDLE_ROW)
+  walkSegments(segments)
+
+  text[rows - 1] = column[origin]
   // A text that repeats itself exactly has a short chain, which this goes round several times.
-  for (let end = rows, segment = origin >> SPACING_BITS; end > 0; segment = segmentBefore[segment]) {
+  for (
+    let end = rows - 1, segment = Math.floor(origin / SPACING);
+    end > 0;
+    segment = segmentBefore[segment]
+  ) {
     const length = Math.min(end, segmentEnd[segment] - segmentStart[segment])
     end -= length
     text.set(walked.subarray(segmentEnd[segment] - length, segmentEnd[segment]), end)

@@ -2,6 +2,9 @@ import type { Pool } from '../../threads/pool.ts'
 import { asDamage, atByte } from '../faults.ts'
 import type { ByteStream, OpenSource } from '../stream.ts'
 
+/** Electron ends the process when a library asks for 2 GB in one piece. */
+export const MAX_WINDOW_BYTES = 1920 << 20
+
 export interface Decoding {
   /** The file or member, for messages. */
   readonly name: string

@@ -1,7 +1,7 @@
 import { crc32 } from 'node:zlib'
-import { CUT_SHORT } from '../faults.ts'
+import { CUT_SHORT, windowTooLarge } from '../faults.ts'
 import { chunksOf } from '../reading.ts'
-import type { Codec, Decoding } from './codec.ts'
+import { type Codec, type Decoding, MAX_WINDOW_BYTES } from './codec.ts'
 
 export const XZ_SIGNATURE = '\xfd7zXZ\0'
 /** The library queues 16 inputs, so small ones keep the progress true. */
@@ -61,7 +61,9 @@ export function lzma(properties: Buffer, size: number): Codec {
     name: 'lzma',
     async *decode(input, decoding) {
       const header = Buffer.alloc(13, properties[0])
-      header.writeUInt32LE(Math.max(MIN_DICTIONARY, Math.min(properties.readUInt32LE(1), size)), 1)
+      const dictionary = Math.max(MIN_DICTIONARY, Math.min(properties.readUInt32LE(1), size))
+      if (dictionary > MAX_WINDOW_BYTES) throw windowTooLarge(decoding.name, MAX_WINDOW_BYTES)
+      header.writeUInt32LE(dictionary, 1)
       header.writeBigUInt64LE(BigInt(size), 5)
       yield* decompress('lzma', between(header, chunksOf(input, INPUT_BYTES)), decoding)
     },
@@ -82,9 +84,10 @@ const varint = (value: number): number[] =>
  * Its xz reader has no such limit, so the data is framed as an xz stream of one block.
  */
 export function lzma2(properties: Buffer, size: number, packedSize: number): Codec {
-  // The code stands for (2 or 3) * 2^(code / 2 + 11). No dictionary need be larger than the data.
+  // No dictionary need be larger than the data. Each code is half a doubling, from 4 KB.
   const sufficient = Math.max(0, 2 * (Math.ceil(Math.log2(size)) - 12))
   const dictionaryCode = Math.min(properties[0], sufficient)
+  const dictionary = (2 + (dictionaryCode & 1)) * 2 ** ((dictionaryCode >> 1) + 11)
   const noCheck = [0, 0]
   const blockHeader = withCrc([2, 0, 0x21, 1, dictionaryCode, 0, 0, 0])
   const records = [0, 1, ...varint(blockHeader.length + packedSize), ...varint(size)]
@@ -100,7 +103,9 @@ export function lzma2(properties: Buffer, size: number, packedSize: number): Cod
   ])
   return {
     name: 'lzma2',
-    decode: (input, decoding) =>
-      decompress('xz', between(before, chunksOf(input, INPUT_BYTES), after), decoding),
+    async *decode(input, decoding) {
+      if (dictionary > MAX_WINDOW_BYTES) throw windowTooLarge(decoding.name, MAX_WINDOW_BYTES)
+      yield* decompress('xz', between(before, chunksOf(input, INPUT_BYTES), after), decoding)
+    },
   }
 }

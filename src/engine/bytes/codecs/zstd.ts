@@ -1,17 +1,22 @@
 // Electron 41's zstd decoder stops without an error when one write holds the end of a frame and more, and accepts
 // input that is cut short. So the frames are walked here (RFC 8878, section 3.1) and written one at a time.
 import { constants, createZstdDecompress } from 'node:zlib'
-import { CUT_SHORT, unsupported } from '../faults.ts'
+import { CUT_SHORT, unsupported, windowTooLarge } from '../faults.ts'
 import type { ByteStream } from '../stream.ts'
-import type { Codec } from './codec.ts'
+import { type Codec, MAX_WINDOW_BYTES } from './codec.ts'
 import { ENGINE_OPTIONS, INPUT_BYTES, runEngine } from './zlib.ts'
 
 const FRAME_MAGIC = 0xfd2fb528
 const SKIPPABLE_MAGIC = 0x184d2a50
+const SINGLE_SEGMENT = 0x20
 const RLE_BLOCK = 1
+const MAX_BLOCK_BYTES = 128 << 10
 const CHECKSUM_BYTES = 4
 /** The largest window that `zstd --long` writes. Memory is only touched as output fills it. */
 const MAX_WINDOW_LOG = 31
+
+/** `MAX_WINDOW_BYTES` as a frame states it: 2^(10 + 20), plus seven eighths of that. */
+const NARROWED_WINDOW = (20 << 3) | 7
 
 const isSkippable = (magic: number): boolean => (magic & ~15) === SKIPPABLE_MAGIC
 
@@ -20,13 +25,31 @@ export function startsZstd(head: Buffer): boolean {
 }
 
 function frameHeaderBytes(descriptor: number): number {
-  const singleSegment = (descriptor >> 5) & 1
+  const singleSegment = descriptor & SINGLE_SEGMENT ? 1 : 0
   const windowBytes = 1 - singleSegment
   return 5 + windowBytes + [0, 1, 2, 4][descriptor & 3] + [singleSegment, 2, 4, 8][descriptor >> 6]
 }
 
+/**
+ * Gives how many bytes the frame may produce. Electron cannot allocate the 2 GB window of `zstd --long=31`, so
+ * there the header is changed to a narrower one, which decodes alike for as long as the output fits in it.
+ */
+function fitWindow(header: Buffer): number {
+  if (!process.versions.electron) return Infinity
+  const descriptor = header[4]
+  if (descriptor & SINGLE_SEGMENT) {
+    // The window is then the size of the content, which ends the header.
+    const size =
+      descriptor >> 6 < 2 ? 0 : header.readUInt32LE(header.length - (descriptor >> 6 === 2 ? 4 : 8))
+    return size > MAX_WINDOW_BYTES ? 0 : Infinity
+  }
+  if (header[5] <= NARROWED_WINDOW) return Infinity
+  header[5] = NARROWED_WINDOW
+  return MAX_WINDOW_BYTES
+}
+
 /** The input in chunks that never cross the end of a frame, without the skippable frames. */
-async function* frameChunks(input: ByteStream): AsyncGenerator<Buffer> {
+async function* frameChunks(input: ByteStream, name: string): AsyncGenerator<Buffer> {
   let buffer = Buffer.alloc(0)
   /** How much of the buffer is known to belong to the current frame. */
   let walked = 0
@@ -59,8 +82,12 @@ async function* frameChunks(input: ByteStream): AsyncGenerator<Buffer> {
     }
     if (buffer.readUInt32LE() !== FRAME_MAGIC) throw new Error('other data follows a frame')
     const descriptor = buffer[4]
+    await need(frameHeaderBytes(descriptor))
     walked = frameHeaderBytes(descriptor)
+    let room = fitWindow(buffer.subarray(0, walked))
     for (let last = false; !last;) {
+      room -= MAX_BLOCK_BYTES
+      if (room < 0) throw windowTooLarge(name, MAX_WINDOW_BYTES)
       await need(3)
       const header = buffer.readUIntLE(walked, 3)
       last = (header & 1) === 1
@@ -79,7 +106,11 @@ export const zstd: Codec = {
   async *decode(input, decoding) {
     const params = { [constants.ZSTD_d_windowLogMax]: MAX_WINDOW_LOG }
     try {
-      yield* runEngine(createZstdDecompress({ ...ENGINE_OPTIONS, params }), frameChunks(input), decoding)
+      yield* runEngine(
+        createZstdDecompress({ ...ENGINE_OPTIONS, params }),
+        frameChunks(input, decoding.name),
+        decoding,
+      )
     } catch (error) {
       const needsDictionary = (error as { code?: string }).code === 'ZSTD_error_dictionary_wrong'
       throw needsDictionary ? unsupported(decoding.name, 'a separate zstd dictionary') : error
