@@ -134,9 +134,10 @@ describe.each([
     await assertFails(scratch.file(Buffer.concat([packed, Buffer.alloc(3 << 20), small])), 'damaged')
   })
 
-  test.skipIf(name === 'zstd')('may be padded with zeros, as on tape', () =>
-    assertReads(scratch.file(Buffer.concat([packed, Buffer.alloc(1024)])), text),
-  )
+  test('takes trailing zeros as its own program does', () => {
+    const path = scratch.file(Buffer.concat([packed, Buffer.alloc(1024)]))
+    return name === 'zstd' ? assertFails(path, 'damaged', /other data/) : assertReads(path, text)
+  })
 
   test('passes on a fault of the layer around it', () =>
     assertFails(scratch.file(gzipSync(run(command, noise(300_000))).subarray(0, -4)), 'damaged', /gzip data/))

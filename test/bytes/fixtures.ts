@@ -25,13 +25,13 @@ export function scratchFolder() {
     return path
   }
   /** `OUT` in the command stands for the archive. The names of `files` are added to its end. */
-  function archive(command, files, prepare = (_folder) => {}) {
+  function archive(command, files, prepare?) {
     const [folder, path] = [newPath(), newPath()]
     for (const [name, bytes] of Object.entries(files)) {
       mkdirSync(dirname(join(folder, name)), { recursive: true })
       writeFileSync(join(folder, name), bytes)
     }
-    prepare(folder)
+    prepare?.(folder)
     const words = command.split(' ').map((word) => (word === 'OUT' ? path : word))
     run(words.includes('.') ? words : [...words, ...Object.keys(files)], undefined, folder)
     return path

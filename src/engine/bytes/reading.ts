@@ -46,6 +46,14 @@ export async function closingOnFailure<Result>(
   }
 }
 
+/**
+ * Like `target.set`. With shared memory V8 copies a byte at a time unless both sides are aligned alike, which
+ * takes five to fifteen times as long. Node's `fill` is a plain memcpy.
+ */
+export function copyInto(target: Uint8Array, offset: number, bytes: Uint8Array): void {
+  if (bytes.length > 0) Buffer.from(target.buffer, target.byteOffset + offset, bytes.length).fill(bytes)
+}
+
 export const isZeros = (bytes: Uint8Array): boolean => bytes.every((byte) => byte === 0)
 
 /** `signature` holds one byte in each character. */

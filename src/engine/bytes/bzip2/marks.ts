@@ -24,35 +24,33 @@ export interface Mark {
 
 /**
  * At any alignment a magic covers five whole bytes, so it covers one of the byte pairs that start at every
- * fourth byte. This flags the pairs that lie 1 to 32 bits into either magic.
+ * fourth byte. This gives, for such a pair, how many bits into a magic it may lie: from 32 down to 1.
  */
-const magicPairs = new Uint8Array(1 << 16)
-const PAIR_DEPTH = 32
-for (const magic of [BLOCK_MAGIC, END_MAGIC]) {
-  for (let depth = 1; depth <= PAIR_DEPTH; depth++) {
-    magicPairs[Math.floor(magic / 2 ** (MAGIC_BITS - 16 - depth)) % 65536] = 1
+const pairDepths = new Map<number, Set<number>>()
+const isMagicPair = new Uint8Array(1 << 16)
+for (let depth = 32; depth >= 1; depth--) {
+  for (const magic of [BLOCK_MAGIC, END_MAGIC]) {
+    const pair = Math.floor(magic / 2 ** (MAGIC_BITS - 16 - depth)) % 65536
+    pairDepths.set(pair, (pairDepths.get(pair) ?? new Set<number>()).add(depth))
+    isMagicPair[pair] = 1
   }
 }
 
-function nextPair(view: DataView, start: number, end: number): number {
-  const pairs = magicPairs
+function nextPair(bytes: Uint8Array, start: number, end: number): number {
+  const flags = isMagicPair
   let byte = start
-  while (byte < end && pairs[view.getUint16(byte)] === 0) byte += 4
+  while (byte < end && flags[(bytes[byte] << 8) | bytes[byte + 1]] === 0) byte += 4
   return byte
 }
 
-/** The top 24 bits tell nearly every chance pair from a magic, without leaving integers. */
-const MAGIC_TOPS = [BLOCK_MAGIC, END_MAGIC].map((magic) => Math.floor(magic / 2 ** 24))
-
 function* marksIn(window: Window): Generator<Mark> {
-  const { view } = window
-  const length = view.byteLength - PADDING
+  const { bytes, view } = window
+  const length = bytes.length - PADDING
   const end = window.last ? length : STRIDE + 4
-  for (let byte = nextPair(view, 4, end); byte < end; byte = nextPair(view, byte + 4, end)) {
-    for (let bit = byte * 8 - PAIR_DEPTH; bit < byte * 8 && bit + MAGIC_BITS <= length * 8; bit++) {
-      const top = bitsAt(view, bit, 24)
-      if (top !== MAGIC_TOPS[0] && top !== MAGIC_TOPS[1]) continue
-      const magic = bitsAt(view, bit, MAGIC_BITS)
+  for (let byte = nextPair(bytes, 4, end); byte < end; byte = nextPair(bytes, byte + 4, end)) {
+    for (const depth of pairDepths.get(view.getUint16(byte))!) {
+      const bit = byte * 8 - depth
+      const magic = bit + MAGIC_BITS <= length * 8 ? bitsAt(view, bit, MAGIC_BITS) : 0
       if (magic === BLOCK_MAGIC || magic === END_MAGIC) yield { window, bit, endsStream: magic === END_MAGIC }
     }
   }

@@ -1,5 +1,6 @@
 import type { Pool } from '../../threads/pool.ts'
 import { asDamage, atByte } from '../faults.ts'
+import { copyInto } from '../reading.ts'
 import type { ByteStream, OpenSource } from '../stream.ts'
 
 /** Electron ends the process when a library asks for 2 GB in one piece. */
@@ -58,7 +59,7 @@ export function decoded(input: OpenSource, codec: Codec, name: string, pool: Poo
     let passed = 0
     while (passed < wanted && (used < piece.length || (await nextPiece()))) {
       const count = Math.min(wanted - passed, piece.length - used)
-      target?.set(piece.subarray(used, used + count), passed)
+      if (target) copyInto(target, passed, piece.subarray(used, used + count))
       used += count
       passed += count
     }
