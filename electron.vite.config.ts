@@ -1,12 +1,35 @@
 import vue from '@vitejs/plugin-vue'
 import { defineConfig } from 'electron-vite'
+import { build, type Plugin } from 'vite'
 
 // The oldest runtime that Sluice runs on is Electron 41.
 const NODE = 'node24.14'
 const CHROME = 'chrome146'
 
+/**
+ * V8 compiles a module's own constants into its hot loops, but not imported ones, nor the `var`s that Vite would make
+ * of them. So the worker threads get one file with nothing shared.
+ */
+const workerInOneFile: Plugin = {
+  name: 'worker-in-one-file',
+  async writeBundle({ dir }) {
+    await build({
+      configFile: false,
+      logLevel: 'warn',
+      build: {
+        ssr: 'src/engine/threads/worker.ts',
+        target: NODE,
+        outDir: dir,
+        emptyOutDir: false,
+        rolldownOptions: { output: { topLevelVar: false } },
+      },
+    })
+  },
+}
+
 export default defineConfig({
   main: {
+    plugins: [workerInOneFile],
     build: {
       target: NODE,
       rolldownOptions: {
@@ -15,11 +38,10 @@ export default defineConfig({
           query: 'src/main/entries/query.ts',
           job: 'src/main/entries/job.ts',
           cli: 'src/cli/index.ts',
-          worker: 'src/engine/threads/worker.ts',
         },
         preserveEntrySignatures: 'exports-only',
         // Flat, because code finds the worker and the process entries beside its own chunk.
-        output: { entryFileNames: '[name].js', chunkFileNames: '[name]-[hash].js' },
+        output: { entryFileNames: '[name].js', chunkFileNames: '[name]-[hash].js', topLevelVar: false },
       },
     },
   },

@@ -1,5 +1,5 @@
 import { constants, existsSync } from 'node:fs'
-import { copyFile, mkdir, rename, rm, stat } from 'node:fs/promises'
+import { copyFile, mkdir, rename, stat } from 'node:fs/promises'
 import { join } from 'node:path'
 import type { Notice } from '../../contract/dataset.ts'
 import { SluiceError } from '../../contract/errors.ts'
@@ -8,7 +8,7 @@ import type { Recipe } from '../../contract/recipe.ts'
 import { ingest, isParquetSource } from '../ingest/ingest.ts'
 import { parquetOf, REJECTS_FILE, REPLACED_FILE, type StoredTable } from '../ingest/table.ts'
 import type { Meter } from '../jobs/meter.ts'
-import { checkDestination, listingPaths, publish } from './destination.ts'
+import { checkDestination, listingPaths, publish, STAGED_OUTPUT } from './destination.ts'
 
 /** Texts merge as they are read, so that types are decided across all of them. Parquet files are tables already. */
 async function readSources({ sources, read }: Recipe, staging: string, meter: Meter): Promise<StoredTable[]> {
@@ -68,7 +68,7 @@ export async function convert(
   const stage = (from: string, to: string): Promise<void> =>
     stored ? copyFile(from, to, constants.COPYFILE_FICLONE) : rename(from, to)
 
-  const staged = join(staging, 'output')
+  const staged = join(staging, STAGED_OUTPUT)
   if (isAlreadyOutput(tables, recipe)) await stage(parquetOf(tables[0]), staged)
   else {
     const written = await (await import('./write.ts')).writeTables(tables, recipe, staged, staging, meter)
@@ -78,21 +78,15 @@ export async function convert(
       })
   }
 
-  async function publishListing(file: string, path: string): Promise<string | null> {
-    if (!existsSync(join(tables[0].folder, file))) {
-      // One left by the output that is being replaced would now mislead.
-      if (output.replace) await rm(path, { force: true })
-      return null
-    }
-    await stage(join(tables[0].folder, file), join(staging, file))
-    await publish(join(staging, file), path, output.replace)
-    return path
-  }
-  // The listings come first, so that the output is never there without them.
-  const rejectsPath = await publishListing(REJECTS_FILE, listingPaths(output).rejects)
-  const replacedPath = await publishListing(REPLACED_FILE, listingPaths(output).replaced)
   const { size: outputBytes } = await stat(staged)
-  await publish(staged, output.path, output.replace)
+  const listings = new Map<string, string | null>()
+  for (const [file, path] of listingPaths(output)) {
+    const isListed = existsSync(join(tables[0].folder, file))
+    if (isListed) await stage(join(tables[0].folder, file), join(staging, file))
+    listings.set(file, isListed ? path : null)
+  }
+  await publish(staging, output)
+  const [rejectsPath, replacedPath] = [listings.get(REJECTS_FILE)!, listings.get(REPLACED_FILE)!]
   const [sourceBytes, seconds] = [total((table) => table.sourceBytes), (performance.now() - startedAt) / 1000]
   return {
     path: output.path,

@@ -1,16 +1,20 @@
 import { existsSync } from 'node:fs'
-import { open, rename, rm, stat } from 'node:fs/promises'
+import { rename, rm, stat, writeFile } from 'node:fs/promises'
 import { dirname, join } from 'node:path'
 import { SluiceError } from '../../contract/errors.ts'
 import type { Output, Recipe } from '../../contract/recipe.ts'
+import { REJECTS_FILE, REPLACED_FILE } from '../ingest/table.ts'
 
 /** Beside the output, since a rename cannot cross drives. */
 export function stagingFolder({ path }: Output): string {
   return join(dirname(path), `.sluice-${crypto.randomUUID()}.partial`)
 }
 
-export function listingPaths({ path }: Output): { rejects: string; replaced: string } {
-  return { rejects: `${path}.rejects.csv`, replaced: `${path}.replaced.csv` }
+export const STAGED_OUTPUT = 'output'
+
+/** Each listing's file name while it is staged, and its path beside the output. */
+export function listingPaths({ path }: Output): [file: string, path: string][] {
+  return [REJECTS_FILE, REPLACED_FILE].map((file) => [file, `${path}.${file}`])
 }
 
 function alreadyExists(path: string): SluiceError {
@@ -22,7 +26,7 @@ function alreadyExists(path: string): SluiceError {
 /** Fails before the work, where publishing would fail after it. */
 export async function checkDestination({ sources, output }: Recipe): Promise<void> {
   await stat(dirname(output.path))
-  for (const path of [output.path, ...Object.values(listingPaths(output))].filter(existsSync)) {
+  for (const path of [output.path, ...listingPaths(output).map(([, path]) => path)].filter(existsSync)) {
     const target = await stat(path)
     if (target.isDirectory())
       throw new SluiceError('usage', `${path} is a folder.`, { advice: 'Name a file.' })
@@ -37,12 +41,29 @@ export async function checkDestination({ sources, output }: Recipe): Promise<voi
   }
 }
 
-export async function publish(staged: string, path: string, replace = false): Promise<void> {
-  if (replace) return rename(staged, path)
-  // Claiming the name first keeps a file that appeared during the work from being replaced.
-  const claim = await open(path, 'wx').catch((error) =>
-    Promise.reject(error.code === 'EEXIST' ? alreadyExists(path) : error),
-  )
-  await claim.close()
-  await rename(staged, path).catch((error) => rm(path).then(() => Promise.reject(error)))
+/** Moves the staged output and its listings into place. */
+export async function publish(staging: string, output: Output): Promise<void> {
+  // The listings come first, so that the output is never there without them.
+  const moves = [...listingPaths(output), [STAGED_OUTPUT, output.path]].map(([file, path]) => ({
+    from: join(staging, file),
+    path,
+  }))
+  const claimed: string[] = []
+  try {
+    // Claiming the names first keeps a file that appeared during the work from being replaced.
+    for (const { path } of output.replace ? [] : moves.filter(({ from }) => existsSync(from))) {
+      await writeFile(path, '', { flag: 'wx' }).catch((error) =>
+        Promise.reject(error.code === 'EEXIST' ? alreadyExists(path) : error),
+      )
+      claimed.push(path)
+    }
+    for (const { from, path } of moves) {
+      if (existsSync(from)) await rename(from, path)
+      // A listing left by the output that is being replaced would now mislead.
+      else if (output.replace) await rm(path, { force: true })
+    }
+  } catch (error) {
+    for (const path of claimed) await rm(path, { force: true })
+    throw error
+  }
 }

@@ -46,7 +46,8 @@ export async function isParquetSource(source: Source): Promise<boolean> {
 }
 
 async function ingestParquet({ sources, folder, options }: Ingest, stream: OpenSource): Promise<TextTable> {
-  const inPlace = stream.compression.length === 0 ? sources[0].path : null
+  const ownCopy = join(folder, DATA_FILE)
+  const isPacked = stream.compression.length > 0
   try {
     if (Object.keys(options.columns ?? {}).length > 0) {
       throw new SluiceError('usage', `${sourceName(sources[0])} is Parquet, which declares its own types.`, {
@@ -54,17 +55,21 @@ async function ingestParquet({ sources, folder, options }: Ingest, stream: OpenS
       })
     }
     // Parquet is read from its end, so one inside an archive has to be copied out.
-    if (!inPlace) await pipeline(chunksOf(stream, 1 << 20), createWriteStream(join(folder, DATA_FILE)))
+    if (isPacked) await pipeline(chunksOf(stream, 1 << 20), createWriteStream(ownCopy))
   } finally {
     await stream.close()
   }
   const { describeParquet } = await import('../formats/parquet/describe.ts')
-  const described = await describeParquet(inPlace ?? join(folder, DATA_FILE), sourceName(sources[0]))
+  const { path, ...described } = await describeParquet(
+    isPacked ? ownCopy : sources[0].path,
+    sourceName(sources[0]),
+    ownCopy,
+  )
   const layout = {
     ...described.layout,
     compression: [...stream.compression, ...described.layout.compression],
   }
-  return { table: { ...described, layout, inPlace }, profiles: new Map() }
+  return { table: { ...described, layout, inPlace: path === ownCopy ? null : path }, profiles: new Map() }
 }
 
 /** Reads sources into one table. */

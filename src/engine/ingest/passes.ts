@@ -1,3 +1,4 @@
+import { SluiceError } from '../../contract/errors.ts'
 import { LIMITS } from '../../contract/limits.ts'
 import type { ReadOptions } from '../../contract/recipe.ts'
 import { TEXT_FORMATS } from '../formats/table.ts'
@@ -46,6 +47,11 @@ const MIN_CHUNK_BYTES = 1 << 20
 const LINES_PER_CHUNK = 250_000
 /** Columns that were too varied for a dictionary get another try this often. */
 const RETRY_VARIED = 32
+
+function cutShort(line: number): SluiceError {
+  const message = `What is open on line ${line.toLocaleString('en-US')} is never closed, so the file is cut short.`
+  return new SluiceError('damaged', message, { advice: 'Download or export it again.' })
+}
 
 function suitedChunkBytes({ head, probe }: TextSource): number {
   const sample = Math.min(head.bytes.length, 1 << 16)
@@ -140,6 +146,7 @@ export async function* firstPass(
       scanning = start(pass, { bytes, isLast }, state)
     }
     if (bytes.length > LIMITS.recordBytes) throw recordLimit(line)
+    if (isLast && (bytes.length > 0 || state !== '')) throw cutShort(line)
     carried = [Buffer.from(bytes)]
     carriedBytes = triedBytes = bytes.length
     buffers.release(bytes)

@@ -104,14 +104,14 @@ function refuseOtherFormats(start: Buffer): void {
 async function decodedStream(
   raw: OpenSource,
   name: string,
-  chosen: string | undefined,
+  options: ReadOptions,
   pool: Pool,
 ): Promise<[OpenSource, Encoding | null]> {
   const [start, stream] = await peek(raw, HEAD_BYTES)
   const stated = statedEncoding(start)
-  if (!stated.name && !chosen?.toLowerCase().startsWith('utf-16'))
-    refuseOtherFormats(start.subarray(stated.markBytes))
-  const label = chosen ?? stated.name
+  const isKnownText = stated.name || options.delimiter || /^utf-?16/i.test(options.encoding ?? '')
+  if (!isKnownText) refuseOtherFormats(start.subarray(stated.markBytes))
+  const label = options.encoding ?? stated.name
   const encoding = label
     ? { name: strictDecoder(label).encoding, notices: [] }
     : await findEncoding(start.subarray(stated.markBytes), start.length < HEAD_BYTES)
@@ -131,7 +131,12 @@ export function probeText(
   lateEncoding?: Encoding,
 ): Promise<TextSource> {
   return closingOnFailure(raw, async () => {
-    const [text, found] = await decodedStream(raw, name, lateEncoding?.name ?? options.encoding, pool)
+    const [text, found] = await decodedStream(
+      raw,
+      name,
+      { ...options, encoding: lateEncoding?.name ?? options.encoding },
+      pool,
+    )
     const encoding = lateEncoding ?? found
     const decoder = new TextDecoder(scannedEncoding({ encoding }), { ignoreBOM: true })
     for (let size = HEAD_BYTES, rest = text; size <= 2 * LIMITS.recordBytes; size *= 4) {

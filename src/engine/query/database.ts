@@ -14,6 +14,8 @@ function explain(error: unknown, signal?: AbortSignal): unknown {
     return new SluiceError('disk', 'The disk is full.', { advice: 'Free some disk space and try again.' })
   if (/Conversion Error/.test(message))
     return new SluiceError('usage', message.replace(/^.*Conversion Error: /, ''))
+  if (/not implemented|only supported|unsupported/i.test(message))
+    return new SluiceError('unsupported', message)
   return new SluiceError(/Out of Memory/.test(message) ? 'limit' : 'damaged', message)
 }
 

@@ -56,7 +56,7 @@ function nonAsciiLines(bytes: Buffer): Buffer {
 
 function decoded(sample: Buffer, encoding: string): string | undefined {
   try {
-    return new TextDecoder(encoding, { fatal: encoding !== UTF8.name }).decode(sample, { stream: true })
+    return new TextDecoder(encoding, { fatal: true }).decode(sample, { stream: true })
   } catch {
     return undefined
   }
@@ -77,14 +77,15 @@ export async function findEncoding(bytes: Buffer, endsCleanly: boolean): Promise
   if (isUtf8(judged)) return isAscii(judged) ? null : UTF8
   const sample = nonAsciiLines(bytes)
   const { analyse } = await import('chardet')
-  const guesses = analyse(sample)
-    .map(({ name }) => name)
-    .filter((name) => !/^(UTF-(16|32)|ASCII|ISO-2022)/.test(name))
+  const matches = analyse(sample)
+  // Over 10 means ten valid sequences to each bad one: UTF-8 with damage, which a code page would accept and garble.
+  if (matches.some(({ name, confidence }) => name === 'UTF-8' && confidence > 10)) return UTF8
+  const guesses = matches.map(({ name }) => name).filter((name) => !/^(UTF|ASCII|ISO-2022)/.test(name))
   const readable = [...guesses.slice(0, 3), ...COMMON].filter((name) => decoded(sample, name) !== undefined)
   const [name, ...others] = new Set(readable.map((label) => new TextDecoder(label).encoding))
-  if (name === UTF8.name) return UTF8
+
   const preview = (encoding: string): string[] => affectedValues(decoded(sample, encoding)!)
-  const choices = [name, ...others.filter((other) => other !== UTF8.name)]
+  const choices = [name, ...others]
     .map((encoding) => ({
       label: encoding === name ? `Keep ${name}` : encoding,
       change: { encoding },

@@ -1,13 +1,13 @@
 import { type DuckDBType, DuckDBTypeId as Id } from '@duckdb/node-api'
 import type { Column, ColumnType, ScalarKind } from '../../../contract/columns.ts'
 import type { Notice } from '../../../contract/dataset.ts'
-import { SluiceError } from '../../../contract/errors.ts'
+import { SluiceError, toFailure } from '../../../contract/errors.ts'
 import { LIMITS } from '../../../contract/limits.ts'
 import { MAX_EXAMPLES } from '../../columns/evidence.ts'
 import { MAX_DECIMAL_DIGITS } from '../../columns/numbers.ts'
 import type { Table } from '../../ingest/table.ts'
 import { Database } from '../../query/database.ts'
-import { columnAt, cut, quotePath, readParquet, textForm } from '../../query/sql.ts'
+import { columnAt, cut, quotePath, quoteText, readParquet, textForm } from '../../query/sql.ts'
 import { counted } from '../../text/words.ts'
 
 const KINDS: [ScalarKind, Id[]][] = [
@@ -26,6 +26,8 @@ const KINDS: [ScalarKind, Id[]][] = [
   ['nested', [Id.STRUCT, Id.MAP, Id.UNION, Id.VARIANT]],
 ]
 const EXAMPLE_ROWS = 100
+
+type Description = Omit<Table, 'sourceBytes' | 'inPlace'>
 
 function columnType(type: DuckDBType): ColumnType {
   if (type.typeId === Id.LIST || type.typeId === Id.ARRAY) {
@@ -50,7 +52,7 @@ export function parquetSchema(
   })
 }
 
-async function describe(database: Database, path: string): Promise<Omit<Table, 'sourceBytes' | 'inPlace'>> {
+async function describe(database: Database, path: string): Promise<Description> {
   const schema = await parquetSchema(database, path)
   if (schema.length > LIMITS.columns)
     throw new SluiceError('limit', `It has more than the limit of ${counted(LIMITS.columns, 'column')}.`)
@@ -97,19 +99,31 @@ async function describe(database: Database, path: string): Promise<Omit<Table, '
   }
 }
 
-/** `name` is the file's, for messages. */
+/** Old writers compared a decimal's bytes as signed. DuckDB trusts the bounds they wrote, and would skip rows. */
+async function hasWrongStatistics(database: Database, path: string): Promise<boolean> {
+  const decimals = `SELECT name FROM parquet_schema(${quotePath(path)}) WHERE converted_type = 'DECIMAL' AND type LIKE '%BYTE_ARRAY'`
+  const suspects = `SELECT 1 FROM parquet_metadata(${quotePath(path)}) WHERE stats_min IS NOT NULL AND stats_min_value IS NULL AND path_in_schema IN (${decimals})`
+  return (await database.rows(`${suspects} LIMIT 1`)).length > 0
+}
+
+/** `name` is the file's, for messages. One that cannot be queried as it is gets rewritten to `sparePath`. */
 export async function describeParquet(
   path: string,
   name: string,
-): Promise<Omit<Table, 'sourceBytes' | 'inPlace'>> {
+  sparePath: string,
+): Promise<Description & { path: string }> {
   const database = await Database.open('', 600)
   try {
-    return await describe(database, path)
+    const description = await describe(database, path)
+    if (!(await hasWrongStatistics(database, path))) return { ...description, path }
+    await database.rows(
+      `COPY (FROM ${readParquet(path)}) TO ${quoteText(sparePath)} (FORMAT parquet, COMPRESSION zstd)`,
+    )
+    return { ...description, path: sparePath }
   } catch (error) {
-    const { kind, message } = (error as SluiceError).failure
-    throw new SluiceError(kind, `${name} cannot be read as Parquet. ${message}`, {
-      advice: kind === 'damaged' ? 'Download or copy the file again.' : undefined,
-    })
+    const { kind, message } = toFailure(error)
+    const advice = kind === 'damaged' ? 'Download or copy the file again.' : undefined
+    throw new SluiceError(kind, `${name} cannot be read as Parquet. ${message}`, { advice })
   } finally {
     database.close()
   }

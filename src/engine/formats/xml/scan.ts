@@ -1,4 +1,3 @@
-import { SluiceError } from '../../../contract/errors.ts'
 import { IntList } from '../../columns/int-list.ts'
 import { countByte, findByte, isSpace, LF, sameBytes } from '../../text/search.ts'
 import { type Remark, remark, type Scan, type ScanRequest } from '../text-format.ts'
@@ -83,8 +82,8 @@ class XmlScanner {
       this.tree.rollBack(this.recordStart)
       this.open = outer
       const resume = next === MALFORMED || request.isLast ? this.findResumption(this.recordStart + 1) : -1
-      if (resume < 0 && !request.isLast) return wasInRecord ? this.recordStart : position
-      if (resume < 0 && next === UNFINISHED) throw cutShort()
+      if (resume < 0 && (next === UNFINISHED || !request.isLast))
+        return wasInRecord ? this.recordStart : position
       position = resume < 0 ? bytes.length : resume
       this.refuse(position, next === MALFORMED ? this.fault : 'A tag, quote or comment in it is not closed.')
     }
@@ -271,19 +270,11 @@ class XmlScanner {
   }
 }
 
-function cutShort(): SluiceError {
-  return new SluiceError(
-    'damaged',
-    'The XML ends before its elements are closed, so the file is cut short.',
-    { advice: 'Download or export it again.' },
-  )
-}
-
 export function scanXml(request: ScanRequest, plan: XmlPlan): Scan {
   const scanner = new XmlScanner(request, plan)
   const consumed = scanner.run()
   const { tree, rowStarts, rowEnds, setAside, remarks, open } = scanner
-  if (request.isLast && open.parent) throw cutShort()
+
   const repeated = new Set(request.repeated)
   tree.findRepeats(repeated)
   return {
