@@ -58,6 +58,11 @@ onCommands({
     <main class="pane">
       <TabStrip />
       <StateMessage v-if="!connection.ready" title="Opening the workspace" />
+      <StateMessage
+        v-else-if="connection.failure"
+        title="The workspace did not open"
+        :failure="connection.failure"
+      />
       <WelcomePane v-else-if="!tabs.active" />
       <DatasetPane v-else-if="dataset" :key="dataset.id" :dataset :tab="tabs.active" />
       <ReadingPane v-else :key="tabs.activeId" :tab="tabs.active" />

@@ -1,5 +1,6 @@
 import { defineStore } from 'pinia'
 import { ref } from 'vue'
+import { type Failure, toFailure } from '../../contract/errors.ts'
 import { useDatasets } from '../datasets/datasets.ts'
 import { useTabs } from '../datasets/tabs.ts'
 import { useJobs } from '../jobs/jobs.ts'
@@ -13,14 +14,19 @@ export const useConnection = defineStore('connection', () => {
   const tabs = useTabs()
   const toasts = useToasts()
   const ready = ref(false)
+  /** Why the workspace did not open. */
+  const failure = ref<Failure>()
   /** Views watch this to ask again for what a crash interrupted. */
   const restarts = ref(0)
 
   async function connected(): Promise<void> {
-    await toasts.attempt('The workspace did not open', async () => {
+    try {
       await Promise.all([datasets.refresh(), jobs.refresh()])
       tabs.keepOnly((id) => datasets.byId.has(id) || jobs.ingestOf(id) !== undefined)
-    })
+      failure.value = undefined
+    } catch (error) {
+      failure.value = toFailure(error)
+    }
     if (ready.value) restarts.value++
     ready.value = true
   }
@@ -29,13 +35,13 @@ export const useConnection = defineStore('connection', () => {
     connected,
     jobChanged: jobs.update,
     datasetsChanged: (all) => (datasets.all = all),
-    stopped(failure) {
-      jobs.failRunning(failure)
-      toasts.fail('The engine was interrupted', failure)
+    stopped(cause) {
+      jobs.failRunning(cause)
+      toasts.fail('The engine was interrupted', cause)
     },
   })
   // A source may have changed while the user was in another program.
   window.addEventListener('focus', () => ready.value && datasets.refresh().catch(console.warn))
 
-  return { ready, restarts }
+  return { ready, failure, restarts }
 })

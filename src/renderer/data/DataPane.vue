@@ -7,6 +7,7 @@ import VirtualGrid from '../grid/VirtualGrid.vue'
 import { useLayout } from '../shell/layout.ts'
 import { plural } from '../ui/format.ts'
 import IconButton from '../ui/IconButton.vue'
+import { keyboardIsFree } from '../ui/keys.ts'
 import { type Point, usePopupMenu } from '../ui/popup-menu.ts'
 import SegmentedControl from '../ui/SegmentedControl.vue'
 import FilterBar from '../view/FilterBar.vue'
@@ -35,7 +36,10 @@ watchDebounced(scroll, saveScroll, { debounce: 300 })
 onBeforeUnmount(saveScroll)
 watch(
   () => JSON.stringify(view.value),
-  () => (scroll.value = { ...scroll.value, row: 0 }),
+  () => {
+    scroll.value = { ...scroll.value, row: 0 }
+    grid.value?.goToTop()
+  },
 )
 
 const visible = shallowRef<Range>()
@@ -78,12 +82,11 @@ function go(target: Partial<Position>): void {
   grid.value?.focus()
 }
 
-// A read that ends must not take the keyboard from a field or a dialog.
-onMounted(() => document.activeElement?.closest('input, [role=dialog]') ?? grid.value?.focus())
+onMounted(() => keyboardIsFree() && grid.value?.focus())
 </script>
 
 <template>
-  <FilterBar>
+  <FilterBar :likely="dataset.columns[grid?.cursor.column ?? 0]">
     <SegmentedControl
       label="Values"
       :options="{ formatted: 'Formatted', plain: 'Plain' }"

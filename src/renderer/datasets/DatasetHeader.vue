@@ -1,5 +1,5 @@
 <script setup lang="ts">
-import { FileOutput, Lightbulb, TriangleAlert } from '@lucide/vue'
+import { ArrowRightLeft, Lightbulb, TriangleAlert } from '@lucide/vue'
 import { TabsList, TabsTrigger } from 'reka-ui'
 import { computed } from 'vue'
 import type { Dataset } from '../../contract/dataset.ts'
@@ -31,7 +31,7 @@ const warns = computed(() => dataset.notices.some(({ level }) => level === 'warn
       <Lightbulb v-else />
       {{ plural(dataset.notices.length, 'notice') }}
     </button>
-    <button class="button primary" @click="layout.dialog = 'convert'"><FileOutput /> Convert</button>
+    <button class="button primary" @click="layout.dialog = 'convert'"><ArrowRightLeft /> Convert</button>
   </header>
 </template>
 

@@ -3,7 +3,7 @@ import { FolderOpen, RefreshCw, Table2, Trash2, Unlink } from '@lucide/vue'
 import { computed } from 'vue'
 import type { Dataset } from '../../contract/dataset.ts'
 import { desktop } from '../connection/client.ts'
-import { formatCompact } from '../ui/format.ts'
+import { formatBrief } from '../ui/format.ts'
 import { usePopupMenu } from '../ui/popup-menu.ts'
 import { useDatasets } from './datasets.ts'
 import { SOURCE_PROBLEMS, sourceLocation, sourceName } from './describe.ts'
@@ -24,7 +24,11 @@ function showActions(event: MouseEvent): void {
       icon: FolderOpen,
       run: () => desktop.call('showInFolder', dataset.source.path),
     },
-    { label: 'Remove from the workspace', icon: Trash2, run: () => datasets.remove([dataset.id]) },
+    {
+      label: problem.value ? 'Remove this last copy for good' : 'Remove from the workspace',
+      icon: Trash2,
+      run: () => datasets.remove([dataset.id]),
+    },
   ])
 }
 </script>
@@ -41,7 +45,7 @@ function showActions(event: MouseEvent): void {
       <component :is="ICONS[dataset.sourceState]" :class="problem ? 'warning' : 'faint'" />
       <span class="cut grow">{{ sourceName(dataset.source) }}</span>
       <span v-if="problem" class="small warning">{{ dataset.sourceState }}</span>
-      <span v-else class="small faint figures">{{ formatCompact(dataset.rows.kept) }}</span>
+      <span v-else class="small faint figures">{{ formatBrief(dataset.rows.kept) }}</span>
     </button>
   </li>
 </template>

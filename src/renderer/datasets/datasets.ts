@@ -11,7 +11,6 @@ export const useDatasets = defineStore('datasets', () => {
   const toasts = useToasts()
   const all = shallowRef<Dataset[]>([])
   const byId = computed(() => new Map(all.value.map((dataset) => [dataset.id, dataset])))
-  const storedBytes = computed(() => all.value.reduce((sum, dataset) => sum + dataset.storedBytes, 0))
 
   async function refresh(): Promise<void> {
     all.value = await api.datasets()
@@ -28,5 +27,5 @@ export const useDatasets = defineStore('datasets', () => {
     )
   }
 
-  return { all, byId, storedBytes, refresh, remove, rename }
+  return { all, byId, refresh, remove, rename }
 })

@@ -6,6 +6,7 @@ import { formatCount } from '../ui/format.ts'
 import type { Point } from '../ui/popup-menu.ts'
 import {
   type Cell,
+  columnAt,
   edgesOf,
   type GridColumn,
   integersFrom,
@@ -115,7 +116,19 @@ function goTo(target: Position): void {
   moveTo(target)
 }
 
-defineExpose({ cursor, selection, goTo, focus: () => root.value?.focus() })
+/** For when the rows have changed. The columns stay where they are. */
+function goToTop(): void {
+  const start = { row: 0, column: clamp(cursor.value.column, visible.value.left, visible.value.right) }
+  ends.value = { cursor: start, end: start }
+}
+
+// A panel that opens beside the grid must not hide the cell it is about.
+watch(width, (now, before) => {
+  const inSightBefore = { ...visible.value, right: columnAt(edges.value, position.value.left + before) }
+  if (now < before && isInside(cursor.value, inSightBefore)) reveal(cursor.value)
+})
+
+defineExpose({ cursor, selection, goTo, goToTop, focus: () => root.value?.focus() })
 </script>
 
 <template>
@@ -226,13 +239,13 @@ defineExpose({ cursor, selection, goTo, focus: () => root.value?.focus() })
 .strip {
   display: flex;
   translate: var(--strip-shift);
+}
 
-  > :deep(.grid-header) {
-    position: relative;
-    flex: none;
-    padding: 7px 10px;
-    border-right: 1px solid var(--line);
-  }
+.strip > :deep(.grid-header) {
+  position: relative;
+  flex: none;
+  padding: 7px 10px;
+  border-right: 1px solid var(--line);
 }
 
 .body {

@@ -1,12 +1,13 @@
 import { clamp } from '@vueuse/core'
-import type { Column } from '../../contract/columns.ts'
+import { type Column, isNumeric } from '../../contract/columns.ts'
 
 export const ROW_HEIGHT = 26
 export const MIN_COLUMN_WIDTH = 64
 export const MAX_COLUMN_WIDTH = 1200
 const MIN_FITTED_WIDTH = 104
 const MAX_FITTED_WIDTH = 340
-const CHARACTER_WIDTH = 7.9
+const DIGIT_WIDTH = 8.5
+const PUNCTUATION_WIDTH = 4
 
 /** Null is missing. Undefined is not loaded yet. */
 export type Cell = string | null | undefined
@@ -61,11 +62,17 @@ export function columnAt(edges: number[], x: number): number {
   )
 }
 
+/** An estimate, since measuring thousands of columns would take too long. */
+function textWidth(text: string): number {
+  const wide = text.replace(/[ ,.:]/g, '').length
+  return wide * DIGIT_WIDTH + (text.length - wide) * PUNCTUATION_WIDTH
+}
+
 /** A width that shows the column's name and the longest of `shown`. */
-export function fittedWidth({ name }: Column, shown: string[]): number {
-  const characters = shown.reduce((most, text) => Math.max(most, text.length), 0)
-  const needed = Math.max(characters * CHARACTER_WIDTH + 24, name.length * 7.4 + 46)
-  return Math.round(clamp(needed, MIN_FITTED_WIDTH, MAX_FITTED_WIDTH))
+export function fittedWidth({ name, type }: Column, shown: string[]): number {
+  const widest = shown.reduce((most, text) => Math.max(most, textWidth(text)), 0)
+  const needed = Math.max(widest + 24, name.length * 7.4 + 46)
+  return Math.round(clamp(needed, MIN_FITTED_WIDTH, isNumeric(type) ? MAX_COLUMN_WIDTH : MAX_FITTED_WIDTH))
 }
 
 /** Where a key takes the cursor, before it is kept inside the grid. Undefined for other keys. */

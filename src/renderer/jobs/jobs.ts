@@ -27,7 +27,8 @@ export const useJobs = defineStore('jobs', () => {
   function update(job: Job): void {
     const earlier = job.kind === 'ingest' && ingestOf(job.datasetId)
     if (earlier && !byId.has(job.id)) dismissed.add(earlier.id)
-    byId.set(job.id, job)
+    // A failed read keeps its preview, whose settings the user may want to change.
+    byId.set(job.id, job.failure ? { ...job, preview: byId.get(job.id)?.preview ?? null } : job)
   }
 
   /** Takes a job as a call returned it. An event may already have brought a later state. */

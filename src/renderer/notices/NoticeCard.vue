@@ -1,5 +1,6 @@
 <script setup lang="ts">
 import { Info, Lightbulb, TriangleAlert } from '@lucide/vue'
+import { computed } from 'vue'
 import type { Notice } from '../../contract/dataset.ts'
 import type { ReadOptions } from '../../contract/recipe.ts'
 import { oneLine } from '../ui/values.ts'
@@ -10,8 +11,15 @@ const LOOKS = {
   info: { icon: Info, tone: 'faint' },
 }
 
-defineProps<{ notice: Notice }>()
+const { notice } = defineProps<{ notice: Notice }>()
 const emit = defineEmits<{ choose: [change: ReadOptions] }>()
+
+/** Left out where a choice's preview shows the same. */
+const examples = computed(() => {
+  const asLines = (values: string[] = []): string => values.map(oneLine).join('\n')
+  const lines = asLines(notice.examples)
+  return notice.choices?.some(({ preview }) => asLines(preview) === lines) ? '' : lines
+})
 </script>
 
 <template>
@@ -19,7 +27,7 @@ const emit = defineEmits<{ choose: [change: ReadOptions] }>()
     <component :is="LOOKS[notice.level].icon" :class="LOOKS[notice.level].tone" />
     <div class="stack">
       <p class="selectable">{{ notice.message }}</p>
-      <pre v-if="notice.examples?.length" class="code" v-text="notice.examples.map(oneLine).join('\n')" />
+      <pre v-if="examples" class="code" v-text="examples" />
       <div v-if="notice.choices?.length" class="choices">
         <button
           v-for="{ label, change, preview } in notice.choices"

@@ -18,7 +18,7 @@ function typeOf(column: string): string {
 <template>
   <ModalDialog
     title="Some values do not fit"
-    :description="`Nothing in ${sourceName(question.source)} has changed yet. Your choice is saved with its options.`"
+    :description="`The table stays as it is until you choose. The choice is remembered for ${sourceName(question.source)}.`"
     @close="reading.answer()"
   >
     <section v-for="{ column, count, examples } in question.misfits" :key="column" class="stack">

@@ -24,7 +24,10 @@ const name = computed(() => sourceName(tab.source))
       <button class="button" @click="tabs.close(tab.id)">Close</button>
       <button class="button primary" @click="reading.read(tab.source, 'front')">Try again</button>
     </StateMessage>
-    <aside v-if="job.preview" class="stack">
+    <aside
+      v-if="job.preview && job.failure.kind !== 'crashed' && job.preview.layout.format !== 'parquet'"
+      class="stack"
+    >
       <h3>Read it another way</h3>
       <ReadSettings
         :layout="job.preview.layout"

@@ -2,7 +2,8 @@
 import { computed } from 'vue'
 import type { Failure } from '../../contract/errors.ts'
 import type { ColumnProfile } from '../../contract/view.ts'
-import { formatCompact, formatCount, formatShare } from '../ui/format.ts'
+import { formatBrief, formatCount, formatShare } from '../ui/format.ts'
+import { oneLine } from '../ui/values.ts'
 
 const HEIGHT = 20
 /** So that a few values make a few bars, not one block. */
@@ -12,7 +13,7 @@ const { profile, rows } = defineProps<{ profile?: ColumnProfile; failure?: Failu
 
 /** Where few values repeat, their bars would say nothing. */
 const counts = computed(() => {
-  if (!profile) return []
+  if (!profile || profile.distinct < 2) return []
   const repeats = profile.distinct <= MIN_SLOTS || profile.distinct < (rows - profile.nulls) / 2
   return (profile.bins.length > 0 ? profile.bins : repeats ? profile.top : []).map(({ count }) => count)
 })
@@ -20,6 +21,13 @@ const bars = computed(() => {
   const most = Math.max(...counts.value)
   const heights = counts.value.map((count) => (count ? Math.max(1, (HEIGHT * count) / most) : 0))
   return heights.map((height, index) => `M${index} ${HEIGHT}v${-height}h.82v${height}z`).join('')
+})
+const caption = computed(() => {
+  if (!profile?.distinct) return 'no values'
+  const [only] = profile.top
+  return profile.distinct === 1 && only
+    ? `only ${oneLine(only.value) || '“ ”'}`
+    : `${formatBrief(profile.distinct)} distinct`
 })
 const summary = computed(
   () => profile && `${formatCount(profile.distinct)} distinct, ${formatShare(profile.nulls, rows)} missing`,
@@ -35,9 +43,7 @@ const summary = computed(
     >
       <path :d="bars" />
     </svg>
-    <span v-else class="cut small faint">{{
-      profile.distinct ? `${formatCompact(profile.distinct)} distinct` : 'no values'
-    }}</span>
+    <span v-else class="cut small faint">{{ caption }}</span>
     <span class="present"
       ><span v-if="profile.nulls" :style="{ width: `${(100 * profile.nulls) / rows}%` }"
     /></span>

@@ -67,8 +67,13 @@ function showRows(filter?: Filter): void {
     <p v-if="profile.distinct === 0" class="wide muted">Every value is missing.</p>
     <template v-else>
       <section v-if="bins.length || repeats" class="wide stack">
-        <div class="row">
-          <h3 class="grow">{{ chartName }}</h3>
+        <div class="heading row">
+          <h3>{{ chartName }}</h3>
+          <span class="grow small muted">{{
+            bins.length === 0 && top.length < profile.distinct
+              ? `of the ${top.length} most common values`
+              : ''
+          }}</span>
           <span v-if="bins.length || top.some(({ filter }) => filter)" class="small faint"
             >Click a bar to see its rows</span
           >
@@ -107,6 +112,10 @@ article {
 header,
 .wide {
   grid-column: 1 / -1;
+}
+
+.heading {
+  align-items: baseline;
 }
 
 .counts {

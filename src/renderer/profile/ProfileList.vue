@@ -1,9 +1,10 @@
 <script setup lang="ts">
 import { clamp } from '@vueuse/core'
-import { computed, nextTick, onMounted, ref, useTemplateRef } from 'vue'
+import { computed, nextTick, onMounted, ref, useTemplateRef, watch } from 'vue'
 import type { Column } from '../../contract/columns.ts'
 import { moveByKey } from '../grid/geometry.ts'
 import { contains } from '../ui/format.ts'
+import { keyboardIsFree } from '../ui/keys.ts'
 import SearchField from '../ui/SearchField.vue'
 import VirtualList from '../ui/VirtualList.vue'
 import { useView } from '../view/use-view.ts'
@@ -13,7 +14,7 @@ const PAGE = 10
 
 const { selected } = defineProps<{ selected: Column; rows?: number }>()
 const { dataset, showProfile } = useView()
-const list = useTemplateRef<{ reveal(index: number): void }>('list')
+const list = useTemplateRef<{ reveal(index: number): void; $el: HTMLElement }>('list')
 const query = ref('')
 const columns = computed(() => dataset.value.columns.filter(({ name }) => contains(name, query.value)))
 const place = computed(() => columns.value.indexOf(selected))
@@ -32,7 +33,12 @@ function onKey(event: KeyboardEvent): void {
   list.value?.reveal(index)
 }
 
-onMounted(() => nextTick(() => list.value?.reveal(place.value)))
+watch(query, () => list.value?.reveal(place.value), { flush: 'post' })
+onMounted(async () => {
+  await nextTick()
+  list.value?.reveal(place.value)
+  if (keyboardIsFree()) list.value?.$el.focus()
+})
 </script>
 
 <template>

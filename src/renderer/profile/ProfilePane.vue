@@ -14,7 +14,7 @@ const column = computed(() => bySourceName.value.get(tab.value.profiled ?? '') ?
 </script>
 
 <template>
-  <FilterBar>
+  <FilterBar :likely="column">
     <span class="summary muted figures">{{ count === undefined ? '' : 'Exact, over ' }}{{ summary }}</span>
   </FilterBar>
   <ViewFailure v-if="failure" title="These rows cannot be profiled" :failure @retry="retry" />

@@ -1,16 +1,20 @@
 <script setup lang="ts">
+import { computed } from 'vue'
 import { formatCount, formatShare } from '../ui/format.ts'
 import type { Bar } from './bars.ts'
 
-defineProps<{ bars: Bar[]; rows: number }>()
+const { bars, rows } = defineProps<{ bars: Bar[]; rows: number }>()
 const emit = defineEmits<{ pick: [bar: Bar] }>()
+
+/** Rare values get short bars, even when none is more common. */
+const fullBar = computed(() => Math.max(bars[0].count, rows / 25))
 </script>
 
 <template>
   <ul aria-label="Most common values">
     <li v-for="(bar, index) in bars" :key="index">
       <button class="row" :disabled="!bar.filter" :title="bar.description" @click="emit('pick', bar)">
-        <span class="value cut grow" :style="{ '--share': `${(100 * bar.count) / bars[0].count}%` }">{{
+        <span class="value cut grow" :style="{ '--share': `${(100 * bar.count) / fullBar}%` }">{{
           bar.label
         }}</span>
         <span class="count figures">{{ formatCount(bar.count) }}</span>

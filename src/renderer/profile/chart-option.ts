@@ -3,8 +3,10 @@ import { formatCompact, formatShare, plural } from '../ui/format.ts'
 import type { Bar } from './bars.ts'
 
 const MAX_LABEL = 22
+/** About this many characters fit side by side under the chart. */
+const ACROSS = 70
 // The chart is SVG, so it can use the theme's variables, and follows a change of theme unasked.
-const LABEL = { color: 'var(--muted)', fontFamily: 'Inter Variable', fontSize: 11.5 }
+const LABEL = { color: 'var(--muted)', fontFamily: 'Inter Variable', fontSize: 11 }
 
 /** An element, because ECharts would parse a string as HTML. */
 function tooltipFor({ description, count }: Bar, rows: number): HTMLElement {
@@ -20,9 +22,11 @@ function tooltipFor({ description, count }: Bar, rows: number): HTMLElement {
 
 /** The bars of a histogram or timeline are `touching`; those of separate values are not. */
 export function barChartOption(bars: Bar[], rows: number, touching: boolean): EChartsCoreOption {
+  const longest = Math.max(...bars.map(({ label }) => label.length))
+  const slanted = !touching && longest * bars.length > ACROSS
   return {
     animation: false,
-    grid: { top: 8, right: 4, bottom: 0, left: 0 },
+    grid: { top: 8, right: 4, bottom: slanted ? 62 : 24, left: 0 },
     tooltip: {
       trigger: 'axis',
       confine: true,
@@ -40,8 +44,9 @@ export function barChartOption(bars: Bar[], rows: number, touching: boolean): EC
       data: bars.map(({ label }) => (label.length > MAX_LABEL ? `${label.slice(0, MAX_LABEL)}…` : label)),
       axisLabel: {
         ...LABEL,
-        hideOverlap: true,
-        ...(!touching && { interval: 0, width: 56, overflow: 'truncate' }),
+        hideOverlap: !slanted,
+        ...(!touching && { interval: 0 }),
+        ...(slanted && { rotate: 35, width: 84, overflow: 'truncate' }),
       },
       axisLine: { lineStyle: { color: 'var(--line-strong)' } },
       axisTick: { show: false },

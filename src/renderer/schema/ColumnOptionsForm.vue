@@ -2,7 +2,7 @@
 import { reactive, ref } from 'vue'
 import type { ColumnOptions } from '../../contract/recipe.ts'
 
-const { options } = defineProps<{ options: ColumnOptions }>()
+const { options } = defineProps<{ reason: string; options: ColumnOptions }>()
 const emit = defineEmits<{ apply: [options: ColumnOptions] }>()
 
 const edited = reactive({ ...options })
@@ -14,6 +14,7 @@ const apply = (): void => emit('apply', { ...edited, missing: markers.value.spli
 
 <template>
   <form class="form" @submit.prevent="apply">
+    <p class="selectable">{{ reason }}</p>
     <label>
       <span>Also missing</span>
       <textarea v-model="markers" class="field" placeholder="One spelling a line, such as TBD" />
@@ -47,6 +48,11 @@ const apply = (): void => emit('apply', { ...edited, missing: markers.value.spli
 </template>
 
 <style scoped>
+p {
+  grid-column: 1 / -1;
+  margin-bottom: 4px;
+}
+
 textarea.field {
   height: 66px;
   padding-block: 4px;

@@ -50,7 +50,7 @@ onCommands({ search: () => field.value?.focus() })
 <style scoped>
 .schema-row {
   display: grid;
-  grid-template-columns: minmax(130px, 26%) 140px minmax(0, 1fr) 28px;
+  grid-template-columns: minmax(130px, 23%) 132px minmax(0, 1fr) 28px;
   column-gap: 10px;
   padding: 0 6px 0 8px;
 }

@@ -70,7 +70,7 @@ async function rename(): Promise<void> {
       </select>
     </div>
     <div class="why">
-      <p class="cut muted" :title="column.reason">{{ column.reason }}</p>
+      <p class="cut small muted" :title="column.reason">{{ column.reason }}</p>
       <p class="examples row">
         <span
           v-if="column.missingMarkers.length"
@@ -86,7 +86,7 @@ async function rename(): Promise<void> {
     </div>
     <PopoverPanel v-if="editable" v-model:open="showOptions" align="end">
       <template #trigger><IconButton :icon="SlidersHorizontal" label="More options" /></template>
-      <ColumnOptionsForm :options @apply="change" />
+      <ColumnOptionsForm :reason="column.reason" :options @apply="change" />
     </PopoverPanel>
   </div>
 </template>

@@ -27,17 +27,14 @@ const shownLayout = computed(() => ({
   <aside aria-label="Source">
     <section class="stack">
       <h3>Source</h3>
+      <button
+        class="link cut"
+        :title="sourceLocation(dataset.source)"
+        @click="desktop.call('showInFolder', dataset.source.path)"
+      >
+        {{ fileName(dataset.source.path) }}
+      </button>
       <dl class="form">
-        <dt>File</dt>
-        <dd class="row">
-          <button
-            class="link cut"
-            :title="sourceLocation(dataset.source)"
-            @click="desktop.call('showInFolder', dataset.source.path)"
-          >
-            {{ fileName(dataset.source.path) }}
-          </button>
-        </dd>
         <dt>Format</dt>
         <dd>{{ FORMAT_NAMES[dataset.layout.format] }}</dd>
         <dt>Compression</dt>
@@ -93,7 +90,7 @@ const shownLayout = computed(() => ({
 <style scoped>
 aside {
   flex: none;
-  width: 280px;
+  width: 264px;
   overflow: auto;
   border-left: 1px solid var(--line);
 }

@@ -2,7 +2,7 @@
 import { File, FolderOpen, HardDrive, Keyboard, Monitor, Moon, Plus, Sun, SunMoon } from '@lucide/vue'
 import icon from '../../../resources/icon.svg'
 import DatasetList from '../datasets/DatasetList.vue'
-import { useDatasets } from '../datasets/datasets.ts'
+
 import { desktop } from '../connection/client.ts'
 import { useOpening } from '../opening/opening.ts'
 import { formatBytes } from '../ui/format.ts'
@@ -10,9 +10,10 @@ import IconButton from '../ui/IconButton.vue'
 import { shortcut } from '../ui/keys.ts'
 import { type MenuItem, usePopupMenu } from '../ui/popup-menu.ts'
 import ResizeHandle from '../ui/ResizeHandle.vue'
+import { useUsage } from '../workspace/use-usage.ts'
 import { useLayout } from './layout.ts'
 
-const datasets = useDatasets()
+const { result: usage } = useUsage()
 const layout = useLayout()
 const menu = usePopupMenu()
 const opening = useOpening()
@@ -49,7 +50,7 @@ const THEME_ITEMS: MenuItem[] = [
         title="See and free the workspace's disk use"
         @click="layout.dialog = 'workspace'"
       >
-        <HardDrive /> Workspace · {{ formatBytes(datasets.storedBytes) }}
+        <HardDrive /> Workspace{{ usage ? ` · ${formatBytes(usage.bytes)}` : '' }}
       </button>
       <span class="grow" />
       <IconButton

@@ -53,6 +53,8 @@ const emit = defineEmits<{ close: [] }>()
 }
 
 header {
+  display: grid;
+  gap: 2px;
   padding: 18px 52px 10px 20px;
 }
 

@@ -64,7 +64,7 @@ function finish(): void {
 }
 
 .menu {
-  min-width: 200px;
+  min-width: 244px;
   padding: 4px;
 }
 

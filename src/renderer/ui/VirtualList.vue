@@ -1,6 +1,6 @@
 <script setup lang="ts" generic="Item">
 import { useVirtualList } from '@vueuse/core'
-import { computed, watch } from 'vue'
+import { computed, toRaw, watch } from 'vue'
 
 const { items, itemHeight } = defineProps<{ items: Item[]; itemHeight: number }>()
 const { list, containerProps, wrapperProps } = useVirtualList(
@@ -29,7 +29,8 @@ defineExpose({ reveal })
   <div v-bind="containerProps">
     <div v-bind="wrapperProps">
       <div v-for="{ data, index } in list" :key="index" class="item" :style="{ height: `${itemHeight}px` }">
-        <slot :item="data" :index />
+        <!-- The list wraps items in proxies, and callers tell items apart by identity. -->
+        <slot :item="toRaw(data)" :index />
       </div>
     </div>
   </div>

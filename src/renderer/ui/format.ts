@@ -8,6 +8,9 @@ export const formatCount = (count: number): string => WHOLE.format(count)
 
 export const formatCompact = (count: number): string => COMPACT.format(count)
 
+/** Exact where that is short. */
+export const formatBrief = (count: number): string => (count < 100_000 ? WHOLE : COMPACT).format(count)
+
 export const plural = (count: number, noun: string): string =>
   `${formatCount(count)} ${noun}${count === 1 ? '' : 's'}`
 

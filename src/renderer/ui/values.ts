@@ -4,22 +4,29 @@ import { type Column, isNumeric, isTemporal } from '../../contract/columns.ts'
 
 const MONTHS = ['Jan', 'Feb', 'Mar', 'Apr', 'May', 'Jun', 'Jul', 'Aug', 'Sep', 'Oct', 'Nov', 'Dec']
 const TEMPORAL = /^(\d{4})-(\d\d)-(\d\d)(?: (\d\d:\d\d:\d\d(?:\.\d+)?)(\+00)?)?$/
-const LABEL_WORDS = /^(ids?|key|code|year|no|zip|postcode|phone)$/
+/** Numbers that name things rather than count them, as in `owner user id` and `zip code`. */
+const LABEL_NAME = /^id\b|\b((user|page|parent|row)?ids?|key|code|no|num|number|zip|postcode|phone)$/
+const CALENDAR_NAME = /year|\b(yr|time|date)\b/
+const YEAR = /^(1[5-9]|2[01])\d\d$/
 
-/** Whether a column's numbers name things rather than count them, as `OwnerUserId` and `zip_code` do. */
-function holdsLabels(name: string): boolean {
-  const words =
-    name
-      .replace(/([a-z])([A-Z])/g, '$1 $2')
-      .toLowerCase()
-      .match(/[a-z]+/g) ?? []
-  const last = words.at(-1) ?? ''
-  return LABEL_WORDS.test(last) || /^(num|number)$|^(user|page|parent|row)id$/.test(last) || words[0] === 'id'
+export type Formatter = (text: string) => string
+
+const plain: Formatter = (text) => text
+
+export function groupDigits(number: string): string {
+  return number.replace(/^-?\d+/, (whole) => whole.replace(/\B(?=(\d{3})+$)/g, ','))
 }
 
-/** Four digits stay together, since they are as often a year or a clock time. */
-export function groupDigits(number: string): string {
-  return number.replace(/^-?\d{5,}/, (whole) => whole.replace(/\B(?=(\d{3})+$)/g, ','))
+function numberFormatter({ name, examples }: Column): Formatter {
+  const words = name
+    .replace(/([a-z])([A-Z])/g, '$1 $2')
+    .toLowerCase()
+    .replace(/[^a-z]+/g, ' ')
+    .trim()
+  if (LABEL_NAME.test(words)) return plain
+  const yearsOrClockTimes =
+    CALENDAR_NAME.test(words) || (examples.length > 0 && examples.every((text) => YEAR.test(text)))
+  return yearsOrClockTimes ? (text) => (/^-?\d{5}/.test(text) ? groupDigits(text) : text) : groupDigits
 }
 
 function formatTemporal(text: string): string {
@@ -28,14 +35,10 @@ function formatTemporal(text: string): string {
   return `${day} ${MONTHS[Number(month) - 1]} ${year}${time ? `, ${time}` : ''}${zone ? ' UTC' : ''}`
 }
 
-export type Formatter = (text: string) => string
-
-const plain: Formatter = (text) => text
-
-export function formatterFor({ name, type }: Column, formatted = true): Formatter {
+export function formatterFor(column: Column, formatted = true): Formatter {
   if (!formatted) return plain
-  if (isTemporal(type)) return formatTemporal
-  return isNumeric(type) && !holdsLabels(name) ? groupDigits : plain
+  if (isTemporal(column.type)) return formatTemporal
+  return isNumeric(column.type) ? numberFormatter(column) : plain
 }
 
 /** Shows the line breaks and control characters that a single line would hide. */

@@ -2,6 +2,7 @@
 import { ListFilter } from '@lucide/vue'
 import { watchDebounced } from '@vueuse/core'
 import { computed, ref, useTemplateRef, watch } from 'vue'
+import type { Column } from '../../contract/columns.ts'
 import { onCommands } from '../shell/commands.ts'
 import PopoverPanel from '../ui/PopoverPanel.vue'
 import SearchField from '../ui/SearchField.vue'
@@ -11,7 +12,9 @@ import { useView } from './use-view.ts'
 
 const TYPING_PAUSE_MS = 200
 
-const { dataset, tab, draft, isFiltered, update, clearFilters } = useView()
+/** A new filter starts on the `likely` column. */
+const { likely } = defineProps<{ likely?: Column }>()
+const { tab, draft, isFiltered, update, clearFilters } = useView()
 const field = useTemplateRef('field')
 
 const typed = ref(tab.value.search)
@@ -23,10 +26,7 @@ watch(
 
 const editing = computed({
   get: () => draft.value !== null,
-  set(open) {
-    const [column] = dataset.value.columns
-    draft.value = open && column ? { column } : null
-  },
+  set: (open) => (draft.value = open && likely ? { column: likely } : null),
 })
 
 onCommands({ search: () => field.value?.focus(), 'add-filter': () => (editing.value = true) })

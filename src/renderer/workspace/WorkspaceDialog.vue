@@ -2,18 +2,15 @@
 import { computed, shallowRef } from 'vue'
 import { useDatasets } from '../datasets/datasets.ts'
 import { sourceName } from '../datasets/describe.ts'
-import { api } from '../connection/client.ts'
-import { useQuery } from '../connection/use-query.ts'
+
 import CheckList from '../ui/CheckList.vue'
 import FailureText from '../ui/FailureText.vue'
 import { fileName, formatBytes, plural } from '../ui/format.ts'
 import ModalDialog from '../ui/ModalDialog.vue'
+import { useUsage } from './use-usage.ts'
 
 const datasets = useDatasets()
-const { result: usage, failure } = useQuery(
-  () => datasets.all.map(({ revision }) => revision),
-  () => api.workspaceUsage(),
-)
+const { result: usage, failure } = useUsage()
 
 const list = () =>
   datasets.all
@@ -49,7 +46,7 @@ async function remove(): Promise<void> {
       <dt>Free on this disk</dt>
       <dd>{{ usage ? formatBytes(usage.freeBytes) : '…' }}</dd>
       <dt>Folder</dt>
-      <dd class="selectable">{{ usage?.path ?? '…' }}</dd>
+      <dd class="path selectable">{{ usage?.path ?? '…' }}</dd>
     </dl>
     <CheckList v-if="items.length" v-slot="{ item }" v-model="chosen" :items noun="datasets">
       {{ formatBytes(item.storedBytes) }}
@@ -66,3 +63,9 @@ async function remove(): Promise<void> {
     </template>
   </ModalDialog>
 </template>
+
+<style scoped>
+.form > .path {
+  font-variant-numeric: normal;
+}
+</style>
