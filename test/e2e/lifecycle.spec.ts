@@ -1,0 +1,91 @@
+import { appendFileSync, readdirSync, rmSync } from 'node:fs'
+import { join } from 'node:path'
+import { ordersCsv, writeEndlessGzip } from './files.ts'
+import { expect, test } from './sluice.ts'
+
+/** Leaves out Electron's own files. */
+const workspaceFiles = ({ home }) =>
+  readdirSync(home, { recursive: true })
+    .filter((path) => !path.startsWith('window'))
+    .toSorted()
+
+/** Starts a read that will not end by itself, and gives what the workspace held before. */
+async function startEndlessRead(sluice) {
+  const page = await sluice.open(sluice.write('orders.csv', ordersCsv()))
+  await expect(page.getByRole('grid').getByRole('img', { name: 'distinct' })).toHaveCount(4)
+  const before = workspaceFiles(sluice)
+  await sluice.drop(writeEndlessGzip(join(sluice.folder, 'endless.csv.gz')))
+  await expect(page.getByRole('list', { name: 'Jobs' })).toContainText(/B · [\d,]+ rows · .*B\/s · .* left/)
+  expect(workspaceFiles(sluice)).not.toEqual(before)
+  return before
+}
+
+test('previews rows while a job runs, and Cancel leaves nothing behind', async ({ sluice }) => {
+  const before = await startEndlessRead(sluice)
+  const preview = sluice.page.getByRole('grid', { name: 'Preview' })
+  await expect(preview.getByRole('columnheader')).toContainText(['integer', 'text', 'date'])
+  await expect(sluice.cell(1, 2)).toHaveText('gravel')
+  expect(await sluice.processes('job')).toHaveLength(1)
+
+  await sluice.button('Cancel').click()
+  await expect(sluice.rowsShown).toHaveText('1,000 rows')
+  await expect(sluice.page.getByText('endless.csv')).toHaveCount(0)
+  await expect.poll(() => sluice.processes('job')).toEqual([])
+  expect(workspaceFiles(sluice)).toEqual(before)
+})
+
+test('a killed job fails with its cause', async ({ sluice }) => {
+  const before = await startEndlessRead(sluice)
+  process.kill((await sluice.processes('job'))[0], 'SIGKILL')
+  await expect(sluice.page.getByRole('alert')).toContainText(/endless.csv.* stopped: it /)
+  expect(workspaceFiles(sluice)).toEqual(before)
+})
+
+test('a killed query process is started again, without its jobs', async ({ sluice }) => {
+  const before = await startEndlessRead(sluice)
+  process.kill((await sluice.processes('query'))[0], 'SIGKILL')
+  await expect(sluice.page.getByRole('alert').last()).toContainText('The query process stopped')
+  await expect.poll(() => sluice.processes('job')).toEqual([])
+  await expect.poll(() => workspaceFiles(sluice)).toEqual(before)
+
+  await sluice.page.getByRole('navigation', { name: 'Open datasets' }).getByText('orders.csv').click()
+  await sluice.page.getByRole('searchbox').fill('lima')
+  await expect(sluice.rowsShown).toHaveText('200 of 1,000 rows')
+})
+
+test('quitting ends a job and clears its files', async ({ sluice }) => {
+  const before = await startEndlessRead(sluice)
+  await sluice.quit()
+  expect(before).toEqual(expect.arrayContaining(workspaceFiles(sluice)))
+})
+
+test('datasets, tabs, layout and theme are there again after a restart', async ({ sluice }) => {
+  await sluice.open(sluice.write('orders.csv', ordersCsv()))
+  await sluice.page.getByRole('searchbox').fill('lima')
+  await expect(sluice.rowsShown).toHaveText('200 of 1,000 rows')
+  await sluice.page.getByRole('radio', { name: 'Plain' }).check()
+  await sluice.menu('theme-dark')
+  await sluice.quit()
+
+  const page = await sluice.start()
+  await expect(sluice.rowsShown).toHaveText('200 of 1,000 rows')
+  await expect(sluice.cell(1, 4)).toHaveText('2021-01-02 23:30:00')
+  await expect(page.locator('body')).toHaveCSS('background-color', 'rgb(23, 25, 29)')
+})
+
+test('shows that a source has changed or gone', async ({ sluice }) => {
+  const path = sluice.write('orders.csv', ordersCsv())
+  await sluice.open(path)
+  await sluice.quit()
+  appendFileSync(path, '1001,Oslo,5,2024-01-01 00:00:00\n')
+  await sluice.start()
+  await expect(sluice.button('orders.csv changed')).toBeVisible()
+  await sluice.button('Read again').click()
+  await expect(sluice.rowsShown).toHaveText('1,001 rows')
+  await sluice.quit()
+
+  rmSync(path)
+  await sluice.start()
+  await expect(sluice.button('orders.csv missing')).toBeVisible()
+  await expect(sluice.cell(1, 2)).toHaveText('Oslo')
+})
