@@ -41,7 +41,7 @@ const copy = (): Promise<void> => copyText('the value', () => safeValue(result.v
 </script>
 
 <template>
-  <aside aria-label="Value" :style="{ width: `${layout.viewerWidth}px` }">
+  <aside class="side" aria-label="Value" :style="{ width: `${layout.viewerWidth}px` }">
     <header class="row">
       <ColumnTitle class="grow" :column />
       <IconButton :icon="Copy" label="Copy the value" :disabled="loading || !result?.value" @click="copy" />
@@ -71,10 +71,6 @@ const copy = (): Promise<void> => copyText('the value', () => safeValue(result.v
 
 <style scoped>
 aside {
-  position: relative;
-  display: flex;
-  flex: none;
-  flex-direction: column;
   max-width: 60%;
   border-left: 1px solid var(--line);
 }

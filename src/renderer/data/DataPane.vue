@@ -45,8 +45,15 @@ watch(
 const visible = shallowRef<Range>()
 const { columns, fit, resize } = useGridColumns()
 const counted = useRowCount()
-const { cell, rowCount, stale, failure: rowsFailure, reload } = useRows(visible, counted.count, fit)
+const { cell, rowCount, stale, fetching, failure: rowsFailure, reload } = useRows(visible, counted.count, fit)
 const failure = computed(() => counted.failure.value ?? rowsFailure.value)
+
+/** What the grid is waiting for. It shows only once the wait is long enough to notice. */
+const activity = computed(() => {
+  if (failure.value) return ''
+  if (fetching.value) return view.value.sort.length > 0 ? 'Putting the rows in order' : 'Fetching rows'
+  return counted.count.value === undefined ? 'Counting' : ''
+})
 
 const selected = computed(() => {
   const { top = 0, bottom = 0, left = 0, right = 0 } = grid.value?.selection ?? {}
@@ -136,10 +143,7 @@ onMounted(() => keyboardIsFree() && grid.value?.focus())
 
   <footer class="row small muted figures">
     <span role="status" aria-label="Rows shown">{{ counted.summary.value }}</span>
-    <LoaderCircle
-      v-if="!failure && (stale || counted.count.value === undefined) && counted.count.value !== 0"
-      class="spin accent"
-    />
+    <span v-if="activity" class="activity row"><LoaderCircle class="spin accent" /> {{ activity }}</span>
     <span class="selected cut grow">{{ selected }}</span>
     <GoTo :columns="dataset.columns" @go="go" />
   </footer>
@@ -151,6 +155,10 @@ footer {
   height: 32px;
   padding: 0 12px 0 16px;
   border-top: 1px solid var(--line);
+}
+
+.activity {
+  animation: appear 0.3s 0.4s both;
 }
 
 .selected {

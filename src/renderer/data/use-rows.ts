@@ -24,10 +24,10 @@ export function useRows(
   const shown = shallowRef(wanted.value)
   const rowsSeen = ref(0)
   const failure = shallowRef<Failure>()
-  let inFlight: Tile | undefined
+  const inFlight = shallowRef<Tile>()
 
   async function load(tile: Tile): Promise<void> {
-    inFlight = tile
+    inFlight.value = tile
     const columns = dataset.value.columns.slice(tile.firstColumn, tile.endColumn)
     const { offset, limit } = tile
     try {
@@ -40,16 +40,16 @@ export function useRows(
         maxLength: CELL_LENGTH,
         lane: 'grid',
       })
-      if (inFlight !== tile) return
+      if (inFlight.value !== tile) return
       columns.forEach((column, index) => onValues(column, rows.columns[index]))
       wanted.value.add(tile, rows)
       if (offset === 0) rowsSeen.value = rows.positions.length
       shown.value = wanted.value
     } catch (error) {
-      if (inFlight !== tile) return
+      if (inFlight.value !== tile) return
       failure.value = toFailure(error)
     }
-    inFlight = undefined
+    inFlight.value = undefined
     loadNext()
   }
 
@@ -57,24 +57,25 @@ export function useRows(
     if (!visible.value || failure.value) return
     const needed = tilesFor(visible.value, count.value ?? 0).filter((tile) => !wanted.value.has(tile))
     // Otherwise the request in flight is for rows scrolled past, and the new one cancels it.
-    if (needed.length > 0 && !needed.some(({ key }) => key === inFlight?.key)) void load(needed[0])
+    if (needed.length > 0 && !needed.some(({ key }) => key === inFlight.value?.key)) void load(needed[0])
   }
 
   function reload(): void {
     wanted.value = createRowCache()
-    failure.value = inFlight = undefined
+    failure.value = inFlight.value = undefined
     loadNext()
   }
 
   watch([visible, count], useThrottleFn(loadNext, MIN_INTERVAL_MS, true))
   watch([() => JSON.stringify(view.value), () => connection.restarts], reload, { flush: 'post' })
-  onScopeDispose(() => (visible.value = inFlight = undefined))
+  onScopeDispose(() => (visible.value = inFlight.value = undefined))
 
   return {
     cell: (position: Position): Cell => shown.value.cell(position),
     /** While the count is under way, the first rows can be shown already. */
     rowCount: computed(() => count.value ?? rowsSeen.value),
     stale: computed(() => shown.value !== wanted.value),
+    fetching: computed(() => inFlight.value !== undefined),
     failure,
     reload,
   }

@@ -13,15 +13,15 @@ const warns = computed(() => dataset.notices.some(({ level }) => level === 'warn
 </script>
 
 <template>
-  <header class="row">
+  <header class="toolbar row">
     <TabsList class="sections" aria-label="Sections">
       <TabsTrigger v-for="(label, value) in SECTIONS" :key="value" class="section" :value>{{
         label
       }}</TabsTrigger>
     </TabsList>
     <p class="summary cut grow muted figures">
-      {{ plural(dataset.rows.kept, 'row') }} · {{ plural(dataset.columns.length, 'column') }} ·
-      {{ formatBytes(dataset.sourceBytes) }}
+      {{ plural(dataset.rows.kept, 'row') }} · {{ plural(dataset.columns.length, 'column') }}
+      <template v-if="!dataset.source.member"> · {{ formatBytes(dataset.sourceBytes) }}</template>
     </p>
     <button v-if="dataset.rows.setAside" class="button quiet" @click="layout.dialog = 'set-aside'">
       <span class="warning figures">{{ formatCount(dataset.rows.setAside) }} set aside</span>
@@ -37,10 +37,7 @@ const warns = computed(() => dataset.notices.some(({ level }) => level === 'warn
 
 <style scoped>
 header {
-  flex: none;
-  height: 44px;
-  padding: 0 12px 0 6px;
-  border-bottom: 1px solid var(--line);
+  padding-left: 6px;
 }
 
 .sections {

@@ -45,7 +45,10 @@ onUnmounted(() => layout.dialog !== 'workspace' && closeDialog())
 <template>
   <TabsRoot v-model="section" class="pane" activation-mode="manual">
     <DatasetHeader :dataset />
-    <MessageBar v-if="problem" :message="`${problem} This is the table as it was.`">
+    <MessageBar
+      v-if="problem"
+      :message="dataset.layout.format === 'parquet' ? problem : `${problem} This is the table as it was.`"
+    >
       <button
         v-if="dataset.sourceState === 'changed'"
         class="button compact"

@@ -1,27 +1,21 @@
 <script setup lang="ts">
-import { clamp } from '@vueuse/core'
-import { computed, shallowRef, useTemplateRef, watch } from 'vue'
-import { followDrag } from '../ui/drag.ts'
+import { computed, useTemplateRef, watch } from 'vue'
 import { formatCount } from '../ui/format.ts'
 import type { Point } from '../ui/popup-menu.ts'
 import {
   type Cell,
-  columnAt,
   edgesOf,
   type GridColumn,
   integersFrom,
   isInside,
-  moveByKey,
   type Position,
   type Range,
-  rangeBetween,
   ROW_HEIGHT,
 } from './geometry.ts'
 import GridRow from './GridRow.vue'
 import GridScrollbar from './GridScrollbar.vue'
+import { useSelection } from './use-selection.ts'
 import { type Scroll, useViewport } from './use-viewport.ts'
-
-const DRAG_SCROLL_MS = 60
 
 const { columns, rowCount } = defineProps<{
   label: string
@@ -36,68 +30,26 @@ const emit = defineEmits<{ visible: [range: Range]; open: []; menu: [at: Point] 
 const root = useTemplateRef('root')
 const cells = useTemplateRef('cells')
 const edges = computed(() => edgesOf(columns))
-const { width, fullWidth, pageRows, position, visible, scrollTo, reveal, cellAt, onWheel } = useViewport(
-  cells,
-  scroll,
-  () => rowCount,
-  edges,
-)
+const viewport = useViewport(cells, scroll, () => rowCount, edges)
+const { width, fullWidth, pageRows, position, visible, scrollTo, cellAt, onWheel } = viewport
 const gutter = computed(() => Math.max(44, formatCount(rowCount).length * 7 + 20))
 watch(visible, (range) => emit('visible', range), { immediate: true })
 
-const inGrid = ({ row, column }: Position): Position => ({
-  row: clamp(row, 0, Math.max(0, rowCount - 1)),
-  column: clamp(column, 0, Math.max(0, columns.length - 1)),
-})
-/** The selection runs from the cursor, which stays put, to its moving end. */
-const start = { row: Math.ceil(scroll.value.row), column: visible.value.left }
-const ends = shallowRef({ cursor: start, end: start })
-const cursor = computed(() => inGrid(ends.value.cursor))
-const end = computed(() => inGrid(ends.value.end))
-const selection = computed(() => rangeBetween(cursor.value, end.value))
-
-function moveTo(target: Position, extend = false): void {
-  const end = inGrid(target)
-  ends.value = { cursor: extend ? cursor.value : end, end }
-  reveal(end)
-}
+const {
+  cursor,
+  selection,
+  moveTo,
+  goTo,
+  goToTop,
+  onPress,
+  onKey: selectByKey,
+} = useSelection(viewport, () => ({ rows: rowCount, columns: columns.length }), scroll.value.row)
 
 function onKey(event: KeyboardEvent): void {
-  const { key, shiftKey, altKey } = event
-  if (event.target !== root.value || altKey) return
-  const jump = event.ctrlKey || event.metaKey
-  const target = moveByKey(key, jump, shiftKey ? end.value : cursor.value, Math.floor(pageRows.value))
-  if (target) moveTo(target, shiftKey)
-  else if (jump && key === 'a')
-    ends.value = { cursor: { row: 0, column: 0 }, end: { row: Infinity, column: Infinity } }
-  else if (key === 'Enter' || key === ' ') emit('open')
-  else return
-  event.preventDefault()
-}
-
-function onPress(press: PointerEvent): void {
-  if (cellAt(press).row >= rowCount) return
-  const wholeRows = press.x < cells.value!.getBoundingClientRect().x
-  const anchor = press.shiftKey ? cursor.value : cellAt(press)
-  let pointer = press
-  function extend(): void {
-    const target = cellAt(pointer)
-    ends.value = wholeRows
-      ? { cursor: { ...anchor, column: 0 }, end: { ...target, column: Infinity } }
-      : { cursor: anchor, end: target }
-  }
-  // Holding the pointer past an edge keeps scrolling.
-  const timer = setInterval(() => {
-    if (pointer === press || !cells.value) return
-    extend()
-    reveal(wholeRows ? { row: end.value.row, column: visible.value.left } : end.value)
-  }, DRAG_SCROLL_MS)
-  extend()
-  followDrag(
-    press,
-    (move) => ((pointer = move), extend()),
-    () => clearInterval(timer),
-  )
+  if (event.target !== root.value || event.altKey) return
+  const opens = event.key === 'Enter' || event.key === ' '
+  if (opens) emit('open')
+  if (opens || selectByKey(event)) event.preventDefault()
 }
 
 function onContextMenu(event: MouseEvent): void {
@@ -110,23 +62,6 @@ function onContextMenu(event: MouseEvent): void {
   if (!isInside(cellAt(event), selection.value)) moveTo(cellAt(event))
   emit('menu', event)
 }
-
-function goTo(target: Position): void {
-  scrollTo({ row: Math.floor(target.row - pageRows.value / 3) })
-  moveTo(target)
-}
-
-/** For when the rows have changed. The columns stay where they are. */
-function goToTop(): void {
-  const start = { row: 0, column: clamp(cursor.value.column, visible.value.left, visible.value.right) }
-  ends.value = { cursor: start, end: start }
-}
-
-// A panel that opens beside the grid must not hide the cell it is about.
-watch(width, (now, before) => {
-  const inSightBefore = { ...visible.value, right: columnAt(edges.value, position.value.left + before) }
-  if (now < before && isInside(cursor.value, inSightBefore)) reveal(cursor.value)
-})
 
 defineExpose({ cursor, selection, goTo, goToTop, focus: () => root.value?.focus() })
 </script>

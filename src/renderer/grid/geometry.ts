@@ -1,5 +1,5 @@
 import { clamp } from '@vueuse/core'
-import { type Column, isNumeric } from '../../contract/columns.ts'
+import { type Column, isNumeric, typeLabel } from '../../contract/columns.ts'
 
 export const ROW_HEIGHT = 26
 export const MIN_COLUMN_WIDTH = 64
@@ -71,7 +71,7 @@ function textWidth(text: string): number {
 /** A width that shows the column's name and the longest of `shown`. */
 export function fittedWidth({ name, type }: Column, shown: string[]): number {
   const widest = shown.reduce((most, text) => Math.max(most, textWidth(text)), 0)
-  const needed = Math.max(widest + 24, name.length * 7.4 + 46)
+  const needed = Math.max(widest + 24, name.length * 7.4 + 46, typeLabel(type).length * 6 + 40)
   return Math.round(clamp(needed, MIN_FITTED_WIDTH, isNumeric(type) ? MAX_COLUMN_WIDTH : MAX_FITTED_WIDTH))
 }
 

@@ -63,5 +63,7 @@ export function useViewport(
     scrollTo({ row: position.value.row + down / ROW_HEIGHT, left: position.value.left + across })
   }
 
-  return { width, fullWidth, pageRows, position, visible, scrollTo, reveal, cellAt, onWheel }
+  return { cells, edges, width, fullWidth, pageRows, position, visible, scrollTo, reveal, cellAt, onWheel }
 }
+
+export type Viewport = ReturnType<typeof useViewport>

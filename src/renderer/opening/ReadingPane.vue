@@ -36,7 +36,7 @@ const name = computed(() => sourceName(tab.source))
     </aside>
   </div>
   <template v-else-if="job?.preview">
-    <header class="row">
+    <header class="toolbar row">
       <strong>Preview</strong>
       <span class="cut grow muted">
         The first {{ plural(job.preview.rows.length, 'row') }}, as written. Types are final once every value
@@ -54,13 +54,6 @@ const name = computed(() => sourceName(tab.source))
 </template>
 
 <style scoped>
-header {
-  flex: none;
-  height: 44px;
-  padding: 0 12px 0 16px;
-  border-bottom: 1px solid var(--line);
-}
-
 aside {
   width: 300px;
   padding: 16px;

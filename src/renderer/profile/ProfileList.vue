@@ -42,7 +42,7 @@ onMounted(async () => {
 </script>
 
 <template>
-  <aside>
+  <aside class="side">
     <header class="row">
       <SearchField v-model="query" class="grow" label="Find a column" />
       <span class="caption">Missing</span>
@@ -72,9 +72,6 @@ onMounted(async () => {
 
 <style scoped>
 aside {
-  display: flex;
-  flex: none;
-  flex-direction: column;
   width: clamp(290px, 33%, 420px);
   border-right: 1px solid var(--line);
 }

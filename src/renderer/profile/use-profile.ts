@@ -26,12 +26,10 @@ export function useProfile(
     }),
     async (request, overtaken) => {
       const key = JSON.stringify(request)
-      const fetch = (lane?: string): Promise<ColumnProfile> => {
-        overtaken.throwIfAborted()
-        return cache.get(key, () => api.profile(request.view, request.name, lane))
-      }
+      const fetch = (lane: string): Promise<ColumnProfile> =>
+        cache.get(key, () => api.profile(request.view, request.name, lane))
       if (rows === 'focused') return fetch('profile')
-      return cache.peek(key) ?? promiseTimeout(LINGER_MS).then(() => cache.inTurn(fetch))
+      return cache.peek(key) ?? promiseTimeout(LINGER_MS).then(() => cache.inTurn(fetch, overtaken))
     },
   )
 }

@@ -39,7 +39,7 @@ const shownLayout = computed(() => ({
         <dd>{{ FORMAT_NAMES[dataset.layout.format] }}</dd>
         <dt>Compression</dt>
         <dd>{{ dataset.layout.compression.join(' › ') || 'None' }}</dd>
-        <dt>Size</dt>
+        <dt>{{ dataset.source.member ? 'Archive size' : 'Size' }}</dt>
         <dd>{{ formatBytes(dataset.sourceBytes) }}</dd>
         <dt>In the workspace</dt>
         <dd>

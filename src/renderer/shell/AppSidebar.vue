@@ -35,7 +35,7 @@ const THEME_ITEMS: MenuItem[] = [
 </script>
 
 <template>
-  <aside :style="{ width: `${layout.sidebarWidth}px` }">
+  <aside class="side" :style="{ width: `${layout.sidebarWidth}px` }">
     <header class="row">
       <img :src="icon" alt="" width="20" height="20" draggable="false" />
       <strong class="grow">Sluice</strong>
@@ -67,10 +67,6 @@ const THEME_ITEMS: MenuItem[] = [
 
 <style scoped>
 aside {
-  position: relative;
-  display: flex;
-  flex: none;
-  flex-direction: column;
   border-right: 1px solid var(--line);
   background: var(--panel);
 }

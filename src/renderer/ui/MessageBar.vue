@@ -5,7 +5,7 @@ defineProps<{ message: string }>()
 </script>
 
 <template>
-  <div class="bar row" role="status">
+  <div class="bar toolbar row" role="status">
     <TriangleAlert class="warning" />
     <span class="cut grow" :title="message">{{ message }}</span>
     <slot />
@@ -14,10 +14,7 @@ defineProps<{ message: string }>()
 
 <style scoped>
 .bar {
-  flex: none;
-  height: 32px;
-  padding: 0 12px 0 16px;
-  border-bottom: 1px solid var(--line);
+  min-height: 32px;
   background: var(--warning-soft);
 }
 </style>

@@ -33,7 +33,7 @@ onCommands({ search: () => field.value?.focus(), 'add-filter': () => (editing.va
 </script>
 
 <template>
-  <div class="bar row">
+  <div class="bar toolbar row">
     <div class="filters row grow">
       <SearchField ref="field" v-model="typed" class="search" label="Search all columns" />
       <PopoverPanel v-model:open="editing" align="start">
@@ -51,10 +51,8 @@ onCommands({ search: () => field.value?.focus(), 'add-filter': () => (editing.va
 
 <style scoped>
 .bar {
-  flex: none;
   align-items: flex-start;
   padding: 8px 12px;
-  border-bottom: 1px solid var(--line);
 }
 
 .filters {
