@@ -41,6 +41,8 @@ export interface ReadOptions {
   skipLines?: number
   /** How many rows are joined into the names; 0 for no header. */
   headerRows?: number
+  /** For delimited text: the columns' names, in place of the header's. */
+  names?: string[]
   /** XML elements from the root to the record, such as `posts/row`. */
   recordPath?: string
   /** By source name. */

@@ -33,6 +33,8 @@ test.each(
       '"Prices, by name"',
     ),
     'a title with no delimiter': `Prices\n${CLEAN}`,
+    'a space after each delimiter': CLEAN.replace('Zoë', '"Zoë"').replaceAll(',', ', '),
+    'a line of spaces': CLEAN.replace('\n2', '\n  \n2'),
     'empty rows': `\n${CLEAN.replace('\n2', '\n\n,,\n2')}\n\n`,
     'trailing empty columns': CLEAN.replaceAll('\n', ',,\n'),
     'a trailing delimiter on the rows alone': CLEAN.replace(/(?<!price)\n/g, ',\n'),
@@ -67,9 +69,16 @@ test.each([
   expect([table.names, table.cells.length]).toEqual([names, rowCount])
 })
 
-test('header rows can be joined', async () => {
-  const table = await read('speed,mass\nm/s,kg\n1,2\n', { headerRows: 2 })
-  expect([table.names, table.cells]).toEqual([['speed m/s', 'mass kg'], [['1', '2']]])
+test('a row of units is kept, with an offer to join it to the header', async () => {
+  const csv = 'speed,mass\nm/s,kg\n1,2\n3,4\n'
+  const kept = await read(csv)
+  expect(kept.column('mass')).toEqual(['kg', '2', '4'])
+  const joined = await read(csv, kept.notices[0].choices[0].change)
+  expect([joined.names, joined.types, joined.notices]).toEqual([
+    ['speed m/s', 'mass kg'],
+    ['integer', 'integer'],
+    [],
+  ])
 })
 
 test('stray quotes stay in their field', async () => {

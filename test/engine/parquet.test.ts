@@ -1,5 +1,6 @@
-import { mkdirSync } from 'node:fs'
+import { mkdirSync, readFileSync } from 'node:fs'
 import { join } from 'node:path'
+import { gzipSync } from 'node:zlib'
 import * as fc from 'fast-check'
 import { expect, test } from 'vitest'
 import { database, failureOf, fileOf, newFolder, pyarrow, range, read, readSources } from './helpers.ts'
@@ -141,6 +142,41 @@ test('a Parquet source is read in place, whatever its path and names', async () 
     ['integer', 'integer', 'nested'],
     [['1', '9', '{"k":[1]}']],
   ])
+})
+
+test('an override of a Parquet column follows our typing, and leaves the other columns alone', async () => {
+  const path = join(newFolder(), 'in.parquet')
+  await database.rows(
+    `COPY (FROM (VALUES (1.0::DOUBLE, '007', [1]), (12.5, 'x', [2]), (3, NULL, [3])) t(" f", row, l)) TO '${path}'`,
+  )
+  const withOverrides = (columns) => readSources([{ path }], { columns })
+  const { misfits } = await failureOf(withOverrides({ ' f': { readAs: 'integer' } }))
+  expect(misfits).toEqual([{ column: ' f', count: 1, examples: [{ value: '12.5', line: 2 }] }])
+  const missing = await withOverrides({
+    row: { readAs: 'integer', misfits: 'missing' },
+    l: { readAs: 'text' },
+  })
+  expect([missing.types, missing.cells]).toEqual([
+    ['float', 'integer', 'text'],
+    [
+      ['1.0', '7', '[1]'],
+      ['12.5', null, '[2]'],
+      ['3.0', null, '[3]'],
+    ],
+  ])
+  const setAside = await withOverrides({ ' f': { readAs: 'integer', misfits: 'set-aside' } })
+  expect([setAside.rows, setAside.cells]).toEqual([
+    { read: 3, kept: 2, setAside: 1 },
+    [
+      ['1', '007', '[1]'],
+      ['3', null, '[3]'],
+    ],
+  ])
+})
+
+test('a Parquet file inside a codec is read', async () => {
+  const table = await read(gzipSync(readFileSync((await read('a\n1\n')).path)))
+  expect([table.cells, table.inPlace, table.layout.compression]).toEqual([[['1']], null, ['gzip', 'zstd']])
 })
 
 test('a cut-short Parquet file is named as damaged', async () => {

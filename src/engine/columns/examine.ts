@@ -1,5 +1,6 @@
 import type { ColumnOptions } from '../../contract/recipe.ts'
 import { isSpace } from '../text/search.ts'
+import { unfilled, zeros } from './arena.ts'
 import { type Evidence, type Fit, MAX_EXAMPLES, MAX_ODD_VALUES, RULED_OUT } from './evidence.ts'
 import { DOT } from './numbers.ts'
 import { forbiddenTraits, openReadings, parserFor, type Reading } from './readings.ts'
@@ -43,22 +44,25 @@ export function examine(values: Values, circumstances: Circumstances): Examined 
   const { options, known } = circumstances
   const examined = findContent(values, MAX_EXAMPLES - known.examples.length > 0)
   if (examined.evidence.values === 0) return examined
+  // Values that all fit one family fit no other.
+  let settled = false
   for (const [, readings] of openReadings(options)) {
     let neutral: Parsed | undefined
     for (const reading of readings) {
-      const ruledOut = known.fits[reading]?.misfits === Infinity
+      const ruledOut = settled || known.fits[reading]?.misfits === Infinity
       const result = neutral ?? (ruledOut ? undefined : tryReading(values, examined, reading, circumstances))
       examined.parsed[reading] = result
       examined.evidence.fits[reading] = result?.fit ?? RULED_OUT
       if (result?.fit.misfits === 0 && !(result.fit.traits & BY_CONVENTION)) neutral = result
     }
+    settled ||= readings.some((reading) => examined.evidence.fits[reading]!.misfits === 0)
   }
   return examined
 }
 
 function findContent(values: Values, wantExamples: boolean): Examined {
   const { bytes, count, weights } = values
-  const [starts, ends] = [new Int32Array(count), new Int32Array(count)]
+  const [starts, ends] = [zeros(Int32Array, count), zeros(Int32Array, count)]
   const [markers, examples] = [new Set<string>(), new Set<string>()]
   let [filled, blanks] = [0, 0]
   for (let entry = 0; entry < count; entry++) {
@@ -96,15 +100,15 @@ function tryReading(
   reading: Reading,
   circumstances: Circumstances,
 ): Parsed | undefined {
-  const { options, dotIsDecimal, lineOf } = circumstances
+  const { options, known, dotIsDecimal, lineOf } = circumstances
   const { bytes, count, weights, quoted } = values
   const parse = parserFor(reading, options)
   const forbidden = forbiddenTraits(options)
   const refuseBareDots = reading === ',' && dotIsDecimal && !options.decimalMark
   const [present, numbers, nanoseconds] = [
-    new Uint8Array(count),
-    new Float64Array(count),
-    new Int32Array(count),
+    zeros(Uint8Array, count),
+    unfilled(Float64Array, count),
+    unfilled(Int32Array, count),
   ]
   const odd = new Map<string, number>()
   let [misfits, allTraits, wholeDigits, scale] = [0, 0, 0, 0]
@@ -130,9 +134,12 @@ function tryReading(
     wholeDigits = Math.max(wholeDigits, parsed[WHOLE_DIGITS])
     scale = Math.max(scale, parsed[SCALE])
   }
+  // Finding a line means counting up to it, and an earlier chunk's line would win anyway.
+  const isKnown = (value: string): boolean =>
+    known.fits[reading]?.odd.some((other) => other.value === value) ?? false
   const oddValues = [...odd]
     .slice(0, MAX_ODD_VALUES)
-    .map(([value, entry]) => ({ value, line: lineOf(entry) }))
+    .map(([value, entry]) => ({ value, line: isKnown(value) ? 0 : lineOf(entry) }))
   return {
     fit: { misfits, odd: oddValues, traits: allTraits, wholeDigits, scale },
     present,

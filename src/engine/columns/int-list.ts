@@ -1,11 +1,7 @@
-export function resized<List extends Int32Array | Uint16Array>(list: List, length: number): List {
-  const larger = new (list.constructor as new (length: number) => List)(length)
-  larger.set(list)
-  return larger
-}
+import { resized, unfilled } from './arena.ts'
 
 export class IntList {
-  items: Int32Array = new Int32Array(32)
+  items: Int32Array = unfilled(Int32Array, 32)
   length = 0
 
   push(item: number): void {

@@ -55,16 +55,20 @@ function aboutText(
     const message = `${name} is kept as text, because no value shows ${doubt}.`
     return { level: 'warning', message, examples, choices: readingsInDoubt(evidence, decision) }
   }
-  if (examples.length > 0 && examples.every((example) => numberInAmount(example.trim()))) {
+  const near = nearMiss(evidence, options)
+  const notNumbers =
+    near?.family === 'number'
+      ? near.fit.odd.map(({ value }) => value)
+      : examples.filter((example) => !/^-?[\d.,]+$/.test(example))
+  if (notNumbers.length > 0 && notNumbers.every((value) => numberInAmount(value.trim()))) {
     const choices: Choice[] = [{ label: 'Convert to numbers', options: { readAs: 'amount' } }]
     return {
       level: 'offer',
-      message: `${name} holds amounts with a currency or percent sign.`,
-      examples,
+      message: `${name} is text, but looks like amounts.`,
+      examples: notNumbers,
       choices,
     }
   }
-  const near = nearMiss(evidence, options)
   if (near && !near.fit.odd.some(({ value }) => looksLikeCode(value))) {
     const noun =
       near.family === 'number' && !(near.fit.traits & POINTED) ? 'integer' : FAMILY_NOUNS[near.family]

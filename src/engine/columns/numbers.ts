@@ -130,10 +130,18 @@ export function unscaled(text: string, scale: number): bigint {
   return text[0] === '-' ? -size : size
 }
 
-const AMOUNT = /^([+-]?)\s*(?:\p{Sc}\s*([+-]?[\d.,]+)|([\d.,]+)\s*[\p{Sc}%])$/u
+const AMOUNT =
+  /^([+\-−(]?)\s*(\p{Sc}?)\s*([+\-−]?)([\d.,]+|\d{1,3}(?:[\s'’]\d{3})+(?:[.,]\d+)?)\s*([\p{Sc}%]?)([-)]?)$/u
 
-/** The number in `£65.60`, `-$5`, `3,50 €` or `12%`, or null if the text is not such an amount. */
+/**
+ * The number in an amount as accounts write it: `£65.60`, `3,50 €`, `12%`, `(20.25)`, `20.25-`, `−5` or `1 234,5`.
+ * Null for anything else, a plain number too.
+ */
 export function numberInAmount(text: string): string | null {
-  const match = AMOUNT.exec(text)
-  return match && match[1] + (match[2] ?? match[3])
+  const match = text.length < 60 && AMOUNT.exec(text)
+  if (!match || /^[+-]?[\d.,]+$/.test(text)) return null
+  const [, before, prefix, inner, digits, suffix, after] = match
+  const sign = before + inner + after
+  if ((prefix && suffix) || !/^([+\-−]?|\(\))$/.test(sign)) return null
+  return (sign === '' || sign === '+' ? '' : '-') + digits.replace(/[\s'’]/g, '')
 }

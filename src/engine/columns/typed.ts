@@ -1,5 +1,6 @@
 import type { ColumnType } from '../../contract/columns.ts'
 import type { ColumnOptions } from '../../contract/recipe.ts'
+import { unfilled, zeros } from './arena.ts'
 import type { Decision } from './decide.ts'
 import type { Examined } from './examine.ts'
 import { plainSpelling, unscaled } from './numbers.ts'
@@ -30,7 +31,7 @@ export function typeEntries(
 ): Typed {
   const parsed = reading && examined.parsed[reading]
   if (!parsed) {
-    const present = new Uint8Array(values.count)
+    const present = zeros(Uint8Array, values.count)
     if (type.kind === 'text')
       for (let entry = 0; entry < values.count; entry++) present[entry] = values.lengths[entry] < 0 ? 0 : 1
     return { present, numbers: null, exact: noExactValue }
@@ -41,7 +42,7 @@ export function typeEntries(
   if (type.kind === 'timestamp' || type.kind === 'instant') {
     const perSecond = unitsPerSecond(type)
     const perUnit = 1e9 / perSecond
-    const units = new Float64Array(numbers.length)
+    const units = unfilled(Float64Array, numbers.length)
     for (let entry = 0; entry < units.length; entry++)
       units[entry] = numbers[entry] * perSecond + nanoseconds[entry] / perUnit
     const exact = (entry: number): bigint =>
@@ -54,5 +55,5 @@ export function typeEntries(
       options.readAs === 'amount' ? withoutUnit(values.bytes, start, end) : values.bytes.subarray(start, end)
     return unscaled(plainSpelling(text, 0, text.length, reading.charCodeAt(0)), type.scale ?? 0)
   }
-  return { present, numbers: type.scale ? new Float64Array(numbers.length).fill(NaN) : numbers, exact }
+  return { present, numbers: type.scale ? unfilled(Float64Array, numbers.length).fill(NaN) : numbers, exact }
 }

@@ -2,6 +2,7 @@ import { isAscii } from 'node:buffer'
 import type { Decoder } from '../text/encoding.ts'
 import { copyPadded, type Padded } from '../text/search.ts'
 import { Sink } from '../text/sink.ts'
+import { unfilled } from './arena.ts'
 import type { Cells } from './cells.ts'
 
 /** Appends a cell's text, without its quotes or escapes. Says whether its author had to set it off by quotes. */
@@ -31,9 +32,9 @@ const sink = new Sink()
 
 export function readValues(cells: Cells, source: RawText, missing: string[] = []): Values {
   const count = cells.entryCount
-  const starts = new Int32Array(count)
-  const lengths = new Int32Array(count)
-  const quoted = new Uint8Array(count)
+  const starts = unfilled(Int32Array, count)
+  const lengths = unfilled(Int32Array, count)
+  const quoted = unfilled(Uint8Array, count)
   const missingLengths = missing.map((marker) => Buffer.byteLength(marker))
   sink.length = 0
   for (let entry = 0; entry < count; entry++) {

@@ -6,11 +6,10 @@ import { distinctNames } from '../columns/names.ts'
 import { parquetSchema } from '../formats/parquet/describe.ts'
 import { parquetOf, type StoredTable } from '../ingest/table.ts'
 import type { Meter } from '../jobs/meter.ts'
-import { Database } from '../query/database.ts'
+import { Database, JOB_MEGABYTES } from '../query/database.ts'
 import { columnAt, quoteName, quoteText, readParquet } from '../query/sql.ts'
 import { neutralised, outputValue } from './select.ts'
 
-const MEMORY_MEGABYTES = 600
 const PROGRESS_EVERY_MS = 100
 const BYTE_ORDER_MARK = '\ufeff'
 
@@ -74,7 +73,7 @@ export async function writeTables(
     return `SELECT ${values.join(', ')} FROM ${readParquet(parquetOf(table), table.columns.length)}`
   })
   const rowCount = tables.reduce((sum, { rows }) => sum + rows.kept, 0)
-  const database = await Database.open(join(folder, 'spill'), MEMORY_MEGABYTES)
+  const database = await Database.open(join(folder, 'spill'), JOB_MEGABYTES)
   try {
     if (tables.length > 1) await refuseUnlikeTypes(database, tables)
     return await database.use(async (connection) => {

@@ -35,8 +35,7 @@ export interface ScanRequest extends Padded {
   refused: Map<number, string>
   /** Parts of the structure that earlier chunks found to repeat. */
   repeated: Set<string>
-  /** Columns whose values have proved too varied for a dictionary. */
-  varied: Set<string>
+  newCells(key: string, expectedCount: number): Cells
   decode(bytes: Uint8Array): string
 }
 

@@ -9,14 +9,25 @@ export interface Chunk {
   isLast: boolean
 }
 
+/** A buffer's first half holds text, and its second the row group made of it. Pages never touched cost nothing. */
+function sizeWithRoom(length: number): number {
+  return (length + PADDING) * 2
+}
+
+export function roomBeside({ buffer }: Buffer): Uint8Array {
+  return new Uint8Array(buffer, buffer.byteLength / 2)
+}
+
 /** Shared memory is slow to be collected and to be touched for the first time, so it is used again. */
 export class SharedBuffers {
   private readonly free: SharedArrayBuffer[] = []
 
   take(length: number, capacity: number = length): Buffer {
-    const index = this.free.findIndex((buffer) => buffer.byteLength >= length + PADDING)
+    const index = this.free.findIndex((buffer) => buffer.byteLength >= sizeWithRoom(length))
     const buffer =
-      index < 0 ? new SharedArrayBuffer(Math.max(length, capacity) + PADDING) : this.free.splice(index, 1)[0]
+      index < 0
+        ? new SharedArrayBuffer(sizeWithRoom(Math.max(length, capacity)))
+        : this.free.splice(index, 1)[0]
     return Buffer.from(buffer, 0, length)
   }
 

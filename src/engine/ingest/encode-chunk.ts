@@ -1,6 +1,8 @@
 import type { ColumnType } from '../../contract/columns.ts'
 import type { SetAsideRow } from '../../contract/dataset.ts'
 import { type ColumnOptions, READ_AS } from '../../contract/recipe.ts'
+import { copyInto } from '../bytes/reading.ts'
+import { temporarily } from '../columns/arena.ts'
 import { decide } from '../columns/decide.ts'
 import { type Evidence, mergeEvidence, NO_EVIDENCE } from '../columns/evidence.ts'
 import type { Reading } from '../columns/readings.ts'
@@ -48,6 +50,12 @@ export interface ChunkResult extends Pick<Scan, 'consumed' | 'full' | 'lineCount
   remarks: Map<string, Remark>
 }
 
+export interface EncodeRequest extends ChunkRequest {
+  countValues: boolean
+  /** Shared memory for the row group, which nearly always fits it. */
+  room: Uint8Array
+}
+
 /** Below this many cells, few repeats say little about the rest of the file. */
 const CELLS_TO_JUDGE_VARIETY = 2000
 
@@ -70,7 +78,7 @@ function settleMisfits(chunk: ScannedChunk): ChunkResult['replaced'] {
       const { name, options } = chunk.names.get(column.key)!
       if (!options.readAs || options.misfits !== policy) return []
       const type = READ_AS[options.readAs].toLowerCase()
-      return findMisfits(chunk, column).map((misfit) => ({ ...misfit, name, type }))
+      return temporarily(() => findMisfits(chunk, column)).map((misfit) => ({ ...misfit, name, type }))
     })
   chunk.refuseRows(
     new Map(
@@ -89,7 +97,40 @@ function settleMisfits(chunk: ScannedChunk): ChunkResult['replaced'] {
     }))
 }
 
-function encode(request: ChunkRequest, countValues: boolean): ChunkResult {
+/** `scanned` is absent for a column that only other chunks have. */
+function encodeOne(
+  chunk: ScannedChunk,
+  key: string,
+  scanned: ScannedColumn | undefined,
+  { format, known, countValues }: EncodeRequest,
+): [ColumnResult, ColumnChunk] {
+  const { options } = chunk.names.get(key)!
+  const lists = TEXT_FORMATS[format].listsAround(key, chunk.scan.repeated)
+  const column = scanned && chunk.examine(scanned)
+  const evidence = column?.examined.evidence ?? NO_EVIDENCE
+  const decision = decide(mergeEvidence(known.evidence.get(key) ?? NO_EVIDENCE, evidence, options), options)
+  const { type, reading } = decision
+  const encoded = { type, reading, lists: lists.join(' '), options }
+  if (!column) {
+    const result = { encoded, evidence, varied: known.varied.has(key), counts: { keys: [], weights: [] } }
+    return [result, missingChunk(chunk.scan.rowStarts.length, lists.length)]
+  }
+  const { cells, values, examined } = column
+  const typed = typeEntries(values, examined, decision, options)
+  const varied =
+    !cells.codes || (cells.count >= CELLS_TO_JUDGE_VARIETY && cells.entryCount > cells.count * 0.7)
+  const counts = countValues && lists.length === 0 ? countEntries(values, typed, type) : null
+  return [{ encoded, evidence, varied, counts }, encodeColumn({ ...column, type, typed })]
+}
+
+function joined(parts: Uint8Array[], room: Uint8Array): Uint8Array {
+  const length = parts.reduce((sum, part) => sum + part.length, 0)
+  if (length > room.length) return Buffer.concat(parts)
+  parts.reduce((at, part) => (copyInto(room, at, part), at + part.length), 0)
+  return room.subarray(0, length)
+}
+
+function encode(request: EncodeRequest): ChunkResult {
   const chunk = new ScannedChunk(request)
   const replaced = settleMisfits(chunk)
   const { scan, lineAt } = chunk
@@ -99,31 +140,8 @@ function encode(request: ChunkRequest, countValues: boolean): ChunkResult {
   const chunks = new Map<string, ChunkFacts>()
   const parts: Uint8Array[] = []
 
-  for (const [key, { options }] of chunk.names) {
-    const lists = TEXT_FORMATS[request.format].listsAround(key, scan.repeated)
-    const column = scanned.has(key) ? chunk.examine(scanned.get(key)!) : null
-    const evidence = column?.examined.evidence ?? NO_EVIDENCE
-    const decision = decide(
-      mergeEvidence(request.known.evidence.get(key) ?? NO_EVIDENCE, evidence, options),
-      options,
-    )
-    const encoded = { type: decision.type, reading: decision.reading, lists: lists.join(' '), options }
-    const result: ColumnResult = {
-      encoded,
-      evidence,
-      varied: request.known.varied.has(key),
-      counts: { keys: [], weights: [] },
-    }
-    let written: ColumnChunk | undefined
-    if (column) {
-      const { cells, values, examined } = column
-      const typed = typeEntries(values, examined, decision, options)
-      written = encodeColumn({ ...column, type: decision.type, typed })
-      result.varied =
-        !cells.codes || (cells.count >= CELLS_TO_JUDGE_VARIETY && cells.entryCount > cells.count * 0.7)
-      result.counts = countValues && lists.length === 0 ? countEntries(values, typed, decision.type) : null
-    }
-    written ??= missingChunk(rowCount, lists.length)
+  for (const key of chunk.names.keys()) {
+    const [result, written] = temporarily(() => encodeOne(chunk, key, scanned.get(key), request))
     parts.push(...written.parts)
     chunks.set(key, written.facts)
     columns.set(key, result)
@@ -139,7 +157,7 @@ function encode(request: ChunkRequest, countValues: boolean): ChunkResult {
     [...scan.remarks].map(([kind, { count, places }]) => [kind, { count, places: places.map(lineAt) }]),
   )
   return {
-    group: { rowCount, chunks, bytes: Buffer.concat(parts) },
+    group: { rowCount, chunks, bytes: joined(parts, request.room) },
     columns,
     setAside,
     replaced,
@@ -153,12 +171,9 @@ function encode(request: ChunkRequest, countValues: boolean): ChunkResult {
 }
 
 /** Turns a chunk of text into a Parquet row group. Each column gets the type that all values seen so far allow. */
-export function encodeChunk({
-  countValues,
-  ...request
-}: ChunkRequest & { countValues: boolean }): ChunkResult {
+export function encodeChunk(request: EncodeRequest): ChunkResult {
   try {
-    return encode(request, countValues)
+    return encode(request)
   } catch (error) {
     throw explainDecoding(error, request.encoding ?? '')
   }

@@ -96,7 +96,8 @@ class Attempt {
   async run(): Promise<TextTable | null> {
     const path = join(this.job.folder, FIRST_DRAFT)
     const draft = await ParquetFile.create(path)
-    let [columns, stale]: [FinalColumn[], Group[]] = [[], []]
+    let columns: FinalColumn[]
+    let stale: Group[]
     try {
       for (const index of this.job.sources.keys())
         await this.withSource(index, (source) => this.read(source, index, draft))

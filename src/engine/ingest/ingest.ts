@@ -1,17 +1,14 @@
-import { createWriteStream } from 'node:fs'
-import { join } from 'node:path'
-import { pipeline } from 'node:stream/promises'
 import type { Preview } from '../../contract/dataset.ts'
 import { SluiceError } from '../../contract/errors.ts'
 import type { ReadOptions, Source } from '../../contract/recipe.ts'
 import { openSource } from '../bytes/open.ts'
-import { chunksOf, closingOnFailure, peek, take } from '../bytes/reading.ts'
-import type { OpenSource } from '../bytes/stream.ts'
+import { closingOnFailure, peek, take } from '../bytes/reading.ts'
+
 import type { Meter } from '../jobs/meter.ts'
 import { inlinePool, type Pool, threadPool } from '../threads/pool.ts'
 import { type Fingerprint, fingerprintOf } from '../workspace/fingerprint.ts'
-import { ingestText, type TextTable } from './ingest-text.ts'
-import { DATA_FILE, type Profiles, sourceName, type Table } from './table.ts'
+import { ingestText } from './ingest-text.ts'
+import type { Profiles, Table } from './table.ts'
 import { isParquet } from './text-source.ts'
 
 export interface Ingest {
@@ -37,39 +34,11 @@ export interface Ingested {
 
 /** Less than this is read before threads could start and warm up. */
 const SMALL_BYTES = 1 << 20
-
 const SIGNATURE_BYTES = 12
 
 export async function isParquetSource(source: Source): Promise<boolean> {
   const stream = await openSource(source, inlinePool)
   return isParquet(await take(stream, SIGNATURE_BYTES).finally(() => stream.close()))
-}
-
-async function ingestParquet({ sources, folder, options }: Ingest, stream: OpenSource): Promise<TextTable> {
-  const ownCopy = join(folder, DATA_FILE)
-  const isPacked = stream.compression.length > 0
-  try {
-    if (Object.keys(options.columns ?? {}).length > 0) {
-      throw new SluiceError('usage', `${sourceName(sources[0])} is Parquet, which declares its own types.`, {
-        advice: 'Convert it to CSV to read it with other types.',
-      })
-    }
-    // Parquet is read from its end, so one inside an archive has to be copied out.
-    if (isPacked) await pipeline(chunksOf(stream, 1 << 20), createWriteStream(ownCopy))
-  } finally {
-    await stream.close()
-  }
-  const { describeParquet } = await import('../formats/parquet/describe.ts')
-  const { path, ...described } = await describeParquet(
-    isPacked ? ownCopy : sources[0].path,
-    sourceName(sources[0]),
-    ownCopy,
-  )
-  const layout = {
-    ...described.layout,
-    compression: [...stream.compression, ...described.layout.compression],
-  }
-  return { table: { ...described, layout, inPlace: path === ownCopy ? null : path }, profiles: new Map() }
 }
 
 /** Reads sources into one table. */
@@ -90,10 +59,13 @@ export async function ingest(job: Ingest): Promise<Ingested> {
   try {
     const raw = await openSource(job.sources[0], pool)
     const [start, opened] = await closingOnFailure(raw, () => peek(raw, SIGNATURE_BYTES))
+    const reading = { ...job, pool, sizes }
     const { table, profiles } = await (isParquet(start)
-      ? ingestParquet(job, opened)
-      : ingestText({ ...job, pool, sizes, opened }))
-    return { table: { ...table, sourceBytes }, profiles, fingerprint: before[0] }
+      ? (await import('./ingest-parquet.ts')).ingestParquet(reading, opened)
+      : ingestText({ ...reading, opened }))
+    // One member is not the whole archive.
+    const memberBytes = job.sources.length === 1 && job.sources[0].member ? opened.size : null
+    return { table: { ...table, sourceBytes: memberBytes ?? sourceBytes }, profiles, fingerprint: before[0] }
   } finally {
     if (!job.pool) await pool.close()
     // Also after a failure, since a change would be its real cause.

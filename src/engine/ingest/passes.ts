@@ -6,7 +6,7 @@ import { type Encoding, findEncoding, isScannable, UTF8 } from '../text/encoding
 import { countByte } from '../text/search.ts'
 import type { Pool } from '../threads/pool.ts'
 import { chunkRequest } from './chunk-request.ts'
-import { type Chunk, ChunkReader, type SharedBuffers } from './chunks.ts'
+import { type Chunk, ChunkReader, roomBeside, type SharedBuffers } from './chunks.ts'
 import type { ChunkResult } from './encode-chunk.ts'
 import type { Knowledge } from './scanned-chunk.ts'
 import { recordLimit, type TextSource } from './text-source.ts'
@@ -68,6 +68,7 @@ function start(
   const result = pass.pool.run('encodeChunk', {
     ...chunkRequest(pass.source, { ...chunk, state }, pass.options, known),
     countValues: pass.countValues,
+    room: roomBeside(chunk.bytes),
   })
   // A result that is found to be based on a wrong cut is never awaited.
   result.catch(() => {})

@@ -2,7 +2,8 @@ import { isUtf8 } from 'node:buffer'
 import { SluiceError } from '../../contract/errors.ts'
 import { LIMITS } from '../../contract/limits.ts'
 import type { ColumnOptions, ReadOptions } from '../../contract/recipe.ts'
-import type { Cells } from '../columns/cells.ts'
+import { resetArena } from '../columns/arena.ts'
+import { Cells } from '../columns/cells.ts'
 import { type Evidence, NO_EVIDENCE } from '../columns/evidence.ts'
 import { examine, type Examined } from '../columns/examine.ts'
 import { readValues, type RawText, type Values } from '../columns/values.ts'
@@ -41,7 +42,7 @@ export interface ExaminedColumn {
   options: ColumnOptions
 }
 
-/** A chunk split into columns. Its line numbers count from 0. */
+/** A chunk split into columns. Its line numbers count from 0. It is valid until the next one is made. */
 export class ScannedChunk {
   scan: Scan
   readonly names: Map<string, NamedColumn>
@@ -52,6 +53,7 @@ export class ScannedChunk {
 
   constructor(request: ChunkRequest) {
     const { encoding, known } = request
+    resetArena()
     this.request = request
     this.source = {
       ...overPadded(request.bytes),
@@ -104,6 +106,9 @@ export class ScannedChunk {
   private runScan(): Scan {
     const { format, plan, state, isLast, known } = this.request
     const { bytes, view } = this.source
+    const hasFillByte = this.source.decoder !== null && bytes.includes(0xff)
+    const newCells = (key: string, count: number): Cells =>
+      new Cells(view, count, !known.varied.has(key), !hasFillByte)
     const decode = (text: Uint8Array): string => this.decode(text)
     return TEXT_FORMATS[format].scan(
       {
@@ -113,7 +118,7 @@ export class ScannedChunk {
         isLast,
         refused: this.refused,
         repeated: known.repeated,
-        varied: known.varied,
+        newCells,
         decode,
       },
       plan,

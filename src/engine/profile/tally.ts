@@ -20,13 +20,14 @@ export function countEntries(
   { kind }: ColumnType,
 ): ValueCounts | null {
   if (!values.weights) return null
-  const entries = values.weights.map((_, entry) => entry).filter((entry) => present[entry] === 1)
-  const weights = entries.map((entry) => values.weights![entry])
+  const entries: number[] = []
+  for (let entry = 0; entry < values.count; entry++) if (present[entry]) entries.push(entry)
+  const weights = new Int32Array(entries.map((entry) => values.weights![entry]))
   if (!numbers) {
     const areShort = entries.every((entry) => values.lengths[entry] <= MAX_KEY_BYTES)
-    return areShort ? { keys: Array.from(entries, (entry) => valueText(values, entry)), weights } : null
+    return areShort ? { keys: entries.map((entry) => valueText(values, entry)), weights } : null
   }
-  const keys = new Float64Array(entries).map((entry) => numbers[entry])
+  const keys = new Float64Array(entries.map((entry) => numbers[entry]))
   return kind === 'float' || keys.every(Number.isSafeInteger) ? { keys, weights } : null
 }
 

@@ -5,6 +5,8 @@ import { SluiceError } from '../../contract/errors.ts'
 /** Each query holds one of Node's I/O threads, of which we ask for 16. */
 const MAX_QUERIES = 6
 const INTERRUPT_EVERY_MS = 20
+/** Keeps a job's whole process under 1 GB. */
+export const JOB_MEGABYTES = 600
 
 function explain(error: unknown, signal?: AbortSignal): unknown {
   if (signal?.aborted) return new SluiceError('cancelled', 'The query was cancelled.')

@@ -15,7 +15,7 @@ const GENERATORS = [
     id: 'synthetic-flights.csv',
     title: 'Flights',
     description: 'A year of synthetic flights as CSV, with delays and missing values.',
-    write: (path: string) => writeRecords(path, flights(SEED, 250), 8.7e6),
+    write: (path: string) => writeRecords(path, flights(SEED, 250), 8.5e6),
   },
   {
     id: 'synthetic-posts.xml',

@@ -62,10 +62,27 @@ export function findByte({ bytes, view }: Padded, from: number, byte: number): n
   return far < 0 ? bytes.length : far
 }
 
+/** Where the byte is more frequent than one in this many, looking at every word beats a native search for each. */
+const DENSE = 100
+
+function countInWords(bytes: Buffer, byte: number): number {
+  const [view, pattern] = [new DataView(bytes.buffer, bytes.byteOffset, bytes.length), inEveryByte(byte)]
+  let [count, at] = [0, 0]
+  for (const last = (bytes.length - 4) | 0; at <= last; at = (at + 4) | 0) {
+    const word = view.getInt32(at, true) ^ pattern
+    const matches = ~((((word & 0x7f7f7f7f) + 0x7f7f7f7f) | word) >>> 7) & 0x01010101
+    count = (count + (Math.imul(matches, 0x01010101) >>> 24)) | 0
+  }
+  for (; at < bytes.length; at++) if (bytes[at] === byte) count++
+  return count
+}
+
 export function countByte(bytes: Buffer, from: number, end: number, byte: number): number {
   const range = bytes.subarray(from, end)
   let count = 0
-  for (let at = range.indexOf(byte); at >= 0; at = range.indexOf(byte, at + 1)) count++
+  for (let at = range.indexOf(byte); at >= 0; at = range.indexOf(byte, at + 1)) {
+    if (++count > 16 && count * DENSE > at) return count + countInWords(range.subarray(at + 1), byte)
+  }
   return count
 }
 

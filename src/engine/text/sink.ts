@@ -1,3 +1,4 @@
+import { copyInto } from '../bytes/reading.ts'
 import { PADDING } from './search.ts'
 
 /** A growing buffer that hot loops write into directly, after `reserve`. */
@@ -18,7 +19,7 @@ export class Sink {
 
   append(bytes: Uint8Array): void {
     this.reserve(bytes.length)
-    this.bytes.set(bytes, this.length)
+    copyInto(this.bytes, this.length, bytes)
     this.length += bytes.length
   }
 

@@ -44,6 +44,16 @@ function findQuote(start: string): number {
   return singles >= 4 && singles >= opening * 0.9 && wrapped('"') === 0 ? SINGLE_QUOTE : DOUBLE_QUOTE
 }
 
+/** Whether the rows put a space after every delimiter that is outside quotes, the header's too. */
+function isSpaced(text: string, delimiter: number): boolean {
+  const [, ...fields] = text.replace(/"[^"]*("|$)/g, 'x').split(String.fromCharCode(delimiter))
+  return (
+    fields.length > 1 &&
+    fields.some((field) => field[0] === ' ') &&
+    fields.every((field) => /^([ \r\n]|$)/.test(field))
+  )
+}
+
 export function findDialect(
   head: Head,
   start: string,
@@ -57,17 +67,23 @@ export function findDialect(
       : options.quote === ''
         ? -1
         : byteOf('quote', options.quote)
+  const dialectOf = (delimiter: number): Dialect => ({
+    delimiter,
+    quote,
+    lineEnd,
+    spaced: isSpaced(start.slice(from), delimiter),
+  })
   if (options.delimiter !== undefined) {
     if (options.delimiter.charCodeAt(0) === quote)
       throw new SluiceError('usage', 'The delimiter and the quote must differ.')
-    return { delimiter: byteOf('delimiter', options.delimiter), quote, lineEnd }
+    return dialectOf(byteOf('delimiter', options.delimiter))
   }
-  const dialects = DELIMITERS.map((delimiter) => ({ delimiter, quote, lineEnd }))
+  const dialects = DELIMITERS.map(dialectOf)
   const scores = dialects.map((dialect) => evenness(head, dialect, from))
   const best = Math.max(...scores)
   if (best > 0) return dialects[scores.indexOf(best)]
   // There is one column, so any delimiter that splits nothing will do. A comma is the usual one.
   const splitsNothing = (dialect: Dialect): boolean =>
     sampleRows(head, dialect, from, SAMPLE_ROWS).every(({ fieldCount }) => fieldCount <= 1)
-  return dialects.toReversed().find(splitsNothing) ?? { delimiter: COMMA, quote, lineEnd }
+  return dialects.toReversed().find(splitsNothing) ?? dialectOf(COMMA)
 }

@@ -11,6 +11,7 @@ export interface Table {
   header: 'certain' | 'likely' | 'doubtful' | 'absent'
 }
 
+const MOST_SUBHEADINGS = 4
 const PARSERS = openReadings({}).flatMap(([, readings]) => readings.map((reading) => parserFor(reading, {})))
 
 function isFilled(field: string | undefined): field is string {
@@ -44,6 +45,17 @@ function judgeHeader([first, ...below]: string[][]): Table['header'] {
   return isSeries && !seriesBelow ? 'doubtful' : 'absent'
 }
 
+/** How many rows below the header hold only text, over columns of values: units, or more names. */
+export function countSubheadings(rows: string[][]): number {
+  const count = rows.findIndex((row) => row.filter(isFilled).some(isValue))
+  const areNames =
+    count > 0 &&
+    count <= MOST_SUBHEADINGS &&
+    rows.length > count * 2 &&
+    judgeHeader(rows.slice(count - 1)) === 'certain'
+  return areNames ? count : 0
+}
+
 /** Finds where the table starts among a file's first rows that are not empty. */
 export function findTable(rows: string[][], mayHaveTitles = true): Table {
   const filled = rows.map((row) => row.filter(Boolean).length)
@@ -53,7 +65,8 @@ export function findTable(rows: string[][], mayHaveTitles = true): Table {
     // An index column's header is often empty, as in `,value`.
     if (row.length > 1 && !row[0] && row.slice(1).every(Boolean)) return false
     if (filled[index] <= 1) return usual > 1
-    return filled[index] * 2 < usual || (row[0].startsWith('#') && row.length < usualWidth)
+    // A label and its value. A sparse row with more than that is likelier the top of a header.
+    return (filled[index] === 2 && usual > 4) || (row[0].startsWith('#') && row.length < usualWidth)
   }
   const titleRows = mayHaveTitles
     ? Math.max(

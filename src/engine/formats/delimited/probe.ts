@@ -8,7 +8,7 @@ import { countByte, findByte } from '../../text/search.ts'
 import { counted, shortened } from '../../text/words.ts'
 import type { Head, Probe } from '../text-format.ts'
 import { findDialect, findLineEnd } from './dialect.ts'
-import { findTable, type Table } from './header.ts'
+import { countSubheadings, findTable, type Table } from './header.ts'
 import { fieldsOf, mostCommon, type SampleRow, sampleRows } from './sample.ts'
 import type { DelimitedPlan } from './scan.ts'
 
@@ -102,6 +102,16 @@ export function probeDelimited(head: Head, options: ReadOptions): Probe<Delimite
     options.headerRows === undefined && sample.length > 0
       ? headerNotice(table.header, textOf(tableStart, sample[table.titleRows].end))
       : []
+  const subheadings =
+    options.headerRows === undefined ? countSubheadings(fields.slice(table.titleRows + headerRows)) : 0
+  if (subheadings > 0) {
+    notices.push({
+      level: 'warning',
+      message: `The header may go on for ${counted(subheadings, 'more row')}, kept as data for now.`,
+      examples: rows.slice(0, subheadings).map((row) => textOf(row.start, row.end)),
+      choices: [{ label: 'Join them to the names', change: { headerRows: headerRows + subheadings } }],
+    })
+  }
   if (skipLines > (separator ? 1 : 0)) {
     notices.push({
       level: table.titleRows > 0 ? 'warning' : 'info',
@@ -125,7 +135,12 @@ export function probeDelimited(head: Head, options: ReadOptions): Probe<Delimite
   }
   const character = (byte: number): string => (byte < 0 ? '' : String.fromCharCode(byte))
   return {
-    plan: { ...dialect, keys: keysOf(fields.slice(table.titleRows, table.titleRows + headerRows), width) },
+    plan: {
+      ...dialect,
+      keys: options.names
+        ? distinctNames(options.names)
+        : keysOf(fields.slice(table.titleRows, table.titleRows + headerRows), width),
+    },
     settings: {
       delimiter: character(dialect.delimiter),
       quote: character(dialect.quote),

@@ -1,5 +1,5 @@
 import type { Unescape } from '../../columns/values.ts'
-import { CR, findByte, findEither, inEveryByte, type Padded } from '../../text/search.ts'
+import { CR, findByte, findEither, inEveryByte, isSpace, type Padded, SPACE } from '../../text/search.ts'
 
 export interface Dialect {
   delimiter: number
@@ -7,6 +7,8 @@ export interface Dialect {
   quote: number
   /** LF, which any number of CRs may precede, or CR. */
   lineEnd: number
+  /** Whether a space follows each delimiter, as in `a, b`. */
+  spaced: boolean
 }
 
 export type Outcome = 'row' | 'unfinished' | 'unclosed-quote'
@@ -38,10 +40,11 @@ export class RowSplitter {
   /** Writes the start and end of up to `width` fields into `bounds`, from `at`. */
   split(rowStart: number, bounds: Int32Array, at: number, width: number): Outcome {
     const { bytes, view } = this.source
-    const { delimiter, quote, lineEnd } = this.dialect
+    const { delimiter, quote, lineEnd, spaced } = this.dialect
     const [length, delimiters, lineEnds] = [bytes.length, inEveryByte(delimiter), inEveryByte(lineEnd)]
     let filledCount = 0
     for (let field = 0, start = rowStart; ; field++) {
+      if (spaced && field > 0 && start < length && bytes[start] === SPACE) start++
       const stop =
         view.getUint8(start) === quote && start < length
           ? this.quotedFieldEnd(start)
@@ -54,7 +57,7 @@ export class RowSplitter {
         bounds[at + field * 2] = start
         bounds[at + field * 2 + 1] = end
       }
-      if (end > start) filledCount = field + 1
+      if (end > start && !(field === 0 && endsRow && this.isBlank(start, end))) filledCount = field + 1
       start = stop + 1
       if (!endsRow) continue
       this.fieldCount = field + 1
@@ -63,6 +66,11 @@ export class RowSplitter {
       this.next = Math.min(start, length)
       return 'row'
     }
+  }
+
+  private isBlank(start: number, end: number): boolean {
+    while (start < end && isSpace(this.source.bytes[start])) start++
+    return start === end
   }
 
   private withoutReturns(start: number, end: number): number {

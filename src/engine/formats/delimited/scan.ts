@@ -1,4 +1,4 @@
-import { Cells } from '../../columns/cells.ts'
+import type { Cells } from '../../columns/cells.ts'
 import { IntList } from '../../columns/int-list.ts'
 import { countByte, CR, findByte } from '../../text/search.ts'
 import { counted } from '../../text/words.ts'
@@ -26,18 +26,24 @@ const STEPS = new Int32Array(256)
  * the next free place and only a separator moves on, so there is no branch for the processor to guess wrong.
  */
 function splitPlain(view: DataView, from: number, limit: number): number {
+  // V8 reads locals more cheaply than it does a module's constants.
+  const [starts, steps] = [bounds, STEPS]
   let counter = 1
-  bounds[0] = from
-  for (let at = from; at <= limit - 4 && counter < BLOCK_ROWS << FIELD_BITS; at = (at + 4) | 0) {
+  starts[0] = from
+  for (
+    let at = from | 0, last = (limit - 4) | 0;
+    at <= last && counter < BLOCK_ROWS << FIELD_BITS;
+    at = (at + 4) | 0
+  ) {
     const word = view.getInt32(at, true)
-    bounds[counter & FIELD_MASK] = (at + 1) | 0
-    counter = (counter + STEPS[word & 0xff]) | 0
-    bounds[counter & FIELD_MASK] = (at + 2) | 0
-    counter = (counter + STEPS[(word >>> 8) & 0xff]) | 0
-    bounds[counter & FIELD_MASK] = (at + 3) | 0
-    counter = (counter + STEPS[(word >>> 16) & 0xff]) | 0
-    bounds[counter & FIELD_MASK] = (at + 4) | 0
-    counter = (counter + STEPS[word >>> 24]) | 0
+    starts[counter & FIELD_MASK] = (at + 1) | 0
+    counter = (counter + steps[word & 0xff]) | 0
+    starts[counter & FIELD_MASK] = (at + 2) | 0
+    counter = (counter + steps[(word >>> 8) & 0xff]) | 0
+    starts[counter & FIELD_MASK] = (at + 3) | 0
+    counter = (counter + steps[(word >>> 16) & 0xff]) | 0
+    starts[counter & FIELD_MASK] = (at + 4) | 0
+    counter = (counter + steps[word >>> 24]) | 0
   }
   return counter
 }
@@ -58,14 +64,14 @@ class DelimitedScanner {
   private nextQuote = -1
 
   constructor(request: ScanRequest, plan: DelimitedPlan) {
-    const { bytes, view, varied, isLast } = request
+    const { bytes, isLast } = request
     this.request = request
     this.plan = plan
     this.splitter = new RowSplitter(request, plan, isLast)
     const sample = Math.min(bytes.length, 1 << 15)
     const likelyRows = (1.05 * countByte(bytes, 0, sample, plan.lineEnd) * bytes.length) / (sample + 1)
     const expected = Math.ceil(Math.min(likelyRows, MAX_CELLS / plan.keys.length))
-    this.columns = plan.keys.map((key) => new Cells(view, expected, !varied.has(key)))
+    this.columns = plan.keys.map((key) => request.newCells(key, expected))
     STEPS.fill(0)
     STEPS[plan.delimiter] = 1
     STEPS[plan.lineEnd] = 1 + (1 << FIELD_BITS)
@@ -82,7 +88,7 @@ class DelimitedScanner {
   private takePlainBlock(): boolean {
     const { request, plan, position, columns } = this
     const { bytes } = request
-    if (request.refused.size > 0) return false
+    if (request.refused.size > 0 || plan.spaced) return false
     if (this.nextQuote < position)
       this.nextQuote = plan.quote < 0 ? bytes.length : findByte(request, position, plan.quote)
     const limit = Math.min(this.nextQuote, position + FIELD_MASK - 8)

@@ -1,4 +1,5 @@
 import type { ColumnType } from '../../../contract/columns.ts'
+import { unfilled } from '../../columns/arena.ts'
 import { Cells } from '../../columns/cells.ts'
 import type { Typed } from '../../columns/typed.ts'
 import type { Values } from '../../columns/values.ts'
@@ -75,7 +76,7 @@ export function encodeColumn(column: ColumnData): ColumnChunk {
 
 /** The entry of each present cell; without codes, each present entry. */
 function presentEntries(present: Uint8Array, codes: Uint16Array | null, count: number): Int32Array {
-  const entries = new Int32Array(count)
+  const entries = unfilled(Int32Array, count)
   let found = 0
   for (let cell = 0; cell < count; cell++) {
     const entry = codes ? codes[cell] : cell
@@ -132,10 +133,10 @@ function arrangeDictionary(
   { values, typed }: ColumnData,
   entries: Int32Array,
 ): { places: Int32Array; listed: Int32Array } {
-  const places = new Int32Array(values.count).fill(-1)
+  const places = unfilled(Int32Array, values.count).fill(-1)
   const texts = new Cells(values.view, entries.length, true)
   if (!typed.numbers) {
-    const bounds = new Int32Array(entries.length * 2)
+    const bounds = unfilled(Int32Array, entries.length * 2)
     entries.forEach((entry, index) => {
       bounds[index * 2] = values.starts[entry]
       bounds[index * 2 + 1] = values.starts[entry] + values.lengths[entry]
@@ -143,7 +144,7 @@ function arrangeDictionary(
     texts.append(bounds, 0, 2, 0, entries.length)
   }
   const codes = texts.count > 0 ? texts.codes : null
-  const listed = new Int32Array(codes ? texts.entryCount : entries.length)
+  const listed = unfilled(Int32Array, codes ? texts.entryCount : entries.length)
   for (let index = 0; index < entries.length; index++) {
     const place = codes ? codes[index] : index
     places[entries[index]] = place

@@ -6,8 +6,8 @@ import { LIMITS } from '../../../contract/limits.ts'
 import { MAX_EXAMPLES } from '../../columns/evidence.ts'
 import { MAX_DECIMAL_DIGITS } from '../../columns/numbers.ts'
 import type { Table } from '../../ingest/table.ts'
-import { Database } from '../../query/database.ts'
-import { columnAt, cut, quotePath, quoteText, readParquet, textForm } from '../../query/sql.ts'
+import type { Database } from '../../query/database.ts'
+import { columnAt, cut, quotePath, readParquet, textForm } from '../../query/sql.ts'
 import { counted } from '../../text/words.ts'
 
 const KINDS: [ScalarKind, Id[]][] = [
@@ -27,7 +27,7 @@ const KINDS: [ScalarKind, Id[]][] = [
 ]
 const EXAMPLE_ROWS = 100
 
-type Description = Omit<Table, 'sourceBytes' | 'inPlace'>
+export type Description = Omit<Table, 'sourceBytes' | 'inPlace'>
 
 function columnType(type: DuckDBType): ColumnType {
   if (type.typeId === Id.LIST || type.typeId === Id.ARRAY) {
@@ -100,31 +100,19 @@ async function describe(database: Database, path: string): Promise<Description> 
 }
 
 /** Old writers compared a decimal's bytes as signed. DuckDB trusts the bounds they wrote, and would skip rows. */
-async function hasWrongStatistics(database: Database, path: string): Promise<boolean> {
+export async function hasWrongStatistics(database: Database, path: string): Promise<boolean> {
   const decimals = `SELECT name FROM parquet_schema(${quotePath(path)}) WHERE converted_type = 'DECIMAL' AND type LIKE '%BYTE_ARRAY'`
   const suspects = `SELECT 1 FROM parquet_metadata(${quotePath(path)}) WHERE stats_min IS NOT NULL AND stats_min_value IS NULL AND path_in_schema IN (${decimals})`
   return (await database.rows(`${suspects} LIMIT 1`)).length > 0
 }
 
-/** `name` is the file's, for messages. One that cannot be queried as it is gets rewritten to `sparePath`. */
-export async function describeParquet(
-  path: string,
-  name: string,
-  sparePath: string,
-): Promise<Description & { path: string }> {
-  const database = await Database.open('', 600)
+/** `name` is the file's, for messages. */
+export async function describeParquet(database: Database, path: string, name: string): Promise<Description> {
   try {
-    const description = await describe(database, path)
-    if (!(await hasWrongStatistics(database, path))) return { ...description, path }
-    await database.rows(
-      `COPY (FROM ${readParquet(path)}) TO ${quoteText(sparePath)} (FORMAT parquet, COMPRESSION zstd)`,
-    )
-    return { ...description, path: sparePath }
+    return await describe(database, path)
   } catch (error) {
     const { kind, message } = toFailure(error)
     const advice = kind === 'damaged' ? 'Download or copy the file again.' : undefined
     throw new SluiceError(kind, `${name} cannot be read as Parquet. ${message}`, { advice })
-  } finally {
-    database.close()
   }
 }

@@ -15,9 +15,9 @@ function page(
   details: Omit<PageHeader, 'compressed_page_size' | 'uncompressed_page_size'>,
 ): Page {
   const body = zstdCompressSync(content, {
-    params: { [constants.ZSTD_c_compressionLevel]: Number(process.env.LEVEL ?? 1) },
-    // Room for all of the output spares Node joining it from pieces.
-    chunkSize: content.length + (content.length >> 7) + 1024,
+    params: { [constants.ZSTD_c_compressionLevel]: 1 },
+    // Most pages pack to under half, and then Node need not join the output from pieces.
+    chunkSize: (content.length >> 1) + 1024,
   })
   const writer = new ByteWriter(64)
   writePageHeader(writer, {

@@ -1,6 +1,7 @@
 import { SluiceError } from '../../../contract/errors.ts'
 import { LIMITS } from '../../../contract/limits.ts'
-import { Cells } from '../../columns/cells.ts'
+import { zeros } from '../../columns/arena.ts'
+import type { Cells } from '../../columns/cells.ts'
 import { IntList } from '../../columns/int-list.ts'
 import { sameBytes } from '../../text/search.ts'
 import { counted } from '../../text/words.ts'
@@ -139,7 +140,7 @@ export class Tree {
       .sort((a, b) => a.first - b.first)
       .map(({ node }) => {
         const key = node.name.startsWith('@') ? node.key : node.key ? `${node.key}/${TEXT}` : TEXT
-        return { key, build: () => buildColumn(node, repeated, request.view, !request.varied.has(key)) }
+        return { key, build: () => buildColumn(node, repeated, (count) => request.newCells(key, count)) }
       })
   }
 }
@@ -166,20 +167,19 @@ function holders(node: XmlNode, repeated: Set<string>): { holder: XmlNode; indic
 function buildColumn(
   node: XmlNode,
   repeated: Set<string>,
-  view: DataView,
-  shareEntries: boolean,
+  newCells: (count: number) => Cells,
 ): { cells: Cells; lists: Int32Array[] } {
   const isOwnHolder = node.place === 'record' || repeated.has(node.key)
   const { holder, indices } = isOwnHolder ? { holder: node, indices: null } : holders(node, repeated)
   const count = holder.owners.length
-  const bounds = new Int32Array(count * 2)
+  const bounds = zeros(Int32Array, count * 2)
   const [starts, ends] = [node.starts.items, node.ends.items]
   for (let index = 0; index < node.starts.length; index++) {
     const cell = indices ? indices[index] : index
     bounds[cell * 2] = starts[index]
     bounds[cell * 2 + 1] = ends[index]
   }
-  const cells = new Cells(view, count, shareEntries)
+  const cells = newCells(count)
   cells.append(bounds, 0, 2, 0, count)
 
   const lists: Int32Array[] = []

@@ -1,0 +1,57 @@
+import { execFileSync } from 'node:child_process'
+import { existsSync, mkdirSync } from 'node:fs'
+import { join } from 'node:path'
+import { flights } from '../src/engine/samples/flights.ts'
+import { posts, POSTS_END } from '../src/engine/samples/posts.ts'
+import { Prose } from '../src/engine/samples/prose.ts'
+import { Random } from '../src/engine/samples/random.ts'
+import { wiki, WIKI_END } from '../src/engine/samples/wiki.ts'
+import { writeRecords } from '../src/engine/samples/write.ts'
+
+/** What dictionaries do not help with: unique ids, times, floats and quoted free text. */
+function* orders(seed: number): Generator<string> {
+  const random = new Random(seed)
+  const prose = new Prose(random)
+  yield 'id,placed,customer,amount,latitude,longitude,paid,note\n'
+  for (let id = 1, time = Date.UTC(2020, 0, 1); ; id++) {
+    const placed = new Date((time += random.tail(9000))).toISOString().slice(0, -1)
+    const customer = random
+      .below(2 ** 40)
+      .toString(16)
+      .padStart(10, 'c')
+    const numbers = [
+      (random.tail(9000) / 100).toFixed(2),
+      (random.next() * 50).toFixed(6),
+      (random.next() * -120).toFixed(6),
+    ]
+    const note = `${prose.title(2 + random.tail(5))}${random.chance(0.1) ? `,\n""${prose.phrase(2)}""` : ''}`
+    yield `${id},${placed},c-${customer},${numbers.join(',')},${random.chance(0.9)},"${note}"\n`
+  }
+}
+
+const GENERATORS = {
+  'flights.csv': { records: flights, bytes: 490e6, end: '' },
+  'Posts.xml': { records: posts, bytes: 400e6, end: POSTS_END },
+  'wiki.xml': { records: wiki, bytes: 300e6, end: WIKI_END },
+  'orders.csv': { records: orders, bytes: 300e6, end: '' },
+}
+
+type PlainInput = keyof typeof GENERATORS
+export type Input = PlainInput | `${PlainInput}.bz2`
+
+/** Gives a synthetic input's path, generating it if it is not in `folder` yet. */
+export async function inputPath(input: Input, folder: string, seed: number, scale: number): Promise<string> {
+  const path = join(folder, `synthetic-${seed}-x${scale}-${input}`)
+  if (existsSync(path)) return path
+  mkdirSync(folder, { recursive: true })
+  const plain = input.replace(/\.bz2$/, '') as PlainInput
+  if (plain !== input) execFileSync('lbzip2', ['--keep', await inputPath(plain, folder, seed, scale)])
+  else
+    await writeRecords(
+      path,
+      GENERATORS[plain].records(seed),
+      GENERATORS[plain].bytes * scale,
+      GENERATORS[plain].end,
+    )
+  return path
+}

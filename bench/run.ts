@@ -1,0 +1,122 @@
+import assert from 'node:assert/strict'
+import { execFileSync } from 'node:child_process'
+import { mkdirSync, readFileSync, rmSync, statSync } from 'node:fs'
+import { availableParallelism, cpus } from 'node:os'
+import { join } from 'node:path'
+import { parseArgs } from 'node:util'
+import { CACHE } from '../scripts/conda.ts'
+import { pythonWith } from '../scripts/python.ts'
+import { requireSystemPackages } from '../scripts/system-packages.ts'
+import { inputPath } from './inputs.ts'
+import { type BenchJob, JOBS } from './jobs.ts'
+
+const { values: flags, positionals: chosen } = parseArgs({
+  allowPositionals: true,
+  options: {
+    runs: { type: 'string', default: '5' },
+    seed: { type: 'string', default: '7' },
+    scale: { type: 'string', default: '1' },
+  },
+})
+const python = pythonWith(['polars', 'pyarrow', 'lxml'])
+requireSystemPackages(['lbzip2'])
+const folder = join(CACHE, 'bench')
+const here = (name: string): string => join(import.meta.dirname, name)
+
+interface Run {
+  seconds: number
+  peakBytes: number
+  output: string
+  printed: string
+}
+
+/** Times one whole process, with no workspace or output left from before. */
+function run(side: string, command: string, input: string): Run {
+  const scratch = join(folder, side)
+  rmSync(scratch, { recursive: true, force: true })
+  mkdirSync(scratch, { recursive: true })
+  const [output, report] = [join(scratch, 'out.parquet'), join(scratch, 'report.json')]
+  const env = {
+    ...process.env,
+    IN: input,
+    OUT: output,
+    PYTHON: python,
+    PEERS: here('peers'),
+    NODE: process.execPath,
+    SLUICE: here('../bin/sluice.js'),
+    SLUICE_HOME: join(scratch, 'home'),
+  }
+  const printed = execFileSync(python, [here('measure.py'), report, 'sh', '-c', command], {
+    env,
+    encoding: 'utf8',
+    stdio: 'pipe',
+  })
+  return { ...JSON.parse(readFileSync(report, 'utf8')), output, printed }
+}
+
+/** Everything in `expected` must be in `actual`, numbers to nine digits. */
+function assertAgrees(actual: unknown, expected: unknown, path: string): void {
+  if (typeof expected === 'number')
+    assert.ok(
+      Math.abs(Number(actual) - expected) <= 1e-9 * Math.max(1, Math.abs(expected)),
+      `${path}: ${actual} is not ${expected}`,
+    )
+  else if (expected === null || typeof expected !== 'object') assert.equal(actual, expected, path)
+  else
+    for (const [key, value] of Object.entries(expected))
+      assertAgrees((actual as Record<string, unknown>)[key], value, `${path}.${key}`)
+}
+
+function median(runs: Run[]): number {
+  return runs.map(({ seconds }) => seconds).sort((a, b) => a - b)[runs.length >> 1]
+}
+
+async function compare(job: BenchJob): Promise<string[]> {
+  const input = await inputPath(job.input, folder, Number(flags.seed), Number(flags.scale))
+  const command = `"$NODE" "$SLUICE" ${job.gives === 'parquet' ? 'convert "$IN" -o "$OUT"' : 'profile "$IN" --json'}`
+  // The two take turns, so that both meet the same noise. The first turn only warms the file cache.
+  const turns = Array.from({ length: Number(flags.runs) + 1 }, () => [
+    run('sluice', command, input),
+    run('peer', job.peerCommand, input),
+  ]).slice(1)
+  const [ours, theirs] = [0, 1].map((side) => turns.map((turn) => turn[side]))
+  if (job.gives === 'parquet')
+    execFileSync(python, [here('same_tables.py'), ours[0].output, theirs[0].output], { stdio: 'inherit' })
+  else assertAgrees(JSON.parse(ours[0].printed), JSON.parse(theirs[0].printed), 'profile')
+  const megabytes = (bytes: number): string => `${Math.round(bytes / 1e6)} MB`
+  const peak = (runs: Run[]): string => megabytes(Math.max(...runs.map(({ peakBytes }) => peakBytes)))
+  return [
+    `${job.title} (${megabytes(statSync(input).size)})`,
+    job.peer,
+    ...[theirs, ours].map((runs) => `${median(runs).toFixed(2)} s`),
+    `${(median(theirs) / median(ours)).toFixed(2)}x`,
+    peak(theirs),
+    peak(ours),
+    job.gives === 'parquet'
+      ? `${(statSync(ours[0].output).size / statSync(theirs[0].output).size).toFixed(2)}x`
+      : '',
+  ]
+}
+
+const HEADINGS = [
+  'Job',
+  'Peer',
+  'Peer time',
+  'Sluice time',
+  'Speed',
+  'Peer memory',
+  'Sluice memory',
+  'Output size',
+]
+const printRow = (cells: string[]): void => console.log(`| ${cells.join(' | ')} |`)
+
+const unknown = chosen.find((id) => !JOBS.some((job) => job.id === id))
+assert.ok(!unknown, `There is no job ${unknown}. The jobs are ${JOBS.map(({ id }) => id).join(', ')}.`)
+console.log(
+  `${availableParallelism()} cores of ${cpus()[0].model}, Node ${process.versions.node}, median of ${flags.runs} runs\n`,
+)
+printRow(HEADINGS)
+printRow(HEADINGS.map(() => '---'))
+for (const job of JOBS.filter(({ id }) => chosen.length === 0 || chosen.includes(id)))
+  printRow(await compare(job))
+for (const side of ['sluice', 'peer']) rmSync(join(folder, side), { recursive: true, force: true })

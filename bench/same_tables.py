@@ -1,0 +1,13 @@
+"""Fails unless every column of the second Parquet file has the same values in the first."""
+import sys
+
+import pyarrow as pa
+import pyarrow.parquet as pq
+
+ours, theirs = (pq.ParquetFile(path) for path in sys.argv[1:])
+for name in theirs.schema_arrow.names:
+    mine, other = (file.read([name])[0] for file in (ours, theirs))
+    if pa.types.is_large_string(other.type):
+        other = other.cast(pa.string())
+    if not mine.equals(other):
+        sys.exit(f"The column {name} differs ({mine.type} and {other.type}).")
