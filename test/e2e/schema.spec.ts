@@ -1,3 +1,5 @@
+import { join } from 'node:path'
+import { duckdb } from './files.ts'
 import { expect, test } from './sluice.ts'
 
 const REFERRALS = 'name,ref\nAda,17\nBo,TBD\nCy,23\nDee,soon\n'
@@ -39,6 +41,18 @@ test('rows with misfits can be set aside, and are accounted for', async ({ sluic
 
   await sluice.button('Reset all').click()
   await expect(sluice.figure('Rows kept')).toHaveText('4')
+})
+
+test('a Parquet file is read in place until a type is overridden', async ({ sluice }) => {
+  const path = join(sluice.folder, 'codes.parquet')
+  await duckdb(`COPY (SELECT '12345' AS amount) TO '${path}'`)
+  const page = await sluice.open(path)
+  await sluice.section('Schema').click()
+  await expect(page.getByText('Read in place')).toBeVisible()
+  await page.getByLabel('Type').selectOption('Integer')
+  await expect(page.getByText('Read in place')).toBeHidden()
+  await sluice.section('Data').click()
+  await expect(sluice.cell(1, 1)).toHaveText('12,345')
 })
 
 test('a renamed column keeps its sort, and a taken name is refused', async ({ sluice }) => {

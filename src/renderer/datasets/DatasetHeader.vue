@@ -20,8 +20,8 @@ const warns = computed(() => dataset.notices.some(({ level }) => level === 'warn
       }}</TabsTrigger>
     </TabsList>
     <p class="summary cut grow muted figures">
-      {{ plural(dataset.rows.kept, 'row') }} · {{ plural(dataset.columns.length, 'column') }}
-      <template v-if="!dataset.source.member"> · {{ formatBytes(dataset.sourceBytes) }}</template>
+      {{ plural(dataset.rows.kept, 'row') }} · {{ plural(dataset.columns.length, 'column') }} ·
+      {{ formatBytes(dataset.sourceBytes) }}
     </p>
     <button v-if="dataset.rows.setAside" class="button quiet" @click="layout.dialog = 'set-aside'">
       <span class="warning figures">{{ formatCount(dataset.rows.setAside) }} set aside</span>

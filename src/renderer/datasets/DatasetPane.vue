@@ -14,7 +14,7 @@ import { useLayout } from '../shell/layout.ts'
 import MessageBar from '../ui/MessageBar.vue'
 import { provideView } from '../view/use-view.ts'
 import DatasetHeader from './DatasetHeader.vue'
-import { SOURCE_PROBLEMS } from './describe.ts'
+import { isReadInPlace, SOURCE_PROBLEMS } from './describe.ts'
 import type { Section, Tab } from './tabs.ts'
 
 // It brings ECharts, which the first rows should not wait for.
@@ -47,7 +47,7 @@ onUnmounted(() => layout.dialog !== 'workspace' && closeDialog())
     <DatasetHeader :dataset />
     <MessageBar
       v-if="problem"
-      :message="dataset.layout.format === 'parquet' ? problem : `${problem} This is the table as it was.`"
+      :message="isReadInPlace(dataset) ? problem : `${problem} This is the table as it was.`"
     >
       <button
         v-if="dataset.sourceState === 'changed'"

@@ -16,3 +16,7 @@ export const SOURCE_PROBLEMS: Partial<Record<Dataset['sourceState'], string>> = 
 export const sourceName = ({ path, member }: Source): string => fileName(member || path)
 
 export const sourceLocation = ({ path, member }: Source): string => (member ? `${path} › ${member}` : path)
+
+/** Such a dataset has no copy in the workspace, so it needs its source. */
+export const isReadInPlace = ({ layout, storedBytes }: Dataset): boolean =>
+  layout.format === 'parquet' && storedBytes === 0

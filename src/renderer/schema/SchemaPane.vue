@@ -14,8 +14,8 @@ const { dataset } = defineProps<{ dataset: Dataset }>()
 const field = useTemplateRef('field')
 const query = ref('')
 const columns = computed(() => dataset.columns.filter(({ name }) => contains(name, query.value)))
-/** Options apply by reading the source's text again. */
-const editable = computed(() => dataset.layout.format !== 'parquet' && dataset.sourceState !== 'missing')
+/** Options apply by reading the source again. */
+const editable = computed(() => dataset.sourceState !== 'missing')
 
 onCommands({ search: () => field.value?.focus() })
 </script>

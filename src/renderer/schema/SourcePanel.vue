@@ -1,7 +1,7 @@
 <script setup lang="ts">
 import { computed } from 'vue'
 import type { Dataset } from '../../contract/dataset.ts'
-import { FORMAT_NAMES, sourceLocation } from '../datasets/describe.ts'
+import { FORMAT_NAMES, isReadInPlace, sourceLocation } from '../datasets/describe.ts'
 import { desktop } from '../connection/client.ts'
 import { useReading } from '../opening/reading.ts'
 import { useLayout } from '../shell/layout.ts'
@@ -39,11 +39,11 @@ const shownLayout = computed(() => ({
         <dd>{{ FORMAT_NAMES[dataset.layout.format] }}</dd>
         <dt>Compression</dt>
         <dd>{{ dataset.layout.compression.join(' › ') || 'None' }}</dd>
-        <dt>{{ dataset.source.member ? 'Archive size' : 'Size' }}</dt>
+        <dt>Size</dt>
         <dd>{{ formatBytes(dataset.sourceBytes) }}</dd>
         <dt>In the workspace</dt>
         <dd>
-          {{ dataset.layout.format === 'parquet' ? 'Read in place' : formatBytes(dataset.storedBytes) }}
+          {{ isReadInPlace(dataset) ? 'Read in place' : formatBytes(dataset.storedBytes) }}
         </dd>
       </dl>
     </section>
@@ -70,7 +70,7 @@ const shownLayout = computed(() => ({
       </dl>
     </section>
 
-    <section v-if="editable" class="stack">
+    <section v-if="editable && (dataset.layout.format !== 'parquet' || options.changed)" class="stack">
       <div class="row">
         <h3 class="grow">Reading</h3>
         <button
