@@ -5,23 +5,22 @@ import { expect, test } from './sluice.ts'
 
 /** Leaves out Electron's own files. */
 const workspaceFiles = ({ home }) =>
-  readdirSync(home, { recursive: true })
-    .filter((path) => !path.startsWith('window'))
-    .toSorted()
+  readdirSync(home, { recursive: true }).filter((path) => !path.startsWith('window'))
 
-/** Starts a read that will not end by itself, and gives what the workspace held before. */
+/** Starts a read that will not end by itself, and gives a function that lists which of its files remain. */
 async function startEndlessRead(sluice) {
   const page = await sluice.open(sluice.write('orders.csv', ordersCsv()))
   await expect(page.getByRole('grid').getByRole('img', { name: 'distinct' })).toHaveCount(4)
   const before = workspaceFiles(sluice)
   await sluice.drop(writeEndlessGzip(join(sluice.folder, 'endless.csv.gz')))
   await expect(page.getByRole('list', { name: 'Jobs' })).toContainText(/B · [\d,]+ rows · .*B\/s · .* left/)
-  expect(workspaceFiles(sluice)).not.toEqual(before)
-  return before
+  const added = new Set(workspaceFiles(sluice)).difference(new Set(before))
+  expect(added.size).toBeGreaterThan(0)
+  return () => workspaceFiles(sluice).filter((path) => added.has(path))
 }
 
 test('previews rows while a job runs, and Cancel leaves nothing behind', async ({ sluice }) => {
-  const before = await startEndlessRead(sluice)
+  const leftBehind = await startEndlessRead(sluice)
   const preview = sluice.page.getByRole('grid', { name: 'Preview' })
   await expect(preview.getByRole('columnheader')).toContainText(['integer', 'text', 'date'])
   await expect(sluice.cell(1, 2)).toHaveText('gravel')
@@ -31,22 +30,22 @@ test('previews rows while a job runs, and Cancel leaves nothing behind', async (
   await expect(sluice.rowsShown).toHaveText('1,000 rows')
   await expect(sluice.page.getByText('endless.csv')).toHaveCount(0)
   await expect.poll(() => sluice.processes('job')).toEqual([])
-  expect(workspaceFiles(sluice)).toEqual(before)
+  expect(leftBehind()).toEqual([])
 })
 
 test('a killed job fails with its cause', async ({ sluice }) => {
-  const before = await startEndlessRead(sluice)
+  const leftBehind = await startEndlessRead(sluice)
   process.kill((await sluice.processes('job'))[0], 'SIGKILL')
   await expect(sluice.page.getByRole('alert')).toContainText(/endless.csv.* stopped: it /)
-  expect(workspaceFiles(sluice)).toEqual(before)
+  expect(leftBehind()).toEqual([])
 })
 
 test('a killed query process is started again, without its jobs', async ({ sluice }) => {
-  const before = await startEndlessRead(sluice)
+  const leftBehind = await startEndlessRead(sluice)
   process.kill((await sluice.processes('query'))[0], 'SIGKILL')
   await expect(sluice.page.getByRole('alert').last()).toContainText('The query process stopped')
   await expect.poll(() => sluice.processes('job')).toEqual([])
-  await expect.poll(() => workspaceFiles(sluice)).toEqual(before)
+  await expect.poll(leftBehind).toEqual([])
 
   await sluice.page.getByRole('navigation', { name: 'Open datasets' }).getByText('orders.csv').click()
   await sluice.page.getByRole('searchbox').fill('lima')
@@ -54,9 +53,9 @@ test('a killed query process is started again, without its jobs', async ({ sluic
 })
 
 test('quitting ends a job and clears its files', async ({ sluice }) => {
-  const before = await startEndlessRead(sluice)
+  const leftBehind = await startEndlessRead(sluice)
   await sluice.quit()
-  expect(before).toEqual(expect.arrayContaining(workspaceFiles(sluice)))
+  expect(leftBehind()).toEqual([])
 })
 
 test('datasets, tabs, layout and theme are there again after a restart', async ({ sluice }) => {

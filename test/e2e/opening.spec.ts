@@ -1,8 +1,10 @@
+import { execFile } from 'node:child_process'
 import { mkdirSync } from 'node:fs'
 import { join } from 'node:path'
+import { promisify } from 'node:util'
 import { gzipSync } from 'node:zlib'
 import { ordersCsv } from './files.ts'
-import { expect, test } from './sluice.ts'
+import { expect, ROOT, test } from './sluice.ts'
 
 test('opens paths from the command line, passing over flags, and lists them as recent', async ({
   sluice,
@@ -13,6 +15,18 @@ test('opens paths from the command line, passing over flags, and lists them as r
   await expect(page.getByRole('alert')).toHaveCount(0)
   const recent = ({ Menu }) => Menu.getApplicationMenu().getMenuItemById('recent').submenu.items[0].label
   expect(await sluice.app.evaluate(recent)).toBe(path)
+})
+
+test('`sluice open` hands its paths to the window that is already running', async ({ sluice }) => {
+  await sluice.start()
+  sluice.write('orders.csv', ordersCsv())
+  const env = { ...process.env, SLUICE_HOME: sluice.home }
+  await promisify(execFile)(
+    process.execPath,
+    [join(ROOT, 'bin/sluice.js'), 'open', '--disable-gpu', 'orders.csv'],
+    { cwd: sluice.folder, env },
+  )
+  await expect(sluice.rowsShown).toHaveText('1,000 rows')
 })
 
 test('picks several files from a folder of thousands', async ({ sluice }) => {
