@@ -96,7 +96,7 @@ export function findElectron(): string {
     return present ?? downloadOfficialRuntime() ?? condaRuntime()
   } catch (cause) {
     const advice = 'Or point ELECTRON_OVERRIDE_DIST_PATH at a folder that holds Electron 41 or later.'
-    throw new Error(`No Electron runtime was found. ${(cause as Error).message}\n${advice}`, { cause })
+    throw new Error(`No Electron runtime was found. ${(cause as Error).message} ${advice}`, { cause })
   }
 }
 

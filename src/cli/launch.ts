@@ -11,7 +11,9 @@ const APP = resolve(import.meta.dirname, '../..')
 export async function launchWindow(paths: string[]): Promise<void> {
   // Editors built on Electron set this in their terminals, and it would start plain Node.
   const env = { ...process.env, ELECTRON_RUN_AS_NODE: undefined }
-  const app = spawn(findElectron(), [APP, ...SANDBOX_FLAGS, ...paths], { stdio: 'inherit', env })
+  // npm runs scripts in the project's folder, but relative paths mean the one it was called from.
+  const cwd = process.env.npm_lifecycle_event === 'start' ? process.env.INIT_CWD : undefined
+  const app = spawn(findElectron(), [APP, ...SANDBOX_FLAGS, ...paths], { stdio: 'inherit', env, cwd })
   const quit = (): boolean => app.kill()
   process.on('SIGINT', quit).on('SIGTERM', quit)
   const [status, signal] = await once(app, 'exit')
