@@ -2,25 +2,40 @@
 // cells, and a full garbage collection for every few chunks. None of these arrays may outlive its chunk.
 
 interface ArrayKind<Items> {
-  new (buffer: ArrayBuffer, byteOffset: number, length: number): Items
+  new (buffer: ArrayBufferLike, byteOffset: number, length: number): Items
   BYTES_PER_ELEMENT: number
 }
 
 type Numbers = Uint8Array | Uint16Array | Int32Array | Float64Array
 
-const arena = { buffer: new ArrayBuffer(1 << 20), used: 0 }
+/**
+ * One view that reaches the arrays by their `byteOffset`. V8 compiles a constant view's address and bounds into a
+ * loop, which then takes half as long as one over several typed arrays. Pages that are never touched cost nothing.
+ */
+export const ARENA: DataView = new DataView(new ArrayBuffer(1 << 28))
+/** The first bytes are kept for a table, which a hot loop can then reach with no offset. */
+export const TABLE_BYTES = 1024
+
+const arena = { used: TABLE_BYTES, hasOverflowed: false }
 
 /** Takes back everything. */
 export function resetArena(): void {
-  arena.used = 0
+  arena.used = TABLE_BYTES
+  arena.hasOverflowed = false
+}
+
+/** False for the rare chunk that has had to put some arrays elsewhere. */
+export function areAllInArena(): boolean {
+  return !arena.hasOverflowed
 }
 
 /** An array whose contents are left over from earlier use. */
 export function unfilled<Items extends Numbers>(Kind: ArrayKind<Items>, length: number): Items {
   const size = Math.ceil((length * Kind.BYTES_PER_ELEMENT) / 8) * 8
-  // Arrays in the old buffer keep it alive for as long as they are needed.
-  if (arena.used + size > arena.buffer.byteLength) arena.buffer = new ArrayBuffer((arena.used + size) * 2)
-  return new Kind(arena.buffer, (arena.used += size) - size, length)
+  if (arena.used + size <= ARENA.byteLength)
+    return new Kind(ARENA.buffer, (arena.used += size) - size, length)
+  arena.hasOverflowed = true
+  return new Kind(new ArrayBuffer(size), 0, length)
 }
 
 export function zeros<Items extends Numbers>(Kind: ArrayKind<Items>, length: number): Items {

@@ -61,29 +61,33 @@ export function examine(values: Values, circumstances: Circumstances): Examined 
 }
 
 function findContent(values: Values, wantExamples: boolean): Examined {
-  const { bytes, count, weights } = values
-  const [starts, ends] = [zeros(Int32Array, count), zeros(Int32Array, count)]
-  const [markers, examples] = [new Set<string>(), new Set<string>()]
-  let [filled, blanks] = [0, 0]
+  const { bytes, count, cells } = values
+  const starts = zeros(Int32Array, count)
+  const ends = zeros(Int32Array, count)
+  const markers = new Set<string>()
+  const examples = new Set<string>()
+  let filled = cells.count
+  let blanks = 0
   for (let entry = 0; entry < count; entry++) {
-    if (values.lengths[entry] < 0) continue
-    let start = values.starts[entry]
-    let end = start + values.lengths[entry]
+    const length = values.lengths[entry]
+    let start = length < 0 ? 0 : values.starts[entry]
+    let end = length < 0 ? 0 : start + length
     while (start < end && isSpace(bytes[start])) start++
     while (start < end && isSpace(bytes[end - 1])) end--
-    const weight = weights ? weights[entry] : 1
+
     const marker =
       start < end && end - start <= 4 && MARKER_STARTS[bytes[start]]
         ? bytes.toString('latin1', start, end)
         : ''
-    if (start === end) blanks += weight
-    else if (marker && MISSING_MARKERS.includes(marker)) markers.add(marker)
-    else {
-      filled += weight
+    if (start < end && !(marker && MISSING_MARKERS.includes(marker))) {
       starts[entry] = start
       ends[entry] = end
       if (wantExamples && examples.size < MAX_EXAMPLES) examples.add(valueText(values, entry, EXAMPLE_BYTES))
+      continue
     }
+    filled -= cells.weightOf(entry)
+    if (marker) markers.add(marker)
+    else if (length >= 0) blanks += cells.weightOf(entry)
   }
   const evidence = { values: filled, blanks, markers: [...markers], fits: {}, examples: [...examples] }
   return { evidence, parsed: {}, starts, ends }
@@ -101,17 +105,18 @@ function tryReading(
   circumstances: Circumstances,
 ): Parsed | undefined {
   const { options, known, dotIsDecimal, lineOf } = circumstances
-  const { bytes, count, weights, quoted } = values
+  const { bytes, count, cells, quoted } = values
   const parse = parserFor(reading, options)
   const forbidden = forbiddenTraits(options)
   const refuseBareDots = reading === ',' && dotIsDecimal && !options.decimalMark
-  const [present, numbers, nanoseconds] = [
-    zeros(Uint8Array, count),
-    unfilled(Float64Array, count),
-    unfilled(Int32Array, count),
-  ]
+  const present = zeros(Uint8Array, count)
+  const numbers = unfilled(Float64Array, count)
+  const nanoseconds = unfilled(Int32Array, count)
   const odd = new Map<string, number>()
-  let [misfits, allTraits, wholeDigits, scale] = [0, 0, 0, 0]
+  let hasMisfits = false
+  let allTraits = 0
+  let wholeDigits = 0
+  let scale = 0
   parsed.fill(0)
   for (let entry = 0; entry < count; entry++) {
     const start = starts[entry]
@@ -120,7 +125,7 @@ function tryReading(
     const traits =
       refuseBareDots && !quoted[entry] && hasDot(bytes, start, end) ? MISFIT : parse(bytes, start, end)
     if (traits === MISFIT || traits & forbidden) {
-      misfits += weights ? weights[entry] : 1
+      hasMisfits = true
       if (odd.size > MAX_ODD_VALUES) continue
       const text = valueText(values, entry, MAX_SHOWN_BYTES)
       if (!odd.has(text)) odd.set(text, entry)
@@ -133,6 +138,10 @@ function tryReading(
     allTraits |= traits
     wholeDigits = Math.max(wholeDigits, parsed[WHOLE_DIGITS])
     scale = Math.max(scale, parsed[SCALE])
+  }
+  let misfits = 0
+  for (let entry = 0; hasMisfits && entry < count; entry++) {
+    if (starts[entry] < ends[entry] && !present[entry]) misfits += cells.weightOf(entry)
   }
   // Finding a line means counting up to it, and an earlier chunk's line would win anyway.
   const isKnown = (value: string): boolean =>

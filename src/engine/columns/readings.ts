@@ -64,16 +64,26 @@ export function forbiddenTraits({ readAs, dateOrder }: ColumnOptions): number {
   return family === 'time' && !dateOrder ? forbidden | BY_CONVENTION : forbidden
 }
 
-function booleanParser(truths: RegExp, falsehoods: RegExp): Parser {
-  return (bytes, start, end) => {
-    const text = end - start <= 5 ? bytes.toString('latin1', start, end) : ''
-    parsed[VALUE] = truths.test(text) ? 1 : 0
-    return parsed[VALUE] || falsehoods.test(text) ? 0 : MISFIT
-  }
+const [TRUE, FALS] = ['true', 'fals'].map((word) => Buffer.from(word).readInt32LE())
+const LOWER_CASE = 0x20202020
+
+function parseBoolean(bytes: Buffer, start: number, end: number): number {
+  const word = end - start < 4 ? 0 : bytes.readInt32LE(start) | LOWER_CASE
+  parsed[VALUE] = word === TRUE ? 1 : 0
+  const isFalse = word === FALS && end - start === 5 && (bytes[end - 1] | 0x20) === 0x65
+  return isFalse || (word === TRUE && end - start === 4) ? 0 : MISFIT
+}
+
+/** Once the user has called a column boolean, its other usual spellings fit too. */
+function parseAnyBoolean(bytes: Buffer, start: number, end: number): number {
+  const match =
+    end - start <= 5 && /^(?:(true|t|yes|y|1)|false|f|no|n|0)$/i.exec(bytes.toString('latin1', start, end))
+  parsed[VALUE] = match && match[1] ? 1 : 0
+  return match ? 0 : MISFIT
 }
 
 const PARSERS: Record<Reading, Parser> = {
-  boolean: booleanParser(/^true$/i, /^false$/i),
+  boolean: parseBoolean,
   '.': (bytes, start, end) => parseNumber(bytes, start, end, DOT),
   ',': (bytes, start, end) => parseNumber(bytes, start, end, COMMA),
   'month-first': (bytes, start, end) => parseTime(bytes, start, end, true),
@@ -105,7 +115,7 @@ export function withoutUnit(bytes: Buffer, start: number, end: number): Buffer {
 export function parserFor(reading: Reading, { readAs }: ColumnOptions): Parser {
   if (readAs === 'unix-seconds') return unixParser(9)
   if (readAs === 'unix-milliseconds') return unixParser(6)
-  if (readAs === 'boolean') return booleanParser(/^(true|t|yes|y|1)$/i, /^(false|f|no|n|0)$/i)
+  if (readAs === 'boolean') return parseAnyBoolean
   if (readAs !== 'amount') return PARSERS[reading]
   return (bytes, start, end) => {
     const number = withoutUnit(bytes, start, end)

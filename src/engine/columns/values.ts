@@ -18,12 +18,12 @@ export interface Values {
   /** -1 for an entry that is absent, or that the user called missing. */
   lengths: Int32Array
   quoted: Uint8Array
-  /** How many cells each entry stands for, or null if each stands for one. */
-  weights: Int32Array | null
+  cells: Cells
 }
 
 export interface RawText extends Padded {
   unescape: Unescape
+
   /** Null for UTF-8. */
   decoder: Decoder | null
 }
@@ -58,7 +58,7 @@ export function readValues(cells: Cells, source: RawText, missing: string[] = []
     starts[entry] = start
     lengths[entry] = length
   }
-  return { count, bytes: sink.written(), view: sink.view, starts, lengths, quoted, weights: cells.weights() }
+  return { count, bytes: sink.written(), view: sink.view, starts, lengths, quoted, cells }
 }
 
 function appendText(source: RawText, start: number, end: number): boolean {

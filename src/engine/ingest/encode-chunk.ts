@@ -118,7 +118,7 @@ function encodeOne(
   const { cells, values, examined } = column
   const typed = typeEntries(values, examined, decision, options)
   const varied =
-    !cells.codes || (cells.count >= CELLS_TO_JUDGE_VARIETY && cells.entryCount > cells.count * 0.7)
+    !cells.codes || (cells.count >= CELLS_TO_JUDGE_VARIETY && cells.entryCount > cells.count * 0.3)
   const counts = countValues && lists.length === 0 ? countEntries(values, typed, type) : null
   return [{ encoded, evidence, varied, counts }, encodeColumn({ ...column, type, typed })]
 }

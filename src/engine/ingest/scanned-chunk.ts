@@ -53,7 +53,6 @@ export class ScannedChunk {
 
   constructor(request: ChunkRequest) {
     const { encoding, known } = request
-    resetArena()
     this.request = request
     this.source = {
       ...overPadded(request.bytes),
@@ -79,6 +78,7 @@ export class ScannedChunk {
   examine({ key, build }: ScannedColumn): ExaminedColumn {
     const { cells, lists } = build()
     const { options } = this.names.get(key)!
+
     const values = readValues(cells, { ...this.source, unescape: this.scan.unescape }, options.missing)
     const examined = examine(values, {
       options,
@@ -104,6 +104,7 @@ export class ScannedChunk {
   }
 
   private runScan(): Scan {
+    resetArena()
     const { format, plan, state, isLast, known } = this.request
     const { bytes, view } = this.source
     const hasFillByte = this.source.decoder !== null && bytes.includes(0xff)

@@ -19,10 +19,10 @@ export function countEntries(
   { present, numbers }: Typed,
   { kind }: ColumnType,
 ): ValueCounts | null {
-  if (!values.weights) return null
+  if (!values.cells.codes) return null
   const entries: number[] = []
   for (let entry = 0; entry < values.count; entry++) if (present[entry]) entries.push(entry)
-  const weights = new Int32Array(entries.map((entry) => values.weights![entry]))
+  const weights = new Int32Array(entries.map((entry) => values.cells.weightOf(entry)))
   if (!numbers) {
     const areShort = entries.every((entry) => values.lengths[entry] <= MAX_KEY_BYTES)
     return areShort ? { keys: entries.map((entry) => valueText(values, entry)), weights } : null

@@ -66,8 +66,10 @@ export function findByte({ bytes, view }: Padded, from: number, byte: number): n
 const DENSE = 100
 
 function countInWords(bytes: Buffer, byte: number): number {
-  const [view, pattern] = [new DataView(bytes.buffer, bytes.byteOffset, bytes.length), inEveryByte(byte)]
-  let [count, at] = [0, 0]
+  const view = new DataView(bytes.buffer, bytes.byteOffset, bytes.length)
+  const pattern = inEveryByte(byte)
+  let count = 0
+  let at = 0
   for (const last = (bytes.length - 4) | 0; at <= last; at = (at + 4) | 0) {
     const word = view.getInt32(at, true) ^ pattern
     const matches = ~((((word & 0x7f7f7f7f) + 0x7f7f7f7f) | word) >>> 7) & 0x01010101

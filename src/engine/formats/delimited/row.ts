@@ -41,7 +41,9 @@ export class RowSplitter {
   split(rowStart: number, bounds: Int32Array, at: number, width: number): Outcome {
     const { bytes, view } = this.source
     const { delimiter, quote, lineEnd, spaced } = this.dialect
-    const [length, delimiters, lineEnds] = [bytes.length, inEveryByte(delimiter), inEveryByte(lineEnd)]
+    const length = bytes.length
+    const delimiters = inEveryByte(delimiter)
+    const lineEnds = inEveryByte(lineEnd)
     let filledCount = 0
     for (let field = 0, start = rowStart; ; field++) {
       if (spaced && field > 0 && start < length && bytes[start] === SPACE) start++
@@ -106,7 +108,8 @@ export class RowSplitter {
     const { bytes } = this.source
     const { delimiter, quote, lineEnd } = this.dialect
     this.strayQuotes++
-    let [paired, afterQuote] = [true, false]
+    let paired = true
+    let afterQuote = false
     for (let at = from; ; at++) {
       if (at === bytes.length && !this.isLast) return UNFINISHED
       const endsLine = at === bytes.length || bytes[at] === lineEnd

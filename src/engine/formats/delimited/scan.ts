@@ -1,3 +1,4 @@
+import { ARENA, TABLE_BYTES, unfilled } from '../../columns/arena.ts'
 import type { Cells } from '../../columns/cells.ts'
 import { IntList } from '../../columns/int-list.ts'
 import { countByte, CR, findByte } from '../../text/search.ts'
@@ -14,41 +15,42 @@ const BLOCK_ROWS = 256
 /** Bounds a scan's memory even when every row is far shorter than the header. */
 const MAX_CELLS = 1 << 24
 
-/** One counter holds the fields found in its low bits and the line ends above them. */
-const FIELD_BITS = 20
-const FIELD_MASK = (1 << FIELD_BITS) - 1
-const bounds = new Int32Array(1 << FIELD_BITS)
-/** What each byte adds to the counter. */
-const STEPS = new Int32Array(256)
+/** The most fields in a block. */
+const BLOCK_FIELDS = 1 << 19
+/** One counter holds the place for the next field's start in its low bits, and the line ends found above them. */
+const PLACE_BITS = 22
+const PLACE_MASK = (1 << PLACE_BITS) - 1
 
 /**
- * Writes where each field starts, for text with no quotes, and gives the number of line ends. Each byte overwrites
- * the next free place and only a separator moves on, so there is no branch for the processor to guess wrong.
+ * Writes where each field starts, for text with no quotes. The arena begins with what each byte adds to the counter.
+ * Each byte overwrites the next free place and only a separator moves on, so there is no branch to guess wrong.
  */
-function splitPlain(view: DataView, from: number, limit: number): number {
-  // V8 reads locals more cheaply than it does a module's constants.
-  const [starts, steps] = [bounds, STEPS]
-  let counter = 1
-  starts[0] = from
+function splitPlain(text: DataView, from: number, limit: number, firstPlace: number): number {
+  const memory = ARENA
+  let counter = (firstPlace + 4) | 0
+  memory.setInt32(firstPlace, from, true)
   for (
     let at = from | 0, last = (limit - 4) | 0;
-    at <= last && counter < BLOCK_ROWS << FIELD_BITS;
+    at <= last && counter < BLOCK_ROWS << PLACE_BITS;
     at = (at + 4) | 0
   ) {
-    const word = view.getInt32(at, true)
-    starts[counter & FIELD_MASK] = (at + 1) | 0
-    counter = (counter + steps[word & 0xff]) | 0
-    starts[counter & FIELD_MASK] = (at + 2) | 0
-    counter = (counter + steps[(word >>> 8) & 0xff]) | 0
-    starts[counter & FIELD_MASK] = (at + 3) | 0
-    counter = (counter + steps[(word >>> 16) & 0xff]) | 0
-    starts[counter & FIELD_MASK] = (at + 4) | 0
-    counter = (counter + steps[word >>> 24]) | 0
+    const word = text.getInt32(at, true)
+    memory.setInt32(counter & PLACE_MASK, (at + 1) | 0, true)
+    counter = (counter + memory.getInt32((word & 0xff) << 2, true)) | 0
+    memory.setInt32(counter & PLACE_MASK, (at + 2) | 0, true)
+    counter = (counter + memory.getInt32((word >>> 6) & 0x3fc, true)) | 0
+    memory.setInt32(counter & PLACE_MASK, (at + 3) | 0, true)
+    counter = (counter + memory.getInt32((word >>> 14) & 0x3fc, true)) | 0
+    memory.setInt32(counter & PLACE_MASK, (at + 4) | 0, true)
+    counter = (counter + memory.getInt32((word >>> 22) & 0x3fc, true)) | 0
   }
   return counter
 }
 
 class DelimitedScanner {
+  /** The first array of a fresh arena, so that its places fit the counter. */
+  private readonly bounds = unfilled(Int32Array, BLOCK_FIELDS)
+
   readonly columns: Cells[]
   readonly rowStarts = new IntList()
   readonly rowEnds = new IntList()
@@ -72,9 +74,9 @@ class DelimitedScanner {
     const likelyRows = (1.05 * countByte(bytes, 0, sample, plan.lineEnd) * bytes.length) / (sample + 1)
     const expected = Math.ceil(Math.min(likelyRows, MAX_CELLS / plan.keys.length))
     this.columns = plan.keys.map((key) => request.newCells(key, expected))
-    STEPS.fill(0)
-    STEPS[plan.delimiter] = 1
-    STEPS[plan.lineEnd] = 1 + (1 << FIELD_BITS)
+    const steps = new Int32Array(ARENA.buffer, 0, TABLE_BYTES / 4).fill(0)
+    steps[plan.delimiter] = 4
+    steps[plan.lineEnd] = 4 + (1 << PLACE_BITS)
   }
 
   run(): void {
@@ -86,16 +88,18 @@ class DelimitedScanner {
 
   /** The fast way, for rows that have no quotes and the right number of fields. Takes all of a block or none. */
   private takePlainBlock(): boolean {
-    const { request, plan, position, columns } = this
+    const { request, plan, position, columns, bounds } = this
     const { bytes } = request
     if (request.refused.size > 0 || plan.spaced) return false
     if (this.nextQuote < position)
       this.nextQuote = plan.quote < 0 ? bytes.length : findByte(request, position, plan.quote)
-    const limit = Math.min(this.nextQuote, position + FIELD_MASK - 8)
-    const counter = splitPlain(request.view, position, limit)
-    const [rowCount, width] = [counter >>> FIELD_BITS, columns.length]
+    const limit = Math.min(this.nextQuote, position + BLOCK_FIELDS - 8)
+    const counter = splitPlain(request.view, position, limit, bounds.byteOffset)
+    const rowCount = counter >>> PLACE_BITS
+    const width = columns.length
     const soonQuoted = limit === this.nextQuote && rowCount < 16
-    if (rowCount === 0 || soonQuoted || rowCount * width >= (counter & FIELD_MASK)) return false
+    if (rowCount === 0 || soonQuoted || bounds.byteOffset + rowCount * width * 4 >= (counter & PLACE_MASK))
+      return false
 
     const lastGap = bounds[width] - position > 1 && bytes[bounds[width] - 2] === CR ? 2 : 1
     for (let row = 0; row < rowCount; row++) {
@@ -122,11 +126,13 @@ class DelimitedScanner {
       request: { bytes },
       columns,
       splitter,
+      bounds,
       position: blockStart,
     } = this
     const stride = columns.length * 2
     const mostRows = Math.min(BLOCK_ROWS, Math.floor(bounds.length / stride))
-    let [rowCount, finished] = [0, true]
+    let rowCount = 0
+    let finished = true
     while (rowCount < mostRows && this.position < bytes.length) {
       const outcome = splitter.split(this.position, bounds, rowCount * stride, columns.length)
       finished = outcome !== 'unfinished'
@@ -158,7 +164,7 @@ class DelimitedScanner {
       )
     if (refused.has(position)) return this.refuse(refused.get(position)!)
     if (fieldCount < width) {
-      bounds.fill(0, at + fieldCount * 2, at + width * 2)
+      this.bounds.fill(0, at + fieldCount * 2, at + width * 2)
       remark(this.remarks, 'short', position)
     }
     this.rowStarts.push(position)

@@ -4,7 +4,7 @@ import { Cells } from '../../columns/cells.ts'
 import type { Typed } from '../../columns/typed.ts'
 import type { Values } from '../../columns/values.ts'
 import { Sink } from '../../text/sink.ts'
-import { bitWidth, writePacked, writeRun } from './hybrid.ts'
+import { bitWidth, roomToPack, writePacked, writeRun } from './hybrid.ts'
 import { writeFlatLevels, writeListLevels, writeUniformLevels } from './levels.ts'
 import { dataPage, dictionaryPage, type Page } from './pages.ts'
 import { type Bounds, textBounds, writeBooleans, writeNumbers, writeTexts } from './plain.ts'
@@ -36,7 +36,6 @@ export interface ColumnData {
 }
 
 const sink = new Sink()
-const scratch = { present: new Uint16Array(0), indices: new Uint16Array(0) }
 
 function assemble(
   dictionary: Page | null,
@@ -61,12 +60,9 @@ export function missingChunk(rowCount: number, listDepth: number): ColumnChunk {
   })
 }
 
+/** Uses up the column's codes. */
 export function encodeColumn(column: ColumnData): ColumnChunk {
   const { cells, type } = column
-  if (scratch.present.length < cells.count + 8) {
-    scratch.present = new Uint16Array(cells.count * 2 + 8)
-    scratch.indices = new Uint16Array(cells.count * 2 + 8)
-  }
   const entries = presentEntries(column.typed.present, null, cells.entryCount)
   if (entries.length === 0 && column.lists.length === 0) return missingChunk(cells.count, 0)
   // Parquet has no dictionary of booleans.
@@ -86,18 +82,19 @@ function presentEntries(present: Uint8Array, codes: Uint16Array | null, count: n
   return entries.subarray(0, found)
 }
 
-/** Starts a data page. Unless every cell is present in a flat column, `scratch.present` must say which are. */
+/** Starts a data page. `present` may be left out if every cell is, in a column that is no list. */
 function startDataPage(
   { cells, lists }: ColumnData,
   presentCount: number,
+  present?: Uint16Array,
 ): { levelCount: number; nullCount: number } {
   sink.length = 0
   let levelCount = cells.count
   if (lists.length > 0) {
     const isWritten = (cell: number): boolean => cells.lengths[cells.codes ? cells.codes[cell] : cell] > 0
-    levelCount = writeListLevels(sink, lists, scratch.present.subarray(0, cells.count), isWritten)
+    levelCount = writeListLevels(sink, lists, present!, isWritten)
   } else if (presentCount === cells.count) writeUniformLevels(sink, cells.count, 0, true)
-  else writeFlatLevels(sink, scratch.present, cells.count)
+  else writeFlatLevels(sink, present!, cells.count)
   return { levelCount, nullCount: levelCount - presentCount }
 }
 
@@ -107,8 +104,8 @@ function writeValues({ type, values, typed: { numbers, exact } }: ColumnData, en
     return type.kind === 'boolean'
       ? writeBooleans(sink, numbers, entries)
       : writeNumbers(sink, leafOf(type), numbers, exact, entries)
-  if (values.weights) writeTexts(sink, values, entries)
-  else sink.append(values.bytes)
+  if (!values.cells.codes) sink.append(values.bytes)
+  else writeTexts(sink, values, entries)
   return textBounds(values, entries)
 }
 
@@ -118,9 +115,10 @@ function encodePlain(column: ColumnData): ColumnChunk {
     typed: { present },
   } = column
   const entries = presentEntries(present, codes, count)
-  if (codes) for (let cell = 0; cell < count; cell++) scratch.present[cell] = present[codes[cell]]
-  else scratch.present.set(present)
-  const counts = startDataPage(column, entries.length)
+  const cellsPresent = roomToPack(count)
+  if (codes) for (let cell = 0; cell < count; cell++) cellsPresent[cell] = present[codes[cell]]
+  else cellsPresent.set(present)
+  const counts = startDataPage(column, entries.length, cellsPresent)
   const bounds = writeValues(column, entries)
   return assemble(null, dataPage(sink.written(), counts.levelCount, 'PLAIN'), { ...counts, bounds })
 }
@@ -153,15 +151,14 @@ function arrangeDictionary(
   return { places, listed }
 }
 
-/** Fills both scratch arrays without a branch, and gives the number of present cells. */
-function placeCells(codes: Uint16Array, count: number, places: Int32Array): number {
-  const { present, indices } = scratch
+/** Turns the codes into the places of the present cells, without a branch, and gives their number. */
+function placeCells(codes: Uint16Array, count: number, places: Int32Array, present: Uint16Array): number {
   let found = 0
   for (let cell = 0; cell < count; cell++) {
     const place = places[codes[cell]]
     const isPresent = ~place >>> 31
     present[cell] = isPresent
-    indices[found] = place
+    codes[found] = place
     found = (found + isPresent) | 0
   }
   return found
@@ -175,13 +172,15 @@ function encodeShared(column: ColumnData, codes: Uint16Array, entries: Int32Arra
   const dictionary = dictionaryPage(sink.written(), listed.length)
 
   const codesArePlaces = listed.length === cells.entryCount && column.lists.length === 0
-  if (codesArePlaces) scratch.indices.set(codes.subarray(0, cells.count))
-  const presentCount = codesArePlaces ? cells.count : placeCells(codes, cells.count, places)
-  const counts = startDataPage(column, presentCount)
+  const present = codesArePlaces ? undefined : roomToPack(cells.count)
+  // List levels read the codes too, so those are placed in a copy.
+  const indices = column.lists.length > 0 ? codes.slice() : codes
+  const presentCount = present ? placeCells(indices, cells.count, places, present) : cells.count
+  const counts = startDataPage(column, presentCount, present)
   const width = Math.max(1, bitWidth(listed.length - 1))
   sink.append(Uint8Array.of(width))
   if (listed.length === 1) writeRun(sink, 0, presentCount, width)
-  else writePacked(sink, scratch.indices, presentCount, width)
+  else writePacked(sink, indices, presentCount, width)
   return assemble(dictionary, dataPage(sink.written(), counts.levelCount, 'RLE_DICTIONARY'), {
     ...counts,
     bounds,

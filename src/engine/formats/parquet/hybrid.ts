@@ -1,3 +1,4 @@
+import { unfilled } from '../../columns/arena.ts'
 import type { Sink } from '../../text/sink.ts'
 
 // Parquet's "RLE/bit-packing hybrid", which holds levels and dictionary indices.
@@ -18,44 +19,56 @@ export function writeRun(sink: Sink, value: number, count: number, width: number
   sink.length += (width + 7) >> 3
 }
 
+export function roomToPack(count: number): Uint16Array {
+  return unfilled(Uint16Array, count + 8)
+}
+
 /** Packs `count` values of at most 16 bits. `values` must be readable up to the next multiple of 8. */
 export function writePacked(sink: Sink, values: Uint16Array, count: number, width: number): void {
   const groups = (count + 7) >> 3
   values.fill(0, count, groups * 8)
   writeVarint(sink, groups * 2 + 1)
   sink.reserve(groups * width + 8)
-  const pairs = new Int32Array(values.buffer, values.byteOffset, groups * 4)
+  const pairs = new DataView(values.buffer, values.byteOffset, groups * 16)
   if (width <= 8) packNarrow(sink.view, sink.length, pairs, width)
   else packWide(sink.view, sink.length, pairs, width)
   sink.length += groups * width
 }
 
-/** Two neighbouring 16-bit values, closed up to `2 * width` bits. */
-function joined(pair: number, width: number): number {
-  return (pair & 0xffff) | ((pair >>> 16) << width)
+/** Two neighbouring 16-bit values, closed up. These loops multiply, since x86 shifts by only one variable at a time. */
+function joined(pair: number, scale: number): number {
+  return (pair & 0xffff) | Math.imul(pair >>> 16, scale)
 }
 
 /** Eight values fill `width` whole bytes, so no bits carry over from one turn to the next. */
-function packNarrow(view: DataView, start: number, pairs: Int32Array, width: number): void {
-  const half = width * 4
-  for (let pair = 0, at = start; pair < pairs.length; pair = (pair + 4) | 0, at = (at + width) | 0) {
-    const low = joined(pairs[pair], width) | (joined(pairs[pair | 1], width) << (width << 1))
-    const high = joined(pairs[pair | 2], width) | (joined(pairs[pair | 3], width) << (width << 1))
-    // Shifts count modulo 32, so a shift by 32 takes two steps.
-    view.setInt32(at, low | ((high << (half - 1)) << 1), true)
-    view.setInt32((at + 4) | 0, high >>> (32 - half), true)
+function packNarrow(out: DataView, start: number, pairs: DataView, width: number): void {
+  const one = 1 << width
+  const two = 1 << (width * 2)
+  const four = (2 ** (width * 4)) | 0
+  const rest = (32 - width * 4) | 0
+  const end = pairs.byteLength | 0
+  for (let from = 0, at = start | 0; from < end; from = (from + 16) | 0, at = (at + width) | 0) {
+    const low =
+      joined(pairs.getInt32(from, true), one) | Math.imul(joined(pairs.getInt32(from | 4, true), one), two)
+    const high =
+      joined(pairs.getInt32(from | 8, true), one) |
+      Math.imul(joined(pairs.getInt32(from | 12, true), one), two)
+    out.setInt32(at, low | Math.imul(high, four), true)
+    out.setInt32((at + 4) | 0, high >>> rest, true)
   }
 }
 
-function packWide(view: DataView, start: number, pairs: Int32Array, width: number): void {
-  let [at, pending, pendingBits] = [start, 0, 0]
-  for (let pair = 0; pair < pairs.length; pair++) {
-    const bits = joined(pairs[pair], width)
-    const overflow = (bits >>> 1) >>> (31 - pendingBits)
-    view.setInt32(at, pending | (bits << pendingBits), true)
-    const total = pendingBits + width * 2
-    pending = total >= 32 ? overflow : (pending | (bits << pendingBits)) >>> (total & ~7)
+/** Each pair is written over the unfinished byte of the pair before. */
+function packWide(out: DataView, start: number, pairs: DataView, width: number): void {
+  const one = 1 << width
+  const pairBits = (width * 2) | 0
+  const end = pairs.byteLength | 0
+  for (let from = 0, at = start | 0, pending = 0, pendingBits = 0; from < end; from = (from + 4) | 0) {
+    const bits = joined(pairs.getInt32(from, true), one)
+    out.setInt32(at, pending | (bits << pendingBits), true)
+    const total = (pendingBits + pairBits) | 0
     at = (at + (total >> 3)) | 0
     pendingBits = total & 7
+    pending = (bits >>> 1) >>> ((pairBits - pendingBits - 1) | 0)
   }
 }

@@ -1,5 +1,5 @@
 import type { Sink } from '../../text/sink.ts'
-import { bitWidth, writePacked, writeRun } from './hybrid.ts'
+import { bitWidth, roomToPack, writePacked, writeRun } from './hybrid.ts'
 
 /** In a version 1 data page, each kind of level follows its length in bytes. */
 function writeLevels(sink: Sink, write: () => void): void {
@@ -30,8 +30,8 @@ export function writeListLevels(
   isWritten: (cell: number) => boolean,
 ): number {
   const depth = lists.length
-  const capacity = lists.reduce((sum, sizes) => sum + sizes.length, present.length + 8)
-  const [repetitions, definitions] = [new Uint16Array(capacity), new Uint16Array(capacity)]
+  const capacity = lists.reduce((sum, sizes) => sum + sizes.length, present.length)
+  const [repetitions, definitions] = [roomToPack(capacity), roomToPack(capacity)]
   const next = new Int32Array(depth + 1)
   let [count, anyWritten] = [0, false]
 

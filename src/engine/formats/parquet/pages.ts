@@ -16,8 +16,8 @@ function page(
 ): Page {
   const body = zstdCompressSync(content, {
     params: { [constants.ZSTD_c_compressionLevel]: 1 },
-    // Most pages pack to under half, and then Node need not join the output from pieces.
-    chunkSize: (content.length >> 1) + 1024,
+    // With room for the worst case, zstd packs in one pass and not through its slower streaming window.
+    chunkSize: content.length + (content.length >> 7) + 1024,
   })
   const writer = new ByteWriter(64)
   writePageHeader(writer, {

@@ -20,7 +20,8 @@ export function textBounds({ bytes, starts, lengths }: Values, entries: Int32Arr
     }
     return lengths[first] - lengths[second]
   }
-  let [least, most] = [entries[0], entries[0]]
+  let least = entries[0]
+  let most = entries[0]
   for (let index = 1; index < entries.length; index++) {
     if (compare(entries[index], least) < 0) least = entries[index]
     else if (compare(entries[index], most) > 0) most = entries[index]
@@ -36,7 +37,8 @@ export function writeTexts(sink: Sink, values: Values, entries: Int32Array): voi
 }
 
 function writeFloats(view: DataView, start: number, numbers: Float64Array, entries: Int32Array): Bounds {
-  let [least, most] = [Infinity, -Infinity]
+  let least = Infinity
+  let most = -Infinity
   for (let index = 0; index < entries.length; index++) {
     const value = numbers[entries[index]]
     view.setFloat64(start + index * 8, value, true)
@@ -55,7 +57,8 @@ function writeIntegers(
   entries: Int32Array,
   size: number,
 ): Bounds {
-  let [least, most] = [Infinity, -Infinity]
+  let least = Infinity
+  let most = -Infinity
   let leastLong: bigint | number = Infinity
   let mostLong: bigint | number = -Infinity
   for (let index = 0, at = start; index < entries.length; index++, at += size) {

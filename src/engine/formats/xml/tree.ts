@@ -173,7 +173,8 @@ function buildColumn(
   const { holder, indices } = isOwnHolder ? { holder: node, indices: null } : holders(node, repeated)
   const count = holder.owners.length
   const bounds = zeros(Int32Array, count * 2)
-  const [starts, ends] = [node.starts.items, node.ends.items]
+  const starts = node.starts.items
+  const ends = node.ends.items
   for (let index = 0; index < node.starts.length; index++) {
     const cell = indices ? indices[index] : index
     bounds[cell * 2] = starts[index]

@@ -1,6 +1,6 @@
 import { LIMITS } from '../../../contract/limits.ts'
 import type { Unescape } from '../../columns/values.ts'
-import { CR, firstMarked, inEveryByte, LF, type Padded, SPACE, TAB, zeroBytes } from '../../text/search.ts'
+import { CR, firstMarked, inEveryByte, LF, type Padded, SPACE, TAB } from '../../text/search.ts'
 import type { Sink } from '../../text/sink.ts'
 import { builtInReference, entityLimit } from './entities.ts'
 import {
@@ -19,7 +19,7 @@ import {
 const word = (text: string): number => Buffer.from(text).readInt32LE()
 const [LT, GT, AMP, QUOT, QUOT_END, HEX_LF] = ['&lt;', '&gt;', 'amp;', '&quo', 'uot;', '#xA;'].map(word)
 const [QUOTE] = Buffer.from('"')
-const [AMPERSANDS, LESSES, RETURNS] = [AMPERSAND, LESS, CR].map(inEveryByte)
+const [AMPERSANDS, LESSES, RETURNS, ONES] = [AMPERSAND, LESS, CR, 1].map(inEveryByte)
 const REFERENCE = /^&([^\s&;<]+);/
 /** UTF-16 halves written as two references, as some exporters do. */
 const SURROGATE_PAIR = /^&(#xD[89AB]\w\w|#5[56]\d{3});&(#xD[C-F]\w\w|#5[67]\d{3});/i
@@ -31,16 +31,16 @@ const LONGEST_REFERENCE = 80
  */
 function copyRun(view: DataView, at: number, end: number, sink: Sink, inAttribute: boolean): number {
   const out = sink.view
-  const controls = inAttribute ? inEveryByte(LF + 1) : 0
-  let to = sink.length
+  // A byte is marked if it is below `floor` once XORed with `control`.
+  const control = inAttribute ? 0 : RETURNS
+  const floor = inAttribute ? inEveryByte(CR + 1) : ONES
+  let to = sink.length | 0
   while (at < end) {
     const text = view.getInt32(at, true)
     out.setInt32(to, text, true)
     const marks =
-      (zeroBytes(text ^ AMPERSANDS) |
-        zeroBytes(text ^ LESSES) |
-        zeroBytes(text ^ RETURNS) |
-        (((text - controls) | 0) & ~text)) &
+      (((text ^ AMPERSANDS) - ONES) | 0 | (((text ^ LESSES) - ONES) | 0) | (((text ^ control) - floor) | 0)) &
+      ~text &
       0x80808080
     if (marks === 0) {
       at = (at + 4) | 0

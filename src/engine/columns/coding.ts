@@ -1,0 +1,111 @@
+// The keys of short values, and the hottest loops of an ingest, which look them up. The loops make no call and hold
+// no other loop, so that V8 keeps their state in registers. Their places are byte offsets in the arena.
+// Array destructuring would hide from V8 that the arena is a constant.
+
+import { ARENA } from './arena.ts'
+
+/** A value this short is its own key: seven bytes and its length. */
+export const INLINE_BYTES = 7
+/** A value this short fits one word, and so has a quicker way. */
+export const TINY_BYTES = 4
+/** A slot holds a key's two halves and its entry. A high half of 0 marks it free. */
+export const SLOT_INTS = 4
+const GOLDEN = 0x9e3779b1 | 0
+
+/** The bits of a word from its byte `length` up, for a length of 0 to 4. Shifts count modulo 32, so it takes two. */
+function beyond(length: number): number {
+  return (-1 << (length << 2)) << (length << 2)
+}
+
+export function lowKey(text: DataView, start: number, length: number): number {
+  return text.getInt32(start, true) & ~(beyond(length) & ((length - 5) >> 31))
+}
+
+export function highKey(text: DataView, start: number, length: number): number {
+  const bytes = text.getInt32((start + 4) | 0, true) & ~(-1 << (length << 3)) & ((4 - length) >> 31)
+  return bytes | ((length + 1) << 24)
+}
+
+export function slotOf(low: number, high: number, shift: number): number {
+  return (Math.imul(low ^ Math.imul(high, 0x85ebca6b), GOLDEN) >>> shift) << 2
+}
+
+/** Differs for any two tiny values. The word is filled up with 0xFF, which is in no UTF-8 text. */
+export function tinyHash(text: DataView, start: number, length: number): number {
+  return Math.imul(text.getInt32(start, true) | beyond(length), GOLDEN)
+}
+
+/** A run of cells to code: where their bounds are, and where their codes go. */
+export interface Run {
+  text: DataView
+  stride: number
+  gap: number
+  stop: number
+}
+
+/**
+ * Codes tiny values from a cache of `1 << bits` words. A word's place and its top bits together are a whole hash,
+ * and its low bits are the entry plus 1. Stops at the first cell that needs more, and gives the place of its code.
+ */
+export function codeCached(
+  run: Run,
+  firstBounds: number,
+  firstCode: number,
+  cache: number,
+  bits: number,
+): number {
+  const memory = ARENA
+  const text = run.text
+  const stride = run.stride | 0
+  const gap = run.gap | 0
+  const stop = run.stop | 0
+  const base = cache | 0
+  const shift = (32 - bits) | 0
+  const size = 1 << bits
+  let code = firstCode | 0
+  for (let at = firstBounds | 0; code < stop; code = (code + 2) | 0, at = (at + stride) | 0) {
+    const start = memory.getInt32(at, true)
+    const length = (((memory.getInt32((at + 4) | 0, true) - gap) | 0) - start) | 0
+    if (length > TINY_BYTES) break
+    const hash = tinyHash(text, start, length)
+    const found = memory.getInt32((base + ((hash >>> shift) << 2)) | 0, true) ^ Math.imul(hash, size)
+    if (found <= 0 || found >= size) break
+    memory.setInt16(code, (found - 1) | 0, true)
+  }
+  return code
+}
+
+/** The same for inline values, from the column's table. */
+export function codeKnown(
+  run: Run,
+  firstBounds: number,
+  firstCode: number,
+  table: number,
+  shift: number,
+): number {
+  const memory = ARENA
+  const text = run.text
+  const stride = run.stride | 0
+  const gap = run.gap | 0
+  const stop = run.stop | 0
+  const base = table | 0
+  const slotMask = ((SLOT_INTS << (32 - shift)) - 1) | 0
+  let code = firstCode | 0
+  for (let at = firstBounds | 0, probe = 0; code < stop;) {
+    const start = memory.getInt32(at, true)
+    const length = (((memory.getInt32((at + 4) | 0, true) - gap) | 0) - start) | 0
+    if (length > INLINE_BYTES) break
+    const low = lowKey(text, start, length)
+    const high = highKey(text, start, length)
+    const slot = (base + (((slotOf(low, high, shift) + probe) & slotMask) << 2)) | 0
+    const found = memory.getInt32((slot + 4) | 0, true)
+    if (found === high && memory.getInt32(slot, true) === low) {
+      memory.setInt16(code, memory.getInt32((slot + 8) | 0, true), true)
+      code = (code + 2) | 0
+      at = (at + stride) | 0
+      probe = 0
+    } else if (found === 0) break
+    else probe = (probe + SLOT_INTS) | 0
+  }
+  return code
+}
