@@ -5,6 +5,8 @@ import { build, type Plugin } from 'vite'
 // The oldest runtime that Sluice runs on is Electron 41.
 const NODE = 'node24.14'
 const CHROME = 'chrome146'
+/** Libraries of many small files that most commands load. Finding each file would slow every start. */
+const BUNDLED = ['commander', 'hyparquet', 'hyparquet-writer']
 
 /**
  * V8 compiles a module's own constants into its hot loops, but not imported ones, nor the `var`s that Vite would make
@@ -16,6 +18,7 @@ const workerInOneFile: Plugin = {
     await build({
       configFile: false,
       logLevel: 'warn',
+      ssr: { noExternal: BUNDLED },
       build: {
         ssr: 'src/engine/threads/worker.ts',
         target: NODE,
@@ -32,6 +35,7 @@ export default defineConfig({
     plugins: [workerInOneFile],
     build: {
       target: NODE,
+      externalizeDeps: { exclude: BUNDLED },
       rolldownOptions: {
         input: {
           index: 'src/main/index.ts',

@@ -36,6 +36,8 @@ process.env.UV_THREADPOOL_SIZE ??= '16'
 if (parseInt(process.versions.node) < 24) {
   rerunOnProjectNode()
 } else {
-  builtin('node:module').enableCompileCache()
+  // Worker threads find the cache by the variable.
+  const { directory } = builtin('node:module').enableCompileCache()
+  if (directory) process.env.NODE_COMPILE_CACHE ??= directory
   await import(cli)
 }

@@ -36,5 +36,5 @@ export const SCALE = 3
 export type Parser = (bytes: Buffer, start: number, end: number) => number
 
 export function isDigit(byte: number): boolean {
-  return (byte - 0x30) >>> 0 <= 9
+  return byte >= 0x30 && byte <= 0x39
 }

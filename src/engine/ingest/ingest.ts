@@ -32,8 +32,10 @@ export interface Ingested {
   fingerprint: Fingerprint
 }
 
-/** Less than this is read before threads could start and warm up. */
-const SMALL_BYTES = 1 << 20
+/** Less text than this is read before threads could start and warm up. */
+const SMALL_BYTES = 8 << 20
+/** What a small packed file might hold. */
+const LIKELY_PACKING = 8
 const SIGNATURE_BYTES = 12
 
 export async function isParquetSource(source: Source): Promise<boolean> {
@@ -48,7 +50,12 @@ export async function ingest(job: Ingest): Promise<Ingested> {
   const before = await fingerprints()
   const sizes = before.map(({ size }) => size)
   const sourceBytes = sizes.reduce((sum, size) => sum + size, 0)
-  const pool = job.pool ?? (sourceBytes < SMALL_BYTES ? inlinePool : threadPool())
+  // Between these sizes only a packed source needs threads, and starts them by using them.
+  const pool =
+    job.pool ??
+    (sourceBytes * LIKELY_PACKING < SMALL_BYTES
+      ? inlinePool
+      : threadPool(undefined, sourceBytes >= SMALL_BYTES))
   const refuseIfChanged = async (): Promise<void> => {
     const changed = (await fingerprints()).findIndex(({ stamp }, index) => stamp !== before[index].stamp)
     if (changed < 0) return
@@ -59,7 +66,8 @@ export async function ingest(job: Ingest): Promise<Ingested> {
   try {
     const raw = await openSource(job.sources[0], pool)
     const [start, opened] = await closingOnFailure(raw, () => peek(raw, SIGNATURE_BYTES))
-    const reading = { ...job, pool, sizes }
+    const isSmall = opened.compression.length === 0 && sourceBytes < SMALL_BYTES
+    const reading = { ...job, pool: isSmall ? (job.pool ?? inlinePool) : pool, sizes }
     const { table, profiles } = await (isParquet(start)
       ? (await import('./ingest-parquet.ts')).ingestParquet(reading, opened)
       : ingestText({ ...reading, opened }))

@@ -42,9 +42,12 @@ export class LateEncoding extends Error {
 }
 
 /** A chunk becomes a row group, and these are sizes that readers of Parquet do well with. */
-const MAX_CHUNK_BYTES = 16 << 20
+const MAX_CHUNK_BYTES = 32 << 20
 const MIN_CHUNK_BYTES = 1 << 20
-const LINES_PER_CHUNK = 250_000
+const LINES_PER_CHUNK = 350_000
+/** Large chunks spread the cost of their dictionaries. Without those, one that stays in cache is quicker. */
+const VARIED_CHUNK_BYTES = 10 << 20
+const FIRST_CHUNK_BYTES = 4 << 20
 /** Columns that were too varied for a dictionary get another try this often. */
 const RETRY_VARIED = 32
 
@@ -94,10 +97,16 @@ async function* scansAhead(
   const ahead = []
   for (let index = 0, offset = 0; ; index++) {
     // Smaller chunks at the start get every thread going sooner, and at the end let them finish together.
-    const share = source.stream.size === null ? Infinity : (source.stream.size - offset) / pool.size
-    const smaller =
-      pool.size === 1 ? capacity : Math.ceil(Math.max(capacity / 4, index < pool.size ? 0 : share))
-    const chunk = await reader.next(Math.min(capacity, smaller), capacity, cut)
+    const left = ((source.stream.size ?? Infinity) - offset) / pool.size
+    const paced =
+      pool.size === 1
+        ? capacity
+        : Math.ceil(Math.max(FIRST_CHUNK_BYTES, index < 2 * pool.size ? 0 : left * 0.6))
+    const chunk = await reader.next(
+      Math.min(capacity, paced, pass.known.varied.size > 0 ? VARIED_CHUNK_BYTES : capacity),
+      capacity,
+      cut,
+    )
     if (!chunk) break
     offset += chunk.bytes.length
     await settleEncoding(source, chunk)
@@ -105,7 +114,7 @@ async function* scansAhead(
     const known =
       index % RETRY_VARIED === RETRY_VARIED - 1 ? { ...pass.known, varied: new Set<string>() } : pass.known
     ahead.push({ chunk, state, result: start(pass, chunk, state, known) })
-    if (ahead.length > pool.size + 1 || pool.size === 1) yield ahead.shift()!
+    if (ahead.length > pool.size || pool.size === 1) yield ahead.shift()!
   }
   yield* ahead
 }

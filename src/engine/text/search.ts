@@ -50,7 +50,7 @@ export function findEither(view: DataView, from: number, end: number, first: num
 }
 
 /** A native search repays the cost of calling it only beyond about this distance. */
-const NEARBY = 32
+const NEARBY = 48
 
 /** The first place of a byte, or the end of the data. */
 export function findByte({ bytes, view }: Padded, from: number, byte: number): number {

@@ -9,7 +9,7 @@ import { fieldsOf, mostCommon, sampleRows } from './sample.ts'
 /** On a tie the earlier wins: commas turn up inside values far more often than the others do. */
 const DELIMITERS = [...Buffer.from('\t;|,')]
 const [COMMA, DOUBLE_QUOTE, SINGLE_QUOTE] = Buffer.from(',"\'')
-const SAMPLE_ROWS = 1000
+const SAMPLE_ROWS = 200
 
 export function findLineEnd(start: string): number {
   const firstBreak = /\r*\n|\r(?=[^\r])/.exec(start.replace(/(?<=^|[,;\t|])"[^"]*"/g, ''))
@@ -23,6 +23,7 @@ function byteOf(setting: string, character: string): number {
 
 /** How evenly the dialect splits the rows. 0 if the text looks like one column that only holds the delimiter. */
 function evenness(head: Head, dialect: Dialect, from: number): number {
+  if (!head.bytes.includes(dialect.delimiter)) return 0
   const rows = sampleRows(head, dialect, from, SAMPLE_ROWS)
   const width = mostCommon(rows.map(({ fieldCount }) => fieldCount).filter((count) => count > 1))
   if (width === 0) return 0
@@ -46,6 +47,7 @@ function findQuote(start: string): number {
 
 /** Whether the rows put a space after every delimiter that is outside quotes, the header's too. */
 function isSpaced(text: string, delimiter: number): boolean {
+  if (!text.includes(`${String.fromCharCode(delimiter)} `)) return false
   const [, ...fields] = text.replace(/"[^"]*("|$)/g, 'x').split(String.fromCharCode(delimiter))
   return (
     fields.length > 1 &&

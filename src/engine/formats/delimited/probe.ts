@@ -16,7 +16,7 @@ import type { DelimitedPlan } from './scan.ts'
 export const UNNAMED = '\0'
 const SAMPLE_ROWS = 200
 /** Judging the header needs only so many cells, however wide the rows. */
-const SAMPLE_CELLS = 6000
+const SAMPLE_CELLS = 1500
 const SEPARATOR_LINE = /^"?sep=([^\r\n])"?[,;\t]*\r*(?:\n|\r)/i
 
 function afterLines(head: Head, count: number, lineEnd: number): number {
@@ -73,7 +73,14 @@ export function probeDelimited(head: Head, options: ReadOptions): Probe<Delimite
 
   const widest = Math.max(1, ...sample.map(({ fieldCount }) => fieldCount))
   const fields = sample
-    .slice(0, Math.max(10, SAMPLE_CELLS / widest, options.headerRows ?? 0))
+    .slice(
+      0,
+      Math.max(
+        sample.findIndex(({ filledCount }) => filledCount * 2 > widest) + 10,
+        SAMPLE_CELLS / widest,
+        options.headerRows ?? 0,
+      ),
+    )
     .map((row) => fieldsOf(head, dialect, row))
   const table: Table =
     sample.length > 0

@@ -14,6 +14,7 @@ export interface SampleRow {
 }
 
 const bounds = new Int32Array(LIMITS.columns * 2)
+const sink = new Sink()
 
 /** The first whole rows that are not empty. */
 export function sampleRows(head: Head, dialect: Dialect, from: number, limit: number): SampleRow[] {
@@ -34,7 +35,7 @@ export function sampleRows(head: Head, dialect: Dialect, from: number, limit: nu
 
 export function fieldsOf(head: Head, dialect: Dialect, row: SampleRow): string[] {
   new RowSplitter(head, dialect, head.complete).split(row.start, bounds, 0, LIMITS.columns)
-  const [sink, unquote] = [new Sink(), unquoter(dialect.quote)]
+  const unquote = unquoter(dialect.quote)
   return Array.from({ length: Math.min(row.fieldCount, LIMITS.columns) }, (_, field) => {
     sink.length = 0
     unquote(head, bounds[field * 2], bounds[field * 2 + 1], sink)

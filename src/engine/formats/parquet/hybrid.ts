@@ -54,7 +54,8 @@ function packNarrow(out: DataView, start: number, pairs: DataView, width: number
       joined(pairs.getInt32(from | 8, true), one) |
       Math.imul(joined(pairs.getInt32(from | 12, true), one), two)
     out.setInt32(at, low | Math.imul(high, four), true)
-    out.setInt32((at + 4) | 0, high >>> rest, true)
+    // One value past 31 bits would make V8 give up on inlining this call.
+    out.setInt32((at + 4) | 0, (high >>> rest) | 0, true)
   }
 }
 
@@ -69,6 +70,6 @@ function packWide(out: DataView, start: number, pairs: DataView, width: number):
     const total = (pendingBits + pairBits) | 0
     at = (at + (total >> 3)) | 0
     pendingBits = total & 7
-    pending = (bits >>> 1) >>> ((pairBits - pendingBits - 1) | 0)
+    pending = ((bits >>> 1) >>> ((pairBits - pendingBits - 1) | 0)) | 0
   }
 }

@@ -11,20 +11,22 @@ export type Bounds = Pick<Statistics, 'min_value' | 'max_value'>
 /** One more than the footer keeps, so that it knows a longer bound to be cut. */
 const BOUND_BYTES = 17
 
-export function textBounds({ bytes, starts, lengths }: Values, entries: Int32Array): Bounds {
-  const compare = (first: number, second: number): number => {
-    const shared = Math.min(lengths[first], lengths[second], BOUND_BYTES)
-    for (let at = 0; at < shared; at++) {
-      const difference = bytes[starts[first] + at] - bytes[starts[second] + at]
-      if (difference !== 0) return difference
-    }
-    return lengths[first] - lengths[second]
+function compareTexts({ bytes, starts, lengths }: Values, first: number, second: number): number {
+  const shared = Math.min(lengths[first], lengths[second], BOUND_BYTES)
+  for (let at = 0; at < shared; at++) {
+    const difference = bytes[starts[first] + at] - bytes[starts[second] + at]
+    if (difference !== 0) return difference
   }
+  return lengths[first] - lengths[second]
+}
+
+export function textBounds(values: Values, entries: Int32Array): Bounds {
+  const { bytes, starts, lengths } = values
   let least = entries[0]
   let most = entries[0]
   for (let index = 1; index < entries.length; index++) {
-    if (compare(entries[index], least) < 0) least = entries[index]
-    else if (compare(entries[index], most) > 0) most = entries[index]
+    if (compareTexts(values, entries[index], least) < 0) least = entries[index]
+    else if (compareTexts(values, entries[index], most) > 0) most = entries[index]
   }
   const bound = (entry: number): Uint8Array =>
     Uint8Array.from(bytes.subarray(starts[entry], starts[entry] + Math.min(lengths[entry], BOUND_BYTES)))
@@ -65,7 +67,7 @@ function writeIntegers(
     const value = numbers[entries[index]]
     if (size < 16 && Number.isSafeInteger(value)) {
       view.setInt32(at, value | 0, true)
-      if (size === 8) view.setInt32(at + 4, Math.floor(value / 2 ** 32), true)
+      if (size === 8) view.setInt32(at + 4, Math.floor(value / 2 ** 32) | 0, true)
       least = Math.min(least, value)
       most = Math.max(most, value)
       continue

@@ -122,12 +122,11 @@ export class Tree {
   /** Adds the keys of the elements that some parent holds more than once. */
   findRepeats(repeated: Set<string>): void {
     for (const { owners, key } of this.recorded.slice(1)) {
-      if (
-        owners.items
-          .subarray(0, owners.length)
-          .some((owner, index, all) => index > 0 && owner === all[index - 1])
-      )
+      for (let index = 1; index < owners.length; index++) {
+        if (owners.items[index] !== owners.items[index - 1]) continue
         repeated.add(key)
+        break
+      }
     }
   }
 
