@@ -29,6 +29,11 @@ export function areAllInArena(): boolean {
   return !arena.hasOverflowed
 }
 
+/** Whether there is room for what is only a shortcut. Thousands of columns could otherwise take gigabytes. */
+export function hasRoomToSpare(): boolean {
+  return arena.used < ARENA.byteLength / 2
+}
+
 /** An array whose contents are left over from earlier use. */
 export function unfilled<Items extends Numbers>(Kind: ArrayKind<Items>, length: number): Items {
   const size = Math.ceil((length * Kind.BYTES_PER_ELEMENT) / 8) * 8

@@ -1,5 +1,5 @@
 import { sameBytes } from '../text/search.ts'
-import { areAllInArena, resized, unfilled, zeros } from './arena.ts'
+import { areAllInArena, hasRoomToSpare, resized, unfilled, zeros } from './arena.ts'
 import {
   codeCached,
   codeKnown,
@@ -18,6 +18,8 @@ const MAX_ENTRIES = 0xffff
 const MAX_ENTRY_BYTES = 1 << 20
 /** Codes are packed eight at a time. */
 const SPARE_CODES = 8
+/** For fewer cells, filling a cache takes longer than it saves. */
+const CELLS_TO_CACHE = 8192
 
 function hashBytes(view: DataView, start: number, length: number): number {
   const lastWord = start + length - 4
@@ -59,7 +61,10 @@ export class Cells {
   constructor(view: DataView, expectedCount: number, shareEntries: boolean, lacksFill = true) {
     this.view = view
     this.codes = shareEntries ? unfilled(Uint16Array, expectedCount + SPARE_CODES) : null
-    this.cache = shareEntries && lacksFill ? zeros(Int32Array, 1 << this.cacheBits) : null
+    this.cache =
+      shareEntries && lacksFill && expectedCount >= CELLS_TO_CACHE
+        ? zeros(Int32Array, 1 << this.cacheBits)
+        : null
     this.starts = unfilled(Int32Array, shareEntries ? 32 : expectedCount)
     this.lengths = unfilled(Int32Array, this.starts.length)
   }
@@ -123,7 +128,7 @@ export class Cells {
         if (!long || sameBytes(view, start, this.starts[table[slot | 2]], length)) break
       }
       if (table[slot | 1] !== 0) codes[this.count++] = table[slot | 2]
-      else if (this.entryCount === MAX_ENTRIES || this.entryBytes > MAX_ENTRY_BYTES)
+      else if (this.entryCount === MAX_ENTRIES || this.entryBytes > MAX_ENTRY_BYTES || !hasRoomToSpare())
         return this.stopSharing(codes)
       else codes[this.count++] = this.addEntry(slot, low, high, start, length)
       if (this.cache) this.remember(start, length, codes[this.count - 1])
@@ -149,15 +154,16 @@ export class Cells {
     this.table[slot] = low
     this.table[slot | 1] = high
     this.table[slot | 2] = entry
-    // A collision costs a mispredicted branch, so the table stays at most a quarter full.
-    if (this.entryCount * 4 * SLOT_INTS > this.table.length) this.growTable()
+    // A collision costs a mispredicted branch, so a table that is used much stays at most a quarter full.
+    const slotsPerEntry = this.codes!.length < CELLS_TO_CACHE ? 1.5 : 4
+    if (this.entryCount * slotsPerEntry * SLOT_INTS > this.table.length) this.growTable()
     return entry
   }
 
   private growTable(): void {
     const old = this.table
-    const table = (this.table = zeros(Int32Array, old.length * 4))
-    this.shift -= 2
+    const table = (this.table = zeros(Int32Array, old.length * 2))
+    this.shift--
     for (let from = 0; from < old.length; from += SLOT_INTS) {
       if (old[from + 1] === 0) continue
       let slot = slotOf(old[from], old[from + 1], this.shift)

@@ -1,3 +1,4 @@
+import { isShortestFloat, POWERS } from './long-floats.ts'
 import {
   BEYOND_DECIMAL,
   BEYOND_FLOAT,
@@ -22,8 +23,6 @@ export const MAX_DECIMAL_DIGITS = 38
 const [PLUS, MINUS, ZERO, LETTER_E] = Buffer.from('+-0e')
 /** Every decimal of this many digits survives a float. */
 const FLOAT_DIGITS = 15
-/** The powers of ten that a float holds exactly, so that one multiplication or division rounds correctly. */
-const POWERS = Float64Array.from({ length: 23 }, (_, power) => Number(`1e${power}`))
 const LONGEST_NUMBER = 400
 
 /** Reads a number whose decimal mark is `mark`. The other of dot and comma may group its thousands. */
@@ -64,7 +63,10 @@ export function parseNumber(bytes: Buffer, start: number, end: number, mark: num
   parsed[SCALE] = Math.max(0, scale)
   if (wholeDigits + parsed[SCALE] > MAX_DECIMAL_DIGITS) traits |= BEYOND_DECIMAL
   if (mantissa >= POWERS[FLOAT_DIGITS] || wholeDigits > FLOAT_DIGITS || Math.abs(scale) >= POWERS.length) {
-    return traits | parseLongNumber(plainSpelling(bytes, start, end, mark), traits)
+    if (!isShortestFloat(bytes, first, at, scale))
+      return traits | parseLongNumber(plainSpelling(bytes, start, end, mark), traits)
+    if (sign === MINUS) parsed[VALUE] = -parsed[VALUE]
+    return traits | FRACTIONAL
   }
   const size = scale < 0 ? mantissa * POWERS[-scale] : mantissa / POWERS[scale]
   // Adding 0 turns -0 into 0, which is one value to a profile and to a filter.

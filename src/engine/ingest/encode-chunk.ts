@@ -56,8 +56,8 @@ export interface EncodeRequest extends ChunkRequest {
   room: Uint8Array
 }
 
-/** Below this many cells, few repeats say little about the rest of the file. */
-const CELLS_TO_JUDGE_VARIETY = 2000
+/** A dictionary of fewer entries costs little, however few repeats it finds. */
+const ENTRIES_TO_JUDGE_VARIETY = 2000
 
 /** The cells whose values do not fit their override, in order. */
 function findMisfits(chunk: ScannedChunk, column: ScannedColumn): { row: number; value: string }[] {
@@ -117,8 +117,7 @@ function encodeOne(
   }
   const { cells, values, examined } = column
   const typed = typeEntries(values, examined, decision, options)
-  const varied =
-    !cells.codes || (cells.count >= CELLS_TO_JUDGE_VARIETY && cells.entryCount > cells.count * 0.3)
+  const varied = !cells.codes || cells.entryCount > Math.max(ENTRIES_TO_JUDGE_VARIETY, cells.count * 0.3)
   const counts = countValues && lists.length === 0 ? countEntries(values, typed, type) : null
   return [{ encoded, evidence, varied, counts }, encodeColumn({ ...column, type, typed })]
 }

@@ -45,6 +45,8 @@ export class LateEncoding extends Error {
 const MAX_CHUNK_BYTES = 32 << 20
 const MIN_CHUNK_BYTES = 1 << 20
 const LINES_PER_CHUNK = 350_000
+/** Each column of each chunk has a fixed cost, which matters in a very wide table. */
+const FEWEST_LINES = 2500
 /** Large chunks spread the cost of their dictionaries. Without those, one that stays in cache is quicker. */
 const VARIED_CHUNK_BYTES = 10 << 20
 const FIRST_CHUNK_BYTES = 4 << 20
@@ -56,10 +58,15 @@ function cutShort(line: number): SluiceError {
   return new SluiceError('damaged', message, { advice: 'Download or export it again.' })
 }
 
-function suitedChunkBytes({ head, probe }: TextSource): number {
-  const sample = Math.min(head.bytes.length, 1 << 16)
+function chunkSizes({ head, probe }: TextSource): { least: number; most: number } {
+  const sample = Math.min(head.bytes.length, 1 << 17)
   const lineBytes = sample / (1 + countByte(head.bytes, 0, sample, probe.lineEnd))
-  return Math.min(MAX_CHUNK_BYTES, Math.max(MIN_CHUNK_BYTES, Math.round(lineBytes * LINES_PER_CHUNK)))
+  const bytesFor = (lines: number, floor: number): number =>
+    Math.min(MAX_CHUNK_BYTES, Math.max(floor, Math.round(lineBytes * lines)))
+  return {
+    least: bytesFor(FEWEST_LINES, FIRST_CHUNK_BYTES),
+    most: bytesFor(LINES_PER_CHUNK, MIN_CHUNK_BYTES),
+  }
 }
 
 function start(
@@ -92,21 +99,16 @@ async function* scansAhead(
 ): AsyncGenerator<{ chunk: Chunk; state: string; result: Promise<ChunkResult> }> {
   const { source, pool } = pass
   const reader = new ChunkReader(source.stream, pass.buffers)
-  const capacity = pass.chunkBytes ?? suitedChunkBytes(source)
+  const { least, most } = chunkSizes(source)
+  const capacity = pass.chunkBytes ?? most
   const cut = (bytes: Buffer): number => TEXT_FORMATS[source.format].cut(bytes, source.probe.plan)
   const ahead = []
   for (let index = 0, offset = 0; ; index++) {
     // Smaller chunks at the start get every thread going sooner, and at the end let them finish together.
     const left = ((source.stream.size ?? Infinity) - offset) / pool.size
-    const paced =
-      pool.size === 1
-        ? capacity
-        : Math.ceil(Math.max(FIRST_CHUNK_BYTES, index < 2 * pool.size ? 0 : left * 0.6))
-    const chunk = await reader.next(
-      Math.min(capacity, paced, pass.known.varied.size > 0 ? VARIED_CHUNK_BYTES : capacity),
-      capacity,
-      cut,
-    )
+    const paced = pool.size === 1 ? capacity : index < 2 * pool.size ? 0 : Math.ceil(left * 0.6)
+    const wanted = Math.min(paced, pass.known.varied.size > 0 ? VARIED_CHUNK_BYTES : capacity)
+    const chunk = await reader.next(Math.min(capacity, Math.max(least, wanted)), capacity, cut)
     if (!chunk) break
     offset += chunk.bytes.length
     await settleEncoding(source, chunk)

@@ -5,12 +5,10 @@ import type { Database } from '../query/database.ts'
 import { Relation } from '../query/relation.ts'
 import type { StoredDataset, Workspace } from '../workspace/workspace.ts'
 
-export async function openQueryDatabase(
-  folder: string,
-  memoryMegabytes = Math.min(4096, totalmem() / 4e6),
-): Promise<Database> {
-  const { Database } = await import('../query/database.ts')
-  return Database.open(join(folder, 'spill'), memoryMegabytes)
+/** The window's may take a quarter of the machine's memory, up to 4 GB. A job's is held to a job's share. */
+export async function openQueryDatabase(folder: string, isForJob = false): Promise<Database> {
+  const { Database, JOB_MEGABYTES } = await import('../query/database.ts')
+  return Database.open(join(folder, 'spill'), isForJob ? JOB_MEGABYTES : Math.min(4096, totalmem() / 4e6))
 }
 
 /** A column's profile. That of a whole dataset is worked out once and kept, so often no database is needed. */

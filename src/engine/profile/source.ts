@@ -34,7 +34,7 @@ export async function profileSource(
   let database: Promise<Database> | undefined
   const spillFolder = workspace.newWorkFolder()
   const withDatabase = async (work: (database: Database) => Promise<ColumnProfile>): Promise<ColumnProfile> =>
-    work(await (database ??= openQueryDatabase(spillFolder, 600)))
+    work(await (database ??= openQueryDatabase(spillFolder, true)))
   try {
     const profiles: ColumnProfile[] = []
     for (const { name, sourceName } of table.columns) {

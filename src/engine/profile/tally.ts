@@ -10,7 +10,7 @@ export interface ValueCounts {
 
 /** Beyond these, counting is left to a query, which can spill to disk. */
 const MAX_KEYS = 100_000
-const MAX_KEYS_OF_ALL_COLUMNS = 1_000_000
+const MAX_KEYS_OF_ALL_COLUMNS = 2_000_000
 const MAX_KEY_BYTES = 100
 
 /** The counts that a chunk's dictionary already holds. Null if it has none, or its values do not fit a key. */

@@ -1,3 +1,4 @@
+import { availableParallelism } from 'node:os'
 import { type DuckDBConnection, DuckDBInstance, type DuckDBValue } from '@duckdb/node-api'
 import pLimit from 'p-limit'
 import { SluiceError } from '../../contract/errors.ts'
@@ -5,8 +6,8 @@ import { SluiceError } from '../../contract/errors.ts'
 /** Each query holds one of Node's I/O threads, of which we ask for 16. */
 const MAX_QUERIES = 6
 const INTERRUPT_EVERY_MS = 20
-/** Keeps a job's whole process under 1 GB. */
-export const JOB_MEGABYTES = 600
+/** DuckDB needs about this much for each thread. On two cores it keeps a job's whole process under 1 GB. */
+export const JOB_MEGABYTES = 200 * Math.max(2, availableParallelism())
 
 function explain(error: unknown, signal?: AbortSignal): unknown {
   if (signal?.aborted) return new SluiceError('cancelled', 'The query was cancelled.')

@@ -1,0 +1,55 @@
+import { isDigit, parsed, VALUE } from './traits.ts'
+
+/** The powers of ten that a float holds exactly, so that one multiplication or division rounds correctly. */
+export const POWERS = Float64Array.from({ length: 23 }, (_, power) => Number(`1e${power}`))
+/** Multiplying by this splits a float into two halves whose products are exact (Veltkamp). */
+const SPLITTER = 2 ** 27 + 1
+const float = new DataView(new ArrayBuffer(8))
+
+/** What rounding took from the product of two floats (Dekker). */
+function productError(a: number, b: number): number {
+  const aHigh = a * SPLITTER - (a * SPLITTER - a)
+  const bHigh = b * SPLITTER - (b * SPLITTER - b)
+  const aLow = a - aHigh
+  const bLow = b - bHigh
+  return aHigh * bHigh - a * b + aHigh * bLow + aLow * bHigh + aLow * bLow
+}
+
+/**
+ * Programs print floats with up to 17 digits: the fewest that read back the same. This proves that the digits from
+ * `start` to `end`, divided by ten to the `scale`, are such a print, and then leaves the float in `parsed`. It makes
+ * no string. False means only that it is not sure.
+ */
+export function isShortestFloat(bytes: Buffer, start: number, end: number, scale: number): boolean {
+  if (scale < 1 || scale >= POWERS.length) return false
+  let high = 0
+  let low = 0
+  let lowDigits = 0
+  for (let at = start; at < end; at++) {
+    if (!isDigit(bytes[at])) continue
+    if (high < 1e8) high = high * 10 + bytes[at] - 0x30
+    else if (++lowDigits > 8) return false
+    else low = low * 10 + bytes[at] - 0x30
+  }
+  const lastDigit = low % 10
+  if (lastDigit === 0) return false
+
+  // From here on, distances are in units of the last digit.
+  const power = POWERS[scale]
+  const upper = high * POWERS[lowDigits]
+  const digits = upper + low
+  const estimate = digits / power
+  const remainder = digits - estimate * power - productError(estimate, power) + (upper - digits + low)
+  const value = estimate + remainder / power
+  const offset = (value - estimate) * power - remainder
+
+  float.setFloat64(0, value)
+  float.setInt32(0, float.getInt32(0) & 0x7ff00000)
+  float.setInt32(4, 0)
+  // Floats are closer together just below a power of two.
+  if (float.getFloat64(0) === value) return false
+  const halfGap = float.getFloat64(0) * 2 ** -53 * power
+  const toShorter = Math.min(lastDigit + offset, 10 - lastDigit - offset)
+  parsed[VALUE] = value
+  return Math.abs(offset) < 0.999 * Math.min(0.5, halfGap) && toShorter > 1.001 * halfGap
+}
