@@ -1,7 +1,10 @@
 import type { Dataset, Member } from './dataset.ts'
+import type { Dump } from './dumps.ts'
 import type { Job } from './jobs.ts'
 import type { Output, ReadOptions, Source } from './recipe.ts'
+import type { SiteReport, SiteRequest } from './stack-exchange.ts'
 import type { ColumnProfile, RowsRequest, View } from './view.ts'
+import type { WikiReport, WikiScope } from './wiki.ts'
 
 /** What there is to open at a path. */
 export type Contents =
@@ -24,6 +27,8 @@ export interface WorkspaceUsage {
 /** The engine, as the window sees it. Every call rejects with a `SluiceError`. */
 export interface Api {
   contents(path: string): Promise<Contents>
+  /** The known dumps among files and folders, and those of the paths that hold none. Index files are passed over. */
+  dumps(paths: string[]): Promise<{ dumps: Dump[]; others: string[] }>
   /**
    * Gives the stored dataset at once, with no job, if the source is unchanged. Otherwise starts reading it
    * with the options last used. Passing `options` replaces those; the old dataset stays until the job is done.
@@ -45,6 +50,16 @@ export interface Api {
   rows(request: RowsRequest): Promise<Uint8Array>
   /** Of the view's rows. Profiles of a whole dataset are stored, so only the first call can be slow. */
   profile(view: View, column: string, lane?: string): Promise<ColumnProfile>
+
+  /** The first call for a dataset prepares its facts, which takes longer. Those are stored with it. */
+  siteReport<Part extends keyof SiteReport>(
+    request: SiteRequest,
+    part: Part,
+    lane?: string,
+  ): Promise<SiteReport[Part]>
+  wikiReport(datasetId: string, scope: WikiScope, lane?: string): Promise<WikiReport>
+  /** Makes a new folder of files with plain names. It appears by rename, and fails as `exists` if it is there. */
+  saveFolder(path: string, files: { name: string; text: string }[]): Promise<void>
 
   /** Writes all rows of the named columns. */
   convert(datasetId: string, columns: string[], output: Output): Promise<Job>

@@ -1,4 +1,5 @@
 import type { Column } from './columns.ts'
+import type { DumpFacts, Site } from './dumps.ts'
 import type { ReadOptions, Source } from './recipe.ts'
 
 /** Something the user should know about how a source was read. */
@@ -23,6 +24,8 @@ export interface Layout {
   settings: Omit<ReadOptions, 'columns'>
   /** Other XML paths that could be the record, best first. */
   recordPaths?: string[]
+  /** Set for a known dump, while it is read in the way that its report needs. */
+  dump?: DumpFacts
 }
 
 /** `read` is always `kept + setAside`. */
@@ -46,6 +49,8 @@ export interface Dataset {
   revision: string
   name: string
   source: Source
+  /** Set for a table of a Stack Exchange site. */
+  site?: Site
   /** What the user chose, as opposed to what was found. */
   options: ReadOptions
   layout: Layout

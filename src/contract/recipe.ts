@@ -2,6 +2,8 @@
 export interface Source {
   path: string
   member?: string
+  /** Further files that continue it, as a dump's parts do. Together they are one table. */
+  parts?: string[]
 }
 
 export const READ_AS = {
@@ -45,6 +47,10 @@ export interface ReadOptions {
   names?: string[]
   /** XML elements from the root to the record, such as `posts/row`. */
   recordPath?: string
+  /** A child of the record, such as `revision`: each one makes a row, with the record's other fields. Empty for none. */
+  rowElement?: string
+  /** For a MediaWiki export: keeps the length of each text, and not the text. */
+  metadataOnly?: boolean
   /** By source name. */
   columns?: Record<string, ColumnOptions>
 }

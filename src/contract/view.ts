@@ -1,3 +1,12 @@
+import type { SiteMark, SiteScope } from './stack-exchange.ts'
+import type { WikiMark, WikiScope } from './wiki.ts'
+
+/** The rows behind a mark of a report. `label` says in words which they are. */
+export type Selection = { label: string } & (
+  | { report: 'stackexchange'; scope: SiteScope; mark: SiteMark }
+  | { report: 'mediawiki'; scope: WikiScope; mark: WikiMark }
+)
+
 /** Values are in their text form, and are compared as the column's type. */
 export type Filter =
   | { column: string; op: '=' | '!=' | '<' | '<=' | '>' | '>=' | 'contains'; value: string }
@@ -10,6 +19,8 @@ export interface View {
   datasetId: string
   /** All must hold. */
   filters: Filter[]
+  /** Holds beside the filters. */
+  selection?: Selection | null
   /** Keeps rows in which any column contains this text, in any letter case. */
   search: string
   /** Missing values come last either way, and ties keep the source's order. */
