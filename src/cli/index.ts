@@ -1,6 +1,6 @@
 import { Command, CommanderError } from 'commander'
 import { toFailure } from '../contract/errors.ts'
-import { addReadOptions, collect } from './read-options.ts'
+import { addReadOptions, collect, wholeNumber } from './read-options.ts'
 import { EXIT, printFailure } from './terminal.ts'
 
 // Each command is loaded only when it runs, since start-up time counts.
@@ -41,6 +41,30 @@ addReadOptions(
     .argument('<input>')
     .option('--json', 'print them as JSON'),
 ).action(async (input, flags) => (await import('./profile.ts')).profileCommand(input, flags))
+
+const report = program.command('report').description('print the figures of a known dump')
+
+function reportCommand(name: string, description: string): Command {
+  return report
+    .command(name)
+    .description(description)
+    .argument('<inputs...>')
+    .option('--json', 'print every figure, as JSON')
+    .option('--from <month>', 'the first month, such as 2021-03')
+    .option('--to <month>', 'the last month')
+}
+
+reportCommand('stackexchange', 'of one site or many: archives, folders or Posts files')
+  .option('--tag <tag>', 'only questions with this tag; repeat it to need several', collect)
+  .option('--without-own-answers', 'leave out answers by the asker')
+  .option('--time-zone <name>', 'for weekdays and hours, such as Europe/Paris; UTC if left out')
+  .option('--within <seconds>', 'also give the share answered within this time', wholeNumber)
+  .option('--trend-tag <tag>', 'give the monthly trend of this tag; may be repeated', collect)
+  .action(async (inputs, flags) => (await import('./report.ts')).siteReportCommand(inputs, flags))
+
+reportCommand('wikipedia', 'of a MediaWiki export: one file, its parts, or their folder')
+  .option('--namespace <number>', 'only pages in this namespace', wholeNumber)
+  .action(async (inputs, flags) => (await import('./report.ts')).wikiReportCommand(inputs, flags))
 
 // A reader such as `head` may leave early, which is no fault.
 process.stdout.on('error', (error: NodeJS.ErrnoException) =>

@@ -2,12 +2,12 @@ import { resolve } from 'node:path'
 import { type Column, type ColumnType, isNumeric, typeLabel } from '../contract/columns.ts'
 import type { RowAccounting } from '../contract/dataset.ts'
 import type { ColumnProfile } from '../contract/view.ts'
-import { profileSource } from '../engine/profile/source.ts'
+
 import { counted, shortened } from '../engine/text/words.ts'
 import { workspaceHome } from '../engine/workspace/home.ts'
-import { Workspace } from '../engine/workspace/workspace.ts'
+import { CommandWorkspace } from '../engine/workspace/for-command.ts'
 import { type ReadFlags, readOptionsOf } from './read-options.ts'
-import { EXIT, printable, printNotices, say, terminalMeter, withCleanUp } from './terminal.ts'
+import { printable, printNotices, reportSetAside, terminalMeter, withCleanUp } from './terminal.ts'
 
 type Profiled = Pick<Column, 'sourceName' | 'type'> & ColumnProfile
 
@@ -92,31 +92,24 @@ function asTable(rows: RowAccounting, columns: Profiled[]): string {
 }
 
 export async function profileCommand(input: string, flags: ReadFlags & { json?: boolean }): Promise<void> {
-  const workspace = new Workspace(workspaceHome())
-  const folder = workspace.newWorkFolder()
-  const { dataset, profiles } = await withCleanUp(
-    () =>
-      profileSource(
-        workspace,
-        { path: resolve(input), member: flags.member },
-        readOptionsOf(flags),
-        folder,
-        terminalMeter(),
-      ),
-    () => workspace.scratch.remove(folder),
-  )
-  workspace.close()
-  const { rows, notices, setAside } = dataset
-  printNotices(notices)
-  const columns = dataset.columns.map(({ sourceName, type }, index) => ({
-    sourceName,
-    type,
-    ...profiles[index],
-  }))
-  process.stdout.write(`${(flags.json ? asJson : asTable)(rows, columns)}\n`)
-  if (rows.setAside === 0) return
-  say(
-    `Set aside ${counted(rows.setAside, 'row')}, the first on line ${setAside[0].line}: ${setAside[0].reason}`,
-  )
-  process.exitCode = EXIT.setAside
+  const workspace = new CommandWorkspace(workspaceHome())
+  async function profile(): Promise<void> {
+    const { dataset, profiles } = await workspace.read(
+      { path: resolve(input), member: flags.member },
+      readOptionsOf(flags),
+      terminalMeter(),
+    )
+    const columns: Profiled[] = []
+    for (const { name, sourceName, type } of dataset.columns) {
+      columns.push({
+        sourceName,
+        type,
+        ...(profiles.get(sourceName) ?? (await workspace.profile(dataset, name))),
+      })
+    }
+    printNotices(dataset.notices)
+    process.stdout.write(`${(flags.json ? asJson : asTable)(dataset.rows, columns)}\n`)
+    reportSetAside(dataset)
+  }
+  await withCleanUp(profile, () => workspace.clear())
 }

@@ -16,7 +16,7 @@ export function collect(value: string, earlier: string[] = []): string[] {
   return [...earlier, value]
 }
 
-function wholeNumber(text: string): number {
+export function wholeNumber(text: string): number {
   if (!/^\d+$/.test(text)) throw new InvalidArgumentError('It must be a whole number.')
   return Number(text)
 }
@@ -45,6 +45,8 @@ export function addReadOptions(command: Command): Command {
     .option('--skip-lines <count>', 'lines above the table', wholeNumber)
     .option('--header-rows <count>', 'rows that make up the names; 0 for none', wholeNumber)
     .option('--record-path <path>', 'for XML, such as posts/row')
+    .option('--row-element <name>', 'for XML: a child of the record, each of which makes a row; "" for none')
+    .option('--metadata-only', 'for MediaWiki: keep the length of each text, and not the text')
     .optionsGroup('Columns (each may be repeated):')
     .option('--type <column=type>', Object.keys(READ_AS).join(', '), setting('readAs', Object.keys(READ_AS)))
     .addOption(
@@ -63,15 +65,23 @@ export function addReadOptions(command: Command): Command {
 }
 
 export function readOptionsOf(flags: ReadFlags): ReadOptions {
-  const { encoding, delimiter, quote, skipLines, headerRows, recordPath, misfits } = flags
+  const { encoding, delimiter, quote, skipLines, headerRows, recordPath, rowElement, metadataOnly, misfits } =
+    flags
   const types = (flags.type ?? []).map(([column, options]): Setting => [
     column,
     { ...options, ...(misfits && { misfits }) },
   ])
   const settings = [types, flags.missing, flags.decimalMark, flags.dateOrder].flatMap((group) => group ?? [])
-  const given = Object.entries({ encoding, delimiter, quote, skipLines, headerRows, recordPath }).filter(
-    ([, value]) => value !== undefined,
-  )
+  const given = Object.entries({
+    encoding,
+    delimiter,
+    quote,
+    skipLines,
+    headerRows,
+    recordPath,
+    rowElement,
+    metadataOnly,
+  }).filter(([, value]) => value !== undefined)
   return settings.reduce<ReadOptions>(
     (options, [column, chosen]) => mergeReadOptions(options, { columns: { [column]: chosen } }),
     Object.fromEntries(given),

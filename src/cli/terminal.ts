@@ -1,7 +1,8 @@
 import { constants } from 'node:os'
-import type { Notice } from '../contract/dataset.ts'
+import type { Dataset, Notice } from '../contract/dataset.ts'
 import type { Failure } from '../contract/errors.ts'
 import { Meter } from '../engine/jobs/meter.ts'
+import { counted } from '../engine/text/words.ts'
 import { flagsFor } from './read-options.ts'
 
 export const EXIT = { done: 0, failed: 1, usage: 2, setAside: 3 } as const
@@ -47,11 +48,21 @@ export function printNotices(notices: Notice[]): void {
   for (const { level, message, examples = [], choices = [] } of warningsFirst.slice(0, MAX_NOTICES)) {
     say(`${level === 'warning' ? 'Warning' : 'Note'}: ${message}`)
     if (examples.length > 0) say(`  ${examples.slice(0, MAX_EXAMPLES).join(' | ')}`)
-    for (const { label, change, preview } of choices)
+    // A switch is turned off by leaving it out.
+    for (const { label, change, preview } of choices.filter(({ change }) => change.metadataOnly !== false))
       say(`  ${flagsFor(change)}  (${preview ? preview.slice(0, 2).join(' | ') : label.toLowerCase()})`)
   }
   if (notices.length > MAX_NOTICES)
     say(`${notices.length - MAX_NOTICES} more notices are shown in the window.`)
+}
+
+/** Also sets the exit status. */
+export function reportSetAside({ rows, setAside: [first] }: Pick<Dataset, 'rows' | 'setAside'>): void {
+  if (rows.setAside === 0) return
+  say(
+    `Set aside ${counted(rows.setAside, 'row')}, the first on line ${first.line} of ${first.file}: ${first.reason}`,
+  )
+  process.exitCode = EXIT.setAside
 }
 
 const FLAG_ADVICE: Partial<Record<Failure['kind'], string>> = {

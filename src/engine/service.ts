@@ -7,11 +7,13 @@ import { SluiceError } from '../contract/errors.ts'
 import type { Conversion, Job } from '../contract/jobs.ts'
 import type { Output, ReadOptions, Recipe, Source } from '../contract/recipe.ts'
 import { checkDestination, stagingFolder } from './export/destination.ts'
+import { saveFolder } from './export/folder.ts'
 import type { Ingested } from './ingest/ingest.ts'
-import { sourceName } from './ingest/table.ts'
+import { partsOf, sourceName } from './ingest/table.ts'
 import type { SpawnJob } from './jobs/protocol.ts'
 import { JobQueue } from './jobs/queue.ts'
 import { createQueries } from './query/queries.ts'
+import { siteOf } from './reports/site-name.ts'
 import { createSample, SAMPLES } from './samples/index.ts'
 import { datasetId, sourceState, type StoredDataset, Workspace } from './workspace/workspace.ts'
 
@@ -44,7 +46,8 @@ async function toDataset(stored: StoredDataset): Promise<Dataset> {
     storedBytes,
     openedAt,
   }
-  return { ...facts, name: sourceName(source), sourceState: await sourceState(stored) }
+  const site = layout.dump?.kind === 'stackexchange' ? siteOf(source) : undefined
+  return { ...facts, site, name: sourceName(source), sourceState: await sourceState(stored) }
 }
 
 /** The engine behind the window. */
@@ -114,7 +117,13 @@ export function createService({
       })
     const sourceNames = new Map(table.columns.map(({ name, sourceName }) => [name, sourceName]))
     const columns = names.map((name) => ({ name, sourceName: sourceNames.get(name) ?? name }))
-    const recipe: Recipe = { version: 1, sources: [table.source], read: table.options, columns, output }
+    const recipe: Recipe = {
+      version: 1,
+      sources: partsOf(table.source),
+      read: table.options,
+      columns,
+      output,
+    }
     await checkDestination(recipe)
     const folder = workspace.scratch.create(stagingFolder(output))
     return queue.start<Conversion>({
@@ -147,6 +156,11 @@ export function createService({
     convert,
     removeDatasets,
     contents: async (path) => (await import('./workspace/contents.ts')).contentsOf(path),
+    dumps: async (paths) => (await import('./reports/find-dumps.ts')).findDumps(paths),
+    async saveFolder(path, files) {
+      const staging = workspace.scratch.create(stagingFolder({ path }))
+      await saveFolder(path, files, staging).finally(() => workspace.scratch.remove(staging))
+    },
     async renameColumn(id, sourceName, name) {
       workspace.renameColumn(id, sourceName, name)
       await announce()

@@ -45,20 +45,15 @@ test('Stack Exchange sites', async () => {
 test('Wikipedia dumps', async () => {
   for (const [path, figures] of Object.entries(expected()).filter(([path]) => path.startsWith('mediawiki'))) {
     const table = await readReal(path)
-    const values = (name) =>
-      table
-        .column(name)
-        .flatMap((cell) =>
-          cell && table.types[table.names.indexOf(name)].startsWith('list') ? JSON.parse(cell) : [cell],
-        )
-        .filter((value) => typeof value === 'string')
+    const values = (name) => table.column(name).filter((value) => typeof value === 'string')
+    const pagesWith = (name) => new Set(table.column('id').filter((_, row) => table.column(name)[row])).size
     const years = Object.groupBy(values('revision_timestamp'), (time) => time.slice(0, 4))
     expect(
       {
-        pages: table.rows.read,
+        pages: pagesWith('id'),
         revisions: values('revision_timestamp').length,
-        redirects: values('redirect_@title').length,
-        minorRevisions: values('revision_minor').length,
+        redirects: pagesWith('redirect_@title'),
+        minorRevisions: values('revision_minor').filter((flag) => flag === 'true').length,
         textBytes: Buffer.byteLength(values('revision_text_#text').join('')),
         revisionsByYear: Object.fromEntries(
           Object.entries(years).map(([year, times]) => [year, times.length]),

@@ -94,6 +94,44 @@ describe.each([undefined, 1, 23])('in chunks of %s', (chunkBytes) => {
     expect((await failureOf(readXml(xml, { recordPath: 'd/x' }))).message).toContain('no records at d/x')
   })
 
+  test('a row element makes a row each, with the fields of its record', async () => {
+    const xml =
+      '<d><o n="a"><t>x</t><t>y</t><i><v>1</v></i><i><v>2</v><v>3</v></i></o><o n="b"/><o n="c"><i/><t>z</t></o></d>'
+    const table = await readXml(xml, { recordPath: 'd/o', rowElement: 'i' })
+    expect(records(table)).toEqual([
+      { '@n': 'a', t: '["x","y"]', i_v: '[1]' },
+      { '@n': 'a', t: '["x","y"]', i_v: '[2,3]' },
+      { '@n': 'b', t: null, i_v: null },
+      { '@n': 'c', t: '["z"]', i_v: null },
+    ])
+  })
+
+  test("a site's tags become a list, however they are spelled", async () => {
+    const rows = ['Tags="&lt;c#&gt;&lt;null&gt;"', 'Tags="|é|2014|"', '', 'Tags=""'].map(
+      (tags, id) => `<row Id="${id}" PostTypeId="1" ${tags}/>`,
+    )
+    const table = await readXml(`<posts>${rows.join('')}</posts>`)
+    expect(table.column('Tags')).toEqual(['["c#","null"]', '["é","2014"]', null, null])
+  })
+
+  test('a MediaWiki export has a row for each revision', async () => {
+    const xml = `<mediawiki><siteinfo><sitename>S</sitename><namespaces><namespace key="0"/><namespace key="1">Talk</namespace></namespaces></siteinfo>
+      <page><title>A</title><revision><minor/><text bytes="3">é&lt;</text></revision><revision><text bytes="0"/></revision></page>
+      <page><title>B</title></page></mediawiki>`
+    const table = await readXml(xml)
+    expect(table.names).toEqual(['title', 'revision_text_@bytes', 'revision_text_#text', 'revision_minor'])
+    expect(table.cells).toEqual([
+      ['A', '3', 'é<', 'true'],
+      ['A', '0', '', 'false'],
+      ['B', null, null, null],
+    ])
+    expect([table.notices, table.layout.dump.namespaces]).toEqual([[], { 0: '', 1: 'Talk' }])
+    const metadata = await readXml(xml, { metadataOnly: true })
+    expect([metadata.names.includes('revision_text_#text'), metadata.column('revision_text_#bytes')]).toEqual(
+      [false, ['3', '0', null]],
+    )
+  })
+
   test('options reach a column whose name is settled late', async () => {
     const table = await readXml('<d><r id="007"/><r id="8"/><r id="9"><n>1</n></r></d>', {
       columns: { '@id': { readAs: 'integer' } },
@@ -147,6 +185,18 @@ test.each([
   ['too many columns', `<d>${range(10_001, (n) => `<r a${n}="1"/>`).join('')}</d>`, '10,000 columns'],
 ])('refuses %s', async (_, xml, words) => {
   expect(await failureOf(read(xml))).toMatchObject({ kind: 'limit', message: expect.stringContaining(words) })
+})
+
+test('a page longer than the limit for a record is read, and its lines keep their numbers', async () => {
+  const revision = (id) => `<revision><id>${id}</id><text>${'x'.repeat(100_000)}</text></revision>\n`
+  const page = (title, ids) => `<page>\n<title>${title}</title>\n${ids.map(revision).join('')}</page>\n`
+  const table = await read(
+    `<mediawiki>\n${page('Long', range(1500))}${page('Next', [1500, 1501, 'TBD'])}</mediawiki>`,
+    { metadataOnly: true },
+  )
+  expect(table.column('title')).toEqual([...range(1500, () => 'Long'), 'Next', 'Next', 'Next'])
+  expect(table.column('revision_id').slice(0, -1)).toEqual(range(1502, String))
+  expect(table.notices.at(-1).examples).toEqual(['line 1509: TBD'])
 })
 
 describe('against sax', () => {

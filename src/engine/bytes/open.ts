@@ -77,7 +77,7 @@ function onlyMember(path: string, members: Member[]): string {
 
 async function openMember(
   archive: Archive,
-  { path, member }: Required<Source>,
+  { path, member }: Source & { member: string },
   pool: Pool,
   outer: OpenSource,
 ): Promise<OpenSource> {

@@ -42,7 +42,7 @@ export function readValues(cells: Cells, source: RawText, missing: string[] = []
     if (cells.lengths[entry] === 0) continue
     sink.reserve(4)
     const start = (sink.length += 4)
-    quoted[entry] = appendText(source, cells.starts[entry], cells.starts[entry] + cells.lengths[entry])
+    quoted[entry] = appendText(source, cells.starts[entry], cells.starts[entry] + cells.lengths[entry], sink)
       ? 1
       : 0
     const length = sink.length - start
@@ -61,7 +61,8 @@ export function readValues(cells: Cells, source: RawText, missing: string[] = []
   return { count, bytes: sink.written(), view: sink.view, starts, lengths, quoted, cells }
 }
 
-function appendText(source: RawText, start: number, end: number): boolean {
+/** Appends a cell's text as UTF-8. Says whether it was quoted. */
+export function appendText(source: RawText, start: number, end: number, sink: Sink): boolean {
   if (!source.decoder || isAscii(source.bytes.subarray(start, end)))
     return source.unescape(source, start, end, sink)
   const utf8 = copyPadded(Buffer.from(source.decoder.decode(source.bytes.subarray(start, end))))

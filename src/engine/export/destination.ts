@@ -6,7 +6,7 @@ import type { Output, Recipe } from '../../contract/recipe.ts'
 import { REJECTS_FILE, REPLACED_FILE } from '../ingest/table.ts'
 
 /** Beside the output, since a rename cannot cross drives. */
-export function stagingFolder({ path }: Output): string {
+export function stagingFolder({ path }: Pick<Output, 'path'>): string {
   return join(dirname(path), `.sluice-${crypto.randomUUID()}.partial`)
 }
 
@@ -17,7 +17,7 @@ export function listingPaths({ path }: Output): [file: string, path: string][] {
   return [REJECTS_FILE, REPLACED_FILE].map((file) => [file, `${path}.${file}`])
 }
 
-function alreadyExists(path: string): SluiceError {
+export function alreadyExists(path: string): SluiceError {
   return new SluiceError('exists', `${path} already exists.`, {
     advice: 'Choose another name, or replace it.',
   })

@@ -1,8 +1,9 @@
 import type { Layout, Notice } from '../../contract/dataset.ts'
 import type { ReadOptions } from '../../contract/recipe.ts'
+import type { Codec } from '../bytes/codecs/codec.ts'
 import type { Cells } from '../columns/cells.ts'
 import type { IntList } from '../columns/int-list.ts'
-import type { Unescape } from '../columns/values.ts'
+import type { RawText, Unescape } from '../columns/values.ts'
 import type { Padded } from '../text/search.ts'
 
 /** The start of a source. */
@@ -17,6 +18,9 @@ export interface Probe<Plan> {
   plan: Plan
   settings: Layout['settings']
   recordPaths?: string[]
+  dump?: Layout['dump']
+  /** Applied to the text before it is scanned. It keeps the lines as they are. */
+  rewrite?: Codec
   /** The offset at which scanning starts. */
   dataStart: number
   /** The state that a scan is expected to be in at a `cut`. Scanning starts in the empty state. */
@@ -27,7 +31,7 @@ export interface Probe<Plan> {
   notices: Notice[]
 }
 
-export interface ScanRequest extends Padded {
+export interface ScanRequest extends Omit<RawText, 'unescape'> {
   /** What the scan of the chunk before ended in. */
   state: string
   isLast: boolean
@@ -35,7 +39,8 @@ export interface ScanRequest extends Padded {
   refused: Map<number, string>
   /** Parts of the structure that earlier chunks found to repeat. */
   repeated: Set<string>
-  newCells(key: string, expectedCount: number): Cells
+  /** `text` is for cells that are not ranges of the chunk. */
+  newCells(key: string, expectedCount: number, text?: DataView): Cells
   decode(bytes: Uint8Array): string
 }
 
@@ -43,7 +48,7 @@ export interface ScannedColumn {
   /** Names the column the same way in every chunk. */
   key: string
   /** Built on demand, so that many sparse columns are not in memory at once. */
-  build(): { cells: Cells; lists: Int32Array[] }
+  build(): { cells: Cells; lists: Int32Array[]; text?: RawText }
 }
 
 /** A kind of thing worth telling, such as short rows: how many there were, and where the first were. */

@@ -65,6 +65,13 @@ export function learn(
   }
 }
 
+function whyList(key: string, lists: string[]): string {
+  if (lists.length === 0) return ''
+  return lists.includes(key)
+    ? ' It is split into a list.'
+    : ` It is a list because <${lists.at(-1)!.split('/').at(-1)}> repeats.`
+}
+
 export function finalColumns(known: Knowledge, format: TextFormatName, options: ReadOptions): FinalColumn[] {
   const named = [...nameColumns(format, [...known.evidence.keys()], options.columns)]
   const holdsSomething = (key: string): boolean =>
@@ -80,9 +87,7 @@ export function finalColumns(known: Knowledge, format: TextFormatName, options: 
       name,
       sourceName: name,
       type: lists.length > 0 ? { ...decision.type, listDepth: lists.length } : decision.type,
-      reason:
-        decision.reason +
-        (lists.length > 0 ? ` It is a list because <${lists.at(-1)!.split('/').at(-1)}> repeats.` : ''),
+      reason: decision.reason + whyList(key, lists),
       examples: evidence.examples,
       missingMarkers: [
         ...new Set([...(decision.type.kind === 'text' ? [] : evidence.markers), ...(chosen.missing ?? [])]),

@@ -6,7 +6,7 @@ import { closingOnFailure, peek, take } from '../bytes/reading.ts'
 
 import type { Meter } from '../jobs/meter.ts'
 import { inlinePool, type Pool, threadPool } from '../threads/pool.ts'
-import { type Fingerprint, fingerprintOf } from '../workspace/fingerprint.ts'
+import { type Fingerprint, fingerprintOf, joinFingerprints } from '../workspace/fingerprint.ts'
 import { ingestText } from './ingest-text.ts'
 import type { Profiles, Table } from './table.ts'
 import { isParquet } from './text-source.ts'
@@ -28,7 +28,7 @@ export interface Ingest {
 export interface Ingested {
   table: Table
   profiles: Profiles
-  /** Of the first source, as it was read. */
+  /** Of all the sources, as they were read. */
   fingerprint: Fingerprint
 }
 
@@ -49,7 +49,8 @@ export async function ingest(job: Ingest): Promise<Ingested> {
     Promise.all(job.sources.map(({ path }) => fingerprintOf(path)))
   const before = await fingerprints()
   const sizes = before.map(({ size }) => size)
-  const sourceBytes = sizes.reduce((sum, size) => sum + size, 0)
+  const fingerprint = joinFingerprints(before)
+  const sourceBytes = fingerprint.size
   // Between these sizes only a packed source needs threads, and starts them by using them.
   const pool =
     job.pool ??
@@ -73,7 +74,7 @@ export async function ingest(job: Ingest): Promise<Ingested> {
       : ingestText({ ...reading, opened }))
     // One member is not the whole archive.
     const memberBytes = job.sources.length === 1 && job.sources[0].member ? opened.size : null
-    return { table: { ...table, sourceBytes: memberBytes ?? sourceBytes }, profiles, fingerprint: before[0] }
+    return { table: { ...table, sourceBytes: memberBytes ?? sourceBytes }, profiles, fingerprint }
   } finally {
     if (!job.pool) await pool.close()
     // Also after a failure, since a change would be its real cause.

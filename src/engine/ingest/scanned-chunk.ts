@@ -76,15 +76,19 @@ export class ScannedChunk {
   }
 
   examine({ key, build }: ScannedColumn): ExaminedColumn {
-    const { cells, lists } = build()
+    const { cells, lists, text } = build()
     const { options } = this.names.get(key)!
 
-    const values = readValues(cells, { ...this.source, unescape: this.scan.unescape }, options.missing)
+    const values = readValues(
+      cells,
+      text ?? { ...this.source, unescape: this.scan.unescape },
+      options.missing,
+    )
     const examined = examine(values, {
       options,
       known: this.request.known.evidence.get(key) ?? NO_EVIDENCE,
       dotIsDecimal: this.request.dotIsDecimal,
-      lineOf: (entry) => this.lineAt(cells.starts[entry]),
+      lineOf: (entry) => (text ? 0 : this.lineAt(cells.starts[entry])),
     })
     return { cells, lists, values, examined, options }
   }
@@ -106,15 +110,16 @@ export class ScannedChunk {
   private runScan(): Scan {
     resetArena()
     const { format, plan, state, isLast, known } = this.request
-    const { bytes, view } = this.source
+    const { bytes, view, decoder } = this.source
     const hasFillByte = this.source.decoder !== null && bytes.includes(0xff)
-    const newCells = (key: string, count: number): Cells =>
-      new Cells(view, count, !known.varied.has(key), !hasFillByte)
+    const newCells = (key: string, count: number, text = view): Cells =>
+      new Cells(text, count, !known.varied.has(key), !hasFillByte)
     const decode = (text: Uint8Array): string => this.decode(text)
     return TEXT_FORMATS[format].scan(
       {
         bytes,
         view,
+        decoder,
         state,
         isLast,
         refused: this.refused,
@@ -130,6 +135,8 @@ export class ScannedChunk {
     const { rowStarts, rowEnds } = this.scan
     const rows = new Map<number, string>()
     for (let row = 0; row < rowStarts.length; row++) {
+      // Rows of one record share its text.
+      if (row > 0 && rowStarts.items[row] === rowStarts.items[row - 1]) continue
       if (!isUtf8(this.source.bytes.subarray(rowStarts.items[row], rowEnds.items[row])))
         rows.set(row, 'It holds bytes that are not UTF-8.')
     }

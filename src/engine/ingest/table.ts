@@ -28,6 +28,20 @@ export function parquetOf({ inPlace, folder }: StoredTable): string {
   return inPlace ?? join(folder, DATA_FILE)
 }
 
-export function sourceName({ path, member }: Source): string {
-  return member ?? basename(path)
+/** Parts of one dump differ only in their number and page range: `enwiki-20260101-pages-articles7.xml-p10p20.bz2`. */
+export function wikiDumpName(path: string): string {
+  return (
+    basename(path)
+      .replace(/-?p\d+p\d+/, '')
+      .replace(/((?<!\d)\d{1,3})?(\.xml.*)?(\.(bz2|gz|7z|xz|zst|zip))*$/i, '') || basename(path)
+  )
+}
+
+export function sourceName({ path, member, parts }: Source): string {
+  return parts?.length ? `${wikiDumpName(path)} (${parts.length + 1} parts)` : (member ?? basename(path))
+}
+
+/** A source as single files. */
+export function partsOf({ parts = [], ...first }: Source): Source[] {
+  return [first, ...parts.map((path) => ({ path }))]
 }

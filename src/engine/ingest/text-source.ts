@@ -74,6 +74,7 @@ export function layoutOf({ format, compression, probe, encoding }: TextSource): 
     compression,
     settings: { encoding: (encoding ?? UTF8).name, ...probe.settings },
     recordPaths: probe.recordPaths,
+    dump: probe.dump,
   }
 }
 
@@ -155,7 +156,10 @@ export function probeText(
       if (!probe) continue
       await stream.skip(probe.dataStart)
       const firstLine = 1 + countByte(head.bytes, 0, probe.dataStart, probe.lineEnd)
-      return { name, format, probe, head, stream, firstLine, compression: raw.compression, encoding }
+      const records = probe.rewrite
+        ? { ...decoded(stream, probe.rewrite, name, pool), size: stream.size }
+        : stream
+      return { name, format, probe, head, stream: records, firstLine, compression: raw.compression, encoding }
     }
     throw recordLimit(1)
   })

@@ -1,6 +1,7 @@
 import { toFailure } from '../../contract/errors.ts'
 import { convert } from '../export/convert.ts'
 import { ingest } from '../ingest/ingest.ts'
+import { partsOf } from '../ingest/table.ts'
 import { Meter } from './meter.ts'
 import type { JobMessage, JobSpec } from './protocol.ts'
 
@@ -13,7 +14,7 @@ export async function serveJob(spec: JobSpec, post: (message: JobMessage) => voi
       spec.kind === 'convert'
         ? convert(spec.recipe, folder, meter, spec.table)
         : ingest({
-            sources: [spec.source],
+            sources: partsOf(spec.source),
             options: spec.options,
             folder,
             meter,

@@ -1,6 +1,6 @@
 import { totalmem } from 'node:os'
 import { join } from 'node:path'
-import type { ColumnProfile, View } from '../../contract/view.ts'
+import type { ColumnProfile } from '../../contract/view.ts'
 import type { Database } from '../query/database.ts'
 import { Relation } from '../query/relation.ts'
 import type { StoredDataset, Workspace } from '../workspace/workspace.ts'
@@ -8,7 +8,10 @@ import type { StoredDataset, Workspace } from '../workspace/workspace.ts'
 /** The window's may take a quarter of the machine's memory, up to 4 GB. A job's is held to a job's share. */
 export async function openQueryDatabase(folder: string, isForJob = false): Promise<Database> {
   const { Database, JOB_MEGABYTES } = await import('../query/database.ts')
-  return Database.open(join(folder, 'spill'), isForJob ? JOB_MEGABYTES : Math.min(4096, totalmem() / 4e6))
+  return Database.open(
+    join(folder, isForJob ? 'job-spill' : 'spill'),
+    isForJob ? JOB_MEGABYTES : Math.min(4096, totalmem() / 4e6),
+  )
 }
 
 /** A column's profile. That of a whole dataset is worked out once and kept, so often no database is needed. */
@@ -16,19 +19,18 @@ export async function profileColumn(
   workspace: Workspace,
   dataset: StoredDataset,
   name: string,
-  view: Pick<View, 'filters' | 'search'>,
+  where: string | null,
   withDatabase: (work: (database: Database) => Promise<ColumnProfile>) => Promise<ColumnProfile>,
   signal?: AbortSignal,
 ): Promise<ColumnProfile> {
-  const isWhole = view.filters.length === 0 && !view.search
   const sourceName = dataset.columns.find((column) => column.name === name)?.sourceName ?? ''
-  const stored = isWhole && workspace.profile(dataset.revision, sourceName)
+  const stored = !where && workspace.profile(dataset.revision, sourceName)
   if (stored) return stored
   const relation = new Relation(dataset)
   const { profileByQuery } = await import('./from-query.ts')
   const profile = await withDatabase((database) =>
-    profileByQuery(database, relation.from, relation.where(view), relation.column(name), signal),
+    profileByQuery(database, relation.from, where, relation.column(name), signal),
   )
-  if (isWhole) workspace.saveProfile(dataset.revision, sourceName, profile)
+  if (!where) workspace.saveProfile(dataset.revision, sourceName, profile)
   return profile
 }

@@ -1,6 +1,7 @@
 import pLimit from 'p-limit'
 import type { Api } from '../../contract/api.ts'
 import { SluiceError } from '../../contract/errors.ts'
+import type { View } from '../../contract/view.ts'
 import { openQueryDatabase, profileColumn } from '../profile/profiler.ts'
 import { sourceState, type StoredDataset, type Workspace } from '../workspace/workspace.ts'
 import type { Database } from './database.ts'
@@ -10,7 +11,7 @@ import { Relation } from './relation.ts'
 /** Profiles can be slow, and must leave room for the grid's queries. */
 const MAX_PROFILES = 2
 
-export interface Queries extends Pick<Api, 'count' | 'rows' | 'profile'> {
+export interface Queries extends Pick<Api, 'count' | 'rows' | 'profile' | 'siteReport' | 'wikiReport'> {
   close(): Promise<void>
 }
 
@@ -18,6 +19,8 @@ export function createQueries(workspace: Workspace): Queries {
   const lanes = new Map<string, AbortController>()
   const closing = new AbortController()
   const profiles = pLimit(MAX_PROFILES)
+  const reports = pLimit(1)
+  let reportDatabase: Promise<Database> | undefined
   let started: Promise<{ folder: string; database: Database; pager: Pager }> | undefined
 
   /** Loaded on first need, so that the list of datasets does not wait for it. */
@@ -53,32 +56,61 @@ export function createQueries(workspace: Workspace): Queries {
     }
   }
 
+  /** Reports keep to a job's share of memory, in a database of their own. One at a time is as quick, on all cores. */
+  function inReports<Result>(work: (database: Database) => Promise<Result>): Promise<Result> {
+    return reports(async () =>
+      work(await (reportDatabase ??= engine().then(({ folder }) => openQueryDatabase(folder, true)))),
+    )
+  }
+
+  async function relationOf(dataset: StoredDataset, { selection }: View): Promise<Relation> {
+    if (!selection) return new Relation(dataset)
+    const { selectedPositions } = await import('../reports/selection.ts')
+    return new Relation(
+      dataset,
+      await inReports((database) => selectedPositions(database, dataset, selection)),
+    )
+  }
+
   return {
     count: (view, lane) =>
       inLane(view.datasetId, lane, async (dataset, signal) =>
-        (await engine()).pager.count(new Relation(dataset), view, signal),
+        (await engine()).pager.count(await relationOf(dataset, view), view, signal),
       ),
     rows: (request) =>
       inLane(request.view.datasetId, request.lane, async (dataset, signal) =>
-        (await engine()).pager.rows(new Relation(dataset), request, signal),
+        (await engine()).pager.rows(await relationOf(dataset, request.view), request, signal),
       ),
     profile: (view, column, lane) =>
-      inLane(view.datasetId, lane, (dataset, signal) =>
-        profileColumn(
+      inLane(view.datasetId, lane, async (dataset, signal) => {
+        const where = (await relationOf(dataset, view)).where(view)
+        return profileColumn(
           workspace,
           dataset,
           column,
-          view,
+          where,
           (work) => profiles(async () => work((await engine()).database)),
           signal,
-        ),
-      ),
+        )
+      }),
+    siteReport: ({ postsId, usersId, ...request }, part, lane) =>
+      inLane(postsId, lane, async (posts, signal) => {
+        const { siteReport } = await import('../reports/stack-exchange/index.ts')
+        const users = usersId === undefined ? undefined : workspace.get(usersId)
+        return inReports((database) => siteReport(database, { ...request, posts, users }, part, signal))
+      }),
+    wikiReport: (id, scope, lane) =>
+      inLane(id, lane, async (dataset, signal) => {
+        const { wikiReport } = await import('../reports/wiki/index.ts')
+        return inReports((database) => wikiReport(database, dataset, scope, signal))
+      }),
     async close() {
       closing.abort()
       if (!started) return
       const { folder, database, pager } = await started
       await pager.close()
       database.close()
+      ;(await reportDatabase)?.close()
       workspace.scratch.remove(folder)
     },
   }

@@ -18,9 +18,12 @@ const NUMBER_OR_TIME_PART = /^([\d\s.:+e-]+|-?i?n?f?|n?a?n?)$/
 export class Relation {
   readonly from: string
   readonly rowCount: number
+  private readonly selected?: string
   private readonly columns: Map<string, SqlColumn>
 
-  constructor(table: StoredTable) {
+  /** `selected` is a query for positions, to which every view is then limited. */
+  constructor(table: StoredTable, selected?: string) {
+    this.selected = selected
     this.from = readParquet(parquetOf(table), table.columns.length)
     this.rowCount = table.rows.kept
     this.columns = new Map(
@@ -37,6 +40,7 @@ export class Relation {
   /** Null if the view keeps every row. */
   where({ filters, search }: Pick<View, 'filters' | 'search'>): string | null {
     const conditions = [
+      ...(this.selected ? [`${ROW} IN (${this.selected})`] : []),
       ...filters.map((filter) => this.condition(filter)),
       ...(search ? [this.anyContains(search)] : []),
     ]

@@ -8,7 +8,7 @@ import { threadPool } from '../threads/pool.ts'
 
 const MAX_LISTED_FILES = 20_000
 
-async function filesBelow(folder: string): Promise<string[]> {
+export async function filesBelow(folder: string): Promise<string[]> {
   const files: string[] = []
   for (const pending = [folder]; pending.length > 0;) {
     for (const entry of await readdir(pending.pop()!, { withFileTypes: true })) {

@@ -6,6 +6,13 @@ export interface Fingerprint {
   stamp: string
 }
 
+export function joinFingerprints(parts: Fingerprint[]): Fingerprint {
+  return {
+    size: parts.reduce((sum, { size }) => sum + size, 0),
+    stamp: parts.map(({ stamp }) => stamp).join(' '),
+  }
+}
+
 export async function fingerprintOf(path: string): Promise<Fingerprint> {
   // Unpackers and `cp -p` restore the modification time, but cannot restore the change time.
   const { size, mtimeNs, ctimeNs } = await stat(path, { bigint: true })

@@ -9,9 +9,9 @@ import type { ReadOptions, Source } from '../../contract/recipe.ts'
 import type { ColumnProfile } from '../../contract/view.ts'
 import { distinctNames } from '../columns/names.ts'
 import type { Ingested } from '../ingest/ingest.ts'
-import type { StoredTable, Table } from '../ingest/table.ts'
+import { partsOf, type StoredTable, type Table } from '../ingest/table.ts'
 import { openCatalog } from './catalog.ts'
-import { fingerprintOf } from './fingerprint.ts'
+import { fingerprintOf, joinFingerprints } from './fingerprint.ts'
 import { ScratchFolders } from './scratch.ts'
 
 /** What the catalog keeps of a dataset, as JSON. */
@@ -28,13 +28,13 @@ interface Row {
   record: string
 }
 
-export function datasetId({ path, member }: Source): string {
-  return hash('sha256', JSON.stringify([resolve(path), member ?? null])).slice(0, 24)
+export function datasetId({ path, member, parts = [] }: Source): string {
+  return hash('sha256', JSON.stringify([resolve(path), member ?? null, ...parts])).slice(0, 24)
 }
 
 export function sourceState({ source, stamp }: StoredDataset): Promise<Dataset['sourceState']> {
-  return fingerprintOf(source.path).then(
-    (now) => (now.stamp === stamp ? 'current' : 'changed'),
+  return Promise.all(partsOf(source).map(({ path }) => fingerprintOf(path))).then(
+    (now) => (joinFingerprints(now).stamp === stamp ? 'current' : 'changed'),
     () => 'missing',
   )
 }

@@ -1,3 +1,4 @@
+import { SluiceError } from '../../../contract/errors.ts'
 import { crc32 } from 'node:zlib'
 import { CUT_SHORT, windowTooLarge } from '../faults.ts'
 import { chunksOf } from '../reading.ts'
@@ -16,7 +17,11 @@ async function* decompress(
   chunks: AsyncIterable<Buffer>,
   decoding: Decoding,
 ): AsyncGenerator<Uint8Array> {
-  const { default: library } = await import('@napi-rs/lzma')
+  const { default: library } = await import('@napi-rs/lzma').catch(() => {
+    throw new SluiceError('internal', 'The LZMA decoder is not installed.', {
+      advice: 'Install Sluice again.',
+    })
+  })
   // The library would pass on only the text of an error from its input.
   let inputFailure: unknown
   async function* guarded(): AsyncGenerator<Buffer> {

@@ -3,6 +3,8 @@ import type { ColumnName } from '../text-format.ts'
 // A column's key is its path below the record: `revision/text/@bytes`, `title/#text`, or `@Id`.
 
 export const TEXT = '#text'
+/** Stands for a text of which only the length is kept. */
+export const LENGTH = '#bytes'
 
 /** The paths of the elements around a key's value, outermost first. */
 function elementsAround(key: string): string[] {
@@ -11,7 +13,7 @@ function elementsAround(key: string): string[] {
 }
 
 export function listsAround(key: string, repeated: Set<string>): string[] {
-  return repeated.size === 0 ? [] : elementsAround(key).filter((path) => repeated.has(path))
+  return repeated.size === 0 ? [] : [...elementsAround(key), key].filter((path) => repeated.has(path))
 }
 
 export function columnNames(keys: string[]): ColumnName[] {

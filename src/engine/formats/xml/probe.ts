@@ -1,14 +1,20 @@
+import type { Notice } from '../../../contract/dataset.ts'
 import { SluiceError } from '../../../contract/errors.ts'
 import { LIMITS } from '../../../contract/limits.ts'
 import type { ReadOptions } from '../../../contract/recipe.ts'
 import { LF } from '../../text/search.ts'
 import type { Head, Probe } from '../text-format.ts'
 import { declaredEntities } from './entities.ts'
+import { knownReading, WIKI_PAGE } from './known-dumps.ts'
+import { splitLongPages } from './long-pages.ts'
 import type { XmlPlan } from './scan.ts'
 
-/** One of these records can fill the head by itself, so their paths cannot be left to counting. */
-const KNOWN_RECORDS = new Map([['mediawiki', 'mediawiki/page']])
 const MOST_CANDIDATES = 30
+const WITHOUT_TEXT: Notice = {
+  level: 'offer',
+  message: 'Only the metadata is read: each revision has the length of its text, and not the text.',
+  choices: [{ label: 'Read the text too', change: { metadataOnly: false } }],
+}
 
 interface Candidate {
   path: string
@@ -81,23 +87,31 @@ function spelled(head: Head, tag: string): Uint8Array {
 }
 
 export async function probeXml(head: Head, options: ReadOptions): Promise<Probe<XmlPlan> | null> {
-  const { candidates, doctype } = await survey(head.decode(head.bytes))
+  const text = head.decode(head.bytes)
+  const { candidates, doctype } = await survey(text)
   if (candidates.length < 2 && !head.complete && !candidates[0]?.repeats) return null
   if (candidates.length === 0) throw new SluiceError('damaged', 'It starts like XML, but holds no element.')
-  const likely = KNOWN_RECORDS.get(candidates[0].path) ?? likelyRecord(candidates).path
+  // One page can fill the head by itself, so its path cannot be left to counting.
+  const isWiki =
+    candidates[0].path === 'mediawiki' && !candidates.some(({ path }) => path === 'mediawiki/logitem')
+  const likely = isWiki ? WIKI_PAGE : likelyRecord(candidates).path
   const recordPath = options.recordPath?.split('/').filter(Boolean).join('/') || likely
   const others = candidates
     .filter(({ repeats, structured }) => repeats || structured)
     .sort((a, b) => Number(b.repeats) - Number(a.repeats) || b.span - a.span)
   const names = recordPath.split('/')
+  const { dump, metadataOnly, ...reading } = await knownReading(text, recordPath, options)
   return {
     plan: {
+      ...reading,
       recordPath,
       recordTag: spelled(head, `<${names.at(-1)}`),
       parentEndTag: spelled(head, `</${names.at(-2) ?? ' '}`),
       entities: declaredEntities(doctype),
     },
-    settings: { recordPath },
+    settings: { recordPath, rowElement: reading.rowElement, metadataOnly },
+    dump,
+    rewrite: dump?.kind === 'mediawiki' ? splitLongPages : undefined,
     recordPaths: [...new Set([likely, ...others.map(({ path }) => path)])]
       .filter((path) => path !== recordPath)
       .slice(0, MOST_CANDIDATES),
@@ -105,6 +119,6 @@ export async function probeXml(head: Head, options: ReadOptions): Promise<Probe<
     stateAtCut: names.slice(0, -1).join('/'),
     lineEnd: LF,
     dotIsDecimal: true,
-    notices: [],
+    notices: metadataOnly ? [WITHOUT_TEXT] : [],
   }
 }

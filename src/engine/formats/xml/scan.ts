@@ -1,6 +1,8 @@
 import { IntList } from '../../columns/int-list.ts'
 import { countByte, findByte, isSpace, LF, sameBytes } from '../../text/search.ts'
 import { type Remark, remark, type Scan, type ScanRequest } from '../text-format.ts'
+import { columnsOf } from './columns.ts'
+import type { KnownReading } from './known-dumps.ts'
 import {
   BANG,
   CDATA_START,
@@ -19,7 +21,7 @@ import {
 import { Tree, type XmlNode } from './tree.ts'
 import { xmlUnescaper } from './unescape.ts'
 
-export interface XmlPlan {
+export interface XmlPlan extends Pick<KnownReading, 'rowElement' | 'derivations' | 'expected'> {
   recordPath: string
   /** `<row` and `</posts`, as the source spells them. */
   recordTag: Uint8Array
@@ -55,7 +57,7 @@ class XmlScanner {
     this.plan = plan
     this.bytes = request.bytes
     this.view = request.view
-    this.tree = new Tree(plan.recordPath)
+    this.tree = new Tree(plan.recordPath, plan.rowElement)
     this.open = this.tree.document
     for (const name of request.state.split('/').filter(Boolean)) this.open = this.tree.add(this.open, name)
   }
@@ -185,7 +187,8 @@ class XmlScanner {
     if (end < 0) return end
     const isEmpty = bytes[end - 2] === SLASH
     if (recorded) node.starts.items[node.starts.length - 1] = end - 1
-    else if (node.place === 'beside') remark(this.remarks, node.path(), tag)
+    else if (node.place === 'beside' && node.path() !== this.plan.expected)
+      remark(this.remarks, node.path(), tag)
     node.lastChild = null
     node.hasText = false
     this.open = node
@@ -260,8 +263,10 @@ class XmlScanner {
     if (node.place === 'inside') return end
     const reason = this.request.refused.get(this.recordStart)
     if (reason === undefined) {
-      this.rowStarts.push(this.recordStart)
-      this.rowEnds.push(end)
+      for (let rows = this.tree.finishRows(end); rows > 0; rows--) {
+        this.rowStarts.push(this.recordStart)
+        this.rowEnds.push(end)
+      }
     } else {
       this.tree.rollBack(this.recordStart)
       this.refuse(end, reason)
@@ -277,8 +282,10 @@ export function scanXml(request: ScanRequest, plan: XmlPlan): Scan {
 
   const repeated = new Set(request.repeated)
   tree.findRepeats(repeated)
+  for (const [key, derivation] of plan.derivations) if (derivation === 'tags') repeated.add(key)
+  const unescape = xmlUnescaper(plan.entities, request.bytes.length)
   return {
-    columns: tree.columns(request, repeated),
+    columns: columnsOf(tree, request, repeated, plan.derivations, unescape),
     rowStarts,
     rowEnds,
     setAside,
@@ -288,6 +295,6 @@ export function scanXml(request: ScanRequest, plan: XmlPlan): Scan {
     full: false,
     lineCount: countByte(request.bytes, 0, consumed, LF),
     state: open.path(),
-    unescape: xmlUnescaper(plan.entities, request.bytes.length),
+    unescape,
   }
 }

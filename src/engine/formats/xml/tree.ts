@@ -1,12 +1,8 @@
 import { SluiceError } from '../../../contract/errors.ts'
 import { LIMITS } from '../../../contract/limits.ts'
-import { zeros } from '../../columns/arena.ts'
-import type { Cells } from '../../columns/cells.ts'
 import { IntList } from '../../columns/int-list.ts'
 import { sameBytes } from '../../text/search.ts'
 import { counted } from '../../text/words.ts'
-import type { ScannedColumn, ScanRequest } from '../text-format.ts'
-import { TEXT } from './keys.ts'
 
 /** Elements `above` lead to the records. Those `beside` them, and all `ignored` within those, are not read. */
 export type Place = 'above' | 'beside' | 'ignored' | 'record' | 'inside'
@@ -84,11 +80,15 @@ export class XmlNode {
 export class Tree {
   readonly document = new XmlNode(null, '', 'above')
   record: XmlNode | null = null
+  /** The child of the record whose occurrences are the rows, if there is one. */
+  row: XmlNode | null = null
   private readonly recordPath: string
+  private readonly rowElement: string
   /** The record and all below it, parents first. */
-  private readonly recorded: XmlNode[] = []
+  readonly recorded: XmlNode[] = []
 
-  constructor(recordPath: string) {
+  constructor(recordPath: string, rowElement: string) {
+    this.rowElement = rowElement
     this.recordPath = recordPath
   }
 
@@ -101,6 +101,7 @@ export class Tree {
     const node = new XmlNode(parent, name, this.placeOf(parent, name))
     parent.children.set(name, node)
     if (node.place === 'record') this.record = node
+    if (parent === this.record && name === this.rowElement) this.row = node
     if (node.recorded) this.recorded.push(node)
     return node
   }
@@ -121,7 +122,7 @@ export class Tree {
 
   /** Adds the keys of the elements that some parent holds more than once. */
   findRepeats(repeated: Set<string>): void {
-    for (const { owners, key } of this.recorded.slice(1)) {
+    for (const { owners, key } of this.recorded.filter((node) => node !== this.record && node !== this.row)) {
       for (let index = 1; index < owners.length; index++) {
         if (owners.items[index] !== owners.items[index - 1]) continue
         repeated.add(key)
@@ -130,65 +131,19 @@ export class Tree {
     }
   }
 
-  /** In the order of their first values. */
-  columns(request: ScanRequest, repeated: Set<string>): ScannedColumn[] {
-    return this.recorded
-      .filter(({ name }) => name !== '@xmlns' && !name.startsWith('@xmlns:'))
-      .map((node) => ({ node, first: firstValueOffset(node) }))
-      .filter(({ first }) => first >= 0)
-      .sort((a, b) => a.first - b.first)
-      .map(({ node }) => {
-        const key = node.name.startsWith('@') ? node.key : node.key ? `${node.key}/${TEXT}` : TEXT
-        return { key, build: () => buildColumn(node, repeated, (count) => request.newCells(key, count)) }
-      })
+  /** Sees to it that the record last added has a row, and gives how many it has. */
+  finishRows(recordEnd: number): number {
+    if (!this.rowElement) return 1
+    const record = this.record!.owners.length - 1
+    const { owners, starts, ends } = this.row ?? this.add(this.record!, this.rowElement)
+    if (owners.last() !== record) {
+      // An end before its start marks a row that is only there to keep the record's own fields.
+      owners.push(record)
+      starts.push(recordEnd - 1)
+      ends.push(recordEnd - 2)
+    }
+    let count = 1
+    while (count < owners.length && owners.items[owners.length - 1 - count] === record) count++
+    return count
   }
-}
-
-/** An element's text is placed at its end, after its attributes and children. */
-function firstValueOffset({ starts, ends }: XmlNode): number {
-  for (let index = 0; index < starts.length; index++)
-    if (ends.items[index] > starts.items[index]) return ends.items[index]
-  return -1
-}
-
-/** For each occurrence of a node, which occurrence of the nearest repeated element or record above holds it. */
-function holders(node: XmlNode, repeated: Set<string>): { holder: XmlNode; indices: Int32Array } {
-  let indices = node.owners.items.subarray(0, node.owners.length)
-  let holder = node.parent!
-  for (; holder.place === 'inside' && !repeated.has(holder.key); holder = holder.parent!) {
-    const { items } = holder.owners
-    indices = indices.map((index) => items[index])
-  }
-  return { holder, indices }
-}
-
-/** One cell for each occurrence of the innermost repeated element, so that lists from one element line up. */
-function buildColumn(
-  node: XmlNode,
-  repeated: Set<string>,
-  newCells: (count: number) => Cells,
-): { cells: Cells; lists: Int32Array[] } {
-  const isOwnHolder = node.place === 'record' || repeated.has(node.key)
-  const { holder, indices } = isOwnHolder ? { holder: node, indices: null } : holders(node, repeated)
-  const count = holder.owners.length
-  const bounds = zeros(Int32Array, count * 2)
-  const starts = node.starts.items
-  const ends = node.ends.items
-  for (let index = 0; index < node.starts.length; index++) {
-    const cell = indices ? indices[index] : index
-    bounds[cell * 2] = starts[index]
-    bounds[cell * 2 + 1] = ends[index]
-  }
-  const cells = newCells(count)
-  cells.append(bounds, 0, 2, 0, count)
-
-  const lists: Int32Array[] = []
-  for (let item = holder; item.place === 'inside';) {
-    const outer = holders(item, repeated)
-    const sizes = new Int32Array(outer.holder.owners.length)
-    for (const index of outer.indices) sizes[index]++
-    lists.unshift(sizes)
-    item = outer.holder
-  }
-  return { cells, lists }
 }

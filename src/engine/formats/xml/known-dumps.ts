@@ -1,0 +1,58 @@
+import { type DumpFacts, SITE_TABLES, type WikiFacts } from '../../../contract/dumps.ts'
+import type { ReadOptions } from '../../../contract/recipe.ts'
+import type { Derivation } from './derived.ts'
+import { TEXT } from './keys.ts'
+
+export const WIKI_PAGE = 'mediawiki/page'
+export const WIKI_ROW = 'revision'
+const SITE_INFO = 'mediawiki/siteinfo'
+
+/** How a known dump is read, beyond what any XML gets. */
+export interface KnownReading {
+  rowElement: string
+  derivations: Map<string, Derivation>
+  /** An element beside the records that needs no notice. */
+  expected?: string
+  dump?: DumpFacts
+  metadataOnly?: boolean
+}
+
+async function readSiteInfo(head: string): Promise<WikiFacts> {
+  const facts: WikiFacts = { kind: 'mediawiki', siteName: '', base: '', namespaces: {} }
+  const parser = (await import('sax')).parser(true)
+  let [text, key] = ['', '']
+  parser.onerror = () => void parser.resume()
+  parser.onopentag = ({ attributes }) => void ([text, key] = ['', attributes.key])
+  parser.ontext = (piece) => void (text += piece)
+  parser.onclosetag = (name) => {
+    if (name === 'sitename') facts.siteName = text
+    if (name === 'base') facts.base = text
+    if (name === 'namespace' && /^-?\d+$/.test(key)) facts.namespaces[key] = text
+  }
+  parser.write(head.slice(0, head.indexOf('</siteinfo>') + 1))
+  return facts
+}
+
+/** `head` is the start of the file. */
+export async function knownReading(
+  head: string,
+  recordPath: string,
+  options: ReadOptions,
+): Promise<KnownReading> {
+  const rowElement = options.rowElement ?? (recordPath === WIKI_PAGE ? WIKI_ROW : '')
+  const derivations = new Map<string, Derivation>()
+  if (recordPath === WIKI_PAGE) {
+    const metadataOnly = Boolean(options.metadataOnly)
+    if (metadataOnly) derivations.set(`revision/text/${TEXT}`, 'length')
+    if (rowElement !== WIKI_ROW) return { rowElement, derivations, metadataOnly, expected: SITE_INFO }
+    derivations.set(`revision/minor/${TEXT}`, 'presence')
+    return { rowElement, derivations, metadataOnly, expected: SITE_INFO, dump: await readSiteInfo(head) }
+  }
+  const table = SITE_TABLES.find((name) => recordPath === `${name.toLowerCase()}/row`)
+  // Other programs have `<users><row>` too.
+  const isSite =
+    table && !rowElement && /<row\s+Id=/.test(head) && (table !== 'Posts' || head.includes(' PostTypeId='))
+  if (!isSite) return { rowElement, derivations }
+  if (table === 'Posts') derivations.set('@Tags', 'tags')
+  return { rowElement, derivations, dump: { kind: 'stackexchange', table } }
+}

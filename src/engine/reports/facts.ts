@@ -1,0 +1,106 @@
+import { existsSync } from 'node:fs'
+import { rename, rm } from 'node:fs/promises'
+import { join } from 'node:path'
+import { SluiceError } from '../../contract/errors.ts'
+import { parquetOf, type StoredTable } from '../ingest/table.ts'
+import type { Database } from '../query/database.ts'
+import { columnAt, quoteText, readParquet, ROW } from '../query/sql.ts'
+
+/** Raise it when a definition changes, and stored facts are worked out anew. */
+const FACTS_VERSION = 1
+
+/** Runs a report's query, and gives its rows with every number as a JavaScript one. */
+export type Ask = <Row>(sql: string) => Promise<Row[]>
+
+export function asker(database: Database, signal?: AbortSignal): Ask {
+  return <Row>(sql: string) =>
+    database.use(async (connection) => {
+      const rows = (await connection.runAndReadAll(sql)).getRowObjectsJS()
+      return rows.map(
+        (row) =>
+          Object.fromEntries(
+            Object.entries(row).map(([name, value]) => [
+              name,
+              typeof value === 'bigint' ? Number(value) : value,
+            ]),
+          ) as Row,
+      )
+    }, signal)
+}
+
+/** A dump's table, whose columns go by their names as read. Dumps differ, so any column may be absent. */
+export class DumpTable {
+  readonly from: string
+  private readonly table: StoredTable
+
+  constructor(table: StoredTable) {
+    this.table = table
+    this.from = readParquet(parquetOf(table), table.columns.length)
+  }
+
+  has(name: string): boolean {
+    return this.table.columns.some(({ sourceName }) => sourceName === name)
+  }
+
+  require(...names: string[]): void {
+    const absent = names.find((name) => !this.has(name))
+    if (absent)
+      throw new SluiceError('unsupported', `The report needs the column ${absent}, which this table lacks.`)
+  }
+
+  /** A column's text at some positions. */
+  async textsAt(
+    ask: Ask,
+    name: string,
+    positions: (number | null)[],
+  ): Promise<Map<number | null, string | null>> {
+    const wanted = [...new Set(positions)].filter((position) => position !== null).join() || 'NULL'
+    const found = await ask<{ position: number; text: string | null }>(
+      `SELECT ${ROW} AS position, ${this.column(name, 'VARCHAR')} AS text FROM ${this.from} WHERE ${ROW} IN (${wanted})`,
+    )
+    return new Map(found.map(({ position, text }) => [position, text]))
+  }
+
+  /** A value that is not of the type, such as a damaged date, is null. */
+  column(name: string, type: 'BIGINT' | 'VARCHAR' | 'VARCHAR[]' | 'BOOLEAN' | 'TIMESTAMP'): string {
+    const index = this.table.columns.findIndex(({ sourceName }) => sourceName === name)
+    if (index < 0) return `NULL::${type}`
+    // Text may carry an offset, which a cast straight to a timestamp would drop.
+    const isZonedText = type === 'TIMESTAMP' && this.table.columns[index].type.kind === 'text'
+    return `TRY_CAST(${isZonedText ? `TRY_CAST(${columnAt(index)} AS TIMESTAMPTZ)` : columnAt(index)} AS ${type})`
+  }
+}
+
+function factsPath({ folder }: StoredTable, name: string): string {
+  return join(folder, `${name}-${FACTS_VERSION}.parquet`)
+}
+
+/** Small tables derived from a dataset and kept beside it, so that a report's queries need no join and no long text. */
+export function factsOf(table: StoredTable, name: string): string {
+  return readParquet(factsPath(table, name))
+}
+
+const underWay = new Map<string, Promise<void>>()
+
+/** Writes the facts unless they are there. Cancelling one who waits for them does not stop the work. */
+export async function prepareFacts(
+  database: Database,
+  table: StoredTable,
+  name: string,
+  query: () => string,
+): Promise<void> {
+  const path = factsPath(table, name)
+  if (existsSync(path)) return
+  async function write(): Promise<void> {
+    const partial = `${path}.${crypto.randomUUID()}.partial`
+    try {
+      await database.rows(`COPY (${query()}) TO ${quoteText(partial)} (FORMAT parquet)`)
+      await rename(partial, path)
+    } finally {
+      underWay.delete(path)
+      await rm(partial, { force: true })
+    }
+  }
+  if (!underWay.has(path)) underWay.set(path, Promise.resolve().then(write))
+  await underWay.get(path)
+}

@@ -1,0 +1,88 @@
+import type { StoredTable } from '../../ingest/table.ts'
+import type { Database } from '../../query/database.ts'
+import { ROW } from '../../query/sql.ts'
+import { DumpTable, factsOf, prepareFacts } from '../facts.ts'
+import { monthOf } from '../sql.ts'
+
+/** The facts of a Posts table. Times are in milliseconds. */
+export const FACTS = { questions: 'questions', answers: 'answers', site: 'site' }
+
+function postsOfType(posts: DumpTable, type: number, more = ''): string {
+  const created = posts.column('CreationDate', 'TIMESTAMP')
+  return `
+    SELECT ${ROW} AS position, ${posts.column('Id', 'BIGINT')} AS id, epoch_ms(${created}) AS created,
+      ${monthOf(created)} AS month, ${posts.column('OwnerUserId', 'BIGINT')} AS owner,
+      coalesce(${posts.column('Score', 'BIGINT')}, 0) AS score, ${more}
+    FROM ${posts.from} WHERE ${posts.column('PostTypeId', 'BIGINT')} = ${type} AND ${created} IS NOT NULL`
+}
+
+function askedQuestions(posts: DumpTable): string {
+  const counts = Object.entries({
+    views: 'ViewCount',
+    comments: 'CommentCount',
+    favourites: 'FavoriteCount',
+  }).map(([name, column]) => `coalesce(${posts.column(column, 'BIGINT')}, 0) AS ${name}`)
+  const more = [
+    ...counts,
+    `${posts.column('AcceptedAnswerId', 'BIGINT')} AS accepted_id`,
+    `list_distinct(${posts.column('Tags', 'VARCHAR[]')}) AS tags`,
+  ]
+  return postsOfType(posts, 1, more.join(', '))
+}
+
+/** `wait` is from the question to this answer, and null if the question is not in the dump. */
+function answersQuery(posts: DumpTable): string {
+  return `
+    SELECT a.*, q.tags, q.month AS question_month, q.position AS question_position, a.created - q.created AS wait,
+      coalesce(a.owner = q.owner, false) AS own, coalesce(a.id = q.accepted_id, false) AS accepted
+    FROM (${postsOfType(posts, 2, `${posts.column('ParentId', 'BIGINT')} AS question`)}) a
+    LEFT JOIN (${askedQuestions(posts)}) q ON a.question = q.id`
+}
+
+/** What its answers say of a question comes twice: from all of them, and, ending in `_other`, without the asker's own. */
+function questionsQuery(posts: DumpTable, answers: string): string {
+  const figures = [
+    ['', 'true'],
+    ['_other', 'NOT own'],
+  ].map(
+    ([suffix, counts]) => `
+      count(*) FILTER (${counts}) AS answers${suffix},
+      count(*) FILTER (${counts} AND wait <= 0) AS early${suffix},
+      min(wait) FILTER (${counts} AND wait > 0) AS wait${suffix},
+      min(wait) FILTER (${counts} AND accepted) AS accepted_after${suffix}`,
+  )
+  return `
+    SELECT q.* EXCLUDE (accepted_id), a.* EXCLUDE (question)
+    FROM (${askedQuestions(posts)}) q LEFT JOIN (SELECT question, ${figures} FROM ${answers} GROUP BY question) a ON a.question = q.id`
+}
+
+function siteQuery(posts: DumpTable): string {
+  const created = posts.column('CreationDate', 'TIMESTAMP')
+  const counts = `${posts.column('PostTypeId', 'BIGINT')} IN (1, 2)`
+  return `
+    SELECT epoch_ms(greatest(max(${created}), max(${posts.column('LastActivityDate', 'TIMESTAMP')}))) AS dumpTime,
+      epoch_ms(min(${created})) AS firstTime,
+      ${monthOf(`min(${created}) FILTER (${counts})`)} AS firstMonth, ${monthOf(`max(${created}) FILTER (${counts})`)} AS lastMonth,
+      count(*) - count(${created}) AS undatedPosts,
+      coalesce(bool_or(${posts.column('FavoriteCount', 'BIGINT')} > 0), false) AS hasFavourites
+    FROM ${posts.from}`
+}
+
+export interface SiteFacts {
+  dumpTime: number | null
+  firstTime: number | null
+  firstMonth: number | null
+  lastMonth: number | null
+  undatedPosts: number
+  hasFavourites: boolean
+}
+
+export async function prepareSiteFacts(database: Database, table: StoredTable): Promise<void> {
+  const posts = new DumpTable(table)
+  posts.require('Id', 'PostTypeId', 'CreationDate')
+  await prepareFacts(database, table, FACTS.answers, () => answersQuery(posts))
+  await prepareFacts(database, table, FACTS.questions, () =>
+    questionsQuery(posts, factsOf(table, FACTS.answers)),
+  )
+  await prepareFacts(database, table, FACTS.site, () => siteQuery(posts))
+}

@@ -1,0 +1,45 @@
+import type { ReadOptions, Source } from '../../contract/recipe.ts'
+import type { ColumnProfile } from '../../contract/view.ts'
+import type { Profiles } from '../ingest/table.ts'
+import type { Meter } from '../jobs/meter.ts'
+import { openQueryDatabase, profileColumn } from '../profile/profiler.ts'
+import type { Database } from '../query/database.ts'
+import { readNow } from './read-now.ts'
+import { type StoredDataset, Workspace } from './workspace.ts'
+
+/** The workspace as one command uses it: everything runs in this process, and `clear` removes what was only for it. */
+export class CommandWorkspace {
+  private readonly workspace: Workspace
+  private readonly folders: string[] = []
+  private opened?: Promise<Database>
+
+  constructor(home: string) {
+    this.workspace = new Workspace(home)
+  }
+
+  read(
+    source: Source,
+    options: ReadOptions,
+    meter: Meter,
+  ): Promise<{ dataset: StoredDataset; profiles: Profiles }> {
+    return readNow(this.workspace, source, options, this.newFolder(), meter)
+  }
+
+  database(): Promise<Database> {
+    return (this.opened ??= openQueryDatabase(this.newFolder(), true))
+  }
+
+  profile(dataset: StoredDataset, column: string): Promise<ColumnProfile> {
+    return profileColumn(this.workspace, dataset, column, null, async (work) => work(await this.database()))
+  }
+
+  clear(): void {
+    for (const folder of this.folders) this.workspace.scratch.remove(folder)
+    this.workspace.close()
+  }
+
+  private newFolder(): string {
+    this.folders.push(this.workspace.newWorkFolder())
+    return this.folders.at(-1)!
+  }
+}
