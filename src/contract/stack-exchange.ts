@@ -29,7 +29,7 @@ export interface SiteRequest {
 }
 
 export interface Overview {
-  /** The latest CreationDate or LastActivityDate of any post, whatever the scope, as `YYYY-MM-DDTHH:MM:SS.sssZ`. */
+  /** The latest CreationDate or LastActivityDate of any post, dated or not, whatever the scope, as `YYYY-MM-DDTHH:MM:SS.sssZ`. */
   dumpDate: string | null
   undatedPosts: number
   questions: number

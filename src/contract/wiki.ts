@@ -16,7 +16,10 @@ export interface WikiPage {
   revisions: number
 }
 
-/** Pages go by their id. Sizes are the UTF-8 length of the text or, in a dump that has no text, what it states. */
+/**
+ * Pages go by their id, and are in the namespace of their latest kept revision: by time, and then by id.
+ * Sizes are the UTF-8 length of the text or, in a dump that has no text, what it states.
+ */
 export interface WikiReport {
   pages: number
   revisions: number
@@ -27,7 +30,7 @@ export interface WikiReport {
   /** Different user names. */
   contributors: number
   textBytes: number
-  /** Revisions that are there more than once, as when parts overlap. Each copy is counted in the other figures. */
+  /** Further copies of a revision, as when parts overlap. Each is counted in the other figures. */
   repeatedRevisions: number
   /** The years that have any. */
   revisionsByYear: Record<string, number>
@@ -52,6 +55,7 @@ export interface WikiMark {
   namespace?: number
   contributor?: string
   pageId?: number
+  /** `redirects` gives the latest revision of each page that is one. */
   only?: 'minor' | 'anonymous' | 'redirects'
   /** The latest revision of each page of such a size. */
   pageSize?: { fromBytes: number; toBytes: number }

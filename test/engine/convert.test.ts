@@ -117,6 +117,28 @@ test('Parquet files merge by name, unless that would mean casting', async () => 
   )
 })
 
+test('a Parquet merge takes an empty column, and lists what each file set aside', async () => {
+  const paths = await Promise.all(
+    ['a,b\n1,\n', 'a,b\nx,u\n2,v\n', 'a,b\ny,w\n'].map(async (csv) => (await read(csv)).path),
+  )
+  const { path, rejectsPath } = await run(
+    paths,
+    { format: 'csv' },
+    { read: { columns: { a: { readAs: 'integer', misfits: 'set-aside' } } } },
+  )
+  expect(readFileSync(path, 'utf8')).toBe('a,b\n1,\n2,v\n')
+  expect(parse(readFileSync(rejectsPath), { columns: true }).map(({ text }) => text)).toEqual(['0,x', '0,y'])
+})
+
+test('floats within nested values are JSON too, and a marker changes no other text', async () => {
+  const source = join(newFolder(), 'in.parquet')
+  await database.rows(
+    `COPY (SELECT {'a b': 'nan'::DOUBLE, 'm': MAP {'k': [1.1::FLOAT]}} AS s, 'x' || chr(10) || 'y' AS t) TO '${source}'`,
+  )
+  const { path } = await run([source], { format: 'jsonl' }, { read: { columns: { t: { missing: ['-'] } } } })
+  expect(JSON.parse(readFileSync(path, 'utf8'))).toEqual({ s: { 'a b': 'NaN', m: { k: [1.1] } }, t: 'x\ny' })
+})
+
 test('a decimal with no whole digits is still JSON', async () => {
   const source = join(newFolder(), 'in.parquet')
   await database.rows(`COPY (SELECT -0.5::DECIMAL(2,2) AS a, 0.5::DECIMAL(38,38) AS b) TO '${source}'`)

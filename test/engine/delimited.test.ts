@@ -32,6 +32,8 @@ test.each(
       'Prices, by name',
       '"Prices, by name"',
     ),
+    'labels and values above': `Station:,Oslo\nUnit:,C\n${CLEAN}`,
+    'a comment': `# one, two, three\n${CLEAN}`,
     'a title with no delimiter': `Prices\n${CLEAN}`,
     'a space after each delimiter': CLEAN.replace('Zoë', '"Zoë"').replaceAll(',', ', '),
     'a line of spaces': CLEAN.replace('\n2', '\n  \n2'),
@@ -64,6 +66,8 @@ test.each([
   ['name\nSmith, John\nBob\nAl\n', ['name'], 3],
   ['price\n1,5\n2,5\n', ['price'], 2],
   ['a,b\n', ['a', 'b'], 0],
+  ['1,Al,?\n2,Bo,30\n', ['column_1', 'column_2', 'column_3'], 2],
+  ['10.0.0.1,GET\n10.0.0.2,PUT\n', ['column_1', 'column_2'], 2],
 ])('the names of %j', async (content, names, rowCount) => {
   const table = await read(content)
   expect([table.names, table.cells.length]).toEqual([names, rowCount])
@@ -82,8 +86,10 @@ test('a row of units is kept, with an offer to join it to the header', async () 
 })
 
 test('stray quotes stay in their field', async () => {
-  const table = await read('a,b\n5" nail,1\n"He said "hi" to me",2\n"Big" Joe,3\n"6" bolt",4\n')
-  expect(table.column('a')).toEqual(['5" nail', 'He said "hi" to me', '"Big" Joe', '6" bolt'])
+  const table = await read(
+    'a,b\n5" nail,1\n"He said "hi" to me",2\n"Big" Joe,3\n"6" bolt",4\n"A" and "B",5\n',
+  )
+  expect(table.column('a')).toEqual(['5" nail', 'He said "hi" to me', '"Big" Joe', '6" bolt', '"A" and "B"'])
 })
 
 test.each([undefined, 7])(
@@ -107,6 +113,26 @@ test.each([undefined, 7])(
     ])
   },
 )
+
+test.each([undefined, 9])('unrelated quotes do not silently join rows (chunks of %s)', async (chunkBytes) => {
+  const tsv = 'n\ttitle\n1\t"Weird Al\n2\tb\n3\t12"\n4\t"open\n'
+  expect((await read(tsv, {}, { chunkBytes })).column('title')).toEqual(['"Weird Al', 'b', '12"', '"open'])
+  const csv = tsv.replaceAll('\t', ',')
+  const [{ choices }] = (await read(csv, {}, { chunkBytes })).notices
+  expect((await read(csv, choices[0].change)).rows.kept).toBe(4)
+})
+
+test('every one of very many rows set aside is listed', async () => {
+  const table = await read(`a,b\n1,2\n${'3,4,5\n'.repeat(50_000)}6,7\n`, { headerRows: 1 })
+  expect([table.rows.setAside, table.cells.at(-1)]).toEqual([50_000, ['6', '7']])
+  expect(readFileSync(join(table.folder, 'rejects.csv'), 'utf8').trim().split('\n').at(-1)).toContain(
+    ',50002,',
+  )
+})
+
+test('a header cannot be longer than the file', async () => {
+  expect((await failureOf(read('a,b\n1,2\n', { headerRows: 5 }))).kind).toBe('usage')
+})
 
 test('two short rows that add up to a whole one stay two rows', async () => {
   const table = await read(`a,b\n${'1,2\n'.repeat(50)}3\n4\n${'5,6\n'.repeat(50)}`)
@@ -162,7 +188,7 @@ describe('encodings', () => {
 })
 
 test('several files merge by name, with types decided across them', async () => {
-  const files = ['a,b,c\n1,NA,NA\n', '', 'c,a\n', 'c;b;a;d\nx;5;2,5;true\n']
+  const files = ['a,b,c\n1,NA,NA\n', '', 'c,a\n', 'c;B;a;d\nx;5;2,5;true\n']
   const table = await readSources(files.map((content) => ({ path: fileOf(content) })))
   expect(table.types).toEqual(['float', 'integer', 'text', 'boolean'])
   expect(table.cells).toEqual([
@@ -232,7 +258,7 @@ describe('against csv-parse', () => {
       row.some((value) => value !== null),
     )
     const columns = Object.fromEntries(names.map((name) => [name, { readAs: 'text' }]))
-    return { csv, expected, options: { delimiter, headerRows: 1, skipLines: 0, columns } }
+    return { csv, expected, options: { delimiter, quote: '"', headerRows: 1, skipLines: 0, columns } }
   }
 
   test('at every chunk size', () =>

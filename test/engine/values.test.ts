@@ -164,6 +164,7 @@ test.each([
     ],
   ],
   [['ZA', 'NA'], [['ZA', null]]],
+  [['"1,2"', '"10,20"'], [['1,2', '10,20']]],
   [['£65.60', '"-£1,000.5"', '£.25'], [['65.6', '-1000.5', '0.25']]],
   [['12%', '7 %'], [['12', '7']]],
   [['(20.25)', '3-', '−5', '1 234.5', '7'], [['-20.25', '-3.0', '-5.0', '1234.5', '7.0']]],
@@ -214,6 +215,42 @@ describe('a type override', () => {
       [4, '2,12.5'],
       [6, '4,x'],
       [7, '5,12.5'],
+    ])
+  })
+
+  test.each(['missing', 'set-aside'])('with misfits to be made %s, counts stay right', async (misfits) => {
+    const values = range(600, (row) => (row % 50 === 7 ? 'x' : row % 9 === 0 ? 'NA' : row % 5))
+    const table = await read(csvOf(values), {
+      columns: { n: { readAs: 'integer', misfits }, v: { readAs: 'integer', misfits } },
+    })
+    const kept = values
+      .filter((value) => misfits === 'missing' || value !== 'x')
+      .map((value) => (typeof value === 'number' ? String(value) : null))
+    expect([table.column('v'), table.profiles.get('v').nulls]).toEqual([
+      kept,
+      kept.filter((value) => value === null).length,
+    ])
+  })
+
+  test('takes its convention from the whole column', async () => {
+    const late = async (first, last, readAs) =>
+      (
+        await read(csvOf([...range(40_000, () => first), ...last], ';'), {
+          columns: { v: { readAs, misfits: 'missing' } },
+        })
+      )
+        .column('v')
+        .slice(-3)
+    expect(await late('1', ['1,5', '1.234', '2,75'], 'float')).toEqual(['1.5', '1234.0', '2.75'])
+    expect(await late('03/04/2021', ['25/12/2021', '?'], 'date')).toEqual(['2021-04-03', '2021-12-25', null])
+  })
+
+  test('that no type can honour says so', async () => {
+    const { notices } = await read(csvOf(['2021-03-04T05:06:07Z', '2021-03-04T05:06:07']), {
+      columns: { v: { readAs: 'timestamp' } },
+    })
+    expect(notices).toMatchObject([
+      { level: 'warning', message: expect.stringContaining('not the type you chose') },
     ])
   })
 

@@ -1,7 +1,7 @@
 import * as fc from 'fast-check'
 import { parser } from 'sax'
 import { describe, expect, test } from 'vitest'
-import { failureOf, range, read } from './helpers.ts'
+import { failureOf, fileOf, range, read, readSources } from './helpers.ts'
 
 const records = (table) =>
   table.cells.map((row) => Object.fromEntries(table.names.map((name, index) => [name, row[index]])))
@@ -181,7 +181,7 @@ test.each([
     `<!DOCTYPE d [<!ENTITY e "${'x'.repeat(50_000)}">]><d><r>${'&e;'.repeat(9000)}</r></d>`,
     'entities',
   ],
-  ['deep nesting', `${'<a>'.repeat(102)}${'</a>'.repeat(102)}`, '100 levels'],
+  ['deep nesting', `<d><r>${'<a>'.repeat(102)}${'</a>'.repeat(102)}</r></d>`, '100 levels'],
   ['too many columns', `<d>${range(10_001, (n) => `<r a${n}="1"/>`).join('')}</d>`, '10,000 columns'],
 ])('refuses %s', async (_, xml, words) => {
   expect(await failureOf(read(xml))).toMatchObject({ kind: 'limit', message: expect.stringContaining(words) })
@@ -197,6 +197,55 @@ test('a page longer than the limit for a record is read, and its lines keep thei
   expect(table.column('title')).toEqual([...range(1500, () => 'Long'), 'Next', 'Next', 'Next'])
   expect(table.column('revision_id').slice(0, -1)).toEqual(range(1502, String))
   expect(table.notices.at(-1).examples).toEqual(['line 1509: TBD'])
+})
+
+test('a small table at the start does not hide the main one', async () => {
+  const table = await read(
+    `<db><codes>${'<code v="1">some text here</code>'.repeat(9000)}</codes><orders>${'<order n="2"/>'.repeat(30_000)}</orders></db>`,
+  )
+  expect([table.layout.settings.recordPath, table.rows.kept]).toEqual(['db/orders/order', 30_000])
+  expect(table.notices.at(-1)).toMatchObject({
+    level: 'warning',
+    choices: [{ change: { recordPath: 'db/codes/code' } }],
+  })
+})
+
+test('attributes around the records are not lost unsaid', async () => {
+  const xml = '<d><station name="a"><obs v="1"/><obs v="2"/></station></d>'
+  const [{ choices }] = (await read(xml)).notices
+  expect((await read(xml, choices[0].change)).cells).toEqual([
+    ['a', '1'],
+    ['a', '2'],
+  ])
+})
+
+test('merged files share a record path, and an empty one adds no row', async () => {
+  const files = [
+    '<r/>',
+    '<r><o id="1"><l s="a"/><l s="b"/></o></r>',
+    '<r><o id="2"><l s="c"/></o><o id="3"/></r>',
+    '<r></r>',
+  ]
+  const table = await readSources(files.map((xml) => ({ path: fileOf(xml) })))
+  expect(table.cells).toEqual([
+    ['1', '["a","b"]'],
+    ['2', '["c"]'],
+    ['3', null],
+  ])
+})
+
+test('records that lack their end tags or comment ends are set aside, and the rest is read', async () => {
+  const good = '<r><a>1</a></r>\n'
+  const lacking = await read(
+    `<d>${good.repeat(20_000)}${'<r><a>2</a>\n'.repeat(120)}${good.repeat(3000)}</d>`,
+    {},
+    { chunkBytes: 20_000 },
+  )
+  expect(lacking.rows).toEqual({ read: 23_120, kept: 23_000, setAside: 120 })
+  const commented = await read(`<d>${good.repeat(3)}${'<r><!-- x</r>\n'.repeat(50_000)}</d>`, {
+    recordPath: 'd/r',
+  })
+  expect(commented.rows).toEqual({ read: 50_003, kept: 3, setAside: 50_000 })
 })
 
 describe('against sax', () => {

@@ -49,6 +49,7 @@ export class Cells {
 
   private readonly view: DataView
   private entryBytes = 0
+  /** Not in the arena, since it may be made during work whose memory is then taken back. */
   private weights?: Int32Array
   /** Open addressing. */
   private table: Int32Array = zeros(Int32Array, 32 * SLOT_INTS)
@@ -102,7 +103,7 @@ export class Cells {
   weightOf(entry: number): number {
     if (!this.codes) return 1
     if (this.entryCount === 1) return this.count
-    return (this.weights ??= countCodes(this.codes, this.count, zeros(Int32Array, this.entryCount)))[entry]
+    return (this.weights ??= countCodes(this.codes, this.count, new Int32Array(this.entryCount)))[entry]
   }
 
   /** Takes one cell that the quick loops could not, and any long ones after it. */

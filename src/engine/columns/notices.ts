@@ -103,21 +103,43 @@ function aboutNumbers(name: string, { examples }: Evidence): Finding | undefined
   }
 }
 
-/** What is worth saying of a column that the user has not given a type. */
+function findingOf(
+  name: string,
+  evidence: Evidence,
+  decision: Decision,
+  options: ColumnOptions,
+  dotIsDecimal: boolean,
+): Finding | undefined {
+  const { type, reading, reason } = decision
+  if (options.readAs) {
+    const wasRefused = type.kind === 'text' && options.readAs !== 'text'
+    return wasRefused
+      ? { level: 'warning', message: `${name} is text, and not the type you chose. ${reason}`, choices: [] }
+      : undefined
+  }
+  if (type.kind === 'text') return aboutText(name, evidence, decision, options)
+  // Where a dot is usual, `1,2` may well be a list.
+  if (reading === ',' && dotIsDecimal && !options.decimalMark) {
+    const choices: Choice[] = [{ label: 'Keep as text', options: { readAs: 'text' } }]
+    return {
+      level: 'warning',
+      message: `${name} is read as numbers with a decimal comma.`,
+      examples: evidence.examples,
+      choices,
+    }
+  }
+  return type.kind === 'integer' || type.kind === 'float' ? aboutNumbers(name, evidence) : undefined
+}
+
+/** What is worth saying of a column. */
 export function columnNotices(
   name: string,
   evidence: Evidence,
   decision: Decision,
   options: ColumnOptions,
+  dotIsDecimal: boolean,
 ): Notice[] {
-  if (options.readAs) return []
-  const { kind } = decision.type
-  const finding =
-    kind === 'text'
-      ? aboutText(name, evidence, decision, options)
-      : kind === 'integer' || kind === 'float'
-        ? aboutNumbers(name, evidence)
-        : undefined
+  const finding = findingOf(name, evidence, decision, options, dotIsDecimal)
   if (!finding) return []
   const choices = finding.choices.map(({ options: chosen, ...choice }) => ({
     ...choice,

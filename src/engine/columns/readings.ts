@@ -5,7 +5,6 @@ import {
   BEYOND_DECIMAL,
   BEYOND_FLOAT,
   BEYOND_INT64,
-  BY_CONVENTION,
   CODE_LIKE,
   FRACTIONAL,
   HAS_CLOCK,
@@ -57,11 +56,8 @@ export function openReadings({
   return readAs ? all.filter(([family]) => readAs !== 'text' && family === OVERRIDES[readAs][0]) : all
 }
 
-export function forbiddenTraits({ readAs, dateOrder }: ColumnOptions): number {
-  if (!readAs || readAs === 'text') return CODE_LIKE
-  const [family, forbidden] = OVERRIDES[readAs]
-  // Choosing a type says nothing of whether the month or the day comes first.
-  return family === 'time' && !dateOrder ? forbidden | BY_CONVENTION : forbidden
+export function forbiddenTraits({ readAs }: ColumnOptions): number {
+  return readAs && readAs !== 'text' ? OVERRIDES[readAs][1] : CODE_LIKE
 }
 
 const [TRUE, FALS] = ['true', 'fals'].map((word) => Buffer.from(word).readInt32LE())

@@ -6,6 +6,7 @@ import { SluiceError } from '../../contract/errors.ts'
 import type { Conversion } from '../../contract/jobs.ts'
 import type { Recipe } from '../../contract/recipe.ts'
 import { ingest, isParquetSource } from '../ingest/ingest.ts'
+import { appendListing } from '../ingest/ledger.ts'
 import { parquetOf, REJECTS_FILE, REPLACED_FILE, type StoredTable } from '../ingest/table.ts'
 import type { Meter } from '../jobs/meter.ts'
 import { checkDestination, listingPaths, publish, STAGED_OUTPUT } from './destination.ts'
@@ -81,9 +82,9 @@ export async function convert(
   const { size: outputBytes } = await stat(staged)
   const listings = new Map<string, string | null>()
   for (const [file, path] of listingPaths(output)) {
-    const isListed = existsSync(join(tables[0].folder, file))
-    if (isListed) await stage(join(tables[0].folder, file), join(staging, file))
-    listings.set(file, isListed ? path : null)
+    const parts = tables.map(({ folder }) => join(folder, file)).filter((part) => existsSync(part))
+    for (const [index, part] of parts.entries()) await appendListing(part, join(staging, file), index === 0)
+    listings.set(file, parts.length > 0 ? path : null)
   }
   await publish(staging, output)
   const [rejectsPath, replacedPath] = [listings.get(REJECTS_FILE)!, listings.get(REPLACED_FILE)!]

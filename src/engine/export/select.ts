@@ -1,27 +1,58 @@
+import { DOUBLE, type DuckDBType, DuckDBTypeId as Id } from '@duckdb/node-api'
 import { type ColumnType, isNested } from '../../contract/columns.ts'
 import { FORMULA_START, type Output } from '../../contract/recipe.ts'
 import { MAX_DECIMAL_DIGITS } from '../columns/numbers.ts'
-import { quoteText, textForm } from '../query/sql.ts'
+import { quoteName, quoteText, textForm } from '../query/sql.ts'
 
-/** Applies `change` to a value, or to every item of its lists. */
-function eachItem(value: string, depth: number, change: (item: string) => string): string {
-  return depth === 0
-    ? change(value)
-    : `list_transform(${value}, lambda item${depth}: ${eachItem(`item${depth}`, depth - 1, change)})`
-}
-
-/** What DuckDB would write is not always JSON, or not the JSON that readers expect. */
-function forJson(value: string, { kind, precision = 0, scale }: ColumnType): string {
-  if (kind === 'float')
-    return `CASE WHEN isfinite(${value}) THEN to_json(${value}) ELSE to_json(replace(replace(${value}::VARCHAR, 'inf', 'Infinity'), 'nan', 'NaN')) END`
-  if (kind === 'timestamp' || kind === 'instant')
-    return `replace(replace(${value}::VARCHAR, ' ', 'T'), '+00', 'Z')`
-  // With no digit before the point it would write `.5`.
-  if (kind === 'decimal' && precision === scale)
-    return precision < MAX_DECIMAL_DIGITS
-      ? `${value}::DECIMAL(${precision + 1}, ${scale})`
-      : `replace(${value}::VARCHAR, '.', '0.')::JSON`
-  return value
+/** What DuckDB would write is not always JSON, or not the JSON that readers expect. Gives `value` itself where it is. */
+function forJson(value: string, type: DuckDBType, depth = 0): string {
+  const item = `item${depth}`
+  const unlessSame = (inner: string, of: string, changed: string): string => (inner === of ? value : changed)
+  switch (type.typeId) {
+    case Id.FLOAT:
+      // By way of text, a 32-bit 1.1 stays 1.1.
+      return forJson(`${value}::VARCHAR::DOUBLE`, DOUBLE)
+    case Id.DOUBLE:
+      return `CASE WHEN isfinite(${value}) THEN to_json(${value}) ELSE to_json(regexp_replace(replace(${value}::VARCHAR, 'inf', 'Infinity'), '-?nan', 'NaN')) END`
+    case Id.TIMESTAMP:
+    case Id.TIMESTAMP_S:
+    case Id.TIMESTAMP_MS:
+    case Id.TIMESTAMP_NS:
+    case Id.TIMESTAMP_TZ:
+    case Id.TIMESTAMP_TZ_NS:
+      return `replace(replace(${value}::VARCHAR, ' ', 'T'), '+00', 'Z')`
+    case Id.DECIMAL:
+      if (type.width > type.scale) return value
+      // With no digit before the point it would write `.5`.
+      return type.width < MAX_DECIMAL_DIGITS
+        ? `${value}::DECIMAL(${type.width + 1}, ${type.scale})`
+        : `replace(${value}::VARCHAR, '.', '0.')::JSON`
+    case Id.LIST:
+    case Id.ARRAY: {
+      const inner = forJson(item, type.valueType, depth + 1)
+      return unlessSame(inner, item, `list_transform(${value}, lambda ${item}: ${inner})`)
+    }
+    case Id.MAP: {
+      const inner = forJson(`${item}.value`, type.valueType, depth + 1)
+      return unlessSame(
+        inner,
+        `${item}.value`,
+        `map_from_entries(list_transform(map_entries(${value}), lambda ${item}: (${item}.key, ${inner})))`,
+      )
+    }
+    case Id.STRUCT: {
+      const fields = type.entryNames.map((_, index) => `struct_extract_at(${value}, ${index + 1})`)
+      const inner = fields.map((field, index) => forJson(field, type.entryTypes[index], depth))
+      const packed = inner.map((field, index) => `${quoteName(type.entryNames[index])} := ${field}`)
+      return unlessSame(
+        inner.join(),
+        fields.join(),
+        `CASE WHEN ${value} IS NOT NULL THEN struct_pack(${packed.join(', ')}) END`,
+      )
+    }
+    default:
+      return value
+  }
 }
 
 export function neutralised(text: string): string {
@@ -29,11 +60,15 @@ export function neutralised(text: string): string {
 }
 
 /** The SQL for a column as the output holds it. */
-export function outputValue(column: string, type: ColumnType, { format, forSpreadsheets }: Output): string {
+export function outputValue(
+  column: string,
+  type: ColumnType,
+  stored: DuckDBType,
+  { format, forSpreadsheets }: Output,
+): string {
   if (format === 'parquet') return column
-  const asJson = eachItem(column, type.listDepth ?? 0, (item) => forJson(item, type))
-  if (format === 'json' || format === 'jsonl') return asJson
-  if (isNested(type)) return textForm(asJson, type)
+  if (format === 'json' || format === 'jsonl') return forJson(column, stored)
+  if (isNested(type)) return textForm(forJson(column, stored), type)
   if (!forSpreadsheets || (type.kind !== 'text' && type.kind !== 'binary')) return column
   return `regexp_replace(${column}::VARCHAR, ${quoteText(FORMULA_START.source)}, '''\\0')`
 }

@@ -1,5 +1,6 @@
 import { statSync } from 'node:fs'
 import { join } from 'node:path'
+import { type DuckDBType, DuckDBTypeId } from '@duckdb/node-api'
 import { SluiceError } from '../../contract/errors.ts'
 import type { Output, Recipe } from '../../contract/recipe.ts'
 import { distinctNames } from '../columns/names.ts'
@@ -29,53 +30,74 @@ function copyOptions({ format, codec, forSpreadsheets }: Output, names: string[]
 }
 
 /** DuckDB would merge unlike types by casting, and lose digits. */
-async function refuseUnlikeTypes(database: Database, tables: StoredTable[]): Promise<void> {
+function refuseUnlikeTypes(tables: StoredTable[], schemas: { name: string; type: DuckDBType }[][]): void {
   const types = new Map<string, string>()
-  for (const table of tables) {
-    for (const { name, type } of await parquetSchema(database, parquetOf(table))) {
+  schemas.forEach((schema, index) => {
+    for (const { name, type } of schema.filter(({ type }) => type.typeId !== DuckDBTypeId.SQLNULL)) {
       const known = types.get(name) ?? String(type)
       types.set(name, known)
       if (known === String(type)) continue
-      throw new SluiceError(
-        'usage',
-        `The column ${name} is ${type} in ${parquetOf(table)}, but ${known} in an earlier file.`,
-        { advice: 'Convert the files one at a time.' },
-      )
+      const message = `The column ${name} is ${type} in ${parquetOf(tables[index])}, but ${known} in an earlier file.`
+      throw new SluiceError('usage', message, { advice: 'Convert the files one at a time.' })
     }
-  }
+  })
 }
 
-/** Writes tables, one after the other with their columns matched by name, to `path`. Gives the number of rows. */
-export async function writeTables(
-  tables: StoredTable[],
-  { columns, output }: Recipe,
-  path: string,
-  folder: string,
-  meter: Meter,
-): Promise<number> {
-  const types = new Map(
-    tables.flatMap((table) => table.columns.map(({ sourceName, type }) => [sourceName, type])),
-  )
-  const chosen = columns ?? [...types.keys()].map((name) => ({ sourceName: name, name }))
-  const unknown = chosen.find(({ sourceName }) => !types.has(sourceName))
+type Chosen = NonNullable<Recipe['columns']>
+
+function chosenColumns(tables: StoredTable[], { columns }: Recipe): Chosen {
+  const present = new Set(tables.flatMap((table) => table.columns.map(({ sourceName }) => sourceName)))
+  const chosen = columns ?? [...present].map((name) => ({ sourceName: name, name }))
+  const unknown = chosen.find(({ sourceName }) => !present.has(sourceName))
   if (unknown || chosen.length === 0)
     throw new SluiceError(
       'usage',
       unknown ? `There is no column ${unknown.sourceName}.` : 'No column is chosen.',
     )
   const names = distinctNames(chosen.map(({ name }) => name))
-  const selects = tables.map((table) => {
-    const places = new Map(table.columns.map(({ sourceName }, index) => [sourceName, columnAt(index)]))
-    const values = chosen.map(
-      ({ sourceName }, index) =>
-        `${places.has(sourceName) ? outputValue(places.get(sourceName)!, types.get(sourceName)!, output) : 'NULL'} AS ${quoteName(names[index])}`,
+  return chosen.map(({ sourceName }, index) => ({ sourceName, name: names[index] }))
+}
+
+async function selectAll(
+  database: Database,
+  tables: StoredTable[],
+  chosen: Chosen,
+  output: Output,
+): Promise<string> {
+  const schemas = await Promise.all(tables.map((table) => parquetSchema(database, parquetOf(table))))
+  refuseUnlikeTypes(tables, schemas)
+  const selects = tables.map((table, index) => {
+    const values = new Map(
+      table.columns.map(({ sourceName, type }, place) => [
+        sourceName,
+        type.kind === 'empty' && !type.listDepth
+          ? 'NULL'
+          : outputValue(columnAt(place), type, schemas[index][place].type, output),
+      ]),
     )
-    return `SELECT ${values.join(', ')} FROM ${readParquet(parquetOf(table), table.columns.length)}`
+    const named = chosen.map(
+      ({ sourceName, name }) => `${values.get(sourceName) ?? 'NULL'} AS ${quoteName(name)}`,
+    )
+    return `SELECT ${named.join(', ')} FROM ${readParquet(parquetOf(table), table.columns.length)}`
   })
+  return selects.join(' UNION ALL ')
+}
+
+/** Writes tables, one after the other with their columns matched by name, to `path`. Gives the number of rows. */
+export async function writeTables(
+  tables: StoredTable[],
+  recipe: Recipe,
+  path: string,
+  folder: string,
+  meter: Meter,
+): Promise<number> {
+  const { output } = recipe
+  const chosen = chosenColumns(tables, recipe)
+  const names = chosen.map(({ name }) => name)
   const rowCount = tables.reduce((sum, { rows }) => sum + rows.kept, 0)
   const database = await Database.open(join(folder, 'spill'), JOB_MEGABYTES)
   try {
-    if (tables.length > 1) await refuseUnlikeTypes(database, tables)
+    const query = await selectAll(database, tables, chosen, output)
     return await database.use(async (connection) => {
       await connection.run(
         `SET enable_progress_bar = true; SET enable_progress_bar_print = false; SET progress_bar_time = 0`,
@@ -92,11 +114,8 @@ export async function writeTables(
         ;[bytes, rows] = [nowBytes, nowRows]
       }, PROGRESS_EVERY_MS)
       try {
-        return (
-          await connection.run(
-            `COPY (${selects.join(' UNION ALL ')}) TO ${quoteText(path)} (${copyOptions(output, names)})`,
-          )
-        ).rowsChanged
+        return (await connection.run(`COPY (${query}) TO ${quoteText(path)} (${copyOptions(output, names)})`))
+          .rowsChanged
       } finally {
         clearInterval(timer)
       }

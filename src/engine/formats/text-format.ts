@@ -13,12 +13,26 @@ export interface Head extends Padded {
   decode(bytes: Uint8Array): string
 }
 
+/** What the sources before this one have shown. */
+export interface Earlier {
+  keys: string[]
+  /** By root element. */
+  recordPaths: Map<string, string>
+}
+
+/** Ends the record path of XML that holds no record to name. */
+export const NO_RECORD = '/*'
+/** A scan ends early once it has set aside this many rows, to bound its memory. */
+export const MAX_SET_ASIDE = 20_000
+
 export interface Probe<Plan> {
   /** All that scanning needs to know, as plain data. */
   plan: Plan
   settings: Layout['settings']
   recordPaths?: string[]
   dump?: Layout['dump']
+  /** The names of columns that are text whatever they hold, unless the user says otherwise. */
+  textColumns?: string[]
   /** Applied to the text before it is scanned. It keeps the lines as they are. */
   rewrite?: Codec
   /** The offset at which scanning starts. */
@@ -85,7 +99,7 @@ export interface ColumnName {
 export interface TextFormat<Plan = unknown> {
   recognise(start: string): boolean
   /** Gives null if it needs a longer head. */
-  probe(head: Head, options: ReadOptions): Promise<Probe<Plan> | null>
+  probe(head: Head, options: ReadOptions, earlier: Earlier): Promise<Probe<Plan> | null>
   /** A likely record boundary near the end. A wrong guess costs time, but changes no result. */
   cut(bytes: Buffer, plan: Plan): number
   scan(request: ScanRequest, plan: Plan): Scan
@@ -93,7 +107,8 @@ export interface TextFormat<Plan = unknown> {
   names(keys: string[]): ColumnName[]
   /** The repeated parts that make the column a list, outermost first. */
   listsAround(key: string, repeated: Set<string>): string[]
-  describeRemark(kind: string, count: number): Pick<Notice, 'level' | 'message'>
+  /** Null if it is not worth telling. */
+  describeRemark(kind: string, count: number): Notice | null
 }
 
 export const MAX_REMARK_PLACES = 10

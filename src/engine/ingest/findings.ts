@@ -1,7 +1,7 @@
 import { isDeepStrictEqual } from 'node:util'
 import type { Column } from '../../contract/columns.ts'
 import type { Notice } from '../../contract/dataset.ts'
-import type { Misfits } from '../../contract/errors.ts'
+
 import type { ColumnOptions, ReadOptions } from '../../contract/recipe.ts'
 import { decide, type Decision } from '../columns/decide.ts'
 import { type Evidence, mergeEvidence, NO_EVIDENCE } from '../columns/evidence.ts'
@@ -97,18 +97,8 @@ export function finalColumns(known: Knowledge, format: TextFormatName, options: 
   })
 }
 
-/** For overrides that come with no word on what to do with misfits. */
-export function unsettledMisfits(columns: FinalColumn[]): Misfits[] {
-  return columns.flatMap(({ column, options, evidence }) => {
-    const [fit] = Object.values(evidence.fits)
-    return options.readAs && !options.misfits && fit?.misfits
-      ? [{ column: column.sourceName, count: fit.misfits, examples: fit.odd }]
-      : []
-  })
-}
-
-export function noticesOfColumns(columns: FinalColumn[]): Notice[] {
+export function noticesOfColumns(columns: FinalColumn[], dotIsDecimal: boolean): Notice[] {
   return columns.flatMap(({ column, evidence, decision, options }) =>
-    columnNotices(column.sourceName, evidence, decision, options),
+    columnNotices(column.sourceName, evidence, decision, options, dotIsDecimal),
   )
 }

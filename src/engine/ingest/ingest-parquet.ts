@@ -13,6 +13,7 @@ import { Database, JOB_MEGABYTES } from '../query/database.ts'
 import { columnAt, quoteName, quoteText, readParquet, ROW, textForm } from '../query/sql.ts'
 import { ingestText, type TextIngest, type TextTable } from './ingest-text.ts'
 import { DATA_FILE, REJECTS_FILE, REPLACED_FILE, sourceName } from './table.ts'
+import { unusedOptions } from './verdict.ts'
 
 /** Reads some columns again from their text, since DuckDB's casts would round. Each row's position comes first. */
 async function readAsText(
@@ -27,7 +28,7 @@ async function readAsText(
   const texts = places.map((place) => {
     const { name, type } = columns[place]
     const text = textForm(columnAt(place), type)
-    if (chosen[name].readAs === 'text') return text
+    if (chosen[name].readAs === 'text' || (!chosen[name].readAs && !isNested(type))) return text
     if (isNested(type))
       throw new SluiceError('usage', `${name} holds nested values, which can only be read as text.`)
     // With no line breaks, a misfit's line is its row.
@@ -42,7 +43,11 @@ async function readAsText(
   )
   const names = distinctNames([...places.map((place) => columns[place].name), 'row'])
   const settings = { encoding: 'utf-8', delimiter: ',', quote: '"', skipLines: 0, headerRows: 0 }
-  const options = { ...settings, names: [names.at(-1)!, ...names.slice(0, -1)], columns: chosen }
+  const options = {
+    ...settings,
+    names: [names.at(-1)!, ...names.slice(0, -1)],
+    columns: Object.fromEntries(places.map((place) => [columns[place].name, chosen[columns[place].name]])),
+  }
   const sizes = [(await stat(path)).size]
   const { table } = await ingestText({
     ...job,
@@ -112,6 +117,12 @@ export async function ingestParquet(job: TextIngest, stream: OpenSource): Promis
     if (isPacked) await pipeline(chunksOf(stream, 1 << 20), createWriteStream(path))
     let described = await describeParquet(database, path, sourceName(source))
     described.layout.compression.unshift(...stream.compression)
+    described.notices.push(
+      ...unusedOptions(
+        job.options,
+        described.columns.map(({ name }) => name),
+      ),
+    )
     const chosen = new Map<string, ColumnOptions>(Object.entries(job.options.columns ?? {}))
     const places =
       described.rows.kept === 0

@@ -1,6 +1,6 @@
 import { rename, rm } from 'node:fs/promises'
 import { join } from 'node:path'
-import { isDeepStrictEqual } from 'node:util'
+
 import type { Layout, Notice, Preview } from '../../contract/dataset.ts'
 import { SluiceError } from '../../contract/errors.ts'
 import type { ReadOptions, Source } from '../../contract/recipe.ts'
@@ -8,11 +8,11 @@ import { openSource } from '../bytes/open.ts'
 import type { OpenSource } from '../bytes/stream.ts'
 import { ParquetFile, type StoredGroup } from '../formats/parquet/write.ts'
 import type { TextFormatName } from '../formats/table.ts'
+import { NO_RECORD } from '../formats/text-format.ts'
 import type { Meter } from '../jobs/meter.ts'
 import { profileOfTally } from '../profile/from-tally.ts'
 import { Tallies } from '../profile/tally.ts'
-import type { Encoding } from '../text/encoding.ts'
-import { counted } from '../text/words.ts'
+
 import type { Pool } from '../threads/pool.ts'
 import { SharedBuffers } from './chunks.ts'
 import {
@@ -22,16 +22,17 @@ import {
   isCurrent,
   learn,
   noticesOfColumns,
-  unsettledMisfits,
   type Written,
   writtenAs,
 } from './findings.ts'
+import { Hindsight, StartOver } from './hindsight.ts'
 import { Ledger } from './ledger.ts'
-import { firstPass, LateEncoding, type Pass, secondPass, type Span } from './passes.ts'
-import { previewOf, settleConventions } from './preview.ts'
+import { firstPass, type Pass, secondPass, type Span } from './passes.ts'
+import { previewOf } from './preview.ts'
 import type { Knowledge } from './scanned-chunk.ts'
 import { DATA_FILE, type Profiles, REJECTS_FILE, REPLACED_FILE, sourceName, type Table } from './table.ts'
 import { layoutOf, noticesOf, probeText, type TextSource } from './text-source.ts'
+import { refuseEmptiness, refuseMisfits, unusedOptions } from './verdict.ts'
 
 export interface TextIngest {
   sources: Source[]
@@ -57,12 +58,6 @@ interface Group {
   written: Map<string, Written>
 }
 
-/** What an attempt found out too late to use. */
-interface Hindsight {
-  encodings: Map<number, Encoding>
-  keys: string[]
-}
-
 const FIRST_DRAFT = 'draft.parquet'
 
 /** Our errors about a source's text do not know its name. */
@@ -81,19 +76,18 @@ class Attempt {
   private readonly tallies = new Tallies()
   private readonly groups: Group[] = []
   private readonly notices: Notice[] = []
-  private options: ReadOptions
+  private dotIsDecimal = false
   private layout?: Layout & { format: TextFormatName }
 
   constructor(job: TextIngest, hindsight: Hindsight) {
     this.job = job
     this.hindsight = hindsight
-    this.options = job.options
+
     this.known = emptyKnowledge(hindsight.keys)
     this.ledger = new Ledger(job.folder, job.sources.length > 1)
   }
 
-  /** Null if it has to be made again, with the hindsight that it added. */
-  async run(): Promise<TextTable | null> {
+  async run(): Promise<TextTable> {
     const path = join(this.job.folder, FIRST_DRAFT)
     const draft = await ParquetFile.create(path)
     let columns: FinalColumn[]
@@ -101,15 +95,10 @@ class Attempt {
     try {
       for (const index of this.job.sources.keys())
         await this.withSource(index, (source) => this.read(source, index, draft))
-      columns = finalColumns(this.known, this.layout!.format, this.options)
-      if (this.optionsCameLate(columns)) return null
-      this.check(columns)
+      columns = this.judge()
       stale = this.findStale(columns)
       if (stale.length > 0) await this.redo(draft, new Set(stale), columns)
       else await draft.finish(columns.map(({ key, column }) => ({ key, ...column })))
-    } catch (error) {
-      if (error instanceof LateEncoding) return null
-      throw error
     } finally {
       await draft.close()
     }
@@ -124,7 +113,9 @@ class Attempt {
     job.opened = undefined
     let source: TextSource | undefined
     try {
-      source = await probeText(raw, name, job.options, job.pool, this.hindsight.encodings.get(index))
+      const { options, recordPaths, encodings } = this.hindsight
+      const earlier = { recordPaths, keys: [...this.known.evidence.keys()] }
+      source = await probeText(raw, name, options, job.pool, earlier, encodings.get(index))
       await work(source)
     } catch (error) {
       throw inSource(name, error)
@@ -141,7 +132,7 @@ class Attempt {
       pool,
       chunkBytes,
       countValues,
-      options: this.options,
+      options: this.hindsight.options,
       buffers: this.buffers,
       known: this.known,
     }
@@ -155,8 +146,10 @@ class Attempt {
       throw new SluiceError('usage', 'XML and delimited text cannot be merged.', {
         advice: 'Convert them one at a time.',
       })
-    this.options = settleConventions(source, this.options)
-    if (!this.layout) this.job.onPreview?.(previewOf(source, this.options))
+    this.hindsight.noteRecordPath(source.probe.settings.recordPath)
+    this.hindsight.presetAsText(source.probe.textColumns)
+    this.dotIsDecimal ||= source.probe.dotIsDecimal
+    if (!this.layout) this.job.onPreview?.(previewOf(source, this.hindsight.options))
 
     const sum = (numbers: number[]): number => numbers.reduce((total, number) => total + number, 0)
     const [before, total] = [sum(sizes.slice(0, sourceIndex)), sum(sizes)]
@@ -174,49 +167,31 @@ class Attempt {
         result.group.rowCount,
       )
     }
-    this.layout ??= { ...layoutOf(source), format: source.format }
+    if (!this.layout || this.layout.settings.recordPath?.endsWith(NO_RECORD))
+      this.layout = { ...layoutOf(source), format: source.format }
     const prefix = sources.length > 1 ? `${source.name}: ` : ''
     this.notices.push(...noticesOf(source).map((notice) => ({ ...notice, message: prefix + notice.message })))
   }
 
-  /** A column's options go by its name, and a column seen later can change that name. */
-  private optionsCameLate(columns: FinalColumn[]): boolean {
-    const missedOptions = ({ written }: Group): boolean =>
-      columns.some(
-        ({ key, options }) => written.has(key) && !isDeepStrictEqual(written.get(key)!.options, options),
-      )
-    if (!this.job.options.columns || this.hindsight.keys.length > 0 || !this.groups.some(missedOptions))
-      return false
-    this.hindsight.keys = [...this.known.evidence.keys()]
-    return true
-  }
-
-  private check(columns: FinalColumn[]): void {
+  /** Decides every column, from all that has been read. */
+  private judge(): FinalColumn[] {
+    const { hindsight, ledger, known } = this
+    const layout = this.layout!
     const name = this.job.sources.map(sourceName).join(', ')
-    const { recordPath } = this.layout!.settings
-    if (columns.length === 0 && recordPath) {
-      const advice = `Choose another record path${this.layout!.recordPaths?.length ? `, such as ${this.layout!.recordPaths[0]}` : ''}.`
-      const [fault] = this.ledger.firstSetAside
-      throw new SluiceError(
-        'usage',
-        `${name}: There are no records at ${recordPath}.${fault ? ` Line ${fault.line} does not parse. ${fault.reason}` : ''}`,
-        { advice },
-      )
-    }
-    if (columns.length === 0)
-      throw new SluiceError('unsupported', `${name}: It is empty.`, {
-        advice: 'Choose a file that has at least a header.',
-      })
-    const misfits = unsettledMisfits(columns)
-    if (misfits.length === 0) return
-    const lines = misfits.map(
-      ({ column, count, examples: [first] }) =>
-        `The type chosen for ${column} does not fit ${counted(count, 'value')}, such as “${first.value}” on line ${first.line}.`,
+    if (!layout.dump) hindsight.weighRecords(ledger.rows.kept, ledger.mostSkipped())
+    const columns = finalColumns(known, layout.format, hindsight.options)
+    if (columns.length === 0) refuseEmptiness(name, layout, ledger.firstSetAside[0])
+    hindsight.checkNames(
+      columns,
+      this.groups.map(({ written }) => written),
+      [...known.evidence.keys()],
     )
-    throw new SluiceError('misfit', `${name}: ${lines.join(' ')}`, {
-      advice: 'Make them missing, or set their rows aside.',
-      misfits,
-    })
+    hindsight.settleConventions(columns)
+    refuseMisfits(name, columns)
+    for (const { column } of columns) {
+      if (hindsight.presets.has(column.name)) column.reason = 'In this kind of dump it is always text.'
+    }
+    return columns
   }
 
   private findStale(columns: FinalColumn[]): Group[] {
@@ -271,14 +246,16 @@ class Attempt {
       const tally = job.countValues && !column.type.listDepth && this.tallies.get(key)
       if (tally) profiles.set(column.sourceName, profileOfTally(tally, column.type, ledger.rows.kept))
     }
-    const unknown = Object.keys(job.options.columns ?? {}).filter(
-      (name) => !columns.some(({ column }) => column.sourceName === name),
+    const unused = unusedOptions(
+      job.options,
+      columns.map(({ column }) => column.sourceName),
     )
-    const unused = unknown.map((name): Notice => ({
-      level: 'warning',
-      message: `There is no column ${name}, so the options for it are not used.`,
-    }))
-    const notices = [...this.notices, ...ledger.notices(), ...unused, ...noticesOfColumns(columns)]
+    const notices = [
+      ...this.notices,
+      ...ledger.notices(),
+      ...unused,
+      ...noticesOfColumns(columns, this.dotIsDecimal),
+    ]
     const table = {
       layout: this.layout!,
       columns: columns.map(({ column }) => column),
@@ -293,10 +270,13 @@ class Attempt {
 
 /** Reads sources of text into one Parquet file in `folder`, merging their columns by name. */
 export async function ingestText(job: TextIngest): Promise<TextTable> {
-  const hindsight: Hindsight = { encodings: new Map(), keys: [] }
+  const hindsight = new Hindsight(job.options)
   for (;;) {
-    const result = await new Attempt(job, hindsight).run()
-    if (result) return result
+    try {
+      return await new Attempt(job, hindsight).run()
+    } catch (error) {
+      if (!(error instanceof StartOver)) throw error
+    }
     for (const file of [FIRST_DRAFT, REJECTS_FILE, REPLACED_FILE])
       await rm(join(job.folder, file), { force: true })
     job.meter.restart()

@@ -1,5 +1,7 @@
+import { createReadStream, createWriteStream } from 'node:fs'
 import { appendFile } from 'node:fs/promises'
-import { join } from 'node:path'
+import { basename, join } from 'node:path'
+import { pipeline } from 'node:stream/promises'
 import type { Notice, RowAccounting, SetAsideRow } from '../../contract/dataset.ts'
 import { TEXT_FORMATS } from '../formats/table.ts'
 import { MAX_REMARK_PLACES } from '../formats/text-format.ts'
@@ -11,6 +13,17 @@ import type { TextSource } from './text-source.ts'
 const SHOWN_ROWS = 100
 const SHOWN_CHARACTERS = 2000
 
+const HEADERS = new Map([
+  [REJECTS_FILE, 'file,line,reason,text\n'],
+  [REPLACED_FILE, 'file,line,column,value\n'],
+])
+
+/** Adds one table's listing to that of several. */
+export function appendListing(from: string, to: string, withHeader: boolean): Promise<void> {
+  const start = withHeader ? 0 : HEADERS.get(basename(from))!.length
+  return pipeline(createReadStream(from, { start }), createWriteStream(to, { flags: 'a' }))
+}
+
 /** Accounts for every record that was read, and lists in full what did not reach the table as it was written. */
 export class Ledger {
   readonly rows: RowAccounting = { read: 0, kept: 0, setAside: 0 }
@@ -20,7 +33,7 @@ export class Ledger {
   private readonly started = new Set<string>()
   private readonly remarks = new Map<
     string,
-    { count: number; examples: string[]; describe(count: number): Notice }
+    { count: number; examples: string[]; describe(count: number): Notice | null }
   >()
 
   constructor(folder: string, nameFiles: boolean) {
@@ -58,24 +71,40 @@ export class Ledger {
     }
     await this.list(
       REJECTS_FILE,
-      'file,line,reason,text',
       result.setAside.map(({ line, reason, text }) => [file, firstLine + line, reason, text]),
     )
     await this.list(
       REPLACED_FILE,
-      'file,line,column,value',
       result.replaced.map(({ line, column, value }) => [file, firstLine + line, column, value]),
     )
   }
 
   notices(): Notice[] {
-    return [...this.remarks.values()].map(({ count, examples, describe }) => ({
-      ...describe(count),
-      examples,
-    }))
+    return this.described().map(({ notice }) => notice)
   }
 
-  private note(kind: string, count: number, examples: string[], describe: (count: number) => Notice): void {
+  /** The path that most elements outside the records had. */
+  mostSkipped(): { path: string; count: number } | undefined {
+    const skipped = this.described().flatMap(({ notice: { choices }, count }) => {
+      const change = choices?.[0].change
+      return change?.recordPath && !change.rowElement ? { path: change.recordPath, count } : []
+    })
+    return skipped.sort((a, b) => b.count - a.count)[0]
+  }
+
+  private described(): { notice: Notice; count: number }[] {
+    return [...this.remarks.values()].flatMap(({ count, examples, describe }) => {
+      const notice = describe(count)
+      return notice ? { notice: { ...notice, examples }, count } : []
+    })
+  }
+
+  private note(
+    kind: string,
+    count: number,
+    examples: string[],
+    describe: (count: number) => Notice | null,
+  ): void {
     const before = this.remarks.get(kind) ?? { count: 0, examples: [] }
     this.remarks.set(kind, {
       count: before.count + count,
@@ -84,13 +113,16 @@ export class Ledger {
     })
   }
 
-  private async list(file: string, header: string, rows: (string | number)[][]): Promise<void> {
+  private async list(file: string, rows: (string | number)[][]): Promise<void> {
     if (rows.length === 0) return
     const lines = rows.map(
       (row) =>
         `${row.map((field) => (typeof field === 'number' ? field : `"${field.replaceAll('"', '""')}"`)).join(',')}\n`,
     )
-    await appendFile(join(this.folder, file), (this.started.has(file) ? '' : `${header}\n`) + lines.join(''))
+    await appendFile(
+      join(this.folder, file),
+      (this.started.has(file) ? '' : HEADERS.get(file)) + lines.join(''),
+    )
     this.started.add(file)
   }
 }

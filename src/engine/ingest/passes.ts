@@ -2,12 +2,13 @@ import { SluiceError } from '../../contract/errors.ts'
 import { LIMITS } from '../../contract/limits.ts'
 import type { ReadOptions } from '../../contract/recipe.ts'
 import { TEXT_FORMATS } from '../formats/table.ts'
-import { type Encoding, findEncoding, isScannable, UTF8 } from '../text/encoding.ts'
+import { findEncoding, isScannable, UTF8 } from '../text/encoding.ts'
 import { countByte } from '../text/search.ts'
 import type { Pool } from '../threads/pool.ts'
 import { chunkRequest } from './chunk-request.ts'
 import { type Chunk, ChunkReader, roomBeside, type SharedBuffers } from './chunks.ts'
 import type { ChunkResult } from './encode-chunk.ts'
+import { StartOver } from './hindsight.ts'
 import type { Knowledge } from './scanned-chunk.ts'
 import { recordLimit, type TextSource } from './text-source.ts'
 
@@ -29,16 +30,6 @@ export interface Span {
   length: number
   isLast: boolean
   state: string
-}
-
-/** The text turned out to need decoding before it can be scanned, so reading must start over. */
-export class LateEncoding extends Error {
-  readonly encoding: Encoding
-
-  constructor(encoding: Encoding) {
-    super(encoding.name)
-    this.encoding = encoding
-  }
 }
 
 /** A chunk becomes a row group, and these are sizes that readers of Parquet do well with. */
@@ -90,7 +81,8 @@ async function settleEncoding(source: TextSource, chunk: Chunk): Promise<void> {
   // A chunk that found no record boundary may end inside a character.
   const endsCleanly = chunk.isLast || chunk.bytes.at(-1)! < 0x80
   source.encoding = (await findEncoding(chunk.bytes, endsCleanly)) ?? (endsCleanly ? null : UTF8)
-  if (source.encoding && !isScannable(source.encoding.name)) throw new LateEncoding(source.encoding)
+  // Such text has to be decoded before it is scanned.
+  if (source.encoding && !isScannable(source.encoding.name)) throw new StartOver()
 }
 
 /** Chunks with their scans under way, each begun on the guess that the cut before it was a record boundary. */

@@ -1,8 +1,5 @@
 import type { Preview } from '../../contract/dataset.ts'
-import { SluiceError } from '../../contract/errors.ts'
-import { type ColumnOptions, mergeReadOptions, type ReadOptions } from '../../contract/recipe.ts'
-import { openReadings } from '../columns/readings.ts'
-import { BY_CONVENTION } from '../columns/traits.ts'
+import type { ReadOptions } from '../../contract/recipe.ts'
 import { valueText } from '../columns/values.ts'
 import { chunkRequest } from './chunk-request.ts'
 import { emptyKnowledge, finalColumns } from './findings.ts'
@@ -51,36 +48,4 @@ export function previewOf(source: TextSource, options: ReadOptions): Preview {
   const columns = finalColumns(known, source.format, options)
   const rows = Array.from({ length: wanted }, (_, row) => columns.map(({ key }) => cells.get(key)![row]))
   return { layout: layoutOf(source), columns: columns.map(({ column }) => column), rows }
-}
-
-/**
- * An override acts on each chunk at once, so its decimal mark or date order cannot wait for the whole column.
- * It is taken from the head: the one that more values fit.
- */
-export function settleConventions(source: TextSource, options: ReadOptions): ReadOptions {
-  const settled = Object.entries(options.columns ?? {}).flatMap(
-    ([name, chosen]): [string, ColumnOptions][] => {
-      const [family, readings = []] = (chosen.readAs && openReadings(chosen)[0]) || []
-      if (readings.length < 2) return []
-      const choices = readings.map((reading) => ({
-        [family === 'number' ? 'decimalMark' : 'dateOrder']: reading,
-      }))
-      const [first, second] = choices.map((choice) => {
-        const chunk = scanHead(source, { columns: { [name]: { ...chosen, ...choice } } })
-        const column = chunk.scan.columns.find(({ key }) => chunk.names.get(key)!.name === name)
-        return column && Object.values(chunk.examine(column).examined.evidence.fits)[0]
-      })
-      if (!first || !second || !((first.traits | second.traits) & BY_CONVENTION)) return []
-      const dotWinsTies = family === 'number' && source.probe.dotIsDecimal
-      if (first.misfits !== second.misfits || dotWinsTies)
-        return [[name, choices[second.misfits < first.misfits ? 1 : 0]]]
-      throw new SluiceError('usage', `The values of ${name} can be read in two ways.`, {
-        advice:
-          family === 'number'
-            ? 'Choose the decimal mark first.'
-            : 'Choose whether the month or the day comes first.',
-      })
-    },
-  )
-  return mergeReadOptions(options, { columns: Object.fromEntries(settled) })
 }

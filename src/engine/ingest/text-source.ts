@@ -6,7 +6,7 @@ import { decoded } from '../bytes/codecs/codec.ts'
 import { closingOnFailure, hasSignature, peek } from '../bytes/reading.ts'
 import type { OpenSource } from '../bytes/stream.ts'
 import { TEXT_FORMATS, type TextFormatName } from '../formats/table.ts'
-import type { Head, Probe } from '../formats/text-format.ts'
+import type { Earlier, Head, Probe } from '../formats/text-format.ts'
 import {
   type Encoding,
   findEncoding,
@@ -129,6 +129,7 @@ export function probeText(
   name: string,
   options: ReadOptions,
   pool: Pool,
+  earlier: Earlier,
   lateEncoding?: Encoding,
 ): Promise<TextSource> {
   return closingOnFailure(raw, async () => {
@@ -152,7 +153,7 @@ export function probeText(
       const format = options.delimiter
         ? 'delimited'
         : (Object.keys(TEXT_FORMATS) as TextFormatName[]).find((key) => TEXT_FORMATS[key].recognise(opening))!
-      const probe = await TEXT_FORMATS[format].probe(head, options)
+      const probe = await TEXT_FORMATS[format].probe(head, options, earlier)
       if (!probe) continue
       await stream.skip(probe.dataStart)
       const firstLine = 1 + countByte(head.bytes, 0, probe.dataStart, probe.lineEnd)

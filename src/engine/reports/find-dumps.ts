@@ -1,3 +1,4 @@
+import { existsSync } from 'node:fs'
 import { stat } from 'node:fs/promises'
 import { basename, dirname, resolve } from 'node:path'
 import type { Dump, SiteTable } from '../../contract/dumps.ts'
@@ -13,7 +14,7 @@ import { inlinePool } from '../threads/pool.ts'
 import { filesBelow } from '../workspace/contents.ts'
 import { siteOf, tableNamedBy } from './site-name.ts'
 
-const START_BYTES = 2048
+const START_BYTES = 1 << 16
 /** In a folder, only files named so are opened to look: it may hold thousands of others. */
 const MAY_BE_DUMP = /\.xml|wiki|\.(7z|zip)$/i
 const WIKI_INDEX = /multistream-index/
@@ -35,7 +36,7 @@ async function examine(source: Source, isNamedOnly: boolean): Promise<Finding[]>
     return isNamedOnly
       ? []
       : [{ wiki: /<base>(?:\w+:\/\/)?([^/<]*)/.exec(start)?.[1] ?? '', path: source.path }]
-  const table = tableNamedBy(`${/^<(\w+)[^>]*>\s*<row\s+Id=/.exec(start)?.[1]}.xml`)
+  const table = tableNamedBy(`${/^<(\w+)[^>]*>\s*<row\s(?:[^>]*\s)?Id=/.exec(start)?.[1]}.xml`)
   return table && (table !== 'Posts' || start.includes(' PostTypeId=')) ? [{ table, source }] : []
 }
 
@@ -96,6 +97,16 @@ async function wikisAmong(findings: Finding[]): Promise<Dump[]> {
   )
 }
 
+/** With one archive for each table, that of the posts brings in that of the users, which the report can use. */
+function usersBeside(findings: Finding[]): string[] {
+  const posts = findings.flatMap((finding) =>
+    'table' in finding && finding.table === 'Posts' ? finding.source.path : [],
+  )
+  return posts
+    .map((path) => path.replace(/-Posts(\.\w+)$/, '-Users$1'))
+    .filter((path) => !posts.includes(path) && existsSync(path))
+}
+
 function pathsOf(dump: Dump): string[] {
   return dump.kind === 'mediawiki'
     ? [dump.source.path, ...(dump.source.parts ?? [])]
@@ -114,7 +125,9 @@ export async function findDumps(
   const findings = new Map<string, Finding[]>()
   for (const path of given.map((path) => resolve(path))) {
     const isFolder = (await stat(path).catch(() => null))?.isDirectory()
-    const files = isFolder ? await filesBelow(path) : [path]
+    const files = isFolder
+      ? await filesBelow(path).catch((error) => (strict ? Promise.reject(error) : []))
+      : [path]
     filesOf.set(path, files)
     for (const file of files.filter((file) => !isFolder || MAY_BE_DUMP.test(basename(file))))
       findings.set(
@@ -124,6 +137,8 @@ export async function findDumps(
         ),
       )
   }
+  for (const path of usersBeside([...findings.values()].flat()))
+    findings.set(path, await findingsIn(path).catch(() => []))
   const all = [...findings.values()].flat()
   const dumps = [...sitesAmong(all), ...(await wikisAmong(all))]
   const taken = new Set(dumps.flatMap(pathsOf))

@@ -21,7 +21,7 @@ const GENERATORS = [
     id: 'synthetic-posts.xml',
     title: 'Questions and answers',
     description: 'Synthetic posts in the XML layout of a Stack Exchange dump.',
-    write: (path: string) => writeRecords(path, posts(SEED), 8e6, POSTS_END),
+    write: (path: string) => writeRecords(path, posts(SEED, { questionsPerDay: 4 }), 14e6, POSTS_END),
   },
   {
     id: 'synthetic-wiki.xml',

@@ -18,7 +18,11 @@ function isFilled(field: string | undefined): field is string {
   return Boolean(field) && !MISSING_MARKERS.includes(field!)
 }
 
+/** Clock times, IP addresses and the like, e-mail addresses, URLs and paths. */
+const UNLIKE_A_NAME = /^(\d+([:.]\d+){2,}|\d+:\d\d|\S+@\S+\.\w+|\w+:\/\/.*|\/\w+\/.*)$/
+
 function isValue(field: string): boolean {
+  if (UNLIKE_A_NAME.test(field)) return true
   const bytes = Buffer.from(numberInAmount(field) ?? field)
   return PARSERS.some((parse) => parse(bytes, 0, bytes.length) !== MISFIT)
 }
@@ -34,7 +38,7 @@ function judgeHeader([first, ...below]: string[][]): Table['header'] {
     else if (under.filter((other) => other === field).length > 1) repeats++
   })
   if (values.length === 0) return namesOverValues > 0 ? 'certain' : repeats > 0 ? 'doubtful' : 'likely'
-  if (namesOverValues >= values.length) return 'certain'
+  if (namesOverValues > values.length) return 'certain'
   // Years or dates across the top, as in `country,2019,2020`.
   const isSeries =
     values.length > 1 &&
@@ -66,7 +70,8 @@ export function findTable(rows: string[][], mayHaveTitles = true): Table {
     if (row.length > 1 && !row[0] && row.slice(1).every(Boolean)) return false
     if (filled[index] <= 1) return usual > 1
     // A label and its value. A sparse row with more than that is likelier the top of a header.
-    return (filled[index] === 2 && usual > 4) || (row[0].startsWith('#') && row.length < usualWidth)
+    const isNarrow = row.length < usualWidth
+    return (filled[index] === 2 && (usual > 4 || isNarrow)) || row[0].startsWith(isNarrow ? '#' : '# ')
   }
   const titleRows = mayHaveTitles
     ? Math.max(

@@ -1,12 +1,32 @@
+import type { Notice } from '../../../contract/dataset.ts'
 import { counted } from '../../text/words.ts'
 import type { TextFormat } from '../text-format.ts'
 import { cutDelimited } from './cut.ts'
 import { probeDelimited, UNNAMED } from './probe.ts'
 import { type DelimitedPlan, scanDelimited } from './scan.ts'
 
+const WITHOUT_QUOTES = { label: 'Read quotes as text', change: { quote: '' } }
+const REMARKS: Record<string, (count: number) => Notice> = {
+  short: (count) => ({
+    level: 'warning',
+    message: `Padded ${counted(count, 'short row')} with missing values.`,
+  }),
+  empty: (count) => ({ level: 'info', message: `Skipped ${counted(count, 'empty line')}.` }),
+  joined: (count) => ({
+    level: 'warning',
+    message: `In ${counted(count, 'row')}, quotes join lines that each look like a whole row.`,
+    choices: [WITHOUT_QUOTES],
+  }),
+  literal: (count) => ({
+    level: 'warning',
+    message: `In ${counted(count, 'row')}, a quote that its line does not close is read as text.`,
+    choices: [WITHOUT_QUOTES, { label: 'Let quotes span lines', change: { quote: '"' } }],
+  }),
+}
+
 export const delimited: TextFormat<DelimitedPlan> = {
   recognise: () => true,
-  probe: async (head, options) => probeDelimited(head, options),
+  probe: async (head, options, earlier) => probeDelimited(head, options, earlier.keys),
   cut: cutDelimited,
   scan: scanDelimited,
   names(keys) {
@@ -14,8 +34,5 @@ export const delimited: TextFormat<DelimitedPlan> = {
     return keys.map((key, index) => ({ name: key.replace(UNNAMED, ''), optional: index > lastNamed }))
   },
   listsAround: () => [],
-  describeRemark: (kind, count) =>
-    kind === 'short'
-      ? { level: 'warning', message: `Padded ${counted(count, 'short row')} with missing values.` }
-      : { level: 'info', message: `Skipped ${counted(count, 'empty line')}.` },
+  describeRemark: (kind, count) => REMARKS[kind](count),
 }

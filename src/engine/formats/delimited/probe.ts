@@ -4,7 +4,7 @@ import { LIMITS } from '../../../contract/limits.ts'
 import type { ReadOptions } from '../../../contract/recipe.ts'
 import { distinctNames } from '../../columns/names.ts'
 import { COMMA } from '../../columns/numbers.ts'
-import { countByte, findByte } from '../../text/search.ts'
+import { countByte, findByte, TAB } from '../../text/search.ts'
 import { counted, shortened } from '../../text/words.ts'
 import type { Head, Probe } from '../text-format.ts'
 import { findDialect, findLineEnd } from './dialect.ts'
@@ -38,6 +38,12 @@ function keysOf(headerRows: string[][], width: number): string[] {
   return names.map((name, column) => (joined[column] ? name : UNNAMED + name))
 }
 
+/** In a merge, `ID` goes on as the `id` of an earlier file. */
+function spelledAsEarlier(keys: string[], earlierKeys: string[]): string[] {
+  const spellings = new Map(earlierKeys.toReversed().map((key) => [key.toLowerCase(), key]))
+  return keys.map((key) => spellings.get(key.toLowerCase()) ?? key)
+}
+
 /** The header's width, unless the rows below agree on a greater one. */
 function tableWidth(header: SampleRow[], rows: SampleRow[]): number {
   if (header.length === 0)
@@ -48,18 +54,22 @@ function tableWidth(header: SampleRow[], rows: SampleRow[]): number {
 }
 
 function headerNotice(header: Table['header'], firstLine: string): Notice[] {
-  if (header === 'certain' || header === 'likely') return []
+  if (header === 'certain') return []
   const absent = header === 'absent'
   const message = absent
     ? 'The first row looks like data, so it is kept as a row and the columns are numbered.'
-    : 'The first row is read as the header, but it could be data.'
+    : `The first row is read as the header${header === 'likely' ? '' : ', but it could be data'}.`
   const choices = [
     { label: absent ? 'Use it as the header' : 'Keep it as a row', change: { headerRows: absent ? 1 : 0 } },
   ]
-  return [{ level: 'warning', message, examples: [firstLine], choices }]
+  return [{ level: header === 'likely' ? 'info' : 'warning', message, examples: [firstLine], choices }]
 }
 
-export function probeDelimited(head: Head, options: ReadOptions): Probe<DelimitedPlan> | null {
+export function probeDelimited(
+  head: Head,
+  options: ReadOptions,
+  earlierKeys: string[],
+): Probe<DelimitedPlan> | null {
   const start = head.bytes.toString('latin1', 0, 1 << 16)
   const lineEnd = findLineEnd(start)
   const separator = SEPARATOR_LINE.exec(start)
@@ -96,6 +106,12 @@ export function probeDelimited(head: Head, options: ReadOptions): Probe<Delimite
       advice: 'Close the quote, or read the file with no quote character.',
     })
   }
+  if (header.length < headerRows && sample.length > 0) {
+    throw new SluiceError(
+      'usage',
+      `It has ${counted(header.length, 'row')}, so it cannot have a header of ${headerRows}.`,
+    )
+  }
   const width = tableWidth(header, rows)
   if (width > LIMITS.columns)
     throw new SluiceError(
@@ -106,7 +122,8 @@ export function probeDelimited(head: Head, options: ReadOptions): Probe<Delimite
   const tableStart = sample[table.titleRows]?.start ?? from
   const skipLines = countByte(head.bytes, 0, tableStart, lineEnd)
   const notices =
-    options.headerRows === undefined && sample.length > 0
+    (options.headerRows === undefined && rows.length > 0) ||
+    (options.headerRows === undefined && table.header === 'absent')
       ? headerNotice(table.header, textOf(tableStart, sample[table.titleRows].end))
       : []
   const subheadings =
@@ -140,13 +157,23 @@ export function probeDelimited(head: Head, options: ReadOptions): Probe<Delimite
     const message = `The header has ${counted(header[0].fieldCount, 'name')} but the rows have ${width} fields. The names are given to the first columns.`
     notices.push({ level: 'warning', message })
   }
+  if (options.quote === undefined && dialect.quote !== '"'.charCodeAt(0)) {
+    const choices = [{ label: 'Keep them as text', change: { quote: '"' } }]
+    notices.push({
+      level: 'warning',
+      message: 'Single quotes around values are read as quoting, and taken off.',
+      choices,
+    })
+  }
+  const keys = options.names
+    ? distinctNames(options.names)
+    : keysOf(fields.slice(table.titleRows, table.titleRows + headerRows), width)
   const character = (byte: number): string => (byte < 0 ? '' : String.fromCharCode(byte))
   return {
     plan: {
       ...dialect,
-      keys: options.names
-        ? distinctNames(options.names)
-        : keysOf(fields.slice(table.titleRows, table.titleRows + headerRows), width),
+      keys: spelledAsEarlier(keys, earlierKeys),
+      linesWin: dialect.delimiter === TAB && options.quote === undefined,
     },
     settings: {
       delimiter: character(dialect.delimiter),

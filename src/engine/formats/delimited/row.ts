@@ -1,5 +1,14 @@
 import type { Unescape } from '../../columns/values.ts'
-import { CR, findByte, findEither, inEveryByte, isSpace, type Padded, SPACE } from '../../text/search.ts'
+import {
+  countByte,
+  CR,
+  findByte,
+  findEither,
+  inEveryByte,
+  isSpace,
+  type Padded,
+  SPACE,
+} from '../../text/search.ts'
 
 export interface Dialect {
   delimiter: number
@@ -25,6 +34,7 @@ export class RowSplitter {
   /** Where the row's text ends, and where the next row starts. */
   end = 0
   next = 0
+  hasQuotes = false
   strayQuotes = 0
 
   private readonly source: Padded
@@ -38,9 +48,16 @@ export class RowSplitter {
   }
 
   /** Writes the start and end of up to `width` fields into `bounds`, from `at`. */
-  split(rowStart: number, bounds: Int32Array, at: number, width: number): Outcome {
+  split(
+    rowStart: number,
+    bounds: Int32Array,
+    at: number,
+    width: number,
+    quote = this.dialect.quote,
+  ): Outcome {
+    this.hasQuotes = false
     const { bytes, view } = this.source
-    const { delimiter, quote, lineEnd, spaced } = this.dialect
+    const { delimiter, lineEnd, spaced } = this.dialect
     const length = bytes.length
     const delimiters = inEveryByte(delimiter)
     const lineEnds = inEveryByte(lineEnd)
@@ -89,6 +106,7 @@ export class RowSplitter {
   }
 
   private quotedFieldEnd(start: number): number {
+    this.hasQuotes = true
     const { bytes } = this.source
     const { delimiter, quote, lineEnd } = this.dialect
     for (let at = start + 1; ; at++) {
@@ -128,11 +146,25 @@ export function unquoter(quote: number): Unescape {
       sink.copy(view, start, end)
       return false
     }
+    const written = sink.length
     // Each search ends at the closing quote at the latest.
-    for (let from = start + 1; from < end - 1;) {
+    for (let from = start + 1, strays = 0; from < end - 1;) {
       const at = findByte(source, from, quote)
+      const isDoubled = at + 1 < end && bytes[at + 1] === quote
+      // In `"A" and "B"` the first stray quote closes a word, so the outer ones are text too.
+      if (
+        !isDoubled &&
+        at < end - 1 &&
+        strays++ === 0 &&
+        bytes[at - 1] !== SPACE &&
+        countByte(bytes, at, end, quote) % 2 === 1
+      ) {
+        sink.length = written
+        sink.copy(view, start, end)
+        return false
+      }
       sink.copy(view, from, Math.min(at + 1, end - 1))
-      from = at + (at + 1 < end && bytes[at + 1] === quote ? 2 : 1)
+      from = at + (isDoubled ? 2 : 1)
     }
     return true
   }

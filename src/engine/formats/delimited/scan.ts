@@ -3,11 +3,13 @@ import type { Cells } from '../../columns/cells.ts'
 import { IntList } from '../../columns/int-list.ts'
 import { countByte, CR, findByte } from '../../text/search.ts'
 import { counted } from '../../text/words.ts'
-import { type Remark, remark, type Scan, type ScanRequest } from '../text-format.ts'
-import { type Dialect, RowSplitter, unquoter } from './row.ts'
+import { MAX_SET_ASIDE, type Remark, remark, type Scan, type ScanRequest } from '../text-format.ts'
+import { type Dialect, type Outcome, RowSplitter, unquoter } from './row.ts'
 
 export interface DelimitedPlan extends Dialect {
   keys: string[]
+  /** Whether a line that is a whole row by itself outweighs a quote in it. Much tab-separated text is never quoted. */
+  linesWin: boolean
 }
 
 /** Rows are split a block at a time, and then coded column by column while the block is still in cache. */
@@ -81,7 +83,8 @@ class DelimitedScanner {
 
   run(): void {
     while (this.position < this.request.bytes.length) {
-      this.full = this.rowStarts.length * this.columns.length > MAX_CELLS
+      this.full =
+        this.rowStarts.length * this.columns.length > MAX_CELLS || this.setAside.length > MAX_SET_ASIDE
       if (this.full || !(this.takePlainBlock() || this.takeAnyBlock())) return
     }
   }
@@ -134,7 +137,7 @@ class DelimitedScanner {
     let rowCount = 0
     let finished = true
     while (rowCount < mostRows && this.position < bytes.length) {
-      const outcome = splitter.split(this.position, bounds, rowCount * stride, columns.length)
+      const outcome = this.splitRow(rowCount * stride)
       finished = outcome !== 'unfinished'
       if (!finished) break
       if (outcome === 'unclosed-quote') this.refuse('A quoted field is not closed.')
@@ -144,6 +147,29 @@ class DelimitedScanner {
     columns.forEach((cells, column) => cells.append(bounds, column * 2, stride, 0, rowCount))
     this.lineCount += countByte(bytes, blockStart, this.position, this.plan.lineEnd)
     return finished
+  }
+
+  private splitRow(at: number): Outcome {
+    const { splitter, position, plan } = this
+    const width = plan.keys.length
+    const outcome = splitter.split(position, this.bounds, at, width)
+    if (outcome === 'unfinished' || width === 1 || (outcome === 'row' && !splitter.hasQuotes)) return outcome
+    const spansLines = outcome === 'row' && findByte(this.request, position, plan.lineEnd) < splitter.end
+    if (outcome === 'row' && !spansLines) return outcome
+    if (!this.areWholeRows(position, splitter.end)) return outcome
+    if (plan.linesWin || spansLines) remark(this.remarks, plan.linesWin ? 'literal' : 'joined', position)
+    return plan.linesWin ? splitter.split(position, this.bounds, at, width, -1) : outcome
+  }
+
+  /** Whether each line of the range has just the delimiters of a row. */
+  private areWholeRows(start: number, end: number): boolean {
+    const { request, plan } = this
+    for (let at = start; at < end;) {
+      const lineEnd = Math.min(end, findByte(request, at, plan.lineEnd))
+      if (countByte(request.bytes, at, lineEnd, plan.delimiter) !== plan.keys.length - 1) return false
+      at = lineEnd + 1
+    }
+    return true
   }
 
   private acceptRow(at: number): boolean {

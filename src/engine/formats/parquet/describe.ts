@@ -58,14 +58,14 @@ async function describe(database: Database, path: string): Promise<Description> 
     throw new SluiceError('limit', `It has more than the limit of ${counted(LIMITS.columns, 'column')}.`)
   const types = schema.map(({ type }) => columnType(type))
   const texts = types.map((type, index) => cut(textForm(columnAt(index), type), 120))
-  const [[[count]], sample, codecs, tooLong] = await Promise.all([
+  const [[[count]], sample, codecs, lossy] = await Promise.all([
     database.rows(`SELECT count(*) FROM ${readParquet(path)}`),
     database.rows(`SELECT ${texts.join(', ')} FROM ${readParquet(path, types.length)} LIMIT ${EXAMPLE_ROWS}`),
     database.rows(
       `SELECT DISTINCT lower(compression) FROM parquet_metadata(${quotePath(path)}) WHERE compression != 'UNCOMPRESSED' ORDER BY 1`,
     ),
     database.rows(
-      `SELECT name FROM parquet_schema(${quotePath(path)}) WHERE precision > ${MAX_DECIMAL_DIGITS}`,
+      `SELECT name, type FROM parquet_schema(${quotePath(path)}) WHERE precision > ${MAX_DECIMAL_DIGITS} OR type = 'INT96'`,
     ),
   ])
   const columns = schema.map(({ name, type }, index): Column => {
@@ -81,9 +81,12 @@ async function describe(database: Database, path: string): Promise<Description> 
       missingMarkers: [],
     }
   })
-  const notices = tooLong.map(([name]): Notice => ({
+  const notices = lossy.map(([name, physical]): Notice => ({
     level: 'warning',
-    message: `${name} is a decimal of over ${MAX_DECIMAL_DIGITS} digits, so it is shown and converted as a float, which keeps about 15.`,
+    message:
+      physical === 'INT96'
+        ? `${name} is an old INT96 time, which is read only to the microsecond.`
+        : `${name} is a decimal of over ${MAX_DECIMAL_DIGITS} digits, so it is shown and converted as a float, which keeps about 15.`,
   }))
   const layout = {
     format: 'parquet' as const,

@@ -1,9 +1,36 @@
+import type { Notice } from '../../../contract/dataset.ts'
 import { counted } from '../../text/words.ts'
 import type { TextFormat } from '../text-format.ts'
 import { columnNames, listsAround } from './keys.ts'
 import { endsName } from './markup.ts'
 import { probeXml } from './probe.ts'
-import { scanXml, STRAY_TEXT, type XmlPlan } from './scan.ts'
+import { ENCLOSING, scanXml, SKIPPED, STRAY_TEXT, type XmlPlan } from './scan.ts'
+
+function describeRemark(kind: string, count: number): Notice | null {
+  if (kind === STRAY_TEXT)
+    return { level: 'warning', message: `Skipped ${counted(count, 'piece')} of text between the records.` }
+  const path = kind.slice(kind.indexOf(' ') + 1)
+  if (kind.startsWith(ENCLOSING)) {
+    const [recordPath, rowElement] = [
+      path.slice(0, path.lastIndexOf('/')),
+      path.slice(path.lastIndexOf('/') + 1),
+    ]
+    const message = `The attributes of ${counted(count, `<${recordPath}> element`)} around the records are not read.`
+    return {
+      level: 'warning',
+      message,
+      choices: [{ label: 'Add them to each row', change: { recordPath, rowElement } }],
+    }
+  }
+  const message = `Skipped ${counted(count, `<${path}> element`)}, outside the records.`
+  if (count > 1)
+    return {
+      level: 'warning',
+      message,
+      choices: [{ label: 'Read these instead', change: { recordPath: path } }],
+    }
+  return kind.startsWith(SKIPPED) ? { level: 'info', message } : null
+}
 
 export const xml: TextFormat<XmlPlan> = {
   // Some delimited files name their columns `<TICKER>,<DATE>`.
@@ -18,11 +45,5 @@ export const xml: TextFormat<XmlPlan> = {
   scan: scanXml,
   names: columnNames,
   listsAround,
-  describeRemark: (kind, count) =>
-    kind === STRAY_TEXT
-      ? { level: 'warning', message: `Skipped ${counted(count, 'piece')} of text between the records.` }
-      : {
-          level: count > 1 ? 'warning' : 'info',
-          message: `Skipped ${counted(count, `<${kind}> element`)}, outside the records.`,
-        },
+  describeRemark,
 }

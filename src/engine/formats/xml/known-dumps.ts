@@ -6,6 +6,9 @@ import { TEXT } from './keys.ts'
 export const WIKI_PAGE = 'mediawiki/page'
 export const WIKI_ROW = 'revision'
 const SITE_INFO = 'mediawiki/siteinfo'
+/** A title or a name may look like a number, or like a missing value. */
+const WIKI_TEXTS = ['title', 'revision_contributor_username', 'revision_text', 'revision_text_#text']
+const SITE_TEXTS = ['Title', 'Tags', 'TagName', 'DisplayName', 'OwnerDisplayName']
 
 /** How a known dump is read, beyond what any XML gets. */
 export interface KnownReading {
@@ -15,6 +18,7 @@ export interface KnownReading {
   expected?: string
   dump?: DumpFacts
   metadataOnly?: boolean
+  textColumns?: string[]
 }
 
 async function readSiteInfo(head: string): Promise<WikiFacts> {
@@ -46,13 +50,23 @@ export async function knownReading(
     if (metadataOnly) derivations.set(`revision/text/${TEXT}`, 'length')
     if (rowElement !== WIKI_ROW) return { rowElement, derivations, metadataOnly, expected: SITE_INFO }
     derivations.set(`revision/minor/${TEXT}`, 'presence')
-    return { rowElement, derivations, metadataOnly, expected: SITE_INFO, dump: await readSiteInfo(head) }
+    return {
+      rowElement,
+      derivations,
+      metadataOnly,
+      expected: SITE_INFO,
+      dump: await readSiteInfo(head),
+      textColumns: WIKI_TEXTS,
+    }
   }
   const table = SITE_TABLES.find((name) => recordPath === `${name.toLowerCase()}/row`)
   // Other programs have `<users><row>` too.
   const isSite =
-    table && !rowElement && /<row\s+Id=/.test(head) && (table !== 'Posts' || head.includes(' PostTypeId='))
+    table &&
+    !rowElement &&
+    /<row\s(?:[^>]*\s)?Id=/.test(head) &&
+    (table !== 'Posts' || head.includes(' PostTypeId='))
   if (!isSite) return { rowElement, derivations }
   if (table === 'Posts') derivations.set('@Tags', 'tags')
-  return { rowElement, derivations, dump: { kind: 'stackexchange', table } }
+  return { rowElement, derivations, dump: { kind: 'stackexchange', table }, textColumns: SITE_TEXTS }
 }

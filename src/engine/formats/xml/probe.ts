@@ -3,7 +3,7 @@ import { SluiceError } from '../../../contract/errors.ts'
 import { LIMITS } from '../../../contract/limits.ts'
 import type { ReadOptions } from '../../../contract/recipe.ts'
 import { LF } from '../../text/search.ts'
-import type { Head, Probe } from '../text-format.ts'
+import { type Earlier, type Head, NO_RECORD, type Probe } from '../text-format.ts'
 import { declaredEntities } from './entities.ts'
 import { knownReading, WIKI_PAGE } from './known-dumps.ts'
 import { splitLongPages } from './long-pages.ts'
@@ -41,20 +41,20 @@ async function survey(text: string): Promise<{ candidates: Candidate[]; doctype:
   let doctype = ''
   const close = (): void => {
     const { candidate, start } = open.pop()!
-    candidate.span += parser.position - start
+    candidate.span += Math.max(0, parser.position - start)
   }
   // Faults are the scanner's to report, record by record.
   parser.onerror = () => void parser.resume()
   parser.ondoctype = (declaration) => void (doctype ||= declaration)
   parser.onopentag = ({ name, attributes }) => {
-    if (open.length > LIMITS.nesting)
-      throw new SluiceError('limit', `Its elements nest past the limit of ${LIMITS.nesting} levels.`)
+    // The scanner deals with what is past the limit.
+    if (open.length > LIMITS.nesting) return void open.push({ ...open.at(-1)!, start: Infinity })
     const parent = open.at(-1)!
     const path = parent === top ? name : `${parent.candidate.path}/${name}`
     const candidate = candidates.get(path) ?? { path, span: 0, repeats: false, structured: false }
     candidates.set(path, candidate)
     candidate.repeats ||= parent.seen.has(name)
-    candidate.structured ||= Object.keys(attributes).length > 0
+    candidate.structured ||= Object.keys(attributes).some((key) => !/^(xmlns|xsi:)/.test(key))
     parent.candidate.structured = true
     parent.seen.add(name)
     open.push({ candidate, start: parser.startTagPosition, seen: new Set() })
@@ -79,6 +79,14 @@ function likelyRecord(candidates: Candidate[]): Candidate {
     : root
 }
 
+/** An earlier file's path holds, unless this one shows that path to lie within a record. */
+function pathAmongOthers(candidates: Candidate[], earlier?: string): string {
+  const [root] = candidates
+  if (candidates.length === 1 && !root.repeats && !root.structured) return earlier ?? root.path + NO_RECORD
+  const own = likelyRecord(candidates)
+  return !earlier || (own.repeats && earlier.startsWith(`${own.path}/`)) ? own.path : earlier
+}
+
 /** A tag as the source's bytes. In a code page, each character is the byte that decodes to it. */
 function spelled(head: Head, tag: string): Uint8Array {
   if (head.decode(Buffer.from(tag)) === tag) return Uint8Array.from(Buffer.from(tag))
@@ -86,7 +94,11 @@ function spelled(head: Head, tag: string): Uint8Array {
   return Uint8Array.from(tag, (character) => page.indexOf(character))
 }
 
-export async function probeXml(head: Head, options: ReadOptions): Promise<Probe<XmlPlan> | null> {
+export async function probeXml(
+  head: Head,
+  options: ReadOptions,
+  earlier: Earlier,
+): Promise<Probe<XmlPlan> | null> {
   const text = head.decode(head.bytes)
   const { candidates, doctype } = await survey(text)
   if (candidates.length < 2 && !head.complete && !candidates[0]?.repeats) return null
@@ -94,13 +106,13 @@ export async function probeXml(head: Head, options: ReadOptions): Promise<Probe<
   // One page can fill the head by itself, so its path cannot be left to counting.
   const isWiki =
     candidates[0].path === 'mediawiki' && !candidates.some(({ path }) => path === 'mediawiki/logitem')
-  const likely = isWiki ? WIKI_PAGE : likelyRecord(candidates).path
+  const likely = isWiki ? WIKI_PAGE : pathAmongOthers(candidates, earlier.recordPaths.get(candidates[0].path))
   const recordPath = options.recordPath?.split('/').filter(Boolean).join('/') || likely
   const others = candidates
     .filter(({ repeats, structured }) => repeats || structured)
     .sort((a, b) => Number(b.repeats) - Number(a.repeats) || b.span - a.span)
   const names = recordPath.split('/')
-  const { dump, metadataOnly, ...reading } = await knownReading(text, recordPath, options)
+  const { dump, metadataOnly, textColumns, ...reading } = await knownReading(text, recordPath, options)
   return {
     plan: {
       ...reading,
@@ -111,6 +123,7 @@ export async function probeXml(head: Head, options: ReadOptions): Promise<Probe<
     },
     settings: { recordPath, rowElement: reading.rowElement, metadataOnly },
     dump,
+    textColumns,
     rewrite: dump?.kind === 'mediawiki' ? splitLongPages : undefined,
     recordPaths: [...new Set([likely, ...others.map(({ path }) => path)])]
       .filter((path) => path !== recordPath)

@@ -1,6 +1,7 @@
+import { LIMITS } from '../../../contract/limits.ts'
 import { IntList } from '../../columns/int-list.ts'
 import { countByte, findByte, isSpace, LF, sameBytes } from '../../text/search.ts'
-import { type Remark, remark, type Scan, type ScanRequest } from '../text-format.ts'
+import { MAX_SET_ASIDE, type Remark, remark, type Scan, type ScanRequest } from '../text-format.ts'
 import { columnsOf } from './columns.ts'
 import type { KnownReading } from './known-dumps.ts'
 import {
@@ -29,8 +30,14 @@ export interface XmlPlan extends Pick<KnownReading, 'rowElement' | 'derivations'
   entities: Map<string, string>
 }
 
-/** The kind of remark for text between records. Other remarks are paths of elements that are not read. */
-export const STRAY_TEXT = '#text'
+/** Kinds of remark. Each but the first is followed by a path. */
+export const STRAY_TEXT = 'text'
+export const SKIPPED = 'element '
+export const SKIPPED_WITHIN = 'within '
+export const ENCLOSING = 'enclosing '
+
+/** A record that seems to hold this many records, or to nest them to the limit, has lost its end tag. */
+const MOST_RECORDS_WITHIN = 1000
 
 /** Each step gives the offset after it, or one of these. */
 const UNFINISHED = -1
@@ -51,12 +58,17 @@ class XmlScanner {
   private readonly view: DataView
   private recordStart = 0
   private fault = ''
+  /** Kinds of markup, by their third byte, that nothing in the rest of the chunk ends. */
+  private readonly endless = new Set<number>()
+  private readonly recordName: string
+  full = false
 
   constructor(request: ScanRequest, plan: XmlPlan) {
     this.request = request
     this.plan = plan
     this.bytes = request.bytes
     this.view = request.view
+    this.recordName = plan.recordPath.split('/').at(-1)!
     this.tree = new Tree(plan.recordPath, plan.rowElement)
     this.open = this.tree.document
     for (const name of request.state.split('/').filter(Boolean)) this.open = this.tree.add(this.open, name)
@@ -88,6 +100,8 @@ class XmlScanner {
         return wasInRecord ? this.recordStart : position
       position = resume < 0 ? bytes.length : resume
       this.refuse(position, next === MALFORMED ? this.fault : 'A tag, quote or comment in it is not closed.')
+      this.full = this.setAside.length > MAX_SET_ASIDE && position < bytes.length
+      if (this.full) return position
     }
   }
 
@@ -134,8 +148,12 @@ class XmlScanner {
     const kind = this.view.getUint8(at + 1)
     if (kind === SLASH) return this.takeEndTag(at)
     if (kind !== BANG && kind !== QUESTION) return this.takeStartTag(at)
-    const end = markupEnd(this.request, at)
-    if (end < 0) return UNFINISHED
+    const family = kind === QUESTION ? kind : this.view.getUint8(at + 2)
+    const end = this.endless.has(family) ? -1 : markupEnd(this.request, at)
+    if (end < 0) {
+      this.endless.add(family)
+      return UNFINISHED
+    }
     if (startsWith(this.bytes, at, CDATA_START)) this.open.hasText = true
     else if (kind === BANG && this.open.parent && !startsWith(this.bytes, at, '<!--'))
       return this.malformed(at, 'It holds a declaration, which belongs before the root.')
@@ -176,6 +194,10 @@ class XmlScanner {
     if (previous) previous.following = node
     else parent.firstChild = node
     parent.lastChild = node
+    if (node.place === 'inside' && node.name === this.recordName) {
+      if (++parent.recordsWithin > MOST_RECORDS_WITHIN || node.depth > LIMITS.nesting - 10)
+        return this.malformed(tag, `Its end tag is missing.`)
+    }
 
     const { recorded } = node
     if (recorded) {
@@ -187,12 +209,34 @@ class XmlScanner {
     if (end < 0) return end
     const isEmpty = bytes[end - 2] === SLASH
     if (recorded) node.starts.items[node.starts.length - 1] = end - 1
-    else if (node.place === 'beside' && node.path() !== this.plan.expected)
-      remark(this.remarks, node.path(), tag)
+    else this.noteUnread(node, tag, end)
+    node.recordsWithin = 0
     node.lastChild = null
     node.hasText = false
     this.open = node
     return isEmpty ? this.close(end, end) : end
+  }
+
+  private noteUnread(node: XmlNode, tag: number, end: number): void {
+    const parent = node.parent!
+    const { expected } = this.plan
+    if (node.place === 'beside' && node.path() !== expected) remark(this.remarks, SKIPPED + node.path(), tag)
+    if (parent.place === 'beside' && parent.path() !== expected)
+      remark(this.remarks, SKIPPED_WITHIN + node.path(), tag)
+    const hasFields =
+      node.place === 'above' &&
+      node.depth > 1 &&
+      /\s(?!xmlns)\S+=/.test(this.bytes.toString('latin1', tag, end))
+    if (hasFields)
+      remark(
+        this.remarks,
+        ENCLOSING +
+          this.plan.recordPath
+            .split('/')
+            .slice(0, node.depth + 1)
+            .join('/'),
+        tag,
+      )
   }
 
   private takeAttributes(element: XmlNode, from: number): number {
@@ -292,7 +336,7 @@ export function scanXml(request: ScanRequest, plan: XmlPlan): Scan {
     remarks,
     repeated,
     consumed,
-    full: false,
+    full: scanner.full,
     lineCount: countByte(request.bytes, 0, consumed, LF),
     state: open.path(),
     unescape,

@@ -28,6 +28,7 @@ export class XmlNode {
   readonly key: string
   readonly children = new Map<string, XmlNode>()
 
+  private fullPath?: string
   private readonly spellings = new Map<number, XmlNode[]>()
 
   /** Where the name is spelled in the chunk, for comparing without making a string. */
@@ -46,6 +47,8 @@ export class XmlNode {
   /** Of the occurrence now open. */
   lastChild: XmlNode | null = null
   hasText = false
+  /** Its children that have the record's name. */
+  recordsWithin = 0
 
   constructor(parent: XmlNode | null, name: string, place: Place) {
     this.parent = parent
@@ -73,7 +76,7 @@ export class XmlNode {
 
   /** From the root, such as `mediawiki/page`. */
   path(): string {
-    return this.parent?.parent ? `${this.parent.path()}/${this.name}` : this.name
+    return (this.fullPath ??= this.parent?.parent ? `${this.parent.path()}/${this.name}` : this.name)
   }
 }
 
