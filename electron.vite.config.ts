@@ -30,6 +30,35 @@ const workerInOneFile: Plugin = {
   },
 }
 
+const vuePlugin = (): Plugin => vue({ features: { optionsAPI: false } })
+
+/** The script and styles of exported reports. Browsers load no modules or fonts from `file:`, so each is one file. */
+const website: Plugin = {
+  name: 'website',
+  async writeBundle({ dir }) {
+    await build({
+      configFile: false,
+      logLevel: 'warn',
+      plugins: [vuePlugin()],
+      define: { 'process.env.NODE_ENV': '"production"' },
+      build: {
+        outDir: `${dir}/../website`,
+        emptyOutDir: true,
+        // The last to learn `light-dark()`, which the theme is written in.
+        cssTarget: ['chrome123', 'firefox120', 'safari17.5'],
+        license: { fileName: 'licences.md' },
+        lib: {
+          entry: 'src/renderer/website/main.ts',
+          formats: ['iife'],
+          name: 'report',
+          fileName: () => 'report.js',
+          cssFileName: 'report',
+        },
+      },
+    })
+  },
+}
+
 export default defineConfig({
   main: {
     plugins: [workerInOneFile],
@@ -54,7 +83,7 @@ export default defineConfig({
     build: { target: NODE, rolldownOptions: { output: { format: 'cjs', entryFileNames: '[name].cjs' } } },
   },
   renderer: {
-    plugins: [vue({ features: { optionsAPI: false } })],
+    plugins: [vuePlugin(), website],
     // The content security policy refuses inlined assets.
     build: { target: CHROME, assetsInlineLimit: 0, minify: true, chunkSizeWarningLimit: 1000 },
   },

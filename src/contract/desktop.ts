@@ -11,6 +11,9 @@ export type Command =
   | 'show-data'
   | 'show-schema'
   | 'show-profile'
+  | 'show-report'
+  | 'compare-sites'
+  | 'export-website'
   | 'search'
   | 'add-filter'
   | 'go-to-row'
@@ -25,6 +28,11 @@ export interface SaveTarget {
   replace: boolean
 }
 
+export interface TextFile {
+  name: string
+  text: string
+}
+
 /** What the window asks of the main process. */
 export interface DesktopCalls {
   /** Asks for a port to the engine, and for the paths that wait to be opened. */
@@ -32,6 +40,10 @@ export interface DesktopCalls {
   choosePaths(kind: 'files' | 'folder'): Promise<string[]>
   /** The path always ends in `extension`. Null if the user cancels. */
   chooseSaveTarget(stem: string, extension: string): Promise<SaveTarget | null>
+  /** The path for a folder that is yet to be made. Null if the user cancels. */
+  chooseNewFolder(name: string): Promise<string | null>
+  /** The script and the styles that the pages of an exported report load. */
+  websiteAssets(): Promise<TextFile[]>
   showInFolder(path: string): Promise<void>
   addRecent(path: string): Promise<void>
   setTheme(theme: Theme): Promise<void>

@@ -1,9 +1,11 @@
+import { normalize } from 'node:path'
 import { app, ipcMain, nativeTheme, shell } from 'electron'
 import { CHANNELS, type DesktopCalls, type DesktopEvents } from '../contract/desktop.ts'
-import { choosePaths, chooseSaveTarget } from './dialogs.ts'
+import { chooseNewFolder, choosePaths, chooseSaveTarget } from './dialogs.ts'
 import { type MenuActions, showMenu } from './menu.ts'
 import { type Preferences, preferences, updatePreferences } from './preferences.ts'
 import { superviseEngine } from './supervisor.ts'
+import { websiteAssets } from './website-assets.ts'
 import { createWindow } from './window.ts'
 
 const MAX_RECENT = 12
@@ -59,7 +61,9 @@ export function startDesktop(): Desktop {
     },
     choosePaths: (kind) => choosePaths(window, kind),
     chooseSaveTarget: (stem, extension) => chooseSaveTarget(window, stem, extension),
-    showInFolder: async (path) => shell.showItemInFolder(path),
+    chooseNewFolder: (name) => chooseNewFolder(window, name),
+    websiteAssets,
+    showInFolder: async (path) => shell.showItemInFolder(normalize(path)),
     setTheme: async (theme) => actions.setTheme(theme),
     async addRecent(path) {
       app.addRecentDocument(path)

@@ -13,18 +13,31 @@ export async function choosePaths(window: BrowserWindow, kind: 'files' | 'folder
   return filePaths
 }
 
+async function askWhereToSave(
+  window: BrowserWindow,
+  name: string,
+  buttonLabel: string,
+): Promise<string | null> {
+  const { canceled, filePath } = await dialog.showSaveDialog(window, {
+    defaultPath: join(preferences().saveFolder ?? app.getPath('documents'), name),
+    buttonLabel,
+    properties: ['createDirectory'],
+  })
+  if (canceled) return null
+  updatePreferences({ saveFolder: dirname(filePath) })
+  return filePath
+}
+
+export const chooseNewFolder = (window: BrowserWindow, name: string): Promise<string | null> =>
+  askWhereToSave(window, name, 'Export')
+
 export async function chooseSaveTarget(
   window: BrowserWindow,
   stem: string,
   extension: string,
 ): Promise<SaveTarget | null> {
-  const { canceled, filePath } = await dialog.showSaveDialog(window, {
-    defaultPath: join(preferences().saveFolder ?? app.getPath('documents'), stem + extension),
-    buttonLabel: 'Convert',
-    properties: ['createDirectory'],
-  })
-  if (canceled) return null
-  updatePreferences({ saveFolder: dirname(filePath) })
+  const filePath = await askWhereToSave(window, stem + extension, 'Convert')
+  if (filePath === null) return null
   const path = filePath.toLowerCase().endsWith(extension) ? filePath : filePath + extension
   // Only the dialogs of macOS and Windows are sure to have asked, and only about the name as typed.
   return { path, replace: process.platform !== 'linux' && path === filePath && existsSync(path) }

@@ -1,6 +1,6 @@
 import { sep } from 'node:path'
 import { fileURLToPath } from 'node:url'
-import { app, session } from 'electron'
+import { app, session, shell } from 'electron'
 
 /** Must run before the app is ready. */
 export function disableBackgroundNetworking(): void {
@@ -15,7 +15,13 @@ export function disableBackgroundNetworking(): void {
   })
 }
 
-/** Lets pages load only the files in `folder`, go nowhere else, and do nothing but write the clipboard. */
+/** Any other scheme could start a program or open a local file. */
+function openInBrowser(address: string): void {
+  const url = URL.parse(address)
+  if (url?.protocol === 'https:') shell.openExternal(url.href).catch(console.error)
+}
+
+/** Lets pages load only the files in `folder`, go nowhere else, write the clipboard, and hand links to the browser. */
 export function confinePagesTo(folder: string): void {
   const { defaultSession } = session
   defaultSession.webRequest.onBeforeRequest(({ url }, respond) => {
@@ -26,6 +32,9 @@ export function confinePagesTo(folder: string): void {
   defaultSession.setPermissionRequestHandler((_page, permission, respond) => respond(isAllowed(permission)))
   app.on('web-contents-created', (_event, page) => {
     page.on('will-navigate', (event) => event.preventDefault())
-    page.setWindowOpenHandler(() => ({ action: 'deny' }))
+    page.setWindowOpenHandler(({ url }) => {
+      openInBrowser(url)
+      return { action: 'deny' }
+    })
   })
 }

@@ -1,14 +1,14 @@
 <script setup lang="ts">
 import { useTitle } from '@vueuse/core'
-import { computed } from 'vue'
+import { computed, defineAsyncComponent } from 'vue'
 import DatasetPane from './datasets/DatasetPane.vue'
 import { useDatasets } from './datasets/datasets.ts'
-import { sourceName } from './datasets/describe.ts'
-import { useTabs } from './datasets/tabs.ts'
+import { COMPARISON, useTabs } from './datasets/tabs.ts'
 import { desktop } from './connection/client.ts'
 import { useConnection } from './connection/connection.ts'
 import JobTray from './jobs/JobTray.vue'
 import DropOverlay from './opening/DropOverlay.vue'
+import DumpPicker from './opening/DumpPicker.vue'
 import MemberPicker from './opening/MemberPicker.vue'
 import MisfitDialog from './opening/MisfitDialog.vue'
 import { useOpening } from './opening/opening.ts'
@@ -25,6 +25,8 @@ import StateMessage from './ui/StateMessage.vue'
 import ToastStack from './ui/ToastStack.vue'
 import WorkspaceDialog from './workspace/WorkspaceDialog.vue'
 
+const ComparisonPane = defineAsyncComponent(() => import('./reports/compare/ComparisonPane.vue'))
+
 const datasets = useDatasets()
 const layout = useLayout()
 const opening = useOpening()
@@ -37,7 +39,7 @@ desktop.on('openPaths', (paths) => void opening.openPaths(paths))
 const connection = useConnection()
 
 const dataset = computed(() => datasets.byId.get(tabs.activeId))
-useTitle(() => (tabs.active ? `${sourceName(tabs.active.source)} – Sluice` : 'Sluice'))
+useTitle(() => (tabs.active ? `${datasets.tabTitle(tabs.active)} – Sluice` : 'Sluice'))
 
 onCommands({
   'open-files': () => opening.browse('files'),
@@ -47,6 +49,7 @@ onCommands({
   'previous-tab': () => tabs.step(-1),
   'toggle-sidebar': () => (layout.sidebarOpen = !layout.sidebarOpen),
   'toggle-formatting': () => (layout.formatted = !layout.formatted),
+  'compare-sites': tabs.showComparison,
   'show-workspace': () => (layout.dialog = 'workspace'),
   'show-shortcuts': () => (layout.dialog = 'shortcuts'),
 })
@@ -64,14 +67,20 @@ onCommands({
         :failure="connection.failure"
       />
       <WelcomePane v-else-if="!tabs.active" />
+      <ComparisonPane v-else-if="tabs.activeId === COMPARISON" />
       <DatasetPane v-else-if="dataset" :key="dataset.id" :dataset :tab="tabs.active" />
       <ReadingPane v-else :key="tabs.activeId" :tab="tabs.active" />
       <JobTray />
     </main>
   </div>
 
+  <DumpPicker
+    v-if="opening.foundDumps.length"
+    :key="JSON.stringify(opening.foundDumps[0])"
+    :dumps="opening.foundDumps[0]"
+  />
   <MemberPicker
-    v-if="opening.listings.length"
+    v-else-if="opening.listings.length"
     :key="opening.listings[0].path"
     :listing="opening.listings[0]"
   />

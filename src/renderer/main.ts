@@ -1,7 +1,4 @@
-import '@fontsource-variable/inter/index.css'
-import './ui/theme.css'
-import './ui/base.css'
-import './ui/controls.css'
+import './ui/styles.ts'
 import { createPinia } from 'pinia'
 import { createApp } from 'vue'
 import AppWindow from './AppWindow.vue'

@@ -2,7 +2,7 @@ import { defineStore } from 'pinia'
 import { ref } from 'vue'
 import { type Failure, toFailure } from '../../contract/errors.ts'
 import { useDatasets } from '../datasets/datasets.ts'
-import { useTabs } from '../datasets/tabs.ts'
+import { COMPARISON, useTabs } from '../datasets/tabs.ts'
 import { useJobs } from '../jobs/jobs.ts'
 import { useToasts } from '../ui/toasts.ts'
 import { connectEngine } from './client.ts'
@@ -22,7 +22,7 @@ export const useConnection = defineStore('connection', () => {
   async function connected(): Promise<void> {
     try {
       await Promise.all([datasets.refresh(), jobs.refresh()])
-      tabs.keepOnly((id) => datasets.byId.has(id) || jobs.ingestOf(id) !== undefined)
+      tabs.keepOnly((id) => id === COMPARISON || datasets.byId.has(id) || jobs.ingestOf(id) !== undefined)
       failure.value = undefined
     } catch (error) {
       failure.value = toFailure(error)

@@ -2,11 +2,14 @@ import { type Ref, ref, shallowRef, watch } from 'vue'
 import { type Failure, toFailure } from '../../contract/errors.ts'
 import { useConnection } from './connection.ts'
 
-export interface Query<Result> {
+export interface Answer<Result> {
   /** Stays the last answer while the next is `loading`. */
   result: Ref<Result | undefined>
   failure: Ref<Failure | undefined>
   loading: Ref<boolean>
+}
+
+export interface Query<Result> extends Answer<Result> {
   retry(): void
 }
 

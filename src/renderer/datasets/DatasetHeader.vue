@@ -5,17 +5,21 @@ import { computed } from 'vue'
 import type { Dataset } from '../../contract/dataset.ts'
 import { useLayout } from '../shell/layout.ts'
 import { formatBytes, formatCount, plural } from '../ui/format.ts'
+import { hasReport } from './sites.ts'
 import { SECTIONS } from './tabs.ts'
 
 const { dataset } = defineProps<{ dataset: Dataset }>()
 const layout = useLayout()
+const sections = computed(() =>
+  Object.entries(SECTIONS).filter(([value]) => value !== 'report' || hasReport(dataset)),
+)
 const warns = computed(() => dataset.notices.some(({ level }) => level === 'warning'))
 </script>
 
 <template>
   <header class="toolbar row">
     <TabsList class="sections" aria-label="Sections">
-      <TabsTrigger v-for="(label, value) in SECTIONS" :key="value" class="section" :value>{{
+      <TabsTrigger v-for="[value, label] in sections" :key="value" class="section" :value>{{
         label
       }}</TabsTrigger>
     </TabsList>

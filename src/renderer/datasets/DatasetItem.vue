@@ -1,5 +1,5 @@
 <script setup lang="ts">
-import { FolderOpen, RefreshCw, Table2, Trash2, Unlink } from '@lucide/vue'
+import { ChartLine, FolderOpen, RefreshCw, Table2, Trash2, Unlink } from '@lucide/vue'
 import { computed } from 'vue'
 import type { Dataset } from '../../contract/dataset.ts'
 import { desktop } from '../connection/client.ts'
@@ -7,6 +7,7 @@ import { formatBrief } from '../ui/format.ts'
 import { usePopupMenu } from '../ui/popup-menu.ts'
 import { useDatasets } from './datasets.ts'
 import { SOURCE_PROBLEMS, sourceLocation, sourceName } from './describe.ts'
+import { hasReport, tableOf } from './sites.ts'
 import { useTabs } from './tabs.ts'
 
 const ICONS = { current: Table2, changed: RefreshCw, missing: Unlink }
@@ -42,8 +43,11 @@ function showActions(event: MouseEvent): void {
       @click="tabs.show(dataset.id, dataset.source)"
       @contextmenu.prevent="showActions"
     >
-      <component :is="ICONS[dataset.sourceState]" :class="problem ? 'warning' : 'faint'" />
-      <span class="cut grow">{{ sourceName(dataset.source) }}</span>
+      <component
+        :is="!problem && hasReport(dataset) ? ChartLine : ICONS[dataset.sourceState]"
+        :class="problem ? 'warning' : 'faint'"
+      />
+      <span class="cut grow">{{ (dataset.site && tableOf(dataset)) ?? sourceName(dataset.source) }}</span>
       <span v-if="problem" class="small warning">{{ dataset.sourceState }}</span>
       <span v-else class="small faint figures">{{ formatBrief(dataset.rows.kept) }}</span>
     </button>

@@ -1,31 +1,37 @@
 <script setup lang="ts">
-import { FileArchive } from '@lucide/vue'
+import { FileArchive, MessagesSquare } from '@lucide/vue'
 import { computed, ref } from 'vue'
-import { contains, fileName } from '../ui/format.ts'
+import { contains } from '../ui/format.ts'
 import SearchField from '../ui/SearchField.vue'
 import DatasetItem from './DatasetItem.vue'
 import { useDatasets } from './datasets.ts'
-import { sourceLocation, sourceName } from './describe.ts'
+import { sourceLocation } from './describe.ts'
+import { groupDatasets } from './groups.ts'
+import { useTabs } from './tabs.ts'
 
 const SEARCHABLE_FROM = 12
-const { compare } = new Intl.Collator('en', { numeric: true })
 
 const datasets = useDatasets()
+const tabs = useTabs()
 const query = ref('')
 
-/** Loose files, then each archive's members. By name, so that nothing moves when it is opened. */
-const groups = computed(() => {
-  const found = datasets.all
-    .filter(({ source }) => contains(sourceLocation(source), query.value))
-    .toSorted((a, b) => compare(sourceName(a.source), sourceName(b.source)))
-  const byArchive = Map.groupBy(found, ({ source }) => (source.member ? source.path : ''))
-  return [...byArchive].toSorted(([a], [b]) => compare(fileName(a), fileName(b)))
-})
+const groups = computed(() =>
+  groupDatasets(
+    datasets.all.filter(({ source, site }) =>
+      contains(`${site?.name ?? ''} ${sourceLocation(source)}`, query.value),
+    ),
+  ),
+)
 </script>
 
 <template>
   <nav class="pane" aria-label="Datasets">
-    <h2 class="caption">Datasets</h2>
+    <header class="row">
+      <h2 class="caption grow">Datasets</h2>
+      <button v-if="datasets.sites.length > 1" class="link small" @click="tabs.showComparison">
+        Compare sites
+      </button>
+    </header>
     <SearchField
       v-if="query || datasets.all.length >= SEARCHABLE_FROM"
       v-model="query"
@@ -36,12 +42,12 @@ const groups = computed(() => {
       {{ query ? 'None by that name.' : 'What you open stays here, ready at once next time.' }}
     </p>
     <div class="list grow">
-      <template v-for="[archive, members] in groups" :key="archive">
-        <h3 v-if="archive" class="row muted" :title="archive">
-          <FileArchive class="faint" />
-          <span class="cut">{{ fileName(archive) }}</span>
+      <template v-for="{ key, name, isSite, members } in groups" :key>
+        <h3 v-if="name" class="row muted" :title="members[0].source.path">
+          <component :is="isSite ? MessagesSquare : FileArchive" class="faint" />
+          <span class="cut">{{ name }}</span>
         </h3>
-        <ul :class="{ members: archive }">
+        <ul :class="{ members: name }">
           <DatasetItem v-for="dataset in members" :key="dataset.id" :dataset />
         </ul>
       </template>
@@ -50,7 +56,7 @@ const groups = computed(() => {
 </template>
 
 <style scoped>
-h2,
+header,
 p {
   padding: 12px 14px 4px;
 }

@@ -15,10 +15,12 @@ import MessageBar from '../ui/MessageBar.vue'
 import { provideView } from '../view/use-view.ts'
 import DatasetHeader from './DatasetHeader.vue'
 import { isReadInPlace, SOURCE_PROBLEMS } from './describe.ts'
+import { hasReport } from './sites.ts'
 import type { Section, Tab } from './tabs.ts'
 
-// It brings ECharts, which the first rows should not wait for.
+// They bring ECharts, which the first rows should not wait for.
 const ProfilePane = defineAsyncComponent(() => import('../profile/ProfilePane.vue'))
+const ReportPane = defineAsyncComponent(() => import('../reports/ReportPane.vue'))
 
 const { dataset, tab } = defineProps<{ dataset: Dataset; tab: Tab }>()
 const layout = useLayout()
@@ -29,7 +31,10 @@ const { update } = provideView(
 )
 
 const problem = computed(() => SOURCE_PROBLEMS[dataset.sourceState])
-const section = computed({ get: () => tab.section, set: (value: Section) => update({ section: value }) })
+const section = computed({
+  get: () => (tab.section === 'report' && !hasReport(dataset) ? 'data' : tab.section),
+  set: (value: Section) => update({ section: value }),
+})
 const closeDialog = (): null => (layout.dialog = null)
 
 onCommands({
@@ -37,6 +42,7 @@ onCommands({
   'show-data': () => (section.value = 'data'),
   'show-schema': () => (section.value = 'schema'),
   'show-profile': () => (section.value = 'profile'),
+  'show-report': () => hasReport(dataset) && (section.value = 'report'),
 })
 // Or this dataset's dialog would reappear over the next.
 onUnmounted(() => layout.dialog !== 'workspace' && closeDialog())
@@ -62,6 +68,7 @@ onUnmounted(() => layout.dialog !== 'workspace' && closeDialog())
     <TabsContent :key="section" :value="section" class="pane" tabindex="-1">
       <DataPane v-if="section === 'data'" :key="dataset.revision" />
       <SchemaPane v-else-if="section === 'schema'" :dataset />
+      <ReportPane v-else-if="section === 'report'" :dataset />
       <ProfilePane v-else />
     </TabsContent>
 

@@ -4,13 +4,24 @@ import type { Column } from '../../contract/columns.ts'
 import type { Dataset } from '../../contract/dataset.ts'
 import { api } from '../connection/client.ts'
 import { useToasts } from '../ui/toasts.ts'
-import { useTabs } from './tabs.ts'
+import { sourceName } from './describe.ts'
+import { datasetTitle, type OpenSite, openSites, siteOf } from './sites.ts'
+import { COMPARISON, type Tab, useTabs } from './tabs.ts'
 
 export const useDatasets = defineStore('datasets', () => {
   const tabs = useTabs()
   const toasts = useToasts()
   const all = shallowRef<Dataset[]>([])
   const byId = computed(() => new Map(all.value.map((dataset) => [dataset.id, dataset])))
+  const sites = computed(() => openSites(all.value).toSorted((a, b) => a.name.localeCompare(b.name, 'en')))
+
+  const siteWith = (posts: Dataset): OpenSite =>
+    sites.value.find((site) => site.posts.id === posts.id) ?? { ...siteOf(posts), posts }
+
+  function tabTitle({ id, source }: Tab): string {
+    const dataset = byId.value.get(id)
+    return id === COMPARISON ? 'Sites compared' : dataset ? datasetTitle(dataset) : sourceName(source)
+  }
 
   async function refresh(): Promise<void> {
     all.value = await api.datasets()
@@ -21,11 +32,11 @@ export const useDatasets = defineStore('datasets', () => {
     await toasts.attempt('Nothing was removed', () => api.removeDatasets(ids).then(refresh))
   }
 
-  async function rename({ id }: Dataset, { sourceName }: Column, name: string): Promise<void> {
+  async function rename({ id }: Dataset, column: Column, name: string): Promise<void> {
     await toasts.attempt('The column was not renamed', () =>
-      api.renameColumn(id, sourceName, name).then(refresh),
+      api.renameColumn(id, column.sourceName, name).then(refresh),
     )
   }
 
-  return { all, byId, refresh, remove, rename }
+  return { all, byId, sites, siteWith, tabTitle, refresh, remove, rename }
 })

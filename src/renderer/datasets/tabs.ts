@@ -1,17 +1,22 @@
 import { useLocalStorage } from '@vueuse/core'
 import { defineStore } from 'pinia'
 import { computed } from 'vue'
+import type { Dataset } from '../../contract/dataset.ts'
 import type { Source } from '../../contract/recipe.ts'
 import type { View } from '../../contract/view.ts'
 
-export const SECTIONS = { data: 'Data', schema: 'Schema', profile: 'Profile' } as const
+export const SECTIONS = { data: 'Data', schema: 'Schema', profile: 'Profile', report: 'Report' } as const
 export type Section = keyof typeof SECTIONS
+
+/** The id of the one tab that shows no dataset, but the comparison of sites. */
+export const COMPARISON = 'comparison'
 
 /** How one dataset is being looked at. Columns go by their source names here, which outlast a rename. */
 export interface Tab extends Omit<View, 'datasetId'> {
   /** The dataset's. */
   id: string
   source: Source
+  /** A dataset that has no report shows its data instead. */
   section: Section
   widths: [column: string, pixels: number][]
   scroll: { row: number; left: number }
@@ -32,7 +37,7 @@ export const useTabs = defineStore('tabs', () => {
     all.value.push({
       id,
       source,
-      section: 'data',
+      section: 'report',
       filters: [],
       search: '',
       sort: [],
@@ -43,10 +48,19 @@ export const useTabs = defineStore('tabs', () => {
     })
   }
 
-  function show(id: string, source: Source): void {
+  function show(id: string, source: Source, change: Partial<Tab> = {}): void {
     add(id, source)
+    update(id, change)
     activeId.value = id
   }
+
+  /** Shows these rows and no others, whatever the tab was filtered by. */
+  function showRows({ id, source }: Dataset, rows: Partial<Pick<Tab, 'filters' | 'selection'>>): void {
+    const scroll = { row: 0, left: 0 }
+    show(id, source, { section: 'data', filters: [], selection: null, search: '', scroll, ...rows })
+  }
+
+  const showComparison = (): void => show(COMPARISON, { path: '' })
 
   function update(id: string, change: Partial<Tab>): void {
     Object.assign(find(id) ?? {}, change)
@@ -65,5 +79,5 @@ export const useTabs = defineStore('tabs', () => {
     activeId.value = all.value.at((place + by) % all.value.length)?.id ?? ''
   }
 
-  return { all, activeId, active, find, add, show, update, keepOnly, close, step }
+  return { all, activeId, active, find, add, show, showRows, showComparison, update, keepOnly, close, step }
 })

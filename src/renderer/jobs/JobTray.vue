@@ -1,21 +1,41 @@
 <script setup lang="ts">
-import { Clock } from '@lucide/vue'
+import { Clock, Files, X } from '@lucide/vue'
 import { useOpening } from '../opening/opening.ts'
-import { plural } from '../ui/format.ts'
+import { useReadQueue } from '../opening/read-queue.ts'
+import { fileName, plural } from '../ui/format.ts'
+import IconButton from '../ui/IconButton.vue'
 import JobRow from './JobRow.vue'
 import { useJobs } from './jobs.ts'
 
 const jobs = useJobs()
 const opening = useOpening()
+const queue = useReadQueue()
 </script>
 
 <template>
-  <ul v-if="jobs.inTray.length || opening.waiting.length" class="tray" aria-label="Jobs">
+  <ul
+    v-if="jobs.inTray.length || queue.waiting.length || opening.leftovers.length"
+    class="tray"
+    aria-label="Jobs"
+  >
     <JobRow v-for="job in jobs.inTray.toReversed()" :key="job.id" :job />
-    <li v-if="opening.waiting.length" class="row muted">
+    <li v-if="queue.waiting.length" class="row muted">
       <Clock />
-      <span class="grow">{{ plural(opening.waiting.length, 'more file') }} waiting</span>
-      <button class="button compact" @click="opening.waiting = []">Cancel these</button>
+      <span class="grow">{{ plural(queue.waiting.length, 'more file') }} waiting</span>
+      <button class="button compact" @click="queue.waiting = []">Cancel these</button>
+    </li>
+    <li v-for="listing in opening.leftovers" :key="listing.path" class="row muted">
+      <Files />
+      <span class="cut grow"
+        >{{ fileName(listing.path) }} also holds {{ plural(listing.members.length, 'other file') }}</span
+      >
+      <button class="button compact" @click="opening.settleLeftovers(listing, true)">Choose files…</button>
+      <IconButton
+        class="compact"
+        :icon="X"
+        label="Dismiss"
+        @click="opening.settleLeftovers(listing, false)"
+      />
     </li>
   </ul>
 </template>

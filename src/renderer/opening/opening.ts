@@ -1,73 +1,118 @@
 import { defineStore } from 'pinia'
 import { shallowRef } from 'vue'
 import type { Contents, Sample } from '../../contract/api.ts'
+import type { Dump } from '../../contract/dumps.ts'
 import { SluiceError } from '../../contract/errors.ts'
 import type { Source } from '../../contract/recipe.ts'
 import { api, desktop } from '../connection/client.ts'
+import { useDatasets } from '../datasets/datasets.ts'
+import { useTabs } from '../datasets/tabs.ts'
+import { useComparison } from '../reports/compare/comparison.ts'
 import { fileName } from '../ui/format.ts'
 import { useToasts } from '../ui/toasts.ts'
-import { useReading } from './reading.ts'
+import { isLargeWiki, isSameSource, mainSource, membersBeside, otherTables } from './dump-sources.ts'
+import { type Read, useReadQueue } from './read-queue.ts'
 
-/** Each job uses every core already, so more at once would only take more memory. */
-const READS_AT_ONCE = 2
 /** When more sources than this are opened together, the rest appear only in the sidebar. */
 const MAX_NEW_TABS = 8
 
 export type Listing = Exclude<Contents, { kind: 'table' }> & { path: string }
 
+export interface DumpChoices {
+  /** For wikis. */
+  metadataOnly: boolean
+  /** For sites: the other tables follow Posts. */
+  allTables: boolean
+}
+
+const withListing = (all: Listing[], listing: Listing): Listing[] => [
+  ...all.filter(({ path }) => path !== listing.path),
+  listing,
+]
+
+const tabAt = (place: number): Read['tab'] =>
+  place === 0 ? 'front' : place < MAX_NEW_TABS ? 'behind' : 'none'
+
 /** Takes paths from a drop, a dialog or the command line to the sources that are read. */
 export const useOpening = defineStore('opening', () => {
-  const reading = useReading()
+  const comparison = useComparison()
+  const datasets = useDatasets()
+  const queue = useReadQueue()
+  const tabs = useTabs()
   const toasts = useToasts()
   /** Paths whose contents are being listed, which for a compressed tar can take long. */
   const looking = shallowRef<string[]>([])
   /** Archives and folders whose members the user has yet to pick. */
   const listings = shallowRef<Listing[]>([])
-  const waiting = shallowRef<{ source: Source; tab: boolean }[]>([])
-  let running = 0
+  /** What else lay beside a dump. The tray offers it, so that no dialog covers the report. */
+  const leftovers = shallowRef<Listing[]>([])
+  /** Dumps that were found together, of which the user has yet to pick. */
+  const foundDumps = shallowRef<Dump[][]>([])
 
-  async function readWaiting(): Promise<void> {
-    if (running >= READS_AT_ONCE) return
-    running++
-    while (waiting.value.length > 0) {
-      const [{ source, tab }, ...rest] = waiting.value
-      waiting.value = rest
-      await reading.read(source, tab ? 'behind' : 'none')
-    }
-    running--
-  }
-
-  function openSources([first, ...rest]: Source[]): void {
-    if (!first) return
-    waiting.value = [
-      ...waiting.value,
-      ...rest.map((source, index) => ({ source, tab: index + 1 < MAX_NEW_TABS })),
-    ]
+  function openSources(sources: Source[]): void {
+    const [first, ...rest] = sources.map((source, place) => ({ source, tab: tabAt(place) }))
     // The one to be shown never waits.
-    running++
-    void reading.read(first, 'front').then(() => {
-      running--
-      return readWaiting()
-    })
-    void readWaiting()
+    if (first) void queue.readNow(first)
+    queue.add(rest)
   }
 
-  async function sourceAt(path: string): Promise<Source | undefined> {
+  async function openDumps(dumps: Dump[], { metadataOnly, allTables }: DumpChoices): Promise<void> {
+    if (dumps.length === 0) return
+    const keys = dumps.flatMap((dump) => (dump.kind === 'stackexchange' ? dump.site.key : []))
+    const comparing = keys.length > 1
+    const [first, ...rest] = dumps.map((dump, place) => ({
+      source: mainSource(dump),
+      tab: comparing ? 'none' : tabAt(place),
+      options: metadataOnly && dump.kind === 'mediawiki' ? { metadataOnly } : undefined,
+    }))
+    if (comparing) {
+      comparison.keepOnly(keys)
+      tabs.showComparison()
+    }
+    const firstRead = queue.readNow(first)
+    queue.add(rest)
+    // A lone site's posts get every core. If the user cancels them, the other tables are not wanted either.
+    if (allTables && (rest.length > 0 || (await firstRead)))
+      queue.add(otherTables(dumps).map((source) => ({ source, tab: 'none' })))
+  }
+
+  function offerDumps(dumps: Dump[]): void {
+    const isNew = (dump: Dump): boolean =>
+      !datasets.all.some(({ source }) => isSameSource(source, mainSource(dump)))
+    if (dumps.length > 1 || dumps.some((dump) => isLargeWiki(dump) && isNew(dump)))
+      foundDumps.value = [...foundDumps.value, dumps]
+    else void openDumps(dumps, { metadataOnly: false, allTables: true })
+  }
+
+  async function lookInto<Found>(path: string, look: () => Promise<Found>): Promise<Found | undefined> {
+    looking.value = [...looking.value, path]
+    const found = await toasts.attempt(`Cannot open ${fileName(path)}`, look)
+    looking.value = looking.value.filter((other) => other !== path)
+    return found
+  }
+
+  /** Gives the source at a path that is one table, and otherwise offers its members. */
+  async function sourceAt(path: string, dumpsInIt: Dump[]): Promise<Source | undefined> {
     const contents = await api.contents(path)
     if (contents.kind !== 'table' && contents.members.length === 0) {
       throw new SluiceError('not-found', `There are no files in ${path}.`)
     }
     void desktop.call('addRecent', path)
-    if (contents.kind === 'table') return contents.source
-    listings.value = [...listings.value.filter((other) => other.path !== path), { ...contents, path }]
+    if (contents.kind === 'table') return dumpsInIt.length > 0 ? undefined : contents.source
+    const listing = { ...contents, path, members: membersBeside(dumpsInIt, contents) }
+    const offers = dumpsInIt.length > 0 ? leftovers : listings
+    if (listing.members.length > 0) offers.value = withListing(offers.value, listing)
   }
 
   async function openPaths(paths: string[]): Promise<void> {
+    const found = paths.length > 0 && (await lookInto(paths[0], () => api.dumps(paths)))
+    if (!found) return
+    offerDumps(found.dumps)
     const sources: Source[] = []
     for (const path of paths) {
-      looking.value = [...looking.value, path]
-      const source = await toasts.attempt(`Cannot open ${fileName(path)}`, () => sourceAt(path))
-      looking.value = looking.value.filter((other) => other !== path)
+      const source = await lookInto(path, () =>
+        sourceAt(path, found.others.includes(path) ? [] : found.dumps),
+      )
       if (source) sources.push(source)
     }
     openSources(sources)
@@ -78,6 +123,16 @@ export const useOpening = defineStore('opening', () => {
     openSources(sources)
   }
 
+  function pickDumps(dumps: Dump[], choices: DumpChoices): void {
+    foundDumps.value = foundDumps.value.slice(1)
+    void openDumps(dumps, choices)
+  }
+
+  function settleLeftovers(listing: Listing, wanted: boolean): void {
+    leftovers.value = leftovers.value.filter((other) => other !== listing)
+    if (wanted) listings.value = withListing(listings.value, listing)
+  }
+
   const browse = async (kind: 'files' | 'folder'): Promise<void> =>
     openPaths(await desktop.call('choosePaths', kind))
 
@@ -86,5 +141,16 @@ export const useOpening = defineStore('opening', () => {
     if (path) openSources([{ path }])
   }
 
-  return { looking, listings, waiting, openPaths, pick, browse, openSample }
+  return {
+    looking,
+    listings,
+    leftovers,
+    foundDumps,
+    openPaths,
+    pick,
+    pickDumps,
+    settleLeftovers,
+    browse,
+    openSample,
+  }
 })

@@ -41,20 +41,24 @@ export const useReading = defineStore('reading', () => {
     if (job.failure && !dataset && tabs.activeId === job.datasetId) jobs.dismiss(job)
   }
 
-  /** Resolves when the read has ended, however it did. */
+  /** Resolves when the read has ended, however it did, and tells whether it gave a dataset. */
   async function read(
     source: Source,
     tab: 'front' | 'behind' | 'none',
     options?: ReadOptions,
-  ): Promise<void> {
-    await toasts.attempt(`Cannot read ${sourceName(source)}`, async () => {
+  ): Promise<boolean> {
+    const done = await toasts.attempt(`Cannot read ${sourceName(source)}`, async () => {
       const { datasetId, job } = await api.open(source, options)
       if (job) jobs.track(job)
       else await datasets.refresh()
       if (tab === 'front') tabs.show(datasetId, source)
       if (tab === 'behind') tabs.add(datasetId, source)
-      if (job) settle(await jobs.ended(job), source, options)
+      if (!job) return true
+      const ended = await jobs.ended(job)
+      settle(ended, source, options)
+      return ended.state === 'done'
     })
+    return done ?? false
   }
 
   /** The user's options for a dataset, with any change that is still being applied. */

@@ -2,22 +2,24 @@
 import { computed } from 'vue'
 import { type Column, isTemporal, typeLabel } from '../../contract/columns.ts'
 import type { Filter } from '../../contract/view.ts'
+import PlotChart from '../charts/PlotChart.vue'
 import { formatCount, formatShare } from '../ui/format.ts'
 import StateMessage from '../ui/StateMessage.vue'
 import { useView } from '../view/use-view.ts'
 import ViewFailure from '../view/ViewFailure.vue'
-import BarChart from './BarChart.vue'
-import { binBars, topBars } from './bars.ts'
+import { barPlot, binBars, topBars } from './bars.ts'
 import ProfileStatistics from './ProfileStatistics.vue'
 import TopValues from './TopValues.vue'
 import { useProfile } from './use-profile.ts'
 
-const { column } = defineProps<{ column: Column; rows?: number }>()
+const { column, rows } = defineProps<{ column: Column; rows?: number }>()
 const { addFilter, update } = useView()
 const { result: profile, failure, loading, retry } = useProfile(() => column, 'focused')
 
 const bins = computed(() => (profile.value ? binBars(column, profile.value) : []))
 const top = computed(() => (profile.value ? topBars(column, profile.value) : []))
+const bars = computed(() => (bins.value.length > 0 ? bins.value : top.value))
+const plot = computed(() => barPlot(bars.value, rows ?? 0, bins.value.length === 0))
 const repeats = computed(() => top.value.some(({ count }) => count > 1))
 const chartName = computed(() =>
   bins.value.length === 0 ? 'Bar chart' : isTemporal(column.type) ? 'Timeline' : 'Histogram',
@@ -78,13 +80,7 @@ function showRows(filter?: Filter): void {
             >Click a bar to see its rows</span
           >
         </div>
-        <BarChart
-          :label="chartName"
-          :bars="bins.length ? bins : top"
-          :rows
-          :touching="bins.length > 0"
-          @pick="showRows($event.filter)"
-        />
+        <PlotChart :label="chartName" :plot :pick="(index) => showRows(bars[index].filter)" />
       </section>
       <section class="stack">
         <h3>Statistics</h3>

@@ -1,5 +1,7 @@
 import { type Column, isNested, isTemporal } from '../../contract/columns.ts'
 import type { Bin, ColumnProfile, Filter } from '../../contract/view.ts'
+import type { Plot } from '../charts/plot.ts'
+import { formatShare, plural } from '../ui/format.ts'
 import { formatterFor, oneLine } from '../ui/values.ts'
 import { describeCondition } from '../view/filters.ts'
 
@@ -44,4 +46,18 @@ export function topBars(column: Column, { top }: ColumnProfile): Bar[] {
     const filter: Filter | undefined = matchable ? { column: column.sourceName, op: '=', value } : undefined
     return { label, description: value === '' ? 'Empty text' : label, count, filter }
   })
+}
+
+/** The bars of separate values are `spaced`; those of a histogram or timeline are not. */
+export function barPlot(bars: Bar[], rows: number, spaced: boolean): Plot {
+  const values = bars.map(({ count }) => count)
+  const describe = (index: number): string =>
+    `${plural(values[index], 'row')} · ${formatShare(values[index], rows)}`
+  return {
+    titles: bars.map(({ description }) => description),
+    axis: { labels: bars.map(({ label }) => label) },
+    series: [{ name: 'Rows', shape: 'bar', color: 'var(--bar)', values, describe }],
+    spaced,
+    hasRows: (index) => Boolean(bars[index].count && bars[index].filter),
+  }
 }

@@ -1,13 +1,13 @@
 import pLimit from 'p-limit'
 import { defineStore } from 'pinia'
 import type { ColumnProfile } from '../../contract/view.ts'
+import { recentAnswers } from '../connection/recent-answers.ts'
 
 const MAX_CACHED = 1000
 /** Leaves the engine room for the rows, which matter more. */
 const LANES = ['profile-1', 'profile-2']
 
 export const useProfileCache = defineStore('profiles', () => {
-  const profiles = new Map<string, ColumnProfile>()
   const limit = pLimit(LANES.length)
   const freeLanes = [...LANES]
 
@@ -26,14 +26,5 @@ export const useProfileCache = defineStore('profiles', () => {
     })
   }
 
-  const peek = (key: string): ColumnProfile | undefined => profiles.get(key)
-
-  async function get(key: string, compute: () => Promise<ColumnProfile>): Promise<ColumnProfile> {
-    const profile = peek(key) ?? (await compute())
-    if (profiles.size >= MAX_CACHED) profiles.delete(profiles.keys().next().value!)
-    profiles.set(key, profile)
-    return profile
-  }
-
-  return { inTurn, peek, get }
+  return { inTurn, ...recentAnswers<ColumnProfile>(MAX_CACHED) }
 })

@@ -19,7 +19,11 @@ export function useProfile(
 
   return useQuery(
     () => ({
-      view: { ...view.value, sort: [], ...(rows === 'whole' && { filters: [], search: '' }) },
+      view: {
+        ...view.value,
+        sort: [],
+        ...(rows === 'whole' && { filters: [], search: '', selection: null }),
+      },
       name: column().name,
       // Renames can hand one name from column to column.
       identity: [dataset.value.revision, column().sourceName],

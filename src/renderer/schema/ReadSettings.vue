@@ -16,6 +16,9 @@ const emit = defineEmits<{ change: [options: ReadOptions] }>()
 const fields = computed(() => {
   const character = { pattern: '[ -~]', hint: 'One ASCII character' }
   const paths = [...new Set([layout.settings.recordPath ?? '', ...(layout.recordPaths ?? [])])]
+  const isWiki = layout.settings.metadataOnly !== undefined
+  const rowElements: [string, string][] = [['', 'Record']]
+  if (isWiki) rowElements.push(['revision', 'revision'])
   const all = [
     { option: 'delimiter', label: 'Delimiter', choices: DELIMITERS, ...character },
     { option: 'quote', label: 'Quote', choices: QUOTES, ...character },
@@ -25,6 +28,13 @@ const fields = computed(() => {
       choices: paths.map((path): [string, string] => [path, path]),
       pattern: String.raw`\S+`,
       hint: 'Such as posts/row',
+    },
+    {
+      option: 'rowElement',
+      label: 'One row per',
+      choices: rowElements,
+      pattern: String.raw`\S+`,
+      hint: 'A child, such as revision',
     },
     {
       option: 'encoding',
@@ -54,6 +64,18 @@ function changeCount(option: keyof ReadOptions, { target }: Event): void {
       v-bind="field"
       @change="emit('change', { [option]: $event })"
     />
+    <label
+      v-if="layout.settings.metadataOnly !== undefined"
+      title="Keeps the length of each text, and not the text"
+    >
+      <span>Metadata only</span>
+      <input
+        class="tick"
+        type="checkbox"
+        :checked="layout.settings.metadataOnly"
+        @change="emit('change', { metadataOnly: !layout.settings.metadataOnly })"
+      />
+    </label>
     <template v-if="layout.format === 'delimited'">
       <label v-for="[option, label] in COUNTS" :key="option">
         <span>{{ label }}</span>
@@ -69,3 +91,10 @@ function changeCount(option: keyof ReadOptions, { target }: Event): void {
     </template>
   </div>
 </template>
+
+<style scoped>
+.tick {
+  justify-self: start;
+  margin-block: 6px;
+}
+</style>

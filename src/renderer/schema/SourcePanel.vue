@@ -35,6 +35,12 @@ const shownLayout = computed(() => ({
         {{ fileName(dataset.source.path) }}
       </button>
       <dl class="form">
+        <template v-if="dataset.source.parts?.length">
+          <dt>Parts</dt>
+          <dd :title="dataset.source.parts.map(fileName).join('\n')">
+            {{ dataset.source.parts.length + 1 }}
+          </dd>
+        </template>
         <dt>Format</dt>
         <dd>{{ FORMAT_NAMES[dataset.layout.format] }}</dd>
         <dt>Compression</dt>

@@ -7,7 +7,8 @@ const GROUPS = {
     'Open files': 'Mod+O',
     'Open a folder': 'Mod+Shift+O',
     Convert: 'Mod+E',
-    'Data, Schema, Profile': 'Mod+1, 2, 3',
+    'Data, Schema, Profile, Report': 'Mod+1, 2, 3, 4',
+    'Export a report as a website': 'Mod+Shift+E',
     'Search rows': 'Mod+F',
     'Add a filter': 'Mod+Shift+F',
     'Go to a row': 'Mod+G',
@@ -28,6 +29,12 @@ const GROUPS = {
     'Filter or profile it': 'F, P',
     'Narrow or widen it': 'Alt+Left, Right',
     'All actions': 'Shift+F10',
+  },
+  'In a chart': {
+    'Step through the marks': 'Left, Right',
+    'Change the series': 'Up, Down',
+    'Show a mark’s rows': 'Enter',
+    'Choose a period': 'Shift+Left, Right, then Enter',
   },
 }
 </script>
@@ -54,7 +61,7 @@ const GROUPS = {
 .groups {
   display: grid;
   grid-template-columns: 1fr 1fr;
-  gap: 40px;
+  gap: 20px 40px;
 }
 
 kbd {

@@ -1,7 +1,8 @@
 <script setup lang="ts">
 import { LoaderCircle, PanelLeft, Plus, X } from '@lucide/vue'
-import { useTemplateRef, watch } from 'vue'
-import { sourceLocation, sourceName } from '../datasets/describe.ts'
+import { computed, useTemplateRef, watch } from 'vue'
+import { useDatasets } from '../datasets/datasets.ts'
+import { sourceLocation } from '../datasets/describe.ts'
 import { useTabs } from '../datasets/tabs.ts'
 import { useJobs } from '../jobs/jobs.ts'
 import { useOpening } from '../opening/opening.ts'
@@ -9,10 +10,14 @@ import { fileName } from '../ui/format.ts'
 import IconButton from '../ui/IconButton.vue'
 import { runCommand } from './commands.ts'
 
+const datasets = useDatasets()
 const jobs = useJobs()
 const opening = useOpening()
 const tabs = useTabs()
 const strip = useTemplateRef('strip')
+const shown = computed(() =>
+  tabs.all.map((tab) => ({ id: tab.id, source: tab.source, title: datasets.tabTitle(tab) })),
+)
 
 watch(
   () => tabs.activeId,
@@ -26,7 +31,7 @@ watch(
     <IconButton :icon="PanelLeft" label="Show or hide the sidebar" @click="runCommand('toggle-sidebar')" />
     <nav ref="strip" aria-label="Open datasets" @wheel.passive="strip?.scrollBy($event.deltaY, 0)">
       <div
-        v-for="{ id, source } in tabs.all"
+        v-for="{ id, source, title } in shown"
         :key="id"
         class="tab row"
         :class="{ active: id === tabs.activeId }"
@@ -39,12 +44,12 @@ watch(
           :aria-current="id === tabs.activeId"
           @click="tabs.activeId = id"
         >
-          {{ sourceName(source) }}
+          {{ title }}
         </button>
         <IconButton
           class="close compact"
           :icon="X"
-          :label="`Close ${sourceName(source)}`"
+          :label="`Close ${title}`"
           tabindex="-1"
           @click="tabs.close(id)"
         />
@@ -79,7 +84,7 @@ nav {
   flex: 0 1 auto;
   gap: 6px;
   min-width: 112px;
-  max-width: 220px;
+  max-width: 260px;
   padding: 0 6px 0 12px;
   border-inline: 1px solid transparent;
   color: var(--muted);

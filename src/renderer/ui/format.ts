@@ -8,6 +8,9 @@ export const formatCount = (count: number): string => WHOLE.format(count)
 
 export const formatCompact = (count: number): string => COMPACT.format(count)
 
+export const formatMean = (mean: number): string =>
+  mean < 1000 ? THREE_DIGITS.format(mean) : WHOLE.format(Math.round(mean))
+
 /** Exact where that is short. */
 export const formatBrief = (count: number): string => (count < 100_000 ? WHOLE : COMPACT).format(count)
 

@@ -2,7 +2,7 @@ import { type Column, isNumeric, isTemporal } from '../../contract/columns.ts'
 
 // Values are formatted from their text, never through a number or a date, so no digit or zone can change.
 
-const MONTHS = ['Jan', 'Feb', 'Mar', 'Apr', 'May', 'Jun', 'Jul', 'Aug', 'Sep', 'Oct', 'Nov', 'Dec']
+export const MONTHS = ['Jan', 'Feb', 'Mar', 'Apr', 'May', 'Jun', 'Jul', 'Aug', 'Sep', 'Oct', 'Nov', 'Dec']
 const TEMPORAL = /^(\d{4})-(\d\d)-(\d\d)(?: (\d\d:\d\d:\d\d(?:\.\d+)?)(\+00)?)?$/
 /** Numbers that name things rather than count them, as in `owner user id` and `zip code`. */
 const LABEL_NAME = /^id\b|\b((user|page|parent|row)?ids?|key|code|no|num|number|zip|postcode|phone)$/
@@ -29,7 +29,7 @@ function numberFormatter({ name, examples }: Column): Formatter {
   return yearsOrClockTimes ? (text) => (/^-?\d{5}/.test(text) ? groupDigits(text) : text) : groupDigits
 }
 
-function formatTemporal(text: string): string {
+export function formatTemporal(text: string): string {
   const [, year, month, day, time, zone] = TEMPORAL.exec(text) ?? []
   if (!year) return text
   return `${day} ${MONTHS[Number(month) - 1]} ${year}${time ? `, ${time}` : ''}${zone ? ' UTC' : ''}`

@@ -5,6 +5,7 @@ import { computed, ref, useTemplateRef, watch } from 'vue'
 import type { Column } from '../../contract/columns.ts'
 import { onCommands } from '../shell/commands.ts'
 import PopoverPanel from '../ui/PopoverPanel.vue'
+import RemovableChip from '../ui/RemovableChip.vue'
 import SearchField from '../ui/SearchField.vue'
 import FilterChip from './FilterChip.vue'
 import FilterEditor from './FilterEditor.vue'
@@ -14,7 +15,7 @@ const TYPING_PAUSE_MS = 200
 
 /** A new filter starts on the `likely` column. */
 const { likely } = defineProps<{ likely?: Column }>()
-const { tab, draft, isFiltered, update, clearFilters } = useView()
+const { tab, view, draft, isFiltered, update, clearFilters } = useView()
 const field = useTemplateRef('field')
 
 const typed = ref(tab.value.search)
@@ -42,6 +43,15 @@ onCommands({ search: () => field.value?.focus(), 'add-filter': () => (editing.va
         </template>
         <FilterEditor v-if="draft" :first="draft.column" :replaces="draft.replaces" />
       </PopoverPanel>
+      <RemovableChip v-if="view.selection" label="From the report" @remove="update({ selection: null })">
+        <button
+          class="cut"
+          :title="`${view.selection.label}\nBack to the report`"
+          @click="update({ section: 'report' })"
+        >
+          {{ view.selection.label }}
+        </button>
+      </RemovableChip>
       <FilterChip v-for="(filter, index) in tab.filters" :key="index" :filter />
       <button v-if="isFiltered" class="button quiet" @click="clearFilters">Clear</button>
     </div>

@@ -1,7 +1,7 @@
 <script setup lang="ts">
-import { X } from '@lucide/vue'
 import { computed } from 'vue'
 import type { Filter } from '../../contract/view.ts'
+import RemovableChip from '../ui/RemovableChip.vue'
 import { describeCondition } from './filters.ts'
 import { useView } from './use-view.ts'
 
@@ -11,38 +11,9 @@ const column = computed(() => bySourceName.value.get(filter.column))
 </script>
 
 <template>
-  <span v-if="column" class="chip row" role="group" :aria-label="`Filter on ${column.name}`">
+  <RemovableChip v-if="column" :label="`Filter on ${column.name}`" @remove="removeFilter(filter)">
     <button class="cut" title="Edit this filter" @click="draft = { column, replaces: filter }">
       <strong>{{ column.name }}</strong> {{ describeCondition(filter, column) }}
     </button>
-    <button class="remove row muted" aria-label="Remove" title="Remove" @click="removeFilter(filter)">
-      <X />
-    </button>
-  </span>
+  </RemovableChip>
 </template>
-
-<style scoped>
-.chip {
-  gap: 4px;
-  max-width: 440px;
-  height: 26px;
-  padding: 0 5px 0 10px;
-  border-radius: 13px;
-  background: var(--accent-soft);
-}
-
-.remove {
-  flex: none;
-  padding: 2px;
-  border-radius: 50%;
-
-  &:hover {
-    background: var(--pressed);
-  }
-
-  > svg {
-    width: 13px;
-    height: 13px;
-  }
-}
-</style>

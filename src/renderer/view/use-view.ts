@@ -2,6 +2,7 @@ import { computed, inject, type InjectionKey, provide, shallowRef } from 'vue'
 import type { Column } from '../../contract/columns.ts'
 import type { Dataset } from '../../contract/dataset.ts'
 import type { Filter, View } from '../../contract/view.ts'
+import { hasReport } from '../datasets/sites.ts'
 import { type Tab, useTabs } from '../datasets/tabs.ts'
 
 function createView(currentDataset: () => Dataset, currentTab: () => Tab) {
@@ -25,10 +26,13 @@ function createView(currentDataset: () => Dataset, currentTab: () => Tab) {
   const view = computed<View>(() => ({
     datasetId: dataset.value.id,
     filters: withCurrentNames(tab.value.filters),
+    selection: (hasReport(dataset.value) && tab.value.selection) || null,
     search: tab.value.search,
     sort: withCurrentNames(tab.value.sort),
   }))
-  const isFiltered = computed(() => view.value.filters.length > 0 || view.value.search !== '')
+  const isFiltered = computed(
+    () => view.value.filters.length > 0 || view.value.search !== '' || Boolean(view.value.selection),
+  )
 
   const update = (change: Partial<Tab>): void => tabs.update(tab.value.id, change)
 
@@ -49,7 +53,7 @@ function createView(currentDataset: () => Dataset, currentTab: () => Tab) {
 
   const removeFilter = (filter: Filter): void =>
     update({ filters: tab.value.filters.filter((other) => other !== filter) })
-  const clearFilters = (): void => update({ filters: [], search: '' })
+  const clearFilters = (): void => update({ filters: [], search: '', selection: null })
   const showProfile = ({ sourceName }: Column): void => update({ section: 'profile', profiled: sourceName })
 
   return {

@@ -1,0 +1,12 @@
+<script setup lang="ts">
+import type { Dataset } from '../../contract/dataset.ts'
+import SitePane from './site/SitePane.vue'
+import WikiPane from './wiki/WikiPane.vue'
+
+defineProps<{ dataset: Dataset }>()
+</script>
+
+<template>
+  <WikiPane v-if="dataset.layout.dump?.kind === 'mediawiki'" :dataset :wiki="dataset.layout.dump" />
+  <SitePane v-else :posts="dataset" />
+</template>

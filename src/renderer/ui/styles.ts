@@ -1,0 +1,4 @@
+import '@fontsource-variable/inter/index.css'
+import './theme.css'
+import './base.css'
+import './controls.css'

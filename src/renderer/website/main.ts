@@ -1,0 +1,10 @@
+// The script of an exported report. It runs in any browser, with no engine behind it.
+import '../ui/styles.ts'
+import '../reports/report.css'
+import { createApp } from 'vue'
+import { DATA_ID, type Page } from '../reports/export/page.ts'
+import ExportedPage from './ExportedPage.vue'
+
+const page = JSON.parse(document.getElementById(DATA_ID)!.textContent) as Page
+document.title = page.title
+createApp(ExportedPage, { page }).mount('#app')
