@@ -32,6 +32,12 @@ function* orders(seed: number): Generator<string> {
 const GENERATORS = {
   'flights.csv': { records: flights, bytes: 490e6, end: '' },
   'Posts.xml': { records: posts, bytes: 400e6, end: POSTS_END },
+  // Ten million posts, for the report. Their bodies play no part in it, and are left short.
+  'large-site-Posts.xml': {
+    records: (seed: number) => posts(seed, { questionsPerDay: 1000, withBodies: false }),
+    bytes: 3.2e9,
+    end: POSTS_END,
+  },
   'wiki.xml': { records: wiki, bytes: 300e6, end: WIKI_END },
   'orders.csv': { records: orders, bytes: 300e6, end: '' },
 }

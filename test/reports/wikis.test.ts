@@ -93,13 +93,13 @@ test('names, titles and texts that look like numbers stay text', async () => {
   expect(report.pageSizes.map(({ pages }) => pages)).toEqual([0, 1, 0, 2])
 })
 
-test('a revision that is there three times is one repeated revision', async () => {
+test('a revision that is there three times has two further copies', async () => {
   const revisions = [{ id: 1, time: Date.UTC(2020, 0), name: 'Synthetic', text: 'synthetic' }]
   const page = { id: 1, title: 'Synthetic', namespace: 0, revisions }
   expect(await check(wikiFile([page, page, page]))).toMatchObject({
     pages: 1,
     revisions: 3,
-    repeatedRevisions: 1,
+    repeatedRevisions: 2,
   })
 })
 

@@ -100,7 +100,7 @@ def report(names, revisions, scope):
         'anonymousRevisions': sum(each.anonymous for each in kept),
         'contributors': len(contributors),
         'textBytes': sum(each.bytes for each in kept),
-        'repeatedRevisions': sum(copies > 1 for copies in Counter(each.id for each in kept).values()),
+        'repeatedRevisions': sum(copies - 1 for copies in Counter(each.id for each in kept).values()),
         'revisionsByYear': Counter(each.month[:4] for each in kept),
         'months': [
             {

@@ -136,7 +136,7 @@ class DelimitedScanner {
     const mostRows = Math.min(BLOCK_ROWS, Math.floor(bounds.length / stride))
     let rowCount = 0
     let finished = true
-    while (rowCount < mostRows && this.position < bytes.length) {
+    for (let tried = 0; tried < mostRows && this.position < bytes.length; tried++) {
       const outcome = this.splitRow(rowCount * stride)
       finished = outcome !== 'unfinished'
       if (!finished) break
