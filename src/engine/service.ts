@@ -18,36 +18,9 @@ import { createSample, SAMPLES } from './samples/index.ts'
 import { datasetId, sourceState, type StoredDataset, Workspace } from './workspace/workspace.ts'
 
 async function toDataset(stored: StoredDataset): Promise<Dataset> {
-  const {
-    id,
-    revision,
-    source,
-    options,
-    layout,
-    columns,
-    rows,
-    setAside,
-    notices,
-    sourceBytes,
-    storedBytes,
-    openedAt,
-  } = stored
-  const facts = {
-    id,
-    revision,
-    source,
-    options,
-    layout,
-    columns,
-    rows,
-    setAside,
-    notices,
-    sourceBytes,
-    storedBytes,
-    openedAt,
-  }
+  const { source, layout } = stored
   const site = layout.dump?.kind === 'stackexchange' ? siteOf(source) : undefined
-  return { ...facts, site, name: sourceName(source), sourceState: await sourceState(stored) }
+  return { ...stored, site, name: sourceName(source), sourceState: await sourceState(stored) }
 }
 
 /** The engine behind the window. */

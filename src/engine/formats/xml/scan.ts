@@ -19,6 +19,7 @@ import {
   SLASH,
   startsWith,
 } from './markup.ts'
+import { kindOfUnread, STRAY_TEXT } from './remarks.ts'
 import { Tree, type XmlNode } from './tree.ts'
 import { xmlUnescaper } from './unescape.ts'
 
@@ -29,12 +30,6 @@ export interface XmlPlan extends Pick<KnownReading, 'rowElement' | 'derivations'
   parentEndTag: Uint8Array
   entities: Map<string, string>
 }
-
-/** Kinds of remark. Each but the first is followed by a path. */
-export const STRAY_TEXT = 'text'
-export const SKIPPED = 'element '
-export const SKIPPED_WITHIN = 'within '
-export const ENCLOSING = 'enclosing '
 
 /** A record that seems to hold this many records, or to nest them to the limit, has lost its end tag. */
 const MOST_RECORDS_WITHIN = 1000
@@ -218,25 +213,9 @@ class XmlScanner {
   }
 
   private noteUnread(node: XmlNode, tag: number, end: number): void {
-    const parent = node.parent!
-    const { expected } = this.plan
-    if (node.place === 'beside' && node.path() !== expected) remark(this.remarks, SKIPPED + node.path(), tag)
-    if (parent.place === 'beside' && parent.path() !== expected)
-      remark(this.remarks, SKIPPED_WITHIN + node.path(), tag)
-    const hasFields =
-      node.place === 'above' &&
-      node.depth > 1 &&
-      /\s(?!xmlns)\S+=/.test(this.bytes.toString('latin1', tag, end))
-    if (hasFields)
-      remark(
-        this.remarks,
-        ENCLOSING +
-          this.plan.recordPath
-            .split('/')
-            .slice(0, node.depth + 1)
-            .join('/'),
-        tag,
-      )
+    const { recordPath, expected } = this.plan
+    const kind = kindOfUnread(node, () => this.bytes.toString('latin1', tag, end), recordPath, expected)
+    if (kind) remark(this.remarks, kind, tag)
   }
 
   private takeAttributes(element: XmlNode, from: number): number {

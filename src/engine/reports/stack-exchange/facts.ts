@@ -46,8 +46,8 @@ function questionsQuery(posts: DumpTable, answers: string): string {
     ['_other', 'NOT own'],
   ].map(
     ([suffix, counts]) => `
-      count(*) FILTER (${counts}) AS answers${suffix},
-      count(*) FILTER (${counts} AND wait <= 0) AS early${suffix},
+      (count(*) FILTER (${counts}))::INTEGER AS answers${suffix},
+      (count(*) FILTER (${counts} AND wait <= 0))::INTEGER AS early${suffix},
       min(wait) FILTER (${counts} AND wait > 0) AS wait${suffix},
       min(wait) FILTER (${counts} AND accepted) AS accepted_after${suffix}`,
   )

@@ -33,5 +33,7 @@ export async function siteReport<Part extends keyof SiteReport>(
   const { dump } = order.posts.layout
   if (dump?.kind !== 'stackexchange' || dump.table !== 'Posts')
     throw new SluiceError('unsupported', 'This is not the Posts table of a Stack Exchange site.')
-  return PARTS[part](await ScopedSite.open(database, order.posts, order.scope, signal), order)
+  const site = await ScopedSite.open(database, order.posts, order.scope, signal)
+  await site.keepTagged(database)
+  return PARTS[part](site, order)
 }

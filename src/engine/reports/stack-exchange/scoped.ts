@@ -18,9 +18,12 @@ const STATUSES: Record<NonNullable<SiteMark['status']>, string> = {
   'not-after-question': 'wait <= 0',
 }
 
-export function hasTag(tag: string): string {
+function hasTag(tag: string): string {
   return `list_contains(tags, ${quoteText(tag)})`
 }
+
+/** Which tags each database holds the posts of. */
+const keptTags = new WeakMap<Database, string>()
 
 function inBin(wait: string, { aboveSeconds, upToSeconds }: Omit<WaitBin, 'count'>): string {
   return allOf(
@@ -41,6 +44,7 @@ export class ScopedSite {
   readonly scope: SiteScope
   readonly facts: SiteFacts
   readonly ask: Ask
+  private isKept = false
 
   private constructor(posts: StoredTable, scope: SiteScope, facts: SiteFacts, ask: Ask) {
     this.posts = posts
@@ -61,6 +65,28 @@ export class ScopedSite {
     return new ScopedSite(posts, scope, facts, ask)
   }
 
+  /**
+   * Copies the posts under the chosen tags into the database, so that each query need not search all tags again.
+   * The copy is shared, so reports on one database must take turns.
+   */
+  async keepTagged(database: Database): Promise<void> {
+    if (this.scope.tags.length === 0) return
+    const key = JSON.stringify([this.posts.folder, this.scope.tags])
+    if (keptTags.get(database) !== key) {
+      keptTags.delete(database)
+      for (const name of [FACTS.questions, FACTS.answers])
+        await this.ask(`CREATE OR REPLACE TABLE ${name} AS FROM ${this.tagged(name)}`)
+      keptTags.set(database, key)
+    }
+    this.isKept = true
+  }
+
+  private tagged(name: string): string {
+    return this.isKept
+      ? name
+      : `(FROM ${factsOf(this.posts, name)} WHERE ${allOf(...this.scope.tags.map(hasTag))})`
+  }
+
   /** Waits are in milliseconds. `answered_after` is the wait, or 0 for a question whose answers are all early. */
   questions(period = this.scope.period): string {
     const suffix = this.scope.withoutOwnAnswers ? '_other' : ''
@@ -73,16 +99,12 @@ export class ScopedSite {
         CASE WHEN ${answers} > 0 THEN coalesce(${wait}, 0) END AS answered_after,
         ${acceptedAfter} IS NOT NULL AS accepted, CASE WHEN ${acceptedAfter} > 0 THEN ${acceptedAfter} END AS accepted_wait,
         ${this.facts.dumpTime ?? 0} - created AS age
-      FROM ${factsOf(this.posts, FACTS.questions)} q WHERE ${allOf(inPeriod(period), ...this.scope.tags.map(hasTag))})`
+      FROM ${this.tagged(FACTS.questions)} q WHERE ${allOf(inPeriod(period))})`
   }
 
   answers(period = this.scope.period): string {
-    const kept = allOf(
-      inPeriod(period),
-      this.scope.withoutOwnAnswers && 'NOT own',
-      ...this.scope.tags.map(hasTag),
-    )
-    return `(FROM ${factsOf(this.posts, FACTS.answers)} WHERE ${kept})`
+    const kept = allOf(inPeriod(period), this.scope.withoutOwnAnswers && 'NOT own')
+    return `(FROM ${this.tagged(FACTS.answers)} WHERE ${kept})`
   }
 
   /** The questions and answers that have an owner. */

@@ -1,0 +1,55 @@
+import type { Notice } from '../../../contract/dataset.ts'
+import { counted } from '../../text/words.ts'
+import type { XmlNode } from './tree.ts'
+
+// What is not read gets a remark. Each kind but the first is followed by a path.
+export const STRAY_TEXT = 'text'
+const SKIPPED = 'element '
+const SKIPPED_WITHIN = 'within '
+const ENCLOSING = 'enclosing '
+
+/** The kind of remark for an element outside the records, if it needs one. `expected` is a path that needs none. */
+export function kindOfUnread(
+  node: XmlNode,
+  startTag: () => string,
+  recordPath: string,
+  expected?: string,
+): string | null {
+  const parent = node.parent!
+  if (node.place === 'beside') return node.path() === expected ? null : SKIPPED + node.path()
+  if (parent.place === 'beside') return parent.path() === expected ? null : SKIPPED_WITHIN + node.path()
+  const hasFields = node.place === 'above' && node.depth > 1 && /\s(?!xmlns)\S+=/.test(startTag())
+  return hasFields
+    ? ENCLOSING +
+        recordPath
+          .split('/')
+          .slice(0, node.depth + 1)
+          .join('/')
+    : null
+}
+
+export function describeRemark(kind: string, count: number): Notice | null {
+  if (kind === STRAY_TEXT)
+    return { level: 'warning', message: `Skipped ${counted(count, 'piece')} of text between the records.` }
+  const path = kind.slice(kind.indexOf(' ') + 1)
+  if (kind.startsWith(ENCLOSING)) {
+    const [recordPath, rowElement] = [
+      path.slice(0, path.lastIndexOf('/')),
+      path.slice(path.lastIndexOf('/') + 1),
+    ]
+    const message = `The attributes of ${counted(count, `<${recordPath}> element`)} around the records are not read.`
+    return {
+      level: 'warning',
+      message,
+      choices: [{ label: 'Add them to each row', change: { recordPath, rowElement } }],
+    }
+  }
+  const message = `Skipped ${counted(count, `<${path}> element`)}, outside the records.`
+  if (count > 1)
+    return {
+      level: 'warning',
+      message,
+      choices: [{ label: 'Read these instead', change: { recordPath: path } }],
+    }
+  return kind.startsWith(SKIPPED) ? { level: 'info', message } : null
+}
