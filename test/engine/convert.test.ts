@@ -83,7 +83,7 @@ test('CSV for spreadsheets neutralises formulas in text and names, but not negat
     format: 'csv',
     forSpreadsheets: true,
   })
-  expect(readFileSync(path, 'utf8')).toBe(`\ufeff"'=a","n"\n'=1+1,-1\n'@x,2\n'-y,3\nz=,4\n`)
+  expect(readFileSync(path, 'utf8')).toBe(`\ufeff'=a,n\n'=1+1,-1\n'@x,2\n'-y,3\nz=,4\n`)
 })
 
 test('chosen columns are written in their order under their names, and rows keep theirs', async () => {
@@ -103,6 +103,24 @@ test('chosen columns are written in their order under their names, and rows keep
     path,
   )
   expect(facts).toEqual([["it's", 'n'], true])
+})
+
+test.each(['csv', 'json'])('%s of many slices keeps its rows in order', async (format) => {
+  const rows = range(900_000, (row) => ({ n: row, a: row % 3, b: 1, c: 2, t: row % 1000 ? 'x' : ' "\0\r\n' }))
+  const csv = `n,a,b,c,t\n${rows.map(({ n, a, t }) => `${n},${a},1,2,${t === 'x' ? t : '" ""\0\r\n"'}\n`).join('')}`
+  const written = readFileSync((await run([fileOf(csv)], { format })).path, 'utf8')
+  expect(
+    format === 'csv' ? written === csv : JSON.stringify(JSON.parse(written)) === JSON.stringify(rows),
+  ).toBe(true)
+})
+
+test('a table with no rows is still a whole file', async () => {
+  const texts = await Promise.all(
+    ['csv', 'json', 'jsonl'].map(async (format) =>
+      readFileSync((await run([fileOf('a,b\n')], { format })).path, 'utf8'),
+    ),
+  )
+  expect(texts).toEqual(['a,b\n', '[\n]\n', ''])
 })
 
 test('Parquet files merge by name, unless that would mean casting', async () => {

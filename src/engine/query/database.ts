@@ -4,7 +4,7 @@ import pLimit from 'p-limit'
 import { SluiceError } from '../../contract/errors.ts'
 
 /** Each query holds one of Node's I/O threads, of which we ask for 16. */
-const MAX_QUERIES = 6
+export const MAX_QUERIES = 6
 const INTERRUPT_EVERY_MS = 20
 /** DuckDB needs about this much for each thread. On two cores it keeps a job's whole process under 1 GB. */
 export const JOB_MEGABYTES = 200 * Math.max(2, availableParallelism())

@@ -1,0 +1,54 @@
+import { type ColumnType, isNumeric, isTemporal } from '../../contract/columns.ts'
+import type { Output } from '../../contract/recipe.ts'
+import { quoteName, quoteText } from '../query/sql.ts'
+import { neutralised } from './select.ts'
+
+export interface OutputColumn {
+  name: string
+  /** Its SQL. */
+  value: string
+  type: ColumnType
+}
+
+/** A text format as what comes before the rows, the SQL for a row's line, and what comes after. */
+export interface LineFormat {
+  start: string
+  /** `isFirst` is the SQL for whether this is the output's first row. */
+  line(columns: OutputColumn[], isFirst: string): string
+  end: string
+}
+
+const BYTE_ORDER_MARK = '\ufeff'
+
+/** Joining the fields in SQL is three times as quick as DuckDB's own CSV writer. */
+function delimited(delimiter: string, names: string[], { forSpreadsheets }: Output): LineFormat {
+  // Empty text, and text that starts or ends with a space, are quoted so that no reader takes them for less.
+  const needsQuotes = new RegExp(`^$|^ | $|["\\r\\n${delimiter}]`)
+  const header = names
+    .map((name) => (forSpreadsheets ? neutralised(name) : name))
+    .map((name) => (needsQuotes.test(name) ? quoteName(name) : name))
+  function field({ value, type }: OutputColumn): string {
+    if (isNumeric(type) || isTemporal(type)) return value
+    const text = `(${value})::VARCHAR`
+    return `CASE WHEN regexp_matches(${text}, ${quoteText(needsQuotes.source)}) THEN '"' || replace(${text}, '"', '""') || '"' ELSE ${text} END`
+  }
+  return {
+    start: `${forSpreadsheets ? BYTE_ORDER_MARK : ''}${header.join(delimiter)}\n`,
+    line: (columns) => `concat('', ${columns.map(field).join(`, '${delimiter}', `)})`,
+    end: '',
+  }
+}
+
+function jsonObject(columns: OutputColumn[]): string {
+  return `to_json(struct_pack(${columns.map(({ name, value }) => `${quoteName(name)} := ${value}`).join(', ')}))::VARCHAR`
+}
+
+export function lineFormat(output: Output, names: string[]): LineFormat {
+  if (output.format === 'jsonl') return { start: '', line: jsonObject, end: '' }
+  if (output.format !== 'json') return delimited(output.format === 'csv' ? ',' : '\t', names, output)
+  return {
+    start: '[\n',
+    line: (columns, isFirst) => `CASE WHEN ${isFirst} THEN ' ' ELSE ',' END || ${jsonObject(columns)}`,
+    end: ']\n',
+  }
+}

@@ -1,0 +1,49 @@
+import { statSync } from 'node:fs'
+import type { Output } from '../../contract/recipe.ts'
+import type { Meter } from '../jobs/meter.ts'
+import type { Database } from '../query/database.ts'
+import { quoteName, quoteText } from '../query/sql.ts'
+import type { Selected } from './write.ts'
+
+const PROGRESS_EVERY_MS = 100
+
+/** Gives the number of rows. */
+export function writeParquet(
+  database: Database,
+  tables: Selected[],
+  { codec }: Output,
+  path: string,
+  meter: Meter,
+): Promise<number> {
+  const selects = tables.map(
+    ({ columns, from }) =>
+      `SELECT ${columns.map(({ name, value }) => `${value} AS ${quoteName(name)}`).join(', ')} FROM ${from}`,
+  )
+  const rowCount = tables.reduce((sum, table) => sum + table.rowCount, 0)
+  // A limit in bytes keeps row groups of long text within memory. The file is staged under a name of our own already.
+  const options = `FORMAT parquet, COMPRESSION ${codec === 'none' ? 'uncompressed' : codec}, ROW_GROUP_SIZE_BYTES '32MB', PRESERVE_ORDER true, USE_TMP_FILE false`
+  return database.use(async (connection) => {
+    await connection.run(
+      'SET enable_progress_bar = true; SET enable_progress_bar_print = false; SET progress_bar_time = 0',
+    )
+    // DuckDB takes a limit in bytes only with this off. The copy's own option keeps the order.
+    await connection.run('SET preserve_insertion_order = false')
+    let [bytes, rows] = [0, 0]
+    const timer = setInterval(() => {
+      const fraction = Math.max(0, connection.progress.percentage) / 100
+      const [nowBytes, nowRows] = [
+        statSync(path, { throwIfNoEntry: false })?.size ?? 0,
+        Math.round(fraction * rowCount),
+      ]
+      meter.advance('Writing', fraction, nowBytes - bytes, nowRows - rows)
+      ;[bytes, rows] = [nowBytes, nowRows]
+    }, PROGRESS_EVERY_MS)
+    try {
+      return (
+        await connection.run(`COPY (${selects.join(' UNION ALL ')}) TO ${quoteText(path)} (${options})`)
+      ).rowsChanged
+    } finally {
+      clearInterval(timer)
+    }
+  })
+}
