@@ -10,7 +10,15 @@ test.describe(noSharedData ? `skipped: ${noSharedData}` : 'real files', () => {
   test('the beer Stack Exchange archive', async ({ sluice }) => {
     const page = await sluice.start()
     await sluice.drop(sharedData('stackexchange/7z/beer.stackexchange.com.7z'))
-    await page.getByRole('dialog').getByText('Posts.xml').dblclick()
+    await expect(sluice.figure('Questions')).toHaveText('1,029')
+    await expect(sluice.figure('Users')).toHaveText('6,863')
+    await expect(sluice.figure('Median wait')).toHaveText('8.9 hours')
+    await expect(sluice.figure('Mean')).toHaveText('14 days')
+    await expect(sluice.figure('Answers dated at or before their question')).toHaveText('16')
+    await sluice.button('wine', sluice.table('Most used tags')).click()
+    await expect(sluice.figure('Questions')).toHaveText('114')
+
+    await sluice.section('Data').click()
     await expect(sluice.cell(1, 4)).toHaveText('21 Jan 2014, 20:26:05.383')
 
     await sluice.profile('PostTypeId')
@@ -31,6 +39,8 @@ test.describe(noSharedData ? `skipped: ${noSharedData}` : 'real files', () => {
     const page = await sluice.open(
       sharedData('mediawiki/enwiki-latest-pages-articles1.xml-p000000010p000030302-shortened.bz2'),
     )
+    await expect(sluice.figure('Redirects')).toHaveText('100')
+    await sluice.section('Data').click()
     await expect(sluice.cell(2, 1)).toHaveText('Anarchism')
     await sluice.goTo(2)
     await sluice.goTo('revision_text_#text')

@@ -23,10 +23,14 @@ export class Sluice {
       colorScheme: null,
     })
     this.page = await this.app.firstWindow()
-    this.page.on('pageerror', (error) => this.errors.push(error.stack))
-    this.page.on('console', (message) => message.type() === 'error' && this.errors.push(message.text()))
+    this.collectErrors(this.page)
     await expect(this.page.getByRole('main')).toBeVisible()
     return this.page
+  }
+
+  collectErrors(page) {
+    page.on('pageerror', (error) => this.errors.push(error.stack))
+    page.on('console', (message) => message.type() === 'error' && this.errors.push(message.text()))
   }
 
   async quit() {
@@ -97,6 +101,28 @@ export class Sluice {
 
   figure(name) {
     return this.page.locator(`dd[aria-label="${name}"]`)
+  }
+
+  table(name) {
+    return this.page.getByRole('table', { name })
+  }
+
+  chart(name) {
+    return this.page.getByRole('figure', { name, exact: true })
+  }
+
+  /** A chip of a filter. */
+  chip(name) {
+    return this.page.getByRole('group', { name, exact: true })
+  }
+
+  /** Stands in for the system's browser, and gives a way to ask what it was handed. */
+  async watchBrowser() {
+    await this.app.evaluate(({ shell }) => {
+      globalThis.opened = []
+      shell.openExternal = async (url) => void globalThis.opened.push(url)
+    })
+    return () => this.app.evaluate(() => globalThis.opened)
   }
 
   get rowsShown() {

@@ -89,7 +89,8 @@ function step({ target }: KeyboardEvent, by: number): void {
 
 <style scoped>
 .scroller {
-  height: var(--chart-height);
+  flex: 1 0 var(--chart-height);
+  min-height: var(--chart-height);
   margin-right: -10px;
   overflow: auto;
   scroll-padding-top: 24px;

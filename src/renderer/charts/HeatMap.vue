@@ -45,8 +45,8 @@ const step = (by: number): void => table.value?.querySelectorAll('button')[curre
       <th v-if="rows.length > 1" scope="row">{{ name }}</th>
       <td v-for="({ text, description, heat, pick }, column) in cells[row]" :key="column">
         <button
-          :class="{ thin: heat === null, hot: (heat ?? 0) > 0.62, pick }"
-          :style="{ '--heat': `${8 + 92 * (heat ?? 0)}%` }"
+          :class="{ thin: heat === null, hot: (heat ?? 0) > 0.7, pick }"
+          :style="{ '--heat': `${12 + 88 * (heat ?? 0)}%` }"
           :aria-label="description"
           :tabindex="placeOf(row, column) === current ? 0 : -1"
           @click="pick?.()"
@@ -94,7 +94,7 @@ button {
   height: 26px;
   overflow: clip;
   border-radius: 4px;
-  background: color-mix(in oklab, var(--accent) var(--heat), var(--surface));
+  background: color-mix(in srgb, var(--accent) var(--heat), var(--surface));
   text-align: center;
   white-space: nowrap;
 
@@ -107,8 +107,7 @@ button {
   }
 
   &.thin {
-    background: var(--hover);
-    color: var(--faint);
+    background: var(--hatching);
   }
 
   &.pick {

@@ -5,6 +5,8 @@ import type { Plot, Scale, Series, Tick } from './plot.ts'
 const MAX_LABEL = 22
 /** About this many characters fit side by side under the chart. */
 const ACROSS = 70
+const CHARACTER_PIXELS = 6.5
+const TICK_GAP_PIXELS = 10
 // The chart is SVG, so it can use the theme's variables, and follows a change of theme unasked.
 const LABEL = { color: 'var(--muted)', fontFamily: 'Inter Variable', fontSize: 11 }
 
@@ -17,6 +19,17 @@ function tickLabels(ticks: Tick[]): object {
   return { ...LABEL, hideOverlap: true, customValues: [...labels.keys()], formatter }
 }
 
+/** Drops the ticks that would crowd the one before. ECharts would leave uneven gaps. */
+function roomyTicks(ticks: Tick[], pixelsPerMark: number): Tick[] {
+  const kept: Tick[] = []
+  for (const tick of ticks) {
+    const last = kept.at(-1)
+    const needed = (CHARACTER_PIXELS * (tick.label.length + (last?.label.length ?? 0))) / 2 + TICK_GAP_PIXELS
+    if (!last || (tick.at - last.at) * pixelsPerMark >= needed) kept.push(tick)
+  }
+  return kept
+}
+
 function valueAxis({ format, min, max, ticks }: Scale): object {
   return {
     type: 'value',
@@ -25,6 +38,7 @@ function valueAxis({ format, min, max, ticks }: Scale): object {
     minInterval: format ? 0 : 1,
     splitNumber: max === 1 ? 2 : 3,
     axisLabel: ticks ? tickLabels(ticks) : { ...LABEL, formatter: format ?? formatCompact },
+    axisLine: { show: false, onZero: false },
     axisTick: { show: false, customValues: ticks?.map(({ at }) => at) },
     splitLine: { lineStyle: { color: 'var(--line-soft)' } },
   }
@@ -48,6 +62,8 @@ function line({ values, color, shape }: Series): object {
   const isAlone = (index: number): boolean => values[index - 1] == null && values[index + 1] == null
   return {
     type: 'line',
+    // Where lines coincide, the one with an area is the main one.
+    z: shape === 'area' ? 3 : 2,
     // A value between two gaps has no line, so it gets a dot.
     data: values.map((value, index) => ({ value, symbol: isAlone(index) ? 'circle' : 'none' })),
     showAllSymbol: true,
@@ -59,7 +75,11 @@ function line({ values, color, shape }: Series): object {
   }
 }
 
-export function plotOption(plot: Plot, tooltip: (index: number) => HTMLElement): EChartsCoreOption {
+export function plotOption(
+  plot: Plot,
+  width: number,
+  tooltip: (index: number) => HTMLElement,
+): EChartsCoreOption {
   const { titles, axis, spaced } = plot
   const labels = 'labels' in axis ? axis.labels : undefined
   const slanted = spaced && labels?.some(({ length }) => length * labels.length > ACROSS)
@@ -99,7 +119,8 @@ export function plotOption(plot: Plot, tooltip: (index: number) => HTMLElement):
         position: 'bottom',
         min: -0.5,
         max: titles.length - 0.5,
-        axisLabel: 'ticks' in axis ? tickLabels(axis.ticks) : { show: false },
+        axisLabel:
+          'ticks' in axis ? tickLabels(roomyTicks(axis.ticks, width / titles.length)) : { show: false },
         axisLine: { show: false },
         axisTick: { show: false },
         axisPointer: { show: false },

@@ -9,6 +9,9 @@ import { plotOption, RULER } from './plot-option.ts'
 
 use([BarChart, LineChart, GridComponent, TooltipComponent, SVGRenderer])
 
+/** About what the value axis takes of a chart's width. */
+const AXIS_PIXELS = 44
+
 export interface Mark {
   index: number
   series: number
@@ -35,30 +38,25 @@ export function useChart(
   const inSight = useElementVisibility(element)
   const ruler = shallowRef({ origin: 0, step: 1 })
 
-  function measure(): void {
-    const [origin, next] = [0, 1].map((at) => chart.convertToPixel(RULER, at))
-    ruler.value = { origin, step: next - origin }
-  }
-
   function draw(): void {
-    if (drawn === plot()) return
     drawn = plot()
     chart.setOption(
-      plotOption(drawn, (index) => tooltip(drawn, index)),
+      plotOption(drawn, chart.getWidth() - AXIS_PIXELS, (index) => tooltip(drawn, index)),
       true,
     )
-    measure()
+    const [origin, next] = [0, 1].map((at) => chart.convertToPixel(RULER, at))
+    ruler.value = { origin, step: next - origin }
   }
 
   onMounted(() => {
     chart = init(element.value, null, { renderer: 'svg' })
     draw()
   })
-  watch([plot, inSight], () => inSight.value && draw())
+  watch([plot, inSight], () => inSight.value && drawn !== plot() && draw())
   useResizeObserver(element, ([{ target }]) => {
     if (target.clientWidth === chart.getWidth() && target.clientHeight === chart.getHeight()) return
     chart.resize()
-    measure()
+    draw()
   })
   onBeforeUnmount(() => chart.dispose())
 

@@ -1,19 +1,20 @@
 <script setup lang="ts">
-import { FileArchive, MessagesSquare } from '@lucide/vue'
 import { computed, ref } from 'vue'
 import { contains } from '../ui/format.ts'
 import SearchField from '../ui/SearchField.vue'
-import DatasetItem from './DatasetItem.vue'
+import DatasetGroup from './DatasetGroup.vue'
 import { useDatasets } from './datasets.ts'
 import { sourceLocation } from './describe.ts'
 import { groupDatasets } from './groups.ts'
 import { useTabs } from './tabs.ts'
 
 const SEARCHABLE_FROM = 12
+const MAX_UNFOLDED_SITES = 3
 
 const datasets = useDatasets()
 const tabs = useTabs()
 const query = ref('')
+const manySites = computed(() => datasets.sites.length > MAX_UNFOLDED_SITES)
 
 const groups = computed(() =>
   groupDatasets(
@@ -42,15 +43,12 @@ const groups = computed(() =>
       {{ query ? 'None by that name.' : 'What you open stays here, ready at once next time.' }}
     </p>
     <div class="list grow">
-      <template v-for="{ key, name, isSite, members } in groups" :key>
-        <h3 v-if="name" class="row muted" :title="members[0].source.path">
-          <component :is="isSite ? MessagesSquare : FileArchive" class="faint" />
-          <span class="cut">{{ name }}</span>
-        </h3>
-        <ul :class="{ members: name }">
-          <DatasetItem v-for="dataset in members" :key="dataset.id" :dataset />
-        </ul>
-      </template>
+      <DatasetGroup
+        v-for="group in groups"
+        :key="group.key"
+        :group
+        :folded="group.isSite && manySites && !query"
+      />
     </div>
   </nav>
 </template>
@@ -72,18 +70,5 @@ p {
 .list {
   padding: 0 6px 8px;
   overflow: auto;
-}
-
-h3 {
-  height: 28px;
-  margin-top: 4px;
-  padding: 0 8px;
-  font-weight: 400;
-}
-
-.members {
-  margin-left: 15px;
-  padding-left: 4px;
-  border-left: 1px solid var(--line);
 }
 </style>

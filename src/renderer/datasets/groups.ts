@@ -6,7 +6,7 @@ import { tableOf } from './sites.ts'
 
 const { compare } = new Intl.Collator('en', { numeric: true })
 
-export interface DatasetGroup {
+export interface Group {
   key: string
   /** Empty for loose files. */
   name: string
@@ -20,7 +20,7 @@ function placeInSite(dataset: Dataset): number {
 }
 
 /** Loose files, then each site's tables and each archive's members. By name, so that nothing moves when it is opened. */
-export function groupDatasets(datasets: Dataset[]): DatasetGroup[] {
+export function groupDatasets(datasets: Dataset[]): Group[] {
   const sorted = datasets.toSorted(
     (a, b) => placeInSite(a) - placeInSite(b) || compare(sourceName(a.source), sourceName(b.source)),
   )

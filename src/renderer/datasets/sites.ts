@@ -27,8 +27,10 @@ export function openSites(datasets: Dataset[]): OpenSite[] {
   })
 }
 
+export const shortName = ({ name }: Site): string => name.replace(/\.stackexchange\.com$/, '')
+
 /** Every site's tables have the same file names, so these go by their site too. */
 export const datasetTitle = (dataset: Dataset): string =>
   dataset.site
-    ? `${tableOf(dataset) ?? sourceName(dataset.source)} · ${dataset.site.name}`
+    ? `${tableOf(dataset) ?? sourceName(dataset.source)} · ${shortName(dataset.site)}`
     : sourceName(dataset.source)

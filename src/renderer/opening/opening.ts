@@ -91,17 +91,19 @@ export const useOpening = defineStore('opening', () => {
     return found
   }
 
-  /** Gives the source at a path that is one table, and otherwise offers its members. */
-  async function sourceAt(path: string, dumpsInIt: Dump[]): Promise<Source | undefined> {
+  /** Gives the source at a path that is one table, and otherwise offers its members. Both leave out the `dumps`. */
+  async function sourceAt(path: string, dumps: Dump[], onlyDumps: boolean): Promise<Source | undefined> {
     const contents = await api.contents(path)
     if (contents.kind !== 'table' && contents.members.length === 0) {
       throw new SluiceError('not-found', `There are no files in ${path}.`)
     }
     void desktop.call('addRecent', path)
-    if (contents.kind === 'table') return dumpsInIt.length > 0 ? undefined : contents.source
-    const listing = { ...contents, path, members: membersBeside(dumpsInIt, contents) }
-    const offers = dumpsInIt.length > 0 ? leftovers : listings
-    if (listing.members.length > 0) offers.value = withListing(offers.value, listing)
+    // An archive counts as a dump whatever else is in it.
+    if (onlyDumps && contents.kind !== 'archive') return undefined
+    if (contents.kind === 'table') return contents.source
+    const members = membersBeside(dumps, contents)
+    const offers = members.length < contents.members.length ? leftovers : listings
+    if (members.length > 0) offers.value = withListing(offers.value, { ...contents, path, members })
   }
 
   async function openPaths(paths: string[]): Promise<void> {
@@ -110,9 +112,7 @@ export const useOpening = defineStore('opening', () => {
     offerDumps(found.dumps)
     const sources: Source[] = []
     for (const path of paths) {
-      const source = await lookInto(path, () =>
-        sourceAt(path, found.others.includes(path) ? [] : found.dumps),
-      )
+      const source = await lookInto(path, () => sourceAt(path, found.dumps, !found.others.includes(path)))
       if (source) sources.push(source)
     }
     openSources(sources)

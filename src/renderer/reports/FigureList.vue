@@ -6,7 +6,11 @@ defineProps<{ figures: Figure[]; minor?: boolean }>()
 
 <template>
   <dl :class="{ minor }">
-    <div v-for="{ name, value, detail, leads, showRows } in figures" :key="name" :class="{ leads }">
+    <div
+      v-for="{ name, value, detail, leads, stale, showRows } in figures"
+      :key="name"
+      :class="{ leads, stale }"
+    >
       <dt class="caption">{{ name }}</dt>
       <dd class="value" :aria-label="name">
         <button v-if="showRows" class="opens" title="Show these rows" @click="showRows()">{{ value }}</button>
@@ -38,6 +42,11 @@ div {
 .minor .value {
   font-size: var(--large);
   font-weight: 500;
+}
+
+.stale {
+  opacity: 0.5;
+  transition: opacity 0.15s 0.1s;
 }
 
 .leads .value {

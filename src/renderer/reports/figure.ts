@@ -5,5 +5,7 @@ export interface Figure {
   detail?: string
   /** The figure that the report leads with. */
   leads?: boolean
+  /** A newer value is on its way. */
+  stale?: boolean
   showRows?(): void
 }

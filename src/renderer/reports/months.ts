@@ -2,8 +2,6 @@ import type { Period } from '../../contract/period.ts'
 import type { Plot, Series, Span, Tick } from '../charts/plot.ts'
 import { MONTHS } from '../ui/values.ts'
 
-const MOST_TICKS = 12
-
 export const monthName = (month: string): string =>
   `${MONTHS[Number(month.slice(-2)) - 1]} ${month.slice(0, -3)}`
 
@@ -26,8 +24,7 @@ export function monthsAcross(some: string[]): string[] {
 
 function monthTicks(months: string[]): Tick[] {
   const years = months.flatMap((month, at) => (month.endsWith('-01') ? { at, label: month.slice(0, 4) } : []))
-  const ticks = years.length > 2 ? years : months.map((month, at) => ({ at, label: monthName(month) }))
-  return ticks.filter((_, index) => index % Math.ceil(ticks.length / MOST_TICKS) === 0)
+  return years.length > 2 ? years : months.map((month, at) => ({ at, label: monthName(month) }))
 }
 
 export const monthlyPlot = (months: string[], series: Series[]): Plot => ({

@@ -15,7 +15,7 @@ const { live } = useSite()
 const names = computed(() => months.map(({ month }) => month))
 const plot = computed(() => {
   const [questions, answers] = POST_KINDS.map(({ posts }) => months.map((counts) => counts[posts]))
-  return monthlyPlot(names.value, postSeries('area', questions, answers))
+  return monthlyPlot(names.value, postSeries('line', questions, answers))
 })
 
 function pick(index: number, series: number): void {

@@ -2,6 +2,7 @@
 import { computed } from 'vue'
 import { FEWEST_QUESTIONS, type Promptness, type Timing } from '../../../contract/stack-exchange.ts'
 import HeatMap, { type HeatCell } from '../../charts/HeatMap.vue'
+import { plural } from '../../ui/format.ts'
 import SegmentedControl from '../../ui/SegmentedControl.vue'
 import ReportCard from '../ReportCard.vue'
 import { useSite } from './context.ts'
@@ -62,9 +63,7 @@ const cells = computed(() => {
 })
 
 const title = computed(() =>
-  ends.value
-    ? `Best: ${slotName(ends.value.best.slot)} · ${format(ends.value.best.group)}`
-    : 'Too few questions to tell',
+  ends.value ? `Best: ${slotName(ends.value.best.slot)}` : 'Too few questions to tell',
 )
 </script>
 
@@ -80,6 +79,10 @@ const title = computed(() =>
       />
       <span v-else class="tag">{{ settings.timeZone }}</span>
     </template>
+    <p v-if="ends" class="muted">
+      {{ describePromptness(ends.best.group) }}. Worst: {{ slotName(ends.worst.slot) }}, with
+      {{ format(ends.worst.group) }} over {{ plural(ends.worst.group.questions, 'question') }}.
+    </p>
     <HeatMap :key="grain" label="Best time to ask" :rows="grid.rows" :columns="grid.columns" :cells>
       <span class="swatch thin" /> Under {{ FEWEST_QUESTIONS }} questions
       <span v-if="ends" class="scale row figures">
@@ -90,8 +93,12 @@ const title = computed(() =>
 </template>
 
 <style scoped>
+p {
+  margin-top: -6px;
+}
+
 .thin {
-  background: var(--pressed);
+  background: var(--hatching);
 }
 
 .scale {

@@ -26,6 +26,7 @@ const totals = computed<Figure[]>(() => {
       value: formatWait(parts.latency.result.value?.firstAnswer.medianSeconds ?? null),
       detail: 'median, to the first answer',
       leads: true,
+      stale: parts.latency.loading.value,
     },
     {
       name: 'Questions',

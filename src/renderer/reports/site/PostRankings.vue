@@ -69,5 +69,9 @@ const rows = computed(() =>
   display: grid;
   grid-template-columns: minmax(0, 3fr) minmax(0, 2fr);
   gap: 20px;
+
+  @container (width < 640px) {
+    grid-template-columns: minmax(0, 1fr);
+  }
 }
 </style>

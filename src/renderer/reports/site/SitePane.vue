@@ -2,6 +2,7 @@
 import { computed } from 'vue'
 import type { Dataset } from '../../../contract/dataset.ts'
 import { useDatasets } from '../../datasets/datasets.ts'
+import { shortName } from '../../datasets/sites.ts'
 import ExportButton from '../export/ExportButton.vue'
 import { useReports } from '../reports.ts'
 import ReportScroller from '../ReportScroller.vue'
@@ -24,7 +25,7 @@ const ready = computed(() => Object.values(parts).every(({ loading }) => !loadin
 <template>
   <SiteBar><ExportButton :sites="[site]" :settings /></SiteBar>
   <ReportScroller :id="posts.id" :ready>
-    <SiteReport :name="site.name">
+    <SiteReport :name="shortName(site)">
       <AddressField :model-value="address" @update:model-value="reports.setAddress(posts, $event)" />
     </SiteReport>
   </ReportScroller>

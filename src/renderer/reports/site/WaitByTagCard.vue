@@ -12,7 +12,7 @@ const { tagRow } = useSite()
 const rows = computed(() =>
   byTag.map((group) => ({
     ...tagRow(group.tag, group.questions),
-    size: group.medianSeconds ?? 0,
+    size: group.share ?? 0,
     cells: [formatCount(group.questions), formatWait(group.medianSeconds), formatAnswered(group)],
   })),
 )
@@ -20,7 +20,7 @@ const rows = computed(() =>
 
 <template>
   <ReportCard tall title="By tag" :columns="6">
-    <template #controls><span class="small muted">A longer bar is a longer wait</span></template>
+    <template #controls><span class="small muted">Bars show the share answered in a day</span></template>
     <BarTable
       label="Latency by tag"
       :headings="['Tag', 'Questions', 'Median wait', 'In a day']"

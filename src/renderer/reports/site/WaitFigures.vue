@@ -66,7 +66,8 @@ const unused = computed<Figure[]>(() => {
     <dl class="median">
       <dt class="caption">Median wait for the first answer</dt>
       <dd class="value accent" aria-label="Median wait">{{ formatWait(first.medianSeconds) }}</dd>
-      <dd class="muted">
+      <dd v-if="first.count === 0" class="muted">No question here has an answer dated after it.</dd>
+      <dd v-else class="muted">
         Half of the {{ plural(first.count, 'question') }} with a wait had an answer by then.
       </dd>
     </dl>

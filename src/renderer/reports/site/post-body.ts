@@ -3,7 +3,9 @@ import { fetchRows } from '../../data/fetch-rows.ts'
 
 /** The words of a post. The parsed document is inert, so nothing in it runs or loads. */
 function plainText(html: string): string {
-  const { body } = new DOMParser().parseFromString(html, 'text/html')
+  // Tables carry styles, each of which the page's policy would report.
+  const unstyled = html.replace(/(<\w[^<>]*\s)style=/g, '$1data-style=')
+  const { body } = new DOMParser().parseFromString(unstyled, 'text/html')
   for (const image of body.querySelectorAll('img')) image.replaceWith(`[${image.alt || 'image'}]`)
   for (const item of body.querySelectorAll('li')) item.prepend('• ')
   for (const block of body.querySelectorAll('p, pre, br')) block.after('\n')

@@ -7,7 +7,7 @@ export const POST_KINDS = [
   { posts: 'answers', name: 'Answers' },
 ] as const
 
-export const postSeries = (shape: Series['shape'], questions: number[], answers: number[]): Series[] => [
-  countSeries('question', shape, SERIES_COLORS[0], questions),
+export const postSeries = (shape: 'bar' | 'line', questions: number[], answers: number[]): Series[] => [
+  countSeries('question', shape === 'line' ? 'area' : shape, SERIES_COLORS[0], questions),
   countSeries('answer', shape, SERIES_COLORS[1], answers),
 ]

@@ -15,7 +15,6 @@ const UNITS: [name: string, seconds: number, limit: number][] = [
 const LANDMARKS: [number, string][] = [
   [1, '1 s'],
   [minute, '1 min'],
-  [10 * minute, '10 min'],
   [hour, '1 hour'],
   [day, '1 day'],
   [week, '1 week'],
@@ -27,6 +26,7 @@ export const NO_VALUE = '–'
 
 export function formatWait(seconds: number | null): string {
   if (seconds === null) return NO_VALUE
+  if (seconds % week === 0) return plural(seconds / week, 'week')
   const [name, size] = UNITS.find(([, , limit]) => seconds < limit)!
   const amount = seconds / size
   return plural(Number(amount < 1 ? amount.toPrecision(1) : amount.toFixed(amount < 10 ? 1 : 0)), name)

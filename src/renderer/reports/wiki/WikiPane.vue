@@ -3,17 +3,14 @@ import { SearchX } from '@lucide/vue'
 import { computed } from 'vue'
 import type { Dataset } from '../../../contract/dataset.ts'
 import type { WikiFacts } from '../../../contract/dumps.ts'
-import { WHOLE_WIKI } from '../../../contract/wiki.ts'
 import { useQuery } from '../../connection/use-query.ts'
 import { useTabs } from '../../datasets/tabs.ts'
 import { plural } from '../../ui/format.ts'
 import LiveLink from '../../ui/LiveLink.vue'
 import MessageBar from '../../ui/MessageBar.vue'
-import RemovableChip from '../../ui/RemovableChip.vue'
 import StateMessage from '../../ui/StateMessage.vue'
 import { wikiHome, wikiLink } from '../links.ts'
 import { periodName } from '../months.ts'
-import PeriodPicker from '../PeriodPicker.vue'
 import ReportHeading from '../ReportHeading.vue'
 import { useReports } from '../reports.ts'
 import ReportScroller from '../ReportScroller.vue'
@@ -25,6 +22,7 @@ import PageSizesCard from './PageSizesCard.vue'
 import PagesCard from './PagesCard.vue'
 import RevisionsByMonthCard from './RevisionsByMonthCard.vue'
 import RevisionsByYearCard from './RevisionsByYearCard.vue'
+import WikiBar from './WikiBar.vue'
 import WikiFigures from './WikiFigures.vue'
 
 const { dataset, wiki } = defineProps<{ dataset: Dataset; wiki: WikiFacts }>()
@@ -54,25 +52,7 @@ provideWiki({ scope, change, showRows, namespaceName, linkTo: (title) => wikiLin
 </script>
 
 <template>
-  <div class="report-bar toolbar row">
-    <div class="row grow">
-      <PeriodPicker :months :model-value="scope.period" @update:model-value="change({ period: $event })" />
-      <RemovableChip
-        v-if="scope.namespace !== null"
-        label="Chosen namespace"
-        @remove="change({ namespace: null })"
-      >
-        <strong class="cut">{{ namespaceName(scope.namespace) }}</strong>
-      </RemovableChip>
-      <button
-        v-if="scope.period || scope.namespace !== null"
-        class="button quiet"
-        @click="change(WHOLE_WIKI)"
-      >
-        Clear
-      </button>
-    </div>
-  </div>
+  <WikiBar :wiki :report :months />
   <MessageBar
     v-if="report?.repeatedRevisions"
     :message="`The dump repeats ${plural(report.repeatedRevisions, 'revision')}, as when its parts overlap. Every copy is counted.`"

@@ -1,0 +1,53 @@
+<script setup lang="ts">
+import { ChevronRight, FileArchive, MessagesSquare } from '@lucide/vue'
+import { computed, ref } from 'vue'
+import DatasetItem from './DatasetItem.vue'
+import type { Group } from './groups.ts'
+import { useTabs } from './tabs.ts'
+
+/** A `folded` group shows its members only while one of them is open, or once it is clicked. */
+const { group, folded } = defineProps<{ group: Group; folded: boolean }>()
+const tabs = useTabs()
+const chosen = ref<boolean>()
+const open = computed(() => chosen.value ?? (!folded || group.members.some(({ id }) => id === tabs.activeId)))
+</script>
+
+<template>
+  <h3 v-if="group.name">
+    <button
+      class="row muted"
+      :title="group.members[0].source.path"
+      :aria-expanded="open"
+      @click="chosen = !open"
+    >
+      <component :is="group.isSite ? MessagesSquare : FileArchive" class="faint" />
+      <span class="cut grow">{{ group.name }}</span>
+      <ChevronRight v-if="!open" class="faint" />
+    </button>
+  </h3>
+  <ul v-if="open" :class="{ members: group.name }">
+    <DatasetItem v-for="dataset in group.members" :key="dataset.id" :dataset />
+  </ul>
+</template>
+
+<style scoped>
+button {
+  width: 100%;
+  height: 28px;
+  margin-top: 4px;
+  padding: 0 8px;
+  border-radius: var(--radius);
+  outline-offset: -2px;
+  font-weight: 400;
+
+  &:hover {
+    background: var(--hover);
+  }
+}
+
+.members {
+  margin-left: 15px;
+  padding-left: 4px;
+  border-left: 1px solid var(--line);
+}
+</style>

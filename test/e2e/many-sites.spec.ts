@@ -1,0 +1,93 @@
+import { readFileSync } from 'node:fs'
+import { join } from 'node:path'
+import { pathToFileURL } from 'node:url'
+import { _electron } from '@playwright/test'
+import { findElectron, SANDBOX_FLAGS } from '../../scripts/electron.ts'
+import { MARKUP, writeSite } from './dumps.ts'
+import { expect, test } from './sluice.ts'
+
+const CURVES = 'Share answered within, by site'
+const curves = (chart) => chart.locator('path[stroke^="var(--series"]')
+
+async function compareTwo(sluice) {
+  const folder = join(sluice.folder, 'dumps')
+  writeSite(folder, 'brew')
+  writeSite(folder, 'cider', { months: 6, ownMinutes: 2 })
+  writeSite(folder, 'mead')
+  sluice.write('dumps/prices.csv', 'item,price\nhops,4\n')
+  const page = await sluice.start()
+  await sluice.drop(folder)
+  await page.getByRole('checkbox', { name: 'mead.stackexchange.com' }).uncheck()
+  await sluice.button('Compare 2 sites').click()
+  await expect(sluice.table('Sites').locator('tbody tr')).toHaveText([
+    /brew.*240\s*337\s*3\s*90.0%.*10 minutes/,
+    /cider.*60\s*85\s*3\s*90.0%.*2 minutes/,
+  ])
+  return page
+}
+
+test('compares the sites picked from a folder, whose other files stay in reach', async ({ sluice }) => {
+  const page = await compareTwo(sluice)
+  await expect(curves(sluice.chart(CURVES))).toHaveCount(2)
+  await page.getByLabel('Draw the curve of brew').uncheck()
+  await expect(curves(sluice.chart(CURVES))).toHaveCount(1)
+
+  await sluice.button('Questions').click()
+  await expect(sluice.table('Sites').locator('tbody tr')).toHaveText([/cider/, /brew/])
+  await sluice.button('cider.stackexchange.com').click()
+  await expect(sluice.figure('Median wait')).toHaveText('2 minutes')
+
+  await expect(page.getByRole('list', { name: 'Jobs' })).toContainText('dumps also holds 1 other file')
+  await sluice.button('Choose files…').click()
+  await page.getByRole('dialog').getByText('prices.csv').dblclick()
+  await expect(sluice.cell(1, 1)).toHaveText('hops')
+})
+
+test('exports a website that draws its charts offline, with all text as text', async ({ sluice }) => {
+  const window = await compareTwo(sluice)
+  await sluice.button('Export website').click()
+  await sluice.saveAs('dumps')
+  await sluice.button('Save as…').click()
+  await expect(window.getByRole('alert')).toContainText('dumps')
+  const folder = await sluice.saveAs('website')
+  await sluice.button('Save as…').click()
+  await expect(window.getByText('Wrote website')).toBeVisible()
+  await sluice.quit()
+  expect(readFileSync(join(folder, 'index.html'), 'utf8')).not.toContain(sluice.folder)
+
+  const browser = await _electron.launch({
+    executablePath: findElectron(),
+    args: [
+      join(import.meta.dirname, 'plain-browser.js'),
+      `--user-data-dir=${join(sluice.folder, 'browser')}`,
+      ...SANDBOX_FLAGS,
+    ],
+  })
+  try {
+    const page = await browser.firstWindow()
+    const requests = []
+    page.on('request', (request) => requests.push(request.url()))
+    sluice.collectErrors(page)
+    await page.goto(pathToFileURL(join(folder, 'index.html')).href)
+    await expect(curves(page.getByRole('figure', { name: CURVES }))).toHaveCount(2)
+
+    await page.getByRole('link', { name: 'brew.stackexchange.com' }).click()
+    await expect(page.getByLabel('Median wait', { exact: true }).first()).toHaveText('10 minutes')
+    await expect(page.getByRole('figure')).toHaveCount(8)
+    for (const chart of await page.getByRole('figure').all())
+      await expect(
+        chart.locator('[fill="var(--bar)"], [fill*="--series"], [stroke*="--series"]'),
+      ).not.toHaveCount(0)
+
+    await page.getByRole('table', { name: 'Ranked posts' }).getByRole('button', { name: MARKUP }).click()
+    await expect(page.getByRole('complementary', { name: 'Post' })).toContainText(`Bold ${MARKUP}`)
+    await expect(page.getByRole('table', { name: 'Users by reputation' })).toContainText(MARKUP)
+    await expect(page.locator('img')).toHaveCount(0)
+
+    const inFolder = `${pathToFileURL(folder).href}/`
+    expect(requests).toContain(`${inFolder}report.js`)
+    expect(requests.filter((url) => !url.startsWith(inFolder) && !url.startsWith('data:'))).toEqual([])
+  } finally {
+    await browser.close()
+  }
+})
