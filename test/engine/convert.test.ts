@@ -86,24 +86,56 @@ test('CSV for spreadsheets neutralises formulas in text and names, but not negat
   expect(readFileSync(path, 'utf8')).toBe(`\ufeff'=a,n\n'=1+1,-1\n'@x,2\n'-y,3\nz=,4\n`)
 })
 
-test('chosen columns are written in their order under their names, and rows keep theirs', async () => {
-  const csv = `n,t\n${range(600_000, (row) => `${row},${'x'.repeat(row % 200)}y\n`).join('')}`
-  const { path } = await run(
-    [fileOf(csv)],
-    { format: 'parquet', codec: 'zstd' },
-    {
-      columns: [
-        { sourceName: 't', name: "it's" },
-        { sourceName: 'n', name: 'n' },
-      ],
-    },
+test('chosen columns of every kind keep their values and statistics', async () => {
+  const rows = range(
+    40,
+    (row) =>
+      `<r><x>${row}</x><d>-${10n ** 25n + BigInt(row)}</d><l>a</l><l>${row}b</l><t>2021-03-04T05:06:07.000001Z</t><e/>${row > 30 ? '<b>true</b>' : ''}</r>`,
   )
-  const facts = pyarrow(
-    "t = pq.read_table(sys.argv[1])\nprint(json.dumps([t.column_names, t['n'].to_pylist() == list(range(600000))]))",
-    path,
+  const source = fileOf(`<root>${rows.join('')}</root>`)
+  const table = await readSources([{ path: source }], {}, { chunkBytes: 500 })
+  const names = ['b', 't', 'l', 'd', 'e']
+  const columns = names.map((sourceName) => ({ sourceName, name: `é ${sourceName}` }))
+  const output = { path: join(newFolder(), 'out'), format: 'parquet', codec: 'zstd' }
+  await convert(
+    { version: 1, sources: [{ path: source }], read: {}, columns, output },
+    newFolder(),
+    new Meter(),
+    table,
   )
-  expect(facts).toEqual([["it's", 'n'], true])
+  const again = await readSources([{ path: output.path }])
+  expect(columns.map(({ name }) => again.column(name))).toEqual(names.map(table.column))
+  const statistics = (path, name) =>
+    database.rows(
+      `SELECT stats_min_value, stats_max_value FROM parquet_metadata('${path}') WHERE path_in_schema = '${name}'`,
+    )
+  expect(await statistics(output.path, 'é d')).toEqual(await statistics(table.path, 'd'))
+  expect(
+    pyarrow("print(json.dumps(pq.read_table(sys.argv[1])['é l'].to_pylist()[39]))", output.path),
+  ).toEqual(['a', '39b'])
 })
+
+test.each(['zstd', 'none'])(
+  'chosen columns are written in their order under their names, and rows keep theirs (%s)',
+  async (codec) => {
+    const csv = `n,t\n${range(600_000, (row) => `${row},${'x'.repeat(row % 200)}y\n`).join('')}`
+    const { path } = await run(
+      [fileOf(csv)],
+      { format: 'parquet', codec },
+      {
+        columns: [
+          { sourceName: 't', name: "it's" },
+          { sourceName: 'n', name: 'n' },
+        ],
+      },
+    )
+    const facts = pyarrow(
+      "t = pq.read_table(sys.argv[1])\nprint(json.dumps([t.column_names, t['n'].to_pylist() == list(range(600000))]))",
+      path,
+    )
+    expect(facts).toEqual([["it's", 'n'], true])
+  },
+)
 
 test.each(['csv', 'json'])('%s of many slices keeps its rows in order', async (format) => {
   const rows = range(900_000, (row) => ({ n: row, a: row % 3, b: 1, c: 2, t: row % 1000 ? 'x' : ' "\0\r\n' }))

@@ -1,5 +1,5 @@
-import { constants, existsSync } from 'node:fs'
-import { copyFile, mkdir, rename, stat } from 'node:fs/promises'
+import { existsSync } from 'node:fs'
+import { mkdir, rename, stat } from 'node:fs/promises'
 import { join } from 'node:path'
 import type { Notice } from '../../contract/dataset.ts'
 import { SluiceError } from '../../contract/errors.ts'
@@ -9,6 +9,7 @@ import { ingest, isParquetSource } from '../ingest/ingest.ts'
 import { appendListing } from '../ingest/ledger.ts'
 import { parquetOf, REJECTS_FILE, REPLACED_FILE, type StoredTable } from '../ingest/table.ts'
 import type { Meter } from '../jobs/meter.ts'
+import { chosenColumns } from './columns.ts'
 import { checkDestination, listingPaths, publish, STAGED_OUTPUT } from './destination.ts'
 
 /** Texts merge as they are read, so that types are decided across all of them. Parquet files are tables already. */
@@ -28,21 +29,42 @@ async function readSources({ sources, read }: Recipe, staging: string, meter: Me
   return tables
 }
 
-/** Text is stored as zstd Parquet, which may be just what is asked for. */
-function isAlreadyOutput([table, ...others]: StoredTable[], { columns, output }: Recipe): boolean {
+/** Text is stored as zstd Parquet, so for that output its pages serve as they are. Gives the number of rows. */
+async function writeOutput(
+  tables: StoredTable[],
+  recipe: Recipe,
+  staging: string,
+  meter: Meter,
+  mayMove: boolean,
+): Promise<number> {
+  const [table] = tables
+  const { output } = recipe
+  const path = join(staging, STAGED_OUTPUT)
+  const chosen = chosenColumns(tables, recipe)
+  if (table.layout.format === 'parquet' || output.format !== 'parquet' || output.codec !== 'zstd') {
+    return (await import('./write.ts')).writeTables(tables, chosen, output, path, staging, meter)
+  }
+  const places = new Map(table.columns.map(({ sourceName }, place) => [sourceName, place]))
+  const picks = chosen.map(({ sourceName, name }) => ({ place: places.get(sourceName)!, name }))
   const isUnchanged =
-    !columns ||
-    (columns.length === table.columns.length &&
-      columns.every(
-        ({ sourceName, name }, index) => name === sourceName && name === table.columns[index].sourceName,
-      ))
-  return (
-    others.length === 0 &&
-    table.layout.format !== 'parquet' &&
-    output.format === 'parquet' &&
-    output.codec === 'zstd' &&
-    isUnchanged
+    picks.length === places.size &&
+    picks.every(({ name }, index) => name === table.columns[index].sourceName && picks[index].place === index)
+  if (isUnchanged && mayMove) {
+    await rename(parquetOf(table), path)
+    return table.rows.kept
+  }
+  const { projectParquet } = await import('../formats/parquet/project.ts')
+  let written = 0
+  const onGroup = (bytes: number, rows: number): void =>
+    meter.advance('Writing', (written += rows) / table.rows.kept, bytes, rows)
+  await projectParquet(
+    parquetOf(table),
+    path,
+    table.columns.map(({ type }) => type),
+    picks,
+    onGroup,
   )
+  return written
 }
 
 /**
@@ -66,20 +88,14 @@ export async function convert(
     kept: total(({ rows }) => rows.kept),
     setAside: total(({ rows }) => rows.setAside),
   }
-  const stage = (from: string, to: string): Promise<void> =>
-    stored ? copyFile(from, to, constants.COPYFILE_FICLONE) : rename(from, to)
-
-  const staged = join(staging, STAGED_OUTPUT)
-  if (isAlreadyOutput(tables, recipe)) await stage(parquetOf(tables[0]), staged)
-  else {
-    const written = await (await import('./write.ts')).writeTables(tables, recipe, staged, staging, meter)
-    if (written !== rows.kept)
-      throw new SluiceError('changed', `${written} rows were written, where ${rows.kept} were read.`, {
-        advice: 'Open the source again.',
-      })
+  const written = await writeOutput(tables, recipe, staging, meter, !stored)
+  if (written !== rows.kept) {
+    throw new SluiceError('changed', `${written} rows were written, where ${rows.kept} were read.`, {
+      advice: 'Open the source again.',
+    })
   }
 
-  const { size: outputBytes } = await stat(staged)
+  const { size: outputBytes } = await stat(join(staging, STAGED_OUTPUT))
   const listings = new Map<string, string | null>()
   for (const [file, path] of listingPaths(output)) {
     const parts = tables.map(({ folder }) => join(folder, file)).filter((part) => existsSync(part))

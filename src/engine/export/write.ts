@@ -1,13 +1,14 @@
 import { join } from 'node:path'
 import { type DuckDBType, DuckDBTypeId } from '@duckdb/node-api'
 import { SluiceError } from '../../contract/errors.ts'
-import type { Output, Recipe } from '../../contract/recipe.ts'
-import { distinctNames } from '../columns/names.ts'
+import type { Output } from '../../contract/recipe.ts'
+
 import { parquetSchema } from '../formats/parquet/describe.ts'
 import { parquetOf, type StoredTable } from '../ingest/table.ts'
 import type { Meter } from '../jobs/meter.ts'
 import { Database, JOB_MEGABYTES } from '../query/database.ts'
 import { columnAt, readParquet } from '../query/sql.ts'
+import type { Chosen } from './columns.ts'
 import type { OutputColumn } from './lines.ts'
 import { outputValue } from './select.ts'
 import { writeParquet } from './write-parquet.ts'
@@ -33,21 +34,6 @@ function refuseUnlikeTypes(tables: StoredTable[], schemas: { name: string; type:
       throw new SluiceError('usage', message, { advice: 'Convert the files one at a time.' })
     }
   })
-}
-
-type Chosen = NonNullable<Recipe['columns']>
-
-function chosenColumns(tables: StoredTable[], { columns }: Recipe): Chosen {
-  const present = new Set(tables.flatMap((table) => table.columns.map(({ sourceName }) => sourceName)))
-  const chosen = columns ?? [...present].map((name) => ({ sourceName: name, name }))
-  const unknown = chosen.find(({ sourceName }) => !present.has(sourceName))
-  if (unknown || chosen.length === 0)
-    throw new SluiceError(
-      'usage',
-      unknown ? `There is no column ${unknown.sourceName}.` : 'No column is chosen.',
-    )
-  const names = distinctNames(chosen.map(({ name }) => name))
-  return chosen.map(({ sourceName }, index) => ({ sourceName, name: names[index] }))
 }
 
 async function selectAll(
@@ -78,13 +64,12 @@ async function selectAll(
 /** Writes tables, one after the other with their columns matched by name, to `path`. Gives the number of rows. */
 export async function writeTables(
   tables: StoredTable[],
-  recipe: Recipe,
+  chosen: Chosen,
+  output: Output,
   path: string,
   folder: string,
   meter: Meter,
 ): Promise<number> {
-  const { output } = recipe
-  const chosen = chosenColumns(tables, recipe)
   const database = await Database.open(join(folder, 'spill'), JOB_MEGABYTES)
   try {
     const selected = await selectAll(database, tables, chosen, output)

@@ -6,7 +6,7 @@ import type { ColumnType } from '../../../contract/columns.ts'
 import { type ChunkFacts, missingChunk } from './column-chunk.ts'
 import { schemaElements } from './schema.ts'
 
-const MAGIC = Buffer.from('PAR1')
+export const MAGIC = Buffer.from('PAR1')
 
 export interface EncodedGroup {
   rowCount: number
