@@ -34,7 +34,7 @@ test('compares the sites picked from a folder, whose other files stay in reach',
 
   await sluice.button('Questions').click()
   await expect(sluice.table('Sites').locator('tbody tr')).toHaveText([/cider/, /brew/])
-  await sluice.button('cider.stackexchange.com').click()
+  await sluice.button('cider.stackexchange.com', sluice.table('Sites')).click()
   await expect(sluice.figure('Median wait')).toHaveText('2 minutes')
 
   await expect(page.getByRole('list', { name: 'Jobs' })).toContainText('dumps also holds 1 other file')
@@ -90,4 +90,14 @@ test('exports a website that draws its charts offline, with all text as text', a
   } finally {
     await browser.close()
   }
+})
+
+test('a site that can have no report says why, and the rest are still compared', async ({ sluice }) => {
+  const page = await sluice.open(sluice.write('Posts.xml', '<posts><row Id="1" PostTypeId="1" /></posts>'))
+  await expect(page.getByRole('alert')).toContainText('needs the column CreationDate')
+  await sluice.drop(writeSite(sluice.folder, 'brew'))
+  await expect(sluice.figure('Questions')).toHaveText('240')
+  await sluice.button('Compare sites').click()
+  await expect(page.getByText(/is left out.*CreationDate/)).toBeVisible()
+  await expect(sluice.table('Sites').locator('tbody tr')).toHaveText([/brew/])
 })

@@ -56,7 +56,9 @@ test('a brush and a tag filter every part, and their chips undo it', async ({ sl
 
   await sluice.button('malt', sluice.table('Most used tags')).click()
   await expectFigures(sluice, { Questions: '35', 'Median wait': '3 days' })
-  await expect(sluice.table('Ranked posts').locator('tbody tr')).toHaveCount(35)
+  const ranked = sluice.table('Ranked posts').locator('tbody tr')
+  await ranked.last().scrollIntoViewIfNeeded()
+  await expect(ranked).toHaveCount(35)
   await expect(page.getByRole('heading', { name: 'Too few questions to tell' })).toBeVisible()
 
   await sluice.button('Remove', sluice.chip('Chosen period')).click()
@@ -92,6 +94,7 @@ test('marks and figures open their rows', async ({ sluice }) => {
   await page.getByLabel('Time zone').selectOption('Asia/Tokyo')
   await page.getByRole('button', { name: /^21:00–21:59: 240 questions/ }).click()
   await expectRows('Questions asked 21:00–21:59 (Asia/Tokyo)', 240)
+  await expect(sluice.table('Best time to ask')).toBeInViewport()
 
   await sluice.section('Data').click()
   await sluice.button('Remove', sluice.chip('From the report')).click()

@@ -3,6 +3,10 @@ import { computed, ref, watch } from 'vue'
 import LiveLink from '../ui/LiveLink.vue'
 import type { BarRow } from './bar-row.ts'
 
+/** More than the tallest table shows. The rest wait until it is scrolled, which keeps a redraw cheap. */
+const FIRST_ROWS = 16
+const ROW_HEIGHT = 26
+
 const { rows } = defineProps<{
   label: string
   headings: string[]
@@ -12,13 +16,15 @@ const { rows } = defineProps<{
   numbered?: boolean
 }>()
 
+const scrolled = ref(false)
+const shown = computed(() => (scrolled.value ? rows : rows.slice(0, FIRST_ROWS)))
 const longest = computed(() => Math.max(1, ...rows.map(({ size }) => Math.abs(size))))
 const hasLinks = computed(() => rows.some(({ link }) => link))
 /** Tab stops in this row only, and the arrows reach the others. */
 const current = ref(0)
 watch(
-  () => rows.length,
-  () => (current.value = 0),
+  () => shown.value.length,
+  (length) => current.value >= length && (current.value = 0),
 )
 
 function step({ target }: KeyboardEvent, by: number): void {
@@ -29,7 +35,7 @@ function step({ target }: KeyboardEvent, by: number): void {
 </script>
 
 <template>
-  <div class="scroller">
+  <div class="scroller" @scroll.passive="scrolled = ($event.target as Element).scrollTop > 0">
     <table :aria-label="label">
       <thead class="caption">
         <tr>
@@ -42,7 +48,7 @@ function step({ target }: KeyboardEvent, by: number): void {
       </thead>
       <tbody @keydown.up.prevent="step($event, -1)" @keydown.down.prevent="step($event, 1)">
         <tr
-          v-for="(row, index) in rows"
+          v-for="(row, index) in shown"
           :key="index"
           :class="{ chosen: row.chosen }"
           @focusin="current = index"
@@ -83,6 +89,7 @@ function step({ target }: KeyboardEvent, by: number): void {
         </tr>
       </tbody>
     </table>
+    <div :style="{ height: `${(rows.length - shown.length) * ROW_HEIGHT}px` }" />
     <p v-if="rows.length === 0" class="faint">None to list.</p>
   </div>
 </template>
@@ -91,7 +98,8 @@ function step({ target }: KeyboardEvent, by: number): void {
 .scroller {
   flex: 1 0 var(--chart-height);
   min-height: var(--chart-height);
-  margin-right: -10px;
+  margin-right: -14px;
+  padding-right: 4px;
   overflow: auto;
   scroll-padding-top: 24px;
   scrollbar-gutter: stable;

@@ -46,7 +46,7 @@ div {
 
 .stale {
   opacity: 0.5;
-  transition: opacity 0.15s 0.1s;
+  transition: opacity 0s 0.12s;
 }
 
 .leads .value {

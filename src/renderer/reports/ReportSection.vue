@@ -40,6 +40,6 @@ h2 {
 
 [aria-busy='true'] > .cards {
   opacity: 0.5;
-  transition: opacity 0.15s 0.1s;
+  transition: opacity 0s 0.12s;
 }
 </style>

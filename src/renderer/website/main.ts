@@ -7,4 +7,7 @@ import ExportedPage from './ExportedPage.vue'
 
 const page = JSON.parse(document.getElementById(DATA_ID)!.textContent) as Page
 document.title = page.title
-createApp(ExportedPage, { page }).mount('#app')
+// Charts measure their labels once, so the font comes first.
+void document.fonts
+  .load('1em "Inter Variable"')
+  .finally(() => createApp(ExportedPage, { page }).mount('#app'))

@@ -1,12 +1,14 @@
 <script setup lang="ts">
 import { ChartLine, ListChecks, LoaderCircle } from '@lucide/vue'
 import { computed, ref } from 'vue'
+import { toFailure } from '../../../contract/errors.ts'
 import { useQuery } from '../../connection/use-query.ts'
 import { useDatasets } from '../../datasets/datasets.ts'
 import { useTabs } from '../../datasets/tabs.ts'
 import { useReadQueue } from '../../opening/read-queue.ts'
 import CheckList from '../../ui/CheckList.vue'
 import { formatBrief, plural } from '../../ui/format.ts'
+import MessageBar from '../../ui/MessageBar.vue'
 import PopoverPanel from '../../ui/PopoverPanel.vue'
 import StateMessage from '../../ui/StateMessage.vue'
 import ToggleSwitch from '../../ui/ToggleSwitch.vue'
@@ -36,14 +38,24 @@ const query = useQuery(
   () => comparison.sites.map((site) => reports.siteQuestion(site, settings.value, 'overview').key).toSorted(),
   async (_keys, overtaken) => {
     const summaries: SiteSummary[] = []
+    const problems: string[] = []
     // In no lane: each site that arrives overtakes this run, and the next one wants the same answers.
     for (const site of comparison.sites) {
       overtaken.throwIfAborted()
-      summaries.push(await reports.summaryOf(site, settings.value))
+      try {
+        summaries.push(await reports.summaryOf(site, settings.value))
+      } catch (error) {
+        problems.push(`${site.name} is left out. ${toFailure(error).message}`)
+      }
     }
-    return summaries
+    return { summaries, problems }
   },
 )
+
+const compared = computed(() => {
+  const keys = new Set(query.result.value?.summaries.map(({ key }) => key))
+  return comparison.sites.filter(({ key }) => keys.has(key))
+})
 
 function openReport(key: string): void {
   const site = comparison.sites.find((candidate) => candidate.key === key)
@@ -64,15 +76,16 @@ function openReport(key: string): void {
       </PopoverPanel>
     </div>
     <ToggleSwitch v-model="comparison.withoutOwnAnswers">Leave out askers’ own answers</ToggleSwitch>
-    <ExportButton :sites="comparison.sites" :settings />
+    <ExportButton :sites="compared" :settings />
   </div>
+  <MessageBar v-if="query.result.value?.problems.length" :message="query.result.value.problems.join(' ')" />
   <ReportScroller v-if="comparison.sites.length" id="comparison" :ready="!query.loading.value">
     <ReportHeading title="Sites compared">
-      {{ plural(comparison.sites.length, 'site') }}
+      {{ plural(compared.length, 'site') }}
       <template v-if="queue.busy"><LoaderCircle class="spin accent" /> still reading</template>
     </ReportHeading>
     <ReportSection v-slot="{ result }" title="Comparison" :query untitled>
-      <SiteComparison v-slot="{ site }" :sites="result">
+      <SiteComparison v-slot="{ site }" :sites="result.summaries">
         <button class="link cut" title="Open its report" @click="openReport(site.key)">
           {{ site.name }}
         </button>

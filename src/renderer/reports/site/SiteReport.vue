@@ -30,7 +30,7 @@ const isEmpty = computed(() => overview.value?.questions === 0 && overview.value
 </script>
 
 <template>
-  <ReportHeading :title="name" :sections="isEmpty ? undefined : SECTIONS">
+  <ReportHeading :title="name" :sections="isEmpty || !overview ? undefined : SECTIONS">
     <span v-if="overview?.dumpDate">to {{ formatTemporal(overview.dumpDate.slice(0, 10)) }}</span>
     <slot />
   </ReportHeading>
@@ -50,7 +50,8 @@ const isEmpty = computed(() => overview.value?.questions === 0 && overview.value
     title="No questions or answers here"
     detail="A post must lie in the chosen period, and have every chosen tag."
   />
-  <template v-else>
+  <!-- What stops the overview stops every part, and is said once. -->
+  <template v-else-if="!parts.overview.failure.value">
     <ReportSection v-slot="{ result }" title="Answer latency" :query="parts.latency">
       <WaitFigures :latency="result" />
       <WaitHistogramCard :latency="result" />

@@ -90,6 +90,10 @@ const unused = computed<Figure[]>(() => {
   @container (width < 640px) {
     display: flex;
     flex-direction: column;
+
+    > .median {
+      border: 0;
+    }
   }
 }
 
