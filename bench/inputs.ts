@@ -29,6 +29,23 @@ function* orders(seed: number): Generator<string> {
   }
 }
 
+/** Floats as programs print them, with up to 17 digits. */
+function* floats(seed: number): Generator<string> {
+  const random = new Random(seed)
+  yield 'a,b,c,d\n'
+  for (;;)
+    yield `${[1, 100, 1, 1e4].map((scale) => (random.next() + random.next() / 2 ** 32) * scale).join(',')}\n`
+}
+
+/** 2,000 columns of small numbers. */
+function* wide(seed: number): Generator<string> {
+  const random = new Random(seed)
+  const row = (field: (column: number) => string | number): string =>
+    `${Array.from({ length: 2000 }, (_, column) => field(column)).join(',')}\n`
+  yield row((column) => `c${column}`)
+  for (;;) yield row((column) => (column % 3 ? random.below(100) : (random.next() * 9).toFixed(2)))
+}
+
 const GENERATORS = {
   'flights.csv': { records: flights, bytes: 490e6, end: '' },
   'Posts.xml': { records: posts, bytes: 400e6, end: POSTS_END },
@@ -40,6 +57,9 @@ const GENERATORS = {
   },
   'wiki.xml': { records: wiki, bytes: 300e6, end: WIKI_END },
   'orders.csv': { records: orders, bytes: 300e6, end: '' },
+  'floats.csv': { records: floats, bytes: 150e6, end: '' },
+  'wide.csv': { records: wide, bytes: 100e6, end: '' },
+  'small-flights.csv': { records: flights, bytes: 2e6, end: '' },
 }
 
 type PlainInput = keyof typeof GENERATORS

@@ -11,15 +11,13 @@ export interface BenchJob {
   peerCommand: string
 }
 
+function csvToParquet(id: string, title: string, input: Input, flags = ''): BenchJob {
+  const peerCommand = `"$PYTHON" "$PEERS/csv_to_parquet.py" "$IN" "$OUT" ${flags}`
+  return { id, title, input, gives: 'parquet', peer: 'Polars', peerCommand }
+}
+
 export const JOBS: BenchJob[] = [
-  {
-    id: 'csv',
-    title: 'Flights CSV to Parquet',
-    input: 'flights.csv',
-    gives: 'parquet',
-    peer: 'Polars',
-    peerCommand: '"$PYTHON" "$PEERS/csv_to_parquet.py" "$IN" "$OUT"',
-  },
+  csvToParquet('csv', 'Flights CSV to Parquet', 'flights.csv'),
   {
     id: 'profile',
     title: 'Flights CSV to an exact profile',
@@ -52,12 +50,8 @@ export const JOBS: BenchJob[] = [
     peer: 'lbzip2, lxml, pyarrow',
     peerCommand: 'lbzip2 -dc "$IN" | "$PYTHON" "$PEERS/xml_to_parquet.py" wiki - "$OUT"',
   },
-  {
-    id: 'orders',
-    title: 'CSV of ids, floats and free text to Parquet',
-    input: 'orders.csv',
-    gives: 'parquet',
-    peer: 'Polars',
-    peerCommand: '"$PYTHON" "$PEERS/csv_to_parquet.py" "$IN" "$OUT" --dates',
-  },
+  csvToParquet('orders', 'CSV of ids, times and free text to Parquet', 'orders.csv', '--dates'),
+  csvToParquet('floats', 'CSV of 17-digit floats to Parquet', 'floats.csv'),
+  csvToParquet('wide', 'CSV of 2,000 columns to Parquet', 'wide.csv'),
+  csvToParquet('small', 'Small flights CSV to Parquet', 'small-flights.csv'),
 ]

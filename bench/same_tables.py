@@ -4,9 +4,9 @@ import sys
 import pyarrow as pa
 import pyarrow.parquet as pq
 
-ours, theirs = (pq.ParquetFile(path) for path in sys.argv[1:])
-for name in theirs.schema_arrow.names:
-    mine, other = (file.read([name])[0] for file in (ours, theirs))
+ours, theirs = (pq.read_table(path) for path in sys.argv[1:])
+for name in theirs.column_names:
+    mine, other = ours[name], theirs[name]
     if pa.types.is_large_string(other.type):
         other = other.cast(pa.string())
     if not mine.equals(other):

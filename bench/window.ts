@@ -4,6 +4,7 @@ import { tmpdir } from 'node:os'
 import { join, resolve } from 'node:path'
 import { _electron, type ElectronApplication, type Page } from '@playwright/test'
 import { findElectron, SANDBOX_FLAGS } from '../scripts/electron.ts'
+import type { SiteRequest } from '../src/contract/stack-exchange.ts'
 
 const ROOT = resolve(import.meta.dirname, '..')
 const ROUNDS = 3
@@ -14,6 +15,7 @@ const STOPPED = '[role=alert], [role=dialog]'
 interface Call {
   i: string
   m?: string
+  a: [SiteRequest, string]
   e?: { message: string }
 }
 
@@ -85,18 +87,24 @@ async function timeRedraw(page: Page): Promise<number> {
 function timeBareCalls(page: Page): Promise<number> {
   return page.evaluate(async () => {
     const port = probe.port!
+    let sent = 0
+    const send = (call: Call): Promise<void> =>
+      new Promise((done, fail) => {
+        const i = `bare-${call.i}-${sent++}`
+        port.addEventListener('message', (event) => {
+          const { data } = event as unknown as { data: { i: string; e?: { message: string } } }
+          if (data.i === i) return data.e ? fail(new Error(data.e.message)) : done()
+        })
+        port.postMessage({ ...call, i })
+      })
+    // The engine keeps the posts of the last tags. Asking for other tags makes the bare calls do that work too.
+    const [request] = probe.calls[0].a
+    await send({
+      ...probe.calls[0],
+      a: [{ ...request, scope: { ...request.scope, tags: ['no such tag'] } }, 'tags'],
+    })
     const start = performance.now()
-    const answers = probe.calls.map(
-      (call) =>
-        new Promise<void>((done, fail) => {
-          const i = `bare-${call.i}`
-          port.addEventListener('message', ({ data }) => {
-            if (data.i === i) return data.e ? fail(new Error(data.e.message)) : done()
-          })
-          port.postMessage({ ...call, i })
-        }),
-    )
-    await Promise.all(answers)
+    await Promise.all(probe.calls.map(send))
     return (performance.now() - start) / 1000
   })
 }

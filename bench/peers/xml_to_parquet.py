@@ -2,6 +2,7 @@
 import sys
 
 import pyarrow as pa
+import pyarrow.compute as pc
 import pyarrow.parquet as pq
 from lxml import etree
 
@@ -38,11 +39,15 @@ def flatten(element, prefix, row):
 kind, source, output = sys.argv[1:]
 types, tag, batch_rows = (POST, "row", 50_000) if kind == "posts" else (PAGE, WIKI + "page", 10_000)
 as_text = pa.schema(dict.fromkeys(types, TEXT))
-with pq.ParquetWriter(output, pa.schema(types), compression="zstd") as writer:
+typed = pa.schema({**types, **({"Tags": pa.list_(TEXT)} if kind == "posts" else {"revision_minor": pa.bool_()})})
+with pq.ParquetWriter(output, typed, compression="zstd") as writer:
     rows = []
 
     def flush():
-        writer.write_table(pa.Table.from_pylist(rows, as_text).cast(writer.schema))
+        table = pa.Table.from_pylist(rows, as_text)
+        name = "Tags" if kind == "posts" else "revision_minor"
+        column = pc.split_pattern(pc.utf8_trim(table[name], "<>"), "><") if kind == "posts" else pc.is_valid(table[name])
+        writer.write_table(table.set_column(table.column_names.index(name), name, column).cast(typed))
         rows.clear()
 
     for _, element in etree.iterparse(sys.stdin.buffer if source == "-" else source, tag=tag, huge_tree=True):

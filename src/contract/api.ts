@@ -27,7 +27,7 @@ export interface WorkspaceUsage {
 /** The engine, as the window sees it. Every call rejects with a `SluiceError`. */
 export interface Api {
   contents(path: string): Promise<Contents>
-  /** The known dumps among files and folders, and those of the paths that hold none. Index files are passed over. */
+  /** The known dumps among files and folders, and those of the paths that hold anything else but index files. */
   dumps(paths: string[]): Promise<{ dumps: Dump[]; others: string[] }>
   /**
    * Gives the stored dataset at once, with no job, if the source is unchanged. Otherwise starts reading it

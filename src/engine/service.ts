@@ -13,7 +13,7 @@ import { partsOf, sourceName } from './ingest/table.ts'
 import type { SpawnJob } from './jobs/protocol.ts'
 import { JobQueue } from './jobs/queue.ts'
 import { createQueries } from './query/queries.ts'
-import { siteOf } from './reports/site-name.ts'
+import { siteOf, tableNamedBy } from './reports/site-name.ts'
 import { createSample, SAMPLES } from './samples/index.ts'
 import { datasetId, sourceState, type StoredDataset, Workspace } from './workspace/workspace.ts'
 
@@ -21,6 +21,12 @@ async function toDataset(stored: StoredDataset): Promise<Dataset> {
   const { source, layout } = stored
   const site = layout.dump?.kind === 'stackexchange' ? siteOf(source) : undefined
   return { ...stored, site, name: sourceName(source), sourceState: await sourceState(stored) }
+}
+
+/** Every site has a `Posts.xml`. */
+function jobTitle(source: Source): string {
+  const name = sourceName(source)
+  return tableNamedBy(name) && /^\w+\.xml$/.test(name) ? `${name} (${siteOf(source).name})` : name
 }
 
 /** The engine behind the window. */
@@ -47,7 +53,7 @@ export function createService({
     return queue.start<Ingested>({
       kind: 'ingest',
       datasetId: datasetId(source),
-      title: sourceName(source),
+      title: jobTitle(source),
       spec: { kind: 'ingest', source, options, folder },
       async finish(ingested) {
         workspace.publish(source, options, folder, ingested)

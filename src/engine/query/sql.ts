@@ -23,12 +23,12 @@ export function columnAt(index: number): string {
 export const ROW = 'file_row_number'
 
 /**
- * A Parquet file whose first `columnCount` columns are named by `columnAt`, so that none can hide `ROW` and no query
+ * A Parquet file, or several of one schema, whose first `columnCount` columns are named by `columnAt`, so that none can hide `ROW` and no query
  * depends on a user's names. Left to itself, DuckDB would take a column from a folder named `a=5`.
  */
-export function readParquet(path: string, columnCount = 0): string {
+export function readParquet(path: string | string[], columnCount = 0): string {
   const names = Array.from({ length: columnCount }, (_, index) => columnAt(index))
-  return `read_parquet(${quotePath(path)}, hive_partitioning = false)${columnCount > 0 ? ` AS source(${names.join(', ')})` : ''}`
+  return `read_parquet([${[path].flat().map(quotePath)}], hive_partitioning = false)${columnCount > 0 ? ` AS source(${names.join(', ')})` : ''}`
 }
 
 export function textForm(column: string, type: ColumnType): string {

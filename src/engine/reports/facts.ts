@@ -1,13 +1,15 @@
 import { existsSync } from 'node:fs'
 import { rename, rm } from 'node:fs/promises'
+import { totalmem } from 'node:os'
 import { join } from 'node:path'
 import { SluiceError } from '../../contract/errors.ts'
 import { parquetOf, type StoredTable } from '../ingest/table.ts'
-import type { Database } from '../query/database.ts'
+import { type Database, JOB_MEGABYTES } from '../query/database.ts'
 import { columnAt, quoteText, readParquet, ROW } from '../query/sql.ts'
 
 /** Raise it when a definition changes, and stored facts are worked out anew. */
 const FACTS_VERSION = 1
+const BYTES_PER_ROW = 45
 
 /** Runs a report's query, and gives its rows with every number as a JavaScript one. */
 export type Ask = <Row>(sql: string) => Promise<Row[]>
@@ -82,25 +84,39 @@ export function factsOf(table: StoredTable, name: string): string {
 
 const underWay = new Map<string, Promise<void>>()
 
-/** Writes the facts unless they are there. Cancelling one who waits for them does not stop the work. */
+/**
+ * Writes the facts unless they are there. They come from one query, or from several that each give a slice.
+ * Cancelling one who waits for them does not stop the work.
+ */
 export async function prepareFacts(
   database: Database,
   table: StoredTable,
   name: string,
-  query: () => string,
+  queries: () => Promise<string[]>,
 ): Promise<void> {
   const path = factsPath(table, name)
   if (existsSync(path)) return
+  const partials: string[] = []
+  async function copy(query: string): Promise<void> {
+    partials.push(`${path}.${crypto.randomUUID()}.partial`)
+    await database.rows(`COPY (${query}) TO ${quoteText(partials.at(-1)!)} (FORMAT parquet)`)
+  }
   async function write(): Promise<void> {
-    const partial = `${path}.${crypto.randomUUID()}.partial`
     try {
-      await database.rows(`COPY (${query()}) TO ${quoteText(partial)} (FORMAT parquet)`)
-      await rename(partial, path)
+      for (const query of await queries()) await copy(query)
+      if (partials.length > 1) await copy(`FROM ${readParquet([...partials])}`)
+      await rename(partials.at(-1)!, path)
     } finally {
       underWay.delete(path)
-      await rm(partial, { force: true })
+      for (const partial of partials) await rm(partial, { force: true })
     }
   }
-  if (!underWay.has(path)) underWay.set(path, Promise.resolve().then(write))
+  if (!underWay.has(path)) underWay.set(path, write())
   await underWay.get(path)
+}
+
+/** Exact medians and counts of different values need memory for each row, so a very large dump is given more. */
+export async function allowMemoryFor(database: Database, { rows }: StoredTable): Promise<void> {
+  const megabytes = Math.max(JOB_MEGABYTES, Math.min(rows.kept * BYTES_PER_ROW, totalmem() / 2) / 1e6)
+  await database.rows(`SET memory_limit = '${Math.round(megabytes)}MB'`)
 }

@@ -20,6 +20,5 @@ defineProps<{ label: string; fraction: number }>()
   height: 100%;
   background: var(--accent);
   transform-origin: left;
-  transition: scale 0.2s linear;
 }
 </style>

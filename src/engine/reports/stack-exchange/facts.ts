@@ -1,11 +1,16 @@
 import type { StoredTable } from '../../ingest/table.ts'
 import type { Database } from '../../query/database.ts'
 import { ROW } from '../../query/sql.ts'
-import { DumpTable, factsOf, prepareFacts } from '../facts.ts'
+import { allowMemoryFor, DumpTable, factsOf, prepareFacts } from '../facts.ts'
 import { monthOf } from '../sql.ts'
 
 /** The facts of a Posts table. Times are in milliseconds. */
 export const FACTS = { questions: 'questions', answers: 'answers', site: 'site' }
+
+const POSTS_PER_SLICE = 1_500_000
+
+/** Gives the condition for an id to be in the slice. */
+type Slice = (id: string) => string
 
 function postsOfType(posts: DumpTable, type: number, more = ''): string {
   const created = posts.column('CreationDate', 'TIMESTAMP')
@@ -31,16 +36,17 @@ function askedQuestions(posts: DumpTable): string {
 }
 
 /** `wait` is from the question to this answer, and null if the question is not in the dump. */
-function answersQuery(posts: DumpTable): string {
+function answersQuery(posts: DumpTable, inSlice: Slice): string {
+  const answers = postsOfType(posts, 2, `${posts.column('ParentId', 'BIGINT')} AS question`)
   return `
-    SELECT a.*, q.tags, q.month AS question_month, q.position AS question_position, a.created - q.created AS wait,
+    SELECT a.*, q.month AS question_month, q.position AS question_position, a.created - q.created AS wait,
       coalesce(a.owner = q.owner, false) AS own, coalesce(a.id = q.accepted_id, false) AS accepted
-    FROM (${postsOfType(posts, 2, `${posts.column('ParentId', 'BIGINT')} AS question`)}) a
-    LEFT JOIN (${askedQuestions(posts)}) q ON a.question = q.id`
+    FROM (FROM (${answers}) WHERE ${inSlice('question')}) a
+    LEFT JOIN (FROM (${askedQuestions(posts)}) WHERE ${inSlice('id')}) q ON a.question = q.id`
 }
 
 /** What its answers say of a question comes twice: from all of them, and, ending in `_other`, without the asker's own. */
-function questionsQuery(posts: DumpTable, answers: string): string {
+function questionsQuery(posts: DumpTable, answers: string, inSlice: Slice): string {
   const figures = [
     ['', 'true'],
     ['_other', 'NOT own'],
@@ -53,7 +59,26 @@ function questionsQuery(posts: DumpTable, answers: string): string {
   )
   return `
     SELECT q.* EXCLUDE (accepted_id), a.* EXCLUDE (question)
-    FROM (${askedQuestions(posts)}) q LEFT JOIN (SELECT question, ${figures} FROM ${answers} GROUP BY question) a ON a.question = q.id`
+    FROM (FROM (${askedQuestions(posts)}) WHERE ${inSlice('id')}) q
+    LEFT JOIN (SELECT question, ${figures} FROM ${answers} WHERE ${inSlice('question')} GROUP BY question) a ON a.question = q.id`
+}
+
+/** Ranges of question ids that between them take in every value, each small enough to join in memory. */
+async function slicesOf(
+  database: Database,
+  posts: DumpTable,
+  rowCount: number,
+  postsPerSlice: number,
+): Promise<Slice[]> {
+  const count = Math.ceil(rowCount / postsPerSlice)
+  const shares = Array.from({ length: count - 1 }, (_, index) => (index + 1) / count)
+  const quantiles = `SELECT unnest(approx_quantile(id, [${shares}]::FLOAT[])) AS edge FROM (${askedQuestions(posts)})`
+  const edges =
+    count > 1 ? (await database.rows(`SELECT DISTINCT edge FROM (${quantiles}) ORDER BY edge`)).flat() : []
+  return [null, ...edges].map((from, index): Slice => {
+    const below = (id: string): string => (index < edges.length ? `${id} < ${edges[index]}` : 'true')
+    return (id) => (from === null ? `(${id} IS NULL OR ${below(id)})` : `${id} >= ${from} AND ${below(id)}`)
+  })
 }
 
 function siteQuery(posts: DumpTable): string {
@@ -77,12 +102,27 @@ export interface SiteFacts {
   hasFavourites: boolean
 }
 
-export async function prepareSiteFacts(database: Database, table: StoredTable): Promise<void> {
+export async function prepareSiteFacts(
+  database: Database,
+  table: StoredTable,
+  postsPerSlice = POSTS_PER_SLICE,
+): Promise<void> {
   const posts = new DumpTable(table)
   posts.require('Id', 'PostTypeId', 'CreationDate')
-  await prepareFacts(database, table, FACTS.answers, () => answersQuery(posts))
-  await prepareFacts(database, table, FACTS.questions, () =>
-    questionsQuery(posts, factsOf(table, FACTS.answers)),
+  const sliced = (query: (slice: Slice) => string) => async () =>
+    (await slicesOf(database, posts, table.rows.kept, postsPerSlice)).map(query)
+  await allowMemoryFor(database, table)
+  await prepareFacts(
+    database,
+    table,
+    FACTS.answers,
+    sliced((slice) => answersQuery(posts, slice)),
   )
-  await prepareFacts(database, table, FACTS.site, () => siteQuery(posts))
+  await prepareFacts(
+    database,
+    table,
+    FACTS.questions,
+    sliced((slice) => questionsQuery(posts, factsOf(table, FACTS.answers), slice)),
+  )
+  await prepareFacts(database, table, FACTS.site, async () => [siteQuery(posts)])
 }

@@ -82,9 +82,13 @@ export class ScopedSite {
   }
 
   private tagged(name: string): string {
-    return this.isKept
-      ? name
-      : `(FROM ${factsOf(this.posts, name)} WHERE ${allOf(...this.scope.tags.map(hasTag))})`
+    if (this.isKept) return name
+    const all = factsOf(this.posts, name)
+    if (this.scope.tags.length === 0) return all
+    const questions = `(FROM ${factsOf(this.posts, FACTS.questions)} WHERE ${allOf(...this.scope.tags.map(hasTag))})`
+    return name === FACTS.questions
+      ? questions
+      : `(FROM ${all} WHERE question_position IN (SELECT position FROM ${questions}))`
   }
 
   /** Waits are in milliseconds. `answered_after` is the wait, or 0 for a question whose answers are all early. */
@@ -135,7 +139,10 @@ export class ScopedSite {
       isEarly && inPeriod(this.scope.period, 'question_month'),
       weekday !== undefined && `${this.hourOfWeek()} // 24 = ${wholeNumber(weekday)}`,
       hour !== undefined && `${this.hourOfWeek()} % 24 = ${wholeNumber(hour)}`,
-      tag !== undefined && hasTag(tag),
+      tag !== undefined &&
+        (mark.posts === 'questions'
+          ? hasTag(tag)
+          : `question_position IN (SELECT position FROM ${this.questions(null)} WHERE ${hasTag(tag)})`),
       status && STATUSES[status],
       wait && inBin('wait', wait),
       acceptedWait && inBin('accepted_wait', acceptedWait),

@@ -4,7 +4,7 @@ import type { WikiMark, WikiScope } from '../../../contract/wiki.ts'
 import type { StoredTable } from '../../ingest/table.ts'
 import type { Database } from '../../query/database.ts'
 import { quoteText, ROW } from '../../query/sql.ts'
-import { DumpTable, factsOf, prepareFacts } from '../facts.ts'
+import { allowMemoryFor, DumpTable, factsOf, prepareFacts } from '../facts.ts'
 import { allOf, inPeriod, monthNumber, monthOf, wholeNumber } from '../sql.ts'
 
 const FACTS = 'revisions'
@@ -58,7 +58,8 @@ export class ScopedWiki {
     const { dump } = table.layout
     if (dump?.kind !== 'mediawiki')
       throw new SluiceError('unsupported', 'This is not a MediaWiki export with one row per revision.')
-    await prepareFacts(database, table, FACTS, () => revisionsQuery(new DumpTable(table), dump))
+    await allowMemoryFor(database, table)
+    await prepareFacts(database, table, FACTS, async () => [revisionsQuery(new DumpTable(table), dump)])
     return new ScopedWiki(table, dump, scope)
   }
 
