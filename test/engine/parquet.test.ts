@@ -83,6 +83,26 @@ test('dictionaries of every index width, and columns too varied for one', async 
   expect(JSON.stringify(pyarrow(PYARROW_TEXT, table.path)[0]) === JSON.stringify(columns)).toBe(true)
 })
 
+test('ids that climb or wander in small steps are packed as deltas, and read back', async () => {
+  let wander = -(2 ** 40)
+  const steps = (row) => ((row * 2_654_435_761) % 2 ** (1 + ((row >> 7) % 24))) - 2 ** ((row >> 7) % 24) + 1
+  const columns = [
+    range(120_003, String),
+    range(120_003, (row) =>
+      row % 97 === 0 ? null : String((wander += steps(row) - Math.sign(steps(row)) * 2)),
+    ),
+  ]
+  const table = await read([['a', 'b'], ...columns[0].map((id, row) => [id, columns[1][row]])].join('\n'))
+  const encodings = await database.rows(
+    `SELECT DISTINCT path_in_schema FROM parquet_metadata('${table.path}') WHERE encodings LIKE '%DELTA%' ORDER BY 1`,
+  )
+  expect(encodings).toEqual([['a'], ['b']])
+  expect(
+    JSON.stringify([table.names.map(table.column), ...pyarrow(PYARROW_TEXT, table.path)]) ===
+      JSON.stringify([columns, columns]),
+  ).toBe(true)
+})
+
 test('pyarrow reads lists, late columns, untyped columns and two spellings of one text', async () => {
   const lists = await read(
     '<d><r><a>1</a></r><r><n>NA</n></r><r><a>2</a><a/><g><b>x</b><b>y</b></g><g/></r></d>',

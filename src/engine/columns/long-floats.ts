@@ -1,10 +1,15 @@
-import { isDigit, parsed, VALUE } from './traits.ts'
+import { parsed, VALUE } from './traits.ts'
 
 /** The powers of ten that a float holds exactly, so that one multiplication or division rounds correctly. */
 export const POWERS = Float64Array.from({ length: 23 }, (_, power) => Number(`1e${power}`))
 /** Multiplying by this splits a float into two halves whose products are exact (Veltkamp). */
 const SPLITTER = 2 ** 27 + 1
-const float = new DataView(new ArrayBuffer(8))
+
+/** The greatest one that is not above a positive float (Rump). */
+function powerOfTwoBelow(value: number): number {
+  const scaled = value * (2 ** 52 + 1)
+  return scaled - (1 - 2 ** -53) * scaled
+}
 
 /** What rounding took from the product of two floats (Dekker). */
 function productError(a: number, b: number): number {
@@ -26,10 +31,12 @@ export function isShortestFloat(bytes: Buffer, start: number, end: number, scale
   let low = 0
   let lowDigits = 0
   for (let at = start; at < end; at++) {
-    if (!isDigit(bytes[at])) continue
-    if (high < 1e8) high = high * 10 + bytes[at] - 0x30
+    const digit = bytes[at] - 0x30
+    // The mark, or a separator.
+    if (digit < 0) continue
+    if (high < 1e8) high = (high * 10 + digit) | 0
     else if (++lowDigits > 8) return false
-    else low = low * 10 + bytes[at] - 0x30
+    else low = (low * 10 + digit) | 0
   }
   const lastDigit = low % 10
   if (lastDigit === 0) return false
@@ -43,12 +50,10 @@ export function isShortestFloat(bytes: Buffer, start: number, end: number, scale
   const value = estimate + remainder / power
   const offset = (value - estimate) * power - remainder
 
-  float.setFloat64(0, value)
-  float.setInt32(0, float.getInt32(0) & 0x7ff00000)
-  float.setInt32(4, 0)
+  const binade = powerOfTwoBelow(value)
   // Floats are closer together just below a power of two.
-  if (float.getFloat64(0) === value) return false
-  const halfGap = float.getFloat64(0) * 2 ** -53 * power
+  if (binade === value) return false
+  const halfGap = binade * 2 ** -53 * power
   const toShorter = Math.min(lastDigit + offset, 10 - lastDigit - offset)
   parsed[VALUE] = value
   return Math.abs(offset) < 0.999 * Math.min(0.5, halfGap) && toShorter > 1.001 * halfGap

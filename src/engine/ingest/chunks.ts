@@ -1,6 +1,8 @@
 import type { ByteStream } from '../bytes/stream.ts'
 import { PADDING } from '../text/search.ts'
 
+const MAX_FREE = 16
+
 /** Part of a source's text, in shared memory that has padding after it. */
 export interface Chunk {
   bytes: Buffer
@@ -22,17 +24,17 @@ export function roomBeside({ buffer }: Buffer): Uint8Array {
 export class SharedBuffers {
   private readonly free: SharedArrayBuffer[] = []
 
-  take(length: number, capacity: number = length): Buffer {
+  /** The smallest that fits: a worker's garbage collector counts each buffer it is sent as newly allocated. */
+  take(length: number): Buffer {
+    this.free.sort((a, b) => a.byteLength - b.byteLength)
     const index = this.free.findIndex((buffer) => buffer.byteLength >= sizeWithRoom(length))
-    const buffer =
-      index < 0
-        ? new SharedArrayBuffer(sizeWithRoom(Math.max(length, capacity)))
-        : this.free.splice(index, 1)[0]
+    const buffer = index < 0 ? new SharedArrayBuffer(sizeWithRoom(length)) : this.free.splice(index, 1)[0]
     return Buffer.from(buffer, 0, length)
   }
 
   release(bytes: Buffer): void {
-    this.free.push(bytes.buffer as SharedArrayBuffer)
+    // Those made for a carried-over record come in all sizes, and must not pile up.
+    if (this.free.length < MAX_FREE) this.free.push(bytes.buffer as SharedArrayBuffer)
   }
 }
 
@@ -50,10 +52,10 @@ export class ChunkReader {
   }
 
   /** Null after the last. */
-  async next(size: number, capacity: number, cut: (bytes: Buffer) => number): Promise<Chunk | null> {
+  async next(size: number, cut: (bytes: Buffer) => number): Promise<Chunk | null> {
     if (this.ended) return null
     const { leftover, offset } = this
-    const buffer = this.buffers.take(Math.max(size, leftover.length * 2), capacity)
+    const buffer = this.buffers.take(Math.max(size, leftover.length * 2))
     buffer.set(leftover)
     const filled = leftover.length + (await this.stream.read(buffer.subarray(leftover.length)))
     this.ended = filled < buffer.length

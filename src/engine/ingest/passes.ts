@@ -100,7 +100,7 @@ async function* scansAhead(
     const left = ((source.stream.size ?? Infinity) - offset) / pool.size
     const paced = pool.size === 1 ? capacity : index < 2 * pool.size ? 0 : Math.ceil(left * 0.6)
     const wanted = Math.min(paced, pass.known.varied.size > 0 ? VARIED_CHUNK_BYTES : capacity)
-    const chunk = await reader.next(Math.min(capacity, Math.max(least, wanted)), capacity, cut)
+    const chunk = await reader.next(Math.min(capacity, Math.max(least, wanted)), cut)
     if (!chunk) break
     offset += chunk.bytes.length
     await settleEncoding(source, chunk)

@@ -1,9 +1,11 @@
+import type { Encoding } from 'hyparquet'
 import type { ColumnType } from '../../../contract/columns.ts'
 import { unfilled } from '../../columns/arena.ts'
 import { Cells } from '../../columns/cells.ts'
 import type { Typed } from '../../columns/typed.ts'
 import type { Values } from '../../columns/values.ts'
 import { Sink } from '../../text/sink.ts'
+import { hasSmallSteps, writeDeltas } from './delta.ts'
 import { bitWidth, roomToPack, writePacked, writeRun } from './hybrid.ts'
 import { writeFlatLevels, writeListLevels, writeUniformLevels } from './levels.ts'
 import { dataPage, dictionaryPage, type Page } from './pages.ts'
@@ -16,6 +18,7 @@ export interface ChunkFacts {
   unpackedBytes: number
   /** 0 if there is no dictionary. */
   dictionaryBytes: number
+  encoding: Encoding
   levelCount: number
   nullCount: number
   bounds: Bounds
@@ -46,7 +49,7 @@ function assemble(
   const bytes = dictionaryBytes + data.header.length + data.body.length
   const unpackedBytes = (dictionary?.unpackedBytes ?? 0) + data.unpackedBytes
   const parts = [...(dictionary ? [dictionary.header, dictionary.body] : []), data.header, data.body]
-  return { parts, facts: { ...facts, bytes, unpackedBytes, dictionaryBytes } }
+  return { parts, facts: { ...facts, bytes, unpackedBytes, dictionaryBytes, encoding: data.encoding! } }
 }
 
 /** It holds no value, so it serves for any type of that list depth. */
@@ -119,8 +122,19 @@ function encodePlain(column: ColumnData): ColumnChunk {
   if (codes) for (let cell = 0; cell < count; cell++) cellsPresent[cell] = present[codes[cell]]
   else cellsPresent.set(present)
   const counts = startDataPage(column, entries.length, cellsPresent)
+  const valuesStart = sink.length
   const bounds = writeValues(column, entries)
-  return assemble(null, dataPage(sink.written(), counts.levelCount, 'PLAIN'), { ...counts, bounds })
+  const { numbers } = column.typed
+  const isDelta = numbers && leafOf(column.type).type === 'INT64' && hasSmallSteps(numbers, entries)
+  if (isDelta) {
+    sink.length = valuesStart
+    writeDeltas(sink, numbers, entries)
+  }
+  return assemble(
+    null,
+    dataPage(sink.written(), counts.levelCount, isDelta ? 'DELTA_BINARY_PACKED' : 'PLAIN'),
+    { ...counts, bounds },
+  )
 }
 
 /**

@@ -1,5 +1,5 @@
 import { constants, zstdCompressSync } from 'node:zlib'
-import type { PageHeader } from 'hyparquet'
+import type { Encoding, PageHeader } from 'hyparquet'
 import { ByteWriter } from 'hyparquet-writer/src/bytewriter.js'
 import { writePageHeader } from 'hyparquet-writer/src/datapage.js'
 
@@ -8,6 +8,7 @@ export interface Page {
   body: Uint8Array
   /** With the header, as Parquet counts it. */
   unpackedBytes: number
+  encoding?: Encoding
 }
 
 function page(
@@ -25,7 +26,12 @@ function page(
     uncompressed_page_size: content.length,
     compressed_page_size: body.length,
   })
-  return { header: writer.getBytes(), body, unpackedBytes: writer.offset + content.length }
+  return {
+    header: writer.getBytes(),
+    body,
+    unpackedBytes: writer.offset + content.length,
+    encoding: details.data_page_header?.encoding,
+  }
 }
 
 export function dictionaryPage(content: Uint8Array, count: number): Page {
@@ -35,7 +41,7 @@ export function dictionaryPage(content: Uint8Array, count: number): Page {
   })
 }
 
-export function dataPage(content: Uint8Array, count: number, encoding: 'PLAIN' | 'RLE_DICTIONARY'): Page {
+export function dataPage(content: Uint8Array, count: number, encoding: Encoding): Page {
   return page(content, {
     type: 'DATA_PAGE',
     data_page_header: {

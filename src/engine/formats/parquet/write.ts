@@ -35,7 +35,7 @@ function chunkMetadata(path: SchemaElement[], offset: number, facts: ChunkFacts)
       type: path.at(-1)!.type!,
       path_in_schema: path.map(({ name }) => name),
       codec: 'ZSTD',
-      encodings: dictionaryBytes ? ['PLAIN', 'RLE', 'RLE_DICTIONARY'] : ['PLAIN', 'RLE'],
+      encodings: dictionaryBytes ? ['PLAIN', 'RLE', facts.encoding] : ['RLE', facts.encoding],
       num_values: BigInt(facts.levelCount),
       total_uncompressed_size: BigInt(facts.unpackedBytes),
       total_compressed_size: BigInt(facts.bytes),

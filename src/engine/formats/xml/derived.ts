@@ -18,7 +18,9 @@ export const takeDerivedText: Unescape = ({ view }, start, end, sink) => {
   return false
 }
 
-const TAG_MARKS = new Set(Buffer.from('<>|'))
+const TAG_MARKS = Uint8Array.from({ length: 256 }, (_, byte) =>
+  Number('<>|'.includes(String.fromCharCode(byte))),
+)
 const [derivedText, unescaped] = [new Sink(), new Sink()]
 
 class Builder {
@@ -104,7 +106,7 @@ export function tagLists(layout: CellLayout, read: ReadText): Derived {
     const { bytes, view, length } = unescaped
     let count = 0
     for (let start = 0, end = 0; end <= length; end++) {
-      if (end < length && !TAG_MARKS.has(bytes[end])) continue
+      if (end < length && !TAG_MARKS[bytes[end]]) continue
       if (end > start) builder.add(() => derivedText.copy(view, start, end))
       if (end > start) count++
       start = end + 1

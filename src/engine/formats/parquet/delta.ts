@@ -1,0 +1,68 @@
+import type { Sink } from '../../text/sink.ts'
+
+// Parquet's DELTA_BINARY_PACKED, for ids and times that climb in small steps. They pack in a fraction of the time
+// and space that zstd needs for them.
+
+const BLOCK = 128
+const MINIBLOCK = 32
+/** With up to 7 bits pending, a step this wide still fits a word. */
+const MAX_STEP_BITS = 24
+const steps = new Int32Array(BLOCK)
+
+function writeVarint(sink: Sink, value: number): void {
+  for (; value > 0x7f; value = Math.floor(value / 128)) sink.bytes[sink.length++] = (value % 128) | 0x80
+  sink.bytes[sink.length++] = value
+}
+
+function zigzag(value: number): number {
+  return value < 0 ? -2 * value - 1 : 2 * value
+}
+
+/** Whether every value is exact even when doubled, and close to the one before. */
+export function hasSmallSteps(numbers: Float64Array, entries: Int32Array): boolean {
+  let previous = numbers[entries[0]]
+  for (let index = 0; index < entries.length; index++) {
+    const value = numbers[entries[index]]
+    if (!(Math.abs(value) < 2 ** 52 && Math.abs(value - previous) < 2 ** (MAX_STEP_BITS - 1))) return false
+    previous = value
+  }
+  return entries.length > BLOCK
+}
+
+function packMiniblock(sink: Sink, first: number, least: number): number {
+  let allBits = 0
+  for (let index = first; index < first + MINIBLOCK; index++) allBits |= steps[index] - least
+  const width = 32 - Math.clz32(allBits)
+  const { view } = sink
+  for (let index = first, at = sink.length, pending = 0, bits = 0; index < first + MINIBLOCK; index++) {
+    pending |= (steps[index] - least) << bits
+    view.setInt32(at, pending, true)
+    bits += width
+    at += bits >> 3
+    pending >>= bits & ~7
+    bits &= 7
+  }
+  sink.length += (MINIBLOCK * width) / 8
+  return width
+}
+
+export function writeDeltas(sink: Sink, numbers: Float64Array, entries: Int32Array): void {
+  sink.reserve(64 + (entries.length + BLOCK) * 4)
+  for (const value of [BLOCK, BLOCK / MINIBLOCK, entries.length, zigzag(numbers[entries[0]])])
+    writeVarint(sink, value)
+  for (let start = 1; start < entries.length; start += BLOCK) {
+    const count = Math.min(BLOCK, entries.length - start)
+    let least = 2 ** MAX_STEP_BITS
+    for (let index = 0; index < count; index++) {
+      steps[index] = numbers[entries[start + index]] - numbers[entries[start + index - 1]]
+      least = Math.min(least, steps[index])
+    }
+    // The unused end of the last block then takes no bits.
+    steps.fill(least, count)
+    writeVarint(sink, zigzag(least))
+    const widths = sink.length
+    sink.length += BLOCK / MINIBLOCK
+    for (let part = 0; part < BLOCK / MINIBLOCK; part++)
+      sink.bytes[widths + part] = packMiniblock(sink, part * MINIBLOCK, least)
+  }
+}
