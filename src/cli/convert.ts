@@ -12,6 +12,7 @@ import {
 } from '../contract/recipe.ts'
 import { convert } from '../engine/export/convert.ts'
 import { checkDestination, stagingFolder } from '../engine/export/destination.ts'
+import { isWikiIndex } from '../engine/ingest/table.ts'
 import { counted } from '../engine/text/words.ts'
 import { type ReadFlags, readOptionsOf } from './read-options.ts'
 import { byteSize, EXIT, printNotices, say, terminalMeter, withCleanUp } from './terminal.ts'
@@ -46,10 +47,17 @@ function outputOf({ output: path, codec: chosen, force, forSpreadsheets }: Conve
   return { ...match, path: resolve(path), replace: force, forSpreadsheets }
 }
 
+function withoutWikiIndexes(inputs: string[]): string[] {
+  if (inputs.every(isWikiIndex)) return inputs
+  for (const index of inputs.filter(isWikiIndex))
+    say(`Note: ${index} is the index of a dump, and is passed over.`)
+  return inputs.filter((input) => !isWikiIndex(input))
+}
+
 export async function convertCommand(inputs: string[], flags: ConvertFlags): Promise<void> {
   const recipe: Recipe = {
     version: 1,
-    sources: inputs.map((path) => ({ path: resolve(path), member: flags.member })),
+    sources: withoutWikiIndexes(inputs).map((path) => ({ path: resolve(path), member: flags.member })),
     read: readOptionsOf(flags),
     columns: flags.column?.map((name) => ({ sourceName: name, name })),
     output: outputOf(flags),

@@ -54,6 +54,14 @@ test('convert writes what the extension names, and replaces only with --force', 
   expect([readFileSync(output, 'utf8'), readdirSync(dirname(output))]).toEqual(['{"b":"x"}\n', ['o.jsonl']])
 })
 
+test("a wiki's parts convert to one table, without their index", () => {
+  const part = (title) =>
+    fileOf(`<mediawiki><page><title>${title}</title><revision><id>1</id></revision></page></mediawiki>`)
+  const [index, output] = [fileOf('1:1:A\n', 'xwiki-multistream-index1.txt'), out('o.csv')]
+  expect(sluice(['convert', index, part('A'), part('B'), '-o', output]).stderr).toContain('passed over')
+  expect(readFileSync(output, 'utf8')).toBe('title,revision_id,revision_minor\nA,1,false\nB,1,false\n')
+})
+
 test('rows set aside give status 3', () => {
   const [input, output] = [fileOf('a,b\n1,2\n3,4,5\n'), out('o.parquet')]
   expect([sluice(['convert', input, '-o', output]).status, existsSync(`${output}.rejects.csv`)]).toEqual([

@@ -21,7 +21,7 @@ import {
 } from './traits.ts'
 
 /** The ways to read text as something else. Those after the first of a family differ from it only by convention. */
-export const FAMILIES = {
+const FAMILIES = {
   boolean: ['boolean'],
   number: ['.', ','],
   time: ['month-first', 'day-first'],

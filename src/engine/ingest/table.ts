@@ -37,6 +37,11 @@ export function wikiDumpName(path: string): string {
   )
 }
 
+/** Lists where the pages of a multi-stream dump start. It lies among the parts, but is none. */
+export function isWikiIndex(path: string): boolean {
+  return basename(path).includes('multistream-index')
+}
+
 export function sourceName({ path, member, parts }: Source): string {
   return parts?.length ? `${wikiDumpName(path)} (${parts.length + 1} parts)` : (member ?? basename(path))
 }

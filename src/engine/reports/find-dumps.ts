@@ -8,7 +8,7 @@ import { listMembers, openSource } from '../bytes/open.ts'
 import { openFile } from '../bytes/file.ts'
 import { hasSignature, take } from '../bytes/reading.ts'
 import type { ByteStream } from '../bytes/stream.ts'
-import { wikiDumpName } from '../ingest/table.ts'
+import { isWikiIndex, wikiDumpName } from '../ingest/table.ts'
 import { statedEncoding } from '../text/encoding.ts'
 import { inlinePool } from '../threads/pool.ts'
 import { filesBelow } from '../workspace/contents.ts'
@@ -17,7 +17,6 @@ import { siteOf, tableNamedBy } from './site-name.ts'
 const START_BYTES = 1 << 16
 /** In a folder, only files named so are opened to look: it may hold thousands of others. */
 const MAY_BE_DUMP = /\.xml|wiki|\.(7z|zip)$/i
-const WIKI_INDEX = /multistream-index/
 
 type Finding = { table: SiteTable; source: Source } | { wiki: string; path: string }
 
@@ -143,8 +142,7 @@ export async function findDumps(
   const dumps = [...sitesAmong(all), ...(await wikisAmong(all))]
   const taken = new Set(dumps.flatMap(pathsOf))
   const hasWiki = dumps.some(({ kind }) => kind === 'mediawiki')
-  const isAccountedFor = (file: string): boolean =>
-    taken.has(file) || (hasWiki && WIKI_INDEX.test(basename(file)))
+  const isAccountedFor = (file: string): boolean => taken.has(file) || (hasWiki && isWikiIndex(file))
   const others = [...filesOf]
     .filter(([, files]) => files.length === 0 || !files.every(isAccountedFor))
     .map(([path]) => path)

@@ -30,7 +30,7 @@ export function inEveryByte(byte: number): number {
 }
 
 /** Sets the top bit of the first zero byte, and of none before it. Mask the result with 0x80808080. */
-export function zeroBytes(word: number): number {
+function zeroBytes(word: number): number {
   return ((word - 0x01010101) | 0) & ~word
 }
 

@@ -4,7 +4,7 @@ import type { Derivation } from './derived.ts'
 import { TEXT } from './keys.ts'
 
 export const WIKI_PAGE = 'mediawiki/page'
-export const WIKI_ROW = 'revision'
+const WIKI_ROW = 'revision'
 const SITE_INFO = 'mediawiki/siteinfo'
 /** A title or a name may look like a number, or like a missing value. */
 const WIKI_TEXTS = ['title', 'revision_contributor_username', 'revision_text', 'revision_text_#text']
