@@ -1,6 +1,7 @@
 import { execFileSync } from 'node:child_process'
 import { existsSync, mkdirSync } from 'node:fs'
 import { join } from 'node:path'
+import { CACHE } from '../scripts/conda.ts'
 import { flights } from '../src/engine/samples/flights.ts'
 import { posts, POSTS_END } from '../src/engine/samples/posts.ts'
 import { Prose } from '../src/engine/samples/prose.ts'
@@ -62,16 +63,18 @@ const GENERATORS = {
   'small-flights.csv': { records: flights, bytes: 2e6, end: '' },
 }
 
+export const BENCH_FOLDER: string = join(CACHE, 'bench')
+
 type PlainInput = keyof typeof GENERATORS
 export type Input = PlainInput | `${PlainInput}.bz2`
 
-/** Gives a synthetic input's path, generating it if it is not in `folder` yet. */
-export async function inputPath(input: Input, folder: string, seed: number, scale: number): Promise<string> {
-  const path = join(folder, `synthetic-${seed}-x${scale}-${input}`)
+/** Gives a synthetic input's path, generating it the first time. */
+export async function inputPath(input: Input, seed: number, scale: number): Promise<string> {
+  const path = join(BENCH_FOLDER, `synthetic-${seed}-x${scale}-${input}`)
   if (existsSync(path)) return path
-  mkdirSync(folder, { recursive: true })
+  mkdirSync(BENCH_FOLDER, { recursive: true })
   const plain = input.replace(/\.bz2$/, '') as PlainInput
-  if (plain !== input) execFileSync('lbzip2', ['--keep', await inputPath(plain, folder, seed, scale)])
+  if (plain !== input) execFileSync('lbzip2', ['--keep', await inputPath(plain, seed, scale)])
   else
     await writeRecords(
       path,
@@ -81,3 +84,6 @@ export async function inputPath(input: Input, folder: string, seed: number, scal
     )
   return path
 }
+
+// Usage: node bench/inputs.ts NAME. It prints the input's path.
+if (import.meta.main) console.log(await inputPath(process.argv[2] as Input, 7, 1))

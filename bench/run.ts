@@ -4,10 +4,10 @@ import { mkdirSync, readFileSync, rmSync, statSync } from 'node:fs'
 import { availableParallelism, cpus } from 'node:os'
 import { join } from 'node:path'
 import { parseArgs } from 'node:util'
-import { CACHE } from '../scripts/conda.ts'
+
 import { pythonWith } from '../scripts/python.ts'
 import { requireSystemPackages } from '../scripts/system-packages.ts'
-import { inputPath } from './inputs.ts'
+import { BENCH_FOLDER, inputPath } from './inputs.ts'
 import { type BenchJob, JOBS } from './jobs.ts'
 
 const { values: flags, positionals: chosen } = parseArgs({
@@ -20,7 +20,7 @@ const { values: flags, positionals: chosen } = parseArgs({
 })
 const python = pythonWith(['polars', 'pyarrow', 'lxml'])
 requireSystemPackages(['lbzip2'])
-const folder = join(CACHE, 'bench')
+
 const here = (name: string): string => join(import.meta.dirname, name)
 
 interface Run {
@@ -32,7 +32,7 @@ interface Run {
 
 /** Times one whole process, with no workspace or output left from before. */
 function run(side: string, command: string, input: string): Run {
-  const scratch = join(folder, side)
+  const scratch = join(BENCH_FOLDER, side)
   rmSync(scratch, { recursive: true, force: true })
   mkdirSync(scratch, { recursive: true })
   const [output, report] = [join(scratch, 'out.parquet'), join(scratch, 'report.json')]
@@ -72,7 +72,7 @@ function median(runs: Run[]): number {
 }
 
 async function compare(job: BenchJob): Promise<string[]> {
-  const input = await inputPath(job.input, folder, Number(flags.seed), Number(flags.scale))
+  const input = await inputPath(job.input, Number(flags.seed), Number(flags.scale))
   const command = `"$NODE" "$SLUICE" ${job.gives === 'parquet' ? 'convert "$IN" -o "$OUT"' : 'profile "$IN" --json'}`
   // The two take turns, so that both meet the same noise. The first turn only warms the file cache.
   const turns = Array.from({ length: Number(flags.runs) + 1 }, () => [
@@ -119,4 +119,4 @@ printRow(HEADINGS)
 printRow(HEADINGS.map(() => '---'))
 for (const job of JOBS.filter(({ id }) => chosen.length === 0 || chosen.includes(id)))
   printRow(await compare(job))
-for (const side of ['sluice', 'peer']) rmSync(join(folder, side), { recursive: true, force: true })
+for (const side of ['sluice', 'peer']) rmSync(join(BENCH_FOLDER, side), { recursive: true, force: true })
