@@ -2,7 +2,7 @@ import type { Dump } from '../contract/dumps.ts'
 import { SluiceError } from '../contract/errors.ts'
 import type { Period } from '../contract/period.ts'
 import type { ReadOptions, Source } from '../contract/recipe.ts'
-import { findDumps } from '../engine/reports/find-dumps.ts'
+import { findDumps, pathsOf } from '../engine/reports/find-dumps.ts'
 import { SITE_PARTS, siteReport } from '../engine/reports/stack-exchange/index.ts'
 import { wikiReport } from '../engine/reports/wiki/index.ts'
 import { CommandWorkspace } from '../engine/workspace/for-command.ts'
@@ -91,7 +91,7 @@ export async function siteReportCommand(inputs: string[], flags: ReportFlags): P
 
 export async function wikiReportCommand(inputs: string[], flags: ReportFlags): Promise<void> {
   const dumps = await dumpsOf('mediawiki', inputs)
-  const files = dumps.flatMap(({ source }) => [source.path, ...(source.parts ?? [])])
+  const files = dumps.flatMap(pathsOf)
   // Files that the user names one by one are meant as parts. A folder may hold several dumps that are not.
   if (dumps.length > 1 && inputs.length < files.length) {
     throw new SluiceError('usage', `There are several dumps: ${dumps.map(({ name }) => name).join(', ')}.`, {

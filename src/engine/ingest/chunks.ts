@@ -6,8 +6,6 @@ const MAX_FREE = 16
 /** Part of a source's text, in shared memory that has padding after it. */
 export interface Chunk {
   bytes: Buffer
-  /** From the first record. */
-  offset: number
   isLast: boolean
 }
 
@@ -42,6 +40,7 @@ export class SharedBuffers {
 export class ChunkReader {
   private readonly stream: ByteStream
   private readonly buffers: SharedBuffers
+  /** Where `reread` has got to. */
   private offset = 0
   private leftover = Buffer.alloc(0)
   private ended = false
@@ -54,15 +53,14 @@ export class ChunkReader {
   /** Null after the last. */
   async next(size: number, cut: (bytes: Buffer) => number): Promise<Chunk | null> {
     if (this.ended) return null
-    const { leftover, offset } = this
+    const { leftover } = this
     const buffer = this.buffers.take(Math.max(size, leftover.length * 2))
     buffer.set(leftover)
     const filled = leftover.length + (await this.stream.read(buffer.subarray(leftover.length)))
     this.ended = filled < buffer.length
     const length = this.ended ? filled : cut(buffer)
     this.leftover = Buffer.from(buffer.subarray(length, filled))
-    this.offset += length
-    return { bytes: buffer.subarray(0, length), offset, isLast: this.ended }
+    return { bytes: buffer.subarray(0, length), isLast: this.ended }
   }
 
   /** Reads a known range again. It may start within the last one asked for, which the caller must not have released. */

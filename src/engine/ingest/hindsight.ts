@@ -109,13 +109,8 @@ export class Hindsight {
         return { name: column.column.sourceName, options, isSpoilt: !isAsRead || Boolean(hasMisfitsToSettle) }
       })
     if (!open.some(({ isSpoilt }) => isSpoilt)) return
-    this.options = {
-      ...this.options,
-      columns: {
-        ...this.options.columns,
-        ...Object.fromEntries(open.map(({ name, options }) => [name, options])),
-      },
-    }
+    const settled = Object.fromEntries(open.map(({ name, options }) => [name, options]))
+    this.options = mergeReadOptions(this.options, { columns: settled })
     throw new StartOver()
   }
 }

@@ -60,12 +60,7 @@ function chunkSizes({ head, probe }: TextSource): { least: number; most: number 
   }
 }
 
-function start(
-  pass: Pass,
-  chunk: Omit<Chunk, 'offset'>,
-  state: string,
-  known: Knowledge = pass.known,
-): Promise<ChunkResult> {
+function start(pass: Pass, chunk: Chunk, state: string, known: Knowledge = pass.known): Promise<ChunkResult> {
   const result = pass.pool.run('encodeChunk', {
     ...chunkRequest(pass.source, { ...chunk, state }, pass.options, known),
     countValues: pass.countValues,

@@ -1,17 +1,16 @@
 import { isUtf8 } from 'node:buffer'
-import { SluiceError } from '../../contract/errors.ts'
 import { LIMITS } from '../../contract/limits.ts'
 import type { ColumnOptions, ReadOptions } from '../../contract/recipe.ts'
 import { resetArena } from '../columns/arena.ts'
 import { Cells } from '../columns/cells.ts'
 import { type Evidence, NO_EVIDENCE } from '../columns/evidence.ts'
 import { examine, type Examined } from '../columns/examine.ts'
+import { tooManyColumns } from '../columns/limit.ts'
 import { readValues, type RawText, type Values } from '../columns/values.ts'
 import { TEXT_FORMATS, type TextFormatName } from '../formats/table.ts'
 import type { Probe, Scan, ScannedColumn } from '../formats/text-format.ts'
 import { strictDecoder, UTF8 } from '../text/encoding.ts'
 import { lineCounter, overPadded } from '../text/search.ts'
-import { counted } from '../text/words.ts'
 import { nameColumns, type NamedColumn } from './naming.ts'
 
 /** What the chunks so far have shown. It saves later ones work, and redoing. */
@@ -61,8 +60,7 @@ export class ScannedChunk {
     this.lineAt = lineCounter(this.source.bytes, request.lineEnd)
     this.scan = this.runScan()
     const keys = new Set([...known.evidence.keys(), ...this.scan.columns.map(({ key }) => key)])
-    if (keys.size > LIMITS.columns)
-      throw new SluiceError('limit', `It has more than the limit of ${counted(LIMITS.columns, 'column')}.`)
+    if (keys.size > LIMITS.columns) throw tooManyColumns()
     this.names = nameColumns(request.format, [...keys], request.columnOptions)
     if (encoding === UTF8.name && !isUtf8(request.bytes.subarray(0, this.scan.consumed)))
       this.refuseInvalidText()

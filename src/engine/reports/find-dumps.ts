@@ -8,7 +8,7 @@ import { listMembers, openSource } from '../bytes/open.ts'
 import { openFile } from '../bytes/file.ts'
 import { hasSignature, take } from '../bytes/reading.ts'
 import type { ByteStream } from '../bytes/stream.ts'
-import { isWikiIndex, wikiDumpName } from '../ingest/table.ts'
+import { isWikiIndex, partsOf, wikiDumpName } from '../ingest/table.ts'
 import { statedEncoding } from '../text/encoding.ts'
 import { inlinePool } from '../threads/pool.ts'
 import { filesBelow } from '../workspace/contents.ts'
@@ -106,10 +106,9 @@ function usersBeside(findings: Finding[]): string[] {
     .filter((path) => !posts.includes(path) && existsSync(path))
 }
 
-function pathsOf(dump: Dump): string[] {
-  return dump.kind === 'mediawiki'
-    ? [dump.source.path, ...(dump.source.parts ?? [])]
-    : Object.values(dump.tables).map(({ path }) => path)
+export function pathsOf(dump: Dump): string[] {
+  const sources = dump.kind === 'mediawiki' ? partsOf(dump.source) : Object.values(dump.tables)
+  return sources.map(({ path }) => path)
 }
 
 /**

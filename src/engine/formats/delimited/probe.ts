@@ -122,8 +122,7 @@ export function probeDelimited(
   const tableStart = sample[table.titleRows]?.start ?? from
   const skipLines = countByte(head.bytes, 0, tableStart, lineEnd)
   const notices =
-    (options.headerRows === undefined && rows.length > 0) ||
-    (options.headerRows === undefined && table.header === 'absent')
+    options.headerRows === undefined && (rows.length > 0 || table.header === 'absent')
       ? headerNotice(table.header, textOf(tableStart, sample[table.titleRows].end))
       : []
   const subheadings =

@@ -4,11 +4,11 @@ import type { Notice } from '../../../contract/dataset.ts'
 import { SluiceError, toFailure } from '../../../contract/errors.ts'
 import { LIMITS } from '../../../contract/limits.ts'
 import { MAX_EXAMPLES } from '../../columns/evidence.ts'
+import { tooManyColumns } from '../../columns/limit.ts'
 import { MAX_DECIMAL_DIGITS } from '../../columns/numbers.ts'
 import type { Table } from '../../ingest/table.ts'
 import type { Database } from '../../query/database.ts'
 import { columnAt, cut, quotePath, readParquet, textForm } from '../../query/sql.ts'
-import { counted } from '../../text/words.ts'
 
 const KINDS: [ScalarKind, Id[]][] = [
   ['empty', [Id.SQLNULL]],
@@ -54,8 +54,7 @@ export function parquetSchema(
 
 async function describe(database: Database, path: string): Promise<Description> {
   const schema = await parquetSchema(database, path)
-  if (schema.length > LIMITS.columns)
-    throw new SluiceError('limit', `It has more than the limit of ${counted(LIMITS.columns, 'column')}.`)
+  if (schema.length > LIMITS.columns) throw tooManyColumns()
   const types = schema.map(({ type }) => columnType(type))
   const texts = types.map((type, index) => cut(textForm(columnAt(index), type), 120))
   const [[[count]], sample, codecs, lossy] = await Promise.all([

@@ -1,8 +1,8 @@
 import { SluiceError } from '../../../contract/errors.ts'
 import { LIMITS } from '../../../contract/limits.ts'
 import { IntList } from '../../columns/int-list.ts'
+import { tooManyColumns } from '../../columns/limit.ts'
 import { sameBytes } from '../../text/search.ts'
-import { counted } from '../../text/words.ts'
 
 /** Elements `above` lead to the records. Those `beside` them, and all `ignored` within those, are not read. */
 export type Place = 'above' | 'beside' | 'ignored' | 'record' | 'inside'
@@ -99,8 +99,7 @@ export class Tree {
     if (parent.depth > LIMITS.nesting)
       throw new SluiceError('limit', `Its elements nest past the limit of ${LIMITS.nesting} levels.`)
     // Elements that only hold others are not columns, so the exact count is checked later.
-    if (this.recorded.length > 2 * LIMITS.columns)
-      throw new SluiceError('limit', `It has more than the limit of ${counted(LIMITS.columns, 'column')}.`)
+    if (this.recorded.length > 2 * LIMITS.columns) throw tooManyColumns()
     const node = new XmlNode(parent, name, this.placeOf(parent, name))
     parent.children.set(name, node)
     if (node.place === 'record') this.record = node
