@@ -1,3 +1,4 @@
+import type { ChecksApi } from './checks.ts'
 import type { Dataset, Member } from './dataset.ts'
 import type { Dump } from './dumps.ts'
 import type { Job } from './jobs.ts'
@@ -25,7 +26,7 @@ export interface WorkspaceUsage {
 }
 
 /** The engine, as the window sees it. Every call rejects with a `SluiceError`. */
-export interface Api {
+export interface Api extends ChecksApi {
   contents(path: string): Promise<Contents>
   /** The known dumps among files and folders, and those of the paths that hold anything else but index files. */
   dumps(paths: string[]): Promise<{ dumps: Dump[]; others: string[] }>

@@ -27,6 +27,13 @@ export interface ColumnType {
   listDepth?: number
 }
 
+export interface OddValue {
+  value: string
+  line: number
+  /** Set where several files are read. */
+  file?: string
+}
+
 export interface Column {
   /** The name that views, profiles and exports use. A rename changes it. */
   name: string
@@ -38,6 +45,10 @@ export interface Column {
   examples: string[]
   /** The spellings, such as `NA`, that were read as missing. */
   missingMarkers: string[]
+  /** Of a source of text: how many cells were empty (`''`) and how many held each marker, also if it stayed text. */
+  gaps?: [spelling: string, count: number][]
+  /** Of a text column that only a few different values keep from another type: where each first appears. */
+  oddValues?: OddValue[]
 }
 
 export function typeLabel({ kind, precision, scale, listDepth = 0 }: ColumnType): string {

@@ -1,3 +1,5 @@
+import type { OddValue } from './columns.ts'
+
 export type ErrorKind =
   | 'not-found'
   | 'unsupported'
@@ -17,7 +19,7 @@ export interface Misfits {
   /** The column's name in the source. */
   column: string
   count: number
-  examples: { value: string; line: number }[]
+  examples: OddValue[]
 }
 
 /** An error as plain data, so that it crosses threads and processes whole. */

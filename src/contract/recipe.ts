@@ -1,9 +1,17 @@
-/** A file, or one member of an archive. */
+/** Both ends are included, and may be as short as `2014`. With either, files that have no date are left out. */
+export interface DateRange {
+  from?: string
+  to?: string
+}
+
+/** A file, one member of an archive, or a category of a store. */
 export interface Source {
   path: string
   member?: string
   /** Further files that continue it, as a dump's parts do. Together they are one table. */
   parts?: string[]
+  /** With it, `path` is a store's folder. */
+  category?: DateRange & { name: string }
 }
 
 export const READ_AS = {
@@ -29,6 +37,12 @@ export interface ColumnOptions {
   missing?: string[]
   decimalMark?: '.' | ','
   dateOrder?: 'month-first' | 'day-first'
+  /** How its dates are spelled, such as `%d/%b/%Y:%H:%M:%S`. Values that differ are misfits. */
+  dateFormat?: string
+  /** The IANA zone of times that have no offset, which makes them instants. */
+  timeZone?: string
+  /** Keeps the column out of the table. */
+  leaveOut?: boolean
 }
 
 /** Whatever is left out is found by the probe. */
@@ -51,6 +65,10 @@ export interface ReadOptions {
   rowElement?: string
   /** For a MediaWiki export: keeps the length of each text, and not the text. */
   metadataOnly?: boolean
+  /** Adds `source_file`, with the name of each row's file. */
+  fileColumn?: boolean
+  /** Adds `file_date`, with the date in that name. */
+  fileDateColumn?: boolean
   /** By source name. */
   columns?: Record<string, ColumnOptions>
 }

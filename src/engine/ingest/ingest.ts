@@ -8,11 +8,16 @@ import type { Meter } from '../jobs/meter.ts'
 import { inlinePool, type Pool, threadPool } from '../threads/pool.ts'
 import { type Fingerprint, fingerprintOf, joinFingerprints } from '../workspace/fingerprint.ts'
 import { ingestText } from './ingest-text.ts'
-import type { Profiles, Table } from './table.ts'
+import type { Input, Profiles, Table } from './table.ts'
 import { isParquet } from './text-source.ts'
 
 export interface Ingest {
-  sources: Source[]
+  sources: Input[]
+  /**
+   * The folders of earlier tables of the same files, whose rows are taken over for files that have not changed.
+   * With it, even if it is empty, this table can serve so in its turn.
+   */
+  donors?: string[]
   options: ReadOptions
   /** An empty folder for the table's files. */
   folder: string

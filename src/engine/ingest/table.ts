@@ -3,10 +3,22 @@ import type { Dataset } from '../../contract/dataset.ts'
 import type { Source } from '../../contract/recipe.ts'
 import type { ColumnProfile } from '../../contract/view.ts'
 
-/** The files in a table's folder. The two listings exist only if they have something to list. */
+/** The files in a table's folder. The listings exist only if they have something to list. */
 export const DATA_FILE = 'data.parquet'
 export const REJECTS_FILE = 'rejects.csv'
 export const REPLACED_FILE = 'replaced.csv'
+/** Short rows: `file,line,row,text`, where `row` counts the file's kept rows from 0. */
+export const PADDED_FILE = 'padded.csv'
+/** So many of one file's short rows are listed. */
+export const MAX_LISTED_PADDED = 10_000
+
+/** One file to read. */
+export interface Input extends Source {
+  /** For listings, messages and the column of files. Made from the path if left out. */
+  name?: string
+  /** As `CatalogFile.date`. */
+  date?: string | null
+}
 
 /** What reading sources gives. */
 export interface Table extends Pick<

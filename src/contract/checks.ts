@@ -1,0 +1,2 @@
+/** The checks of a dataset, as the window sees them. */
+export type ChecksApi = object
