@@ -4,6 +4,7 @@ export type Theme = 'system' | 'light' | 'dark'
 export type Command =
   | 'open-files'
   | 'open-folder'
+  | 'add-store'
   | 'convert'
   | 'close-tab'
   | 'next-tab'
@@ -11,9 +12,11 @@ export type Command =
   | 'show-data'
   | 'show-schema'
   | 'show-profile'
+  | 'show-checks'
   | 'show-report'
   | 'compare-sites'
   | 'export-website'
+  | 'export-checks'
   | 'search'
   | 'add-filter'
   | 'go-to-row'
@@ -38,8 +41,8 @@ export interface DesktopCalls {
   /** Asks for a port to the engine, and for the paths that wait to be opened. */
   ready(): Promise<void>
   choosePaths(kind: 'files' | 'folder'): Promise<string[]>
-  /** The path always ends in `extension`. Null if the user cancels. */
-  chooseSaveTarget(stem: string, extension: string): Promise<SaveTarget | null>
+  /** The path always ends in `extension`. Null if the user cancels. The button reads Convert unless it is given a label. */
+  chooseSaveTarget(stem: string, extension: string, buttonLabel?: string): Promise<SaveTarget | null>
   /** The path for a folder that is yet to be made. Null if the user cancels. */
   chooseNewFolder(name: string): Promise<string | null>
   /** The script and the styles that the pages of an exported report load. */

@@ -60,7 +60,7 @@ export function startDesktop(): Desktop {
       firstReady.resolve()
     },
     choosePaths: (kind) => choosePaths(window, kind),
-    chooseSaveTarget: (stem, extension) => chooseSaveTarget(window, stem, extension),
+    chooseSaveTarget: (...request) => chooseSaveTarget(window, ...request),
     chooseNewFolder: (name) => chooseNewFolder(window, name),
     websiteAssets,
     showInFolder: async (path) => shell.showItemInFolder(normalize(path)),

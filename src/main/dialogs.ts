@@ -35,8 +35,9 @@ export async function chooseSaveTarget(
   window: BrowserWindow,
   stem: string,
   extension: string,
+  buttonLabel = 'Convert',
 ): Promise<SaveTarget | null> {
-  const filePath = await askWhereToSave(window, stem + extension, 'Convert')
+  const filePath = await askWhereToSave(window, stem + extension, buttonLabel)
   if (filePath === null) return null
   const path = filePath.toLowerCase().endsWith(extension) ? filePath : filePath + extension
   // Only the dialogs of macOS and Windows are sure to have asked, and only about the name as typed.

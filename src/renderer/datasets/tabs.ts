@@ -5,7 +5,13 @@ import type { Dataset } from '../../contract/dataset.ts'
 import type { Source } from '../../contract/recipe.ts'
 import type { View } from '../../contract/view.ts'
 
-export const SECTIONS = { data: 'Data', schema: 'Schema', profile: 'Profile', report: 'Report' } as const
+export const SECTIONS = {
+  data: 'Data',
+  schema: 'Schema',
+  profile: 'Profile',
+  checks: 'Checks',
+  report: 'Report',
+} as const
 export type Section = keyof typeof SECTIONS
 
 /** The id of the one tab that shows no dataset, but the comparison of sites. */
