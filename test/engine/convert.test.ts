@@ -1,6 +1,6 @@
 import { execFileSync } from 'node:child_process'
 import { existsSync, readdirSync, readFileSync, symlinkSync, writeFileSync } from 'node:fs'
-import { dirname, join } from 'node:path'
+import { dirname, join, relative } from 'node:path'
 import { parse } from 'csv-parse/sync'
 import { expect, test } from 'vitest'
 import { convert } from '../../src/engine/export/convert.ts'
@@ -155,15 +155,15 @@ test('a table with no rows is still a whole file', async () => {
   expect(texts).toEqual(['a,b\n', '[\n]\n', ''])
 })
 
-test('Parquet files merge by name, unless that would mean casting', async () => {
+test('Parquet files merge by name, and keep every digit', async () => {
   const [first, second, third] = await Promise.all(
     ['a,b\n9007199254740993,x\n', 'c,a\ntrue,2\n', 'a,b\n1.5,y\n'].map(async (csv) => (await read(csv)).path),
   )
   expect(readFileSync((await run([first, second], { format: 'csv' })).path, 'utf8')).toBe(
     'a,b,c\n9007199254740993,x,\n2,,true\n',
   )
-  expect((await failureOf(run([first, third], { format: 'csv' }))).message).toContain(
-    'The column a is DOUBLE',
+  expect(readFileSync((await run([first, third], { format: 'csv' })).path, 'utf8')).toBe(
+    'a,b\n9007199254740993.0,x\n1.5,y\n',
   )
 })
 
@@ -177,7 +177,9 @@ test('a Parquet merge takes an empty column, and lists what each file set aside'
     { read: { columns: { a: { readAs: 'integer', misfits: 'set-aside' } } } },
   )
   expect(readFileSync(path, 'utf8')).toBe('a,b\n1,\n2,v\n')
-  expect(parse(readFileSync(rejectsPath), { columns: true }).map(({ text }) => text)).toEqual(['0,x', '0,y'])
+  expect(parse(readFileSync(rejectsPath), { columns: true }).map(({ file, line }) => [file, line])).toEqual(
+    paths.slice(1).map((path) => [relative(dirname(dirname(path)), path), '1']),
+  )
 })
 
 test('floats within nested values are JSON too, and a marker changes no other text', async () => {

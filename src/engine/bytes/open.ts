@@ -7,7 +7,7 @@ import { membersAmong, withoutDotFolder } from './archives/members.ts'
 import { sevenZip } from './archives/seven-zip.ts'
 import { tar } from './archives/tar.ts'
 import { zip } from './archives/zip.ts'
-import { decoded } from './codecs/codec.ts'
+import { type Codec, decoded } from './codecs/codec.ts'
 import { recogniseCodec } from './codecs/recognise.ts'
 import { memberLabel, unsupported } from './faults.ts'
 import { openFile } from './file.ts'
@@ -27,15 +27,21 @@ interface Unwrapped {
   archive?: Archive
 }
 
+/** The archive or codec that some bytes start as. */
+export function outerLayerOf(bytes: Buffer): Archive | Codec | undefined {
+  const head = bytes.subarray(0, HEAD_BYTES)
+  return ARCHIVES.find((candidate) => candidate.recognise(head)) ?? recogniseCodec(head)
+}
+
 /** Takes off codecs until something else shows. */
 function unwrap(outer: OpenSource, name: string, pool: Pool): Promise<Unwrapped> {
   return closingOnFailure(outer, async () => {
     const [head, stream] = await peek(outer, HEAD_BYTES)
-    const archive = ARCHIVES.find((candidate) => candidate.recognise(head))
+    const layer = outerLayerOf(head)
+    const [archive, codec] = layer && 'entries' in layer ? [layer] : [undefined, layer]
     if (archive?.seeks && stream.compression.length > 0) {
       throw unsupported(name, `a ${archive.name} archive inside ${stream.compression.join(' and ')}`)
     }
-    const codec = archive ? undefined : recogniseCodec(head)
     if (!codec) return { stream, archive }
     if (stream.compression.length >= MAX_LAYERS) {
       throw new SluiceError(

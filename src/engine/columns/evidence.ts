@@ -1,3 +1,4 @@
+import type { OddValue } from '../../contract/columns.ts'
 import type { ColumnOptions } from '../../contract/recipe.ts'
 import type { Reading } from './readings.ts'
 
@@ -5,10 +6,9 @@ import type { Reading } from './readings.ts'
 export const MAX_ODD_VALUES = 8
 export const MAX_EXAMPLES = 5
 
-export interface OddValue {
-  value: string
-  /** Of its first appearance. */
-  line: number
+/** Such as `line 12`, or `line 12 of a.csv`. */
+export function placeOf({ line, file }: OddValue): string {
+  return `line ${line.toLocaleString('en-US')}${file ? ` of ${file}` : ''}`
 }
 
 /** How a column's values fit one reading. */
@@ -29,12 +29,14 @@ export interface Evidence {
   /** Cells of empty text, or only spaces. */
   blanks: number
   markers: string[]
+  /** How many cells hold each marker, and under `''` how many are absent or blank. */
+  gaps: Record<string, number>
   fits: Partial<Record<Reading, Fit>>
   examples: string[]
 }
 
 export const RULED_OUT: Fit = { misfits: Infinity, odd: [], traits: 0, wholeDigits: 0, scale: 0 }
-export const NO_EVIDENCE: Evidence = { values: 0, blanks: 0, markers: [], fits: {}, examples: [] }
+export const NO_EVIDENCE: Evidence = { values: 0, blanks: 0, markers: [], gaps: {}, fits: {}, examples: [] }
 
 function mergeFits(first: Fit, second: Fit, options: ColumnOptions): Fit {
   const odd = [
@@ -57,7 +59,10 @@ export function mergeEvidence(first: Evidence, second: Evidence, options: Column
   for (const [reading, fit] of Object.entries(second.fits) as [Reading, Fit][]) {
     fits[reading] = fits[reading] ? mergeFits(fits[reading], fit, options) : fit
   }
+  const gaps = { ...first.gaps }
+  for (const spelling in second.gaps) gaps[spelling] = (gaps[spelling] ?? 0) + second.gaps[spelling]
   return {
+    gaps,
     values: first.values + second.values,
     blanks: first.blanks + second.blanks,
     markers: [...new Set([...first.markers, ...second.markers])],

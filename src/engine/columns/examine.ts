@@ -18,6 +18,8 @@ export interface Parsed {
   fit: Fit
   /** 1 where the entry has a value under this reading. */
   present: Uint8Array
+  /** Of each entry that is not blank, or `MISFIT`. */
+  traits: Int32Array
   numbers: Float64Array
   nanoseconds: Int32Array
 }
@@ -64,10 +66,11 @@ function findContent(values: Values, wantExamples: boolean): Examined {
   const { bytes, count, cells } = values
   const starts = zeros(Int32Array, count)
   const ends = zeros(Int32Array, count)
-  const markers = new Set<string>()
+  const gaps: Evidence['gaps'] = {}
   const examples = new Set<string>()
   let filled = cells.count
   let blanks = 0
+  let absent = 0
   for (let entry = 0; entry < count; entry++) {
     const length = values.lengths[entry]
     let start = length < 0 ? 0 : values.starts[entry]
@@ -85,11 +88,16 @@ function findContent(values: Values, wantExamples: boolean): Examined {
       if (wantExamples && examples.size < MAX_EXAMPLES) examples.add(valueText(values, entry, EXAMPLE_BYTES))
       continue
     }
-    filled -= cells.weightOf(entry)
-    if (marker) markers.add(marker)
-    else if (length >= 0) blanks += cells.weightOf(entry)
+    const weight = cells.weightOf(entry)
+    filled -= weight
+    if (marker) gaps[marker] = (gaps[marker] ?? 0) + weight
+    else if (length >= 0) blanks += weight
+    // What the user called missing is no gap in the file.
+    else if (cells.lengths[entry] === 0) absent += weight
   }
-  const evidence = { values: filled, blanks, markers: [...markers], fits: {}, examples: [...examples] }
+  const markers = Object.keys(gaps)
+  if (blanks + absent > 0) gaps[''] = blanks + absent
+  const evidence = { values: filled, blanks, markers, gaps, fits: {}, examples: [...examples] }
   return { evidence, parsed: {}, starts, ends }
 }
 
@@ -98,17 +106,32 @@ function hasDot(bytes: Buffer, start: number, end: number): boolean {
   return false
 }
 
+/** Gives the traits of an entry, from `start` to `end`, or `MISFIT`. Its value is left in `parsed`. */
+export function entryReader(
+  { bytes, quoted }: Values,
+  reading: Reading,
+  { options, dotIsDecimal }: Circumstances,
+): (entry: number, start: number, end: number) => number {
+  const parse = parserFor(reading, options)
+  const forbidden = forbiddenTraits(options)
+  const refuseBareDots = reading === ',' && dotIsDecimal && !options.decimalMark
+  return (entry, start, end) => {
+    const traits =
+      refuseBareDots && !quoted[entry] && hasDot(bytes, start, end) ? MISFIT : parse(bytes, start, end)
+    return traits & forbidden ? MISFIT : traits
+  }
+}
+
 function tryReading(
   values: Values,
   { starts, ends }: Examined,
   reading: Reading,
   circumstances: Circumstances,
 ): Parsed | undefined {
-  const { options, known, dotIsDecimal, lineOf } = circumstances
-  const { bytes, count, cells, quoted } = values
-  const parse = parserFor(reading, options)
-  const forbidden = forbiddenTraits(options)
-  const refuseBareDots = reading === ',' && dotIsDecimal && !options.decimalMark
+  const { options, known, lineOf } = circumstances
+  const { count, cells } = values
+  const read = entryReader(values, reading, circumstances)
+  const traitsOf = unfilled(Int32Array, count)
   const present = zeros(Uint8Array, count)
   const numbers = unfilled(Float64Array, count)
   const nanoseconds = unfilled(Int32Array, count)
@@ -122,9 +145,8 @@ function tryReading(
     const start = starts[entry]
     const end = ends[entry]
     if (start === end) continue
-    const traits =
-      refuseBareDots && !quoted[entry] && hasDot(bytes, start, end) ? MISFIT : parse(bytes, start, end)
-    if (traits === MISFIT || traits & forbidden) {
+    const traits = (traitsOf[entry] = read(entry, start, end))
+    if (traits === MISFIT) {
       hasMisfits = true
       if (odd.size > MAX_ODD_VALUES) continue
       const text = valueText(values, entry, MAX_SHOWN_BYTES)
@@ -152,6 +174,7 @@ function tryReading(
   return {
     fit: { misfits, odd: oddValues, traits: allTraits, wholeDigits, scale },
     present,
+    traits: traitsOf,
     numbers,
     nanoseconds,
   }

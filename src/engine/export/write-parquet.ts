@@ -1,25 +1,20 @@
 import { statSync } from 'node:fs'
-import type { Output } from '../../contract/recipe.ts'
+import type { OutputCodec } from '../../contract/recipe.ts'
 import type { Meter } from '../jobs/meter.ts'
 import type { Database } from '../query/database.ts'
-import { quoteName, quoteText } from '../query/sql.ts'
-import type { Selected } from './write.ts'
+import { quoteText } from '../query/sql.ts'
 
 const PROGRESS_EVERY_MS = 100
 
-/** Gives the number of rows. */
-export function writeParquet(
+/** Writes a query's rows, of which about `rowCount` are expected. Gives their number. */
+export function copyToParquet(
   database: Database,
-  tables: Selected[],
-  { codec }: Output,
+  query: string,
+  rowCount: number,
+  codec: OutputCodec,
   path: string,
   meter: Meter,
 ): Promise<number> {
-  const selects = tables.map(
-    ({ columns, from }) =>
-      `SELECT ${columns.map(({ name, value }) => `${value} AS ${quoteName(name)}`).join(', ')} FROM ${from}`,
-  )
-  const rowCount = tables.reduce((sum, table) => sum + table.rowCount, 0)
   // A limit in bytes keeps row groups of long text within memory. The file is staged under a name of our own already.
   const options = `FORMAT parquet, COMPRESSION ${codec === 'none' ? 'uncompressed' : codec}, ROW_GROUP_SIZE_BYTES '32MB', PRESERVE_ORDER true, USE_TMP_FILE false`
   return database.use(async (connection) => {
@@ -39,11 +34,10 @@ export function writeParquet(
       ;[bytes, rows] = [nowBytes, nowRows]
     }, PROGRESS_EVERY_MS)
     try {
-      return (
-        await connection.run(`COPY (${selects.join(' UNION ALL ')}) TO ${quoteText(path)} (${options})`)
-      ).rowsChanged
+      return (await connection.run(`COPY (${query}) TO ${quoteText(path)} (${options})`)).rowsChanged
     } finally {
       clearInterval(timer)
+      await connection.run('RESET preserve_insertion_order')
     }
   })
 }

@@ -22,10 +22,7 @@ const CODECS = {
   zstd: () => createZstdCompress(PIECE),
 }
 
-async function slicesOf(
-  database: Database,
-  table: Selected,
-): Promise<{ table: Selected; from: number; to: number }[]> {
+async function slicesOf(database: Database, table: Selected): Promise<{ from: number; to: number }[]> {
   const groups = await database.rows(
     `SELECT any_value(row_group_num_rows), sum(total_uncompressed_size) FROM parquet_metadata(${quotePath(table.path)}) GROUP BY row_group_id ORDER BY row_group_id`,
   )
@@ -39,19 +36,19 @@ async function slicesOf(
       (index < groups.length - 1 && (to - from) * table.columns.length < SLICE_CELLS && bytes < SLICE_BYTES)
     )
       continue
-    slices.push({ table, from, to })
+    slices.push({ from, to })
     ;[from, bytes] = [to, 0]
   }
   return slices
 }
 
 /**
- * Writes slices of the tables side by side, each on one thread, and joins them. DuckDB could use its own threads, but
+ * Writes slices of the table side by side, each on one thread, and joins them. DuckDB could use its own threads, but
  * to keep the order it then holds whole row groups as text, and runs out of memory. Gives the number of rows.
  */
 export async function writeText(
   database: Database,
-  tables: Selected[],
+  table: Selected,
   output: Output,
   path: string,
   folder: string,
@@ -60,13 +57,13 @@ export async function writeText(
   await database.rows('SET threads = 1')
   const format = lineFormat(
     output,
-    tables[0].columns.map(({ name }) => name),
+    table.columns.map(({ name }) => name),
   )
-  const slices = (await Promise.all(tables.map((table) => slicesOf(database, table)))).flat()
+  const slices = await slicesOf(database, table)
   const rowCount = slices.reduce((sum, { from, to }) => sum + to - from, 0)
 
   async function writeSlice(index: number): Promise<{ part: string; rows: number }> {
-    const { table, from, to } = slices[index]
+    const { from, to } = slices[index]
     const part = join(folder, `slice-${index}`)
     const line = format.line(table.columns, index === 0 ? `${ROW} = ${from}` : 'false')
     const lines = `SELECT ${line} FROM ${table.from} WHERE ${ROW} >= ${from} AND ${ROW} < ${to}`

@@ -4,6 +4,7 @@ import type { Codec } from '../bytes/codecs/codec.ts'
 import type { Cells } from '../columns/cells.ts'
 import type { IntList } from '../columns/int-list.ts'
 import type { RawText, Unescape } from '../columns/values.ts'
+import type { Encoding } from '../text/encoding.ts'
 import type { Padded } from '../text/search.ts'
 
 /** The start of a source. */
@@ -18,6 +19,8 @@ export interface Earlier {
   keys: string[]
   /** By root element. */
   recordPaths: Map<string, string>
+  /** The encoding of those that are not Unicode. */
+  codePage?: Encoding
 }
 
 /** Ends the record path of XML that holds no record to name. */
@@ -29,6 +32,8 @@ export interface Probe<Plan> {
   /** All that scanning needs to know, as plain data. */
   plan: Plan
   settings: Layout['settings']
+  /** The columns, where the start of a file names them all. */
+  keys?: string[]
   recordPaths?: string[]
   dump?: Layout['dump']
   /** The names of columns that are text whatever they hold, unless the user says otherwise. */
@@ -77,6 +82,8 @@ export interface Scan {
   rowStarts: IntList
   rowEnds: IntList
   setAside: { start: number; end: number; reason: string }[]
+  /** The rows that were too short. */
+  padded?: number[]
   remarks: Map<string, Remark>
   /** Includes the request's. */
   repeated: Set<string>

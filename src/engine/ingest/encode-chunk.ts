@@ -5,6 +5,7 @@ import { copyInto } from '../bytes/reading.ts'
 import { temporarily } from '../columns/arena.ts'
 import { decide } from '../columns/decide.ts'
 import { type Evidence, mergeEvidence, NO_EVIDENCE } from '../columns/evidence.ts'
+import { kindsOfParts } from '../columns/kinds-of-parts.ts'
 import type { Reading } from '../columns/readings.ts'
 import { typeEntries } from '../columns/typed.ts'
 import { valueText } from '../columns/values.ts'
@@ -20,7 +21,8 @@ import type { Remark, Scan, ScannedColumn } from '../formats/text-format.ts'
 import { countEntries, type ValueCounts } from '../profile/tally.ts'
 import { explainDecoding } from '../text/encoding.ts'
 import { shortened } from '../text/words.ts'
-import { type ChunkRequest, rowsOfCells, ScannedChunk } from './scanned-chunk.ts'
+import { type Part, partsOfChunk, rowBounds, runsAcross } from './parts.ts'
+import { type ChunkRequest, type ExaminedColumn, rowsOfCells, ScannedChunk } from './scanned-chunk.ts'
 
 /** How one column of one row group was written, to be held against the final decision. */
 export interface Encoded {
@@ -43,7 +45,13 @@ export interface ColumnResult {
 /** Line numbers count from 0, at the chunk's start. */
 export interface ChunkResult extends Pick<Scan, 'consumed' | 'full' | 'lineCount' | 'state' | 'repeated'> {
   group: EncodedGroup
+  /** Also those that only other chunks have. */
   columns: Map<string, ColumnResult>
+  /** Its own columns, in its order. */
+  keys: string[]
+  parts: Part[]
+  /** Whether a row joins two parts, which spoils the result. */
+  runsAcross: boolean
   setAside: Omit<SetAsideRow, 'file'>[]
   /** Values that an override made missing. */
   replaced: { line: number; column: string; value: string }[]
@@ -52,6 +60,8 @@ export interface ChunkResult extends Pick<Scan, 'consumed' | 'full' | 'lineCount
 
 export interface EncodeRequest extends ChunkRequest {
   countValues: boolean
+  /** Where each file starts, in a chunk of several. */
+  partStarts?: number[]
   /** Shared memory for the row group, which nearly always fits it. */
   room: Uint8Array
 }
@@ -76,7 +86,7 @@ function settleMisfits(chunk: ScannedChunk): ChunkResult['replaced'] {
   const overridden = (policy: ColumnOptions['misfits']) =>
     chunk.scan.columns.flatMap((column) => {
       const { name, options } = chunk.names.get(column.key)!
-      if (!options.readAs || options.misfits !== policy) return []
+      if (!options.readAs || options.leaveOut || options.misfits !== policy) return []
       const type = READ_AS[options.readAs].toLowerCase()
       return temporarily(() => findMisfits(chunk, column)).map((misfit) => ({ ...misfit, name, type }))
     })
@@ -103,10 +113,12 @@ function encodeOne(
   key: string,
   scanned: ScannedColumn | undefined,
   { format, known, countValues }: EncodeRequest,
+  onExamined: (column: ExaminedColumn) => void,
 ): [ColumnResult, ColumnChunk] {
   const { options } = chunk.names.get(key)!
   const lists = TEXT_FORMATS[format].listsAround(key, chunk.scan.repeated)
-  const column = scanned && chunk.examine(scanned)
+  // Even pages that the footer does not list would leave its values in the file.
+  const column = scanned && !options.leaveOut ? chunk.examine(scanned) : undefined
   const evidence = column?.examined.evidence ?? NO_EVIDENCE
   const decision = decide(mergeEvidence(known.evidence.get(key) ?? NO_EVIDENCE, evidence, options), options)
   const { type, reading } = decision
@@ -115,6 +127,7 @@ function encodeOne(
     const result = { encoded, evidence, varied: known.varied.has(key), counts: { keys: [], weights: [] } }
     return [result, missingChunk(chunk.scan.rowStarts.length, lists.length)]
   }
+  onExamined(column)
   const { cells, values, examined } = column
   const typed = typeEntries(values, examined, decision, options)
   const varied = !cells.codes || cells.entryCount > Math.max(ENTRIES_TO_JUDGE_VARIETY, cells.count * 0.3)
@@ -137,13 +150,26 @@ function encode(request: EncodeRequest): ChunkResult {
   const scanned = new Map(scan.columns.map((column) => [column.key, column]))
   const columns = new Map<string, ColumnResult>()
   const chunks = new Map<string, ChunkFacts>()
-  const parts: Uint8Array[] = []
+  const pages: Uint8Array[] = []
+  const { partStarts = [0] } = request
+  const bounds = rowBounds(scan, partStarts)
+  const parts = partsOfChunk(chunk, partStarts, bounds)
+  const kinds = new Map<string, ColumnType['kind'][]>()
 
   for (const key of chunk.names.keys()) {
-    const [result, written] = temporarily(() => encodeOne(chunk, key, scanned.get(key), request))
-    parts.push(...written.parts)
+    const noteKinds = ({ values, examined, circumstances, lists }: ExaminedColumn): void => {
+      if (parts.length > 1 && lists.length === 0)
+        kinds.set(key, kindsOfParts(values, examined, circumstances, bounds))
+    }
+    const [result, written] = temporarily(() => encodeOne(chunk, key, scanned.get(key), request, noteKinds))
+    pages.push(...written.parts)
     chunks.set(key, written.facts)
     columns.set(key, result)
+  }
+  const keys = [...scanned.keys()]
+  if (parts.length > 1) {
+    for (const [index, part] of parts.entries())
+      part.kinds = new Map(keys.map((key) => [key, kinds.get(key)?.[index] ?? 'empty']))
   }
 
   const { consumed, full, lineCount, state, repeated } = scan
@@ -156,8 +182,11 @@ function encode(request: EncodeRequest): ChunkResult {
     [...scan.remarks].map(([kind, { count, places }]) => [kind, { count, places: places.map(lineAt) }]),
   )
   return {
-    group: { rowCount, chunks, bytes: joined(parts, request.room) },
+    group: { rowCount, chunks, bytes: joined(pages, request.room) },
     columns,
+    keys,
+    parts,
+    runsAcross: runsAcross(scan, partStarts, bounds),
     setAside,
     replaced,
     remarks,

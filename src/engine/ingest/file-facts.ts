@@ -2,6 +2,8 @@ import { existsSync } from 'node:fs'
 import { readFile, writeFile } from 'node:fs/promises'
 import { join } from 'node:path'
 import type { ColumnType } from '../../contract/columns.ts'
+import type { FinalColumn } from './findings.ts'
+import type { FileRecord, InputFile, Lot } from './lot.ts'
 import type { StoredTable } from './table.ts'
 
 const FILE_FACTS = 'files.json'
@@ -21,6 +23,42 @@ export interface FileFacts {
     setAside: number
     padded: number
   }[]
+}
+
+/** Lists each schema once. */
+export function listSchemas(
+  files: (Omit<FileFacts['files'][0], 'schema'> & { schema: FileSchema })[],
+): FileFacts {
+  const places = new Map<string, number>()
+  const schemas: FileSchema[] = []
+  function placeOf(schema: FileSchema): number {
+    const key = JSON.stringify(schema)
+    if (!places.has(key)) places.set(key, schemas.push(schema) - 1)
+    return places.get(key)!
+  }
+  return { schemas, files: files.map((file) => ({ ...file, schema: placeOf(file.schema) })) }
+}
+
+export function factsOf(files: InputFile[], lots: Lot[], columns: FinalColumn[]): FileFacts {
+  const byKey = new Map(columns.map(({ key, column }) => [key, column]))
+  function schemaOf({ kinds, reading }: FileRecord): FileSchema {
+    // XML's columns come in the order in which its records happen to show them.
+    const keys = reading?.layout.format === 'xml' ? byKey.keys() : kinds.keys()
+    return [...keys].flatMap((key) => {
+      const [column, kind] = [byKey.get(key), kinds.get(key)]
+      return column && kind
+        ? { sourceName: column.sourceName, type: { kind, listDepth: column.type.listDepth } }
+        : []
+    })
+  }
+  return listSchemas(
+    lots
+      .flatMap((lot) => lot.files)
+      .map((record, place) => {
+        const { name, kept, setAside, padded } = record
+        return { name, date: files[place].date, schema: schemaOf(record), kept, setAside, padded }
+      }),
+  )
 }
 
 export function writeFileFacts(folder: string, facts: FileFacts): Promise<void> {

@@ -1,9 +1,9 @@
 import { isDeepStrictEqual } from 'node:util'
-import type { Column } from '../../contract/columns.ts'
+import type { Column, OddValue } from '../../contract/columns.ts'
 import type { Notice } from '../../contract/dataset.ts'
 
 import type { ColumnOptions, ReadOptions } from '../../contract/recipe.ts'
-import { decide, type Decision } from '../columns/decide.ts'
+import { decide, type Decision, nearMiss } from '../columns/decide.ts'
 import { type Evidence, mergeEvidence, NO_EVIDENCE } from '../columns/evidence.ts'
 import { columnNotices } from '../columns/notices.ts'
 import { BY_CONVENTION } from '../columns/traits.ts'
@@ -27,11 +27,15 @@ export interface Written extends Encoded {
   holds: 'nothing' | 'text-only' | 'values' | 'values-by-convention'
 }
 
-export function writtenAs({ encoded, evidence }: ColumnResult): Written {
+function writtenAs({ encoded, evidence }: ColumnResult): Written {
   if (evidence.values === 0)
     return { ...encoded, holds: evidence.blanks > 0 || evidence.markers.length > 0 ? 'text-only' : 'nothing' }
   const byConvention = encoded.reading && evidence.fits[encoded.reading]!.traits & BY_CONVENTION
   return { ...encoded, holds: byConvention ? 'values-by-convention' : 'values' }
+}
+
+export function writtenOf({ columns }: ChunkResult): Map<string, Written> {
+  return new Map([...columns].map(([key, column]) => [key, writtenAs(column)]))
 }
 
 /** Whether writing the column again, as it was finally decided, would give the same values. */
@@ -48,18 +52,36 @@ export function emptyKnowledge(keys: string[] = []): Knowledge {
   return { evidence: new Map(keys.map((key) => [key, NO_EVIDENCE])), repeated: new Set(), varied: new Set() }
 }
 
-/** `firstLine` is the number of the chunk's first line. */
+/** `options` go by key. */
+export function mergeKnowledge(
+  known: Knowledge,
+  more: Pick<Knowledge, 'evidence' | 'repeated'>,
+  options: Map<string, ColumnOptions>,
+): void {
+  for (const path of more.repeated) known.repeated.add(path)
+  for (const [key, evidence] of more.evidence)
+    known.evidence.set(
+      key,
+      mergeEvidence(known.evidence.get(key) ?? NO_EVIDENCE, evidence, options.get(key) ?? {}),
+    )
+}
+
+/** Adds what a chunk showed to what is known of the table, and of its own lot. `locate` places a line of the chunk. */
 export function learn(
   known: Knowledge,
-  result: Pick<ChunkResult, 'columns' | 'repeated'>,
-  firstLine: number,
+  ofLot: Knowledge,
+  { columns, keys, repeated }: ChunkResult,
+  locate: (line: number) => Omit<OddValue, 'value'>,
 ): void {
-  for (const path of result.repeated) known.repeated.add(path)
-  for (const [key, { evidence, encoded, varied }] of result.columns) {
+  const evidence = new Map(keys.map((key) => [key, columns.get(key)!.evidence]))
+  const options = new Map(keys.map((key) => [key, columns.get(key)!.encoded.options]))
+  for (const { fits } of evidence.values()) {
     // Two readings may share one fit.
-    for (const { odd } of new Set(Object.values(evidence.fits)))
-      for (const value of odd) value.line += firstLine
-    known.evidence.set(key, mergeEvidence(known.evidence.get(key) ?? NO_EVIDENCE, evidence, encoded.options))
+    for (const { odd } of new Set(Object.values(fits)))
+      for (const value of odd) Object.assign(value, locate(value.line))
+  }
+  for (const knowledge of [known, ofLot]) mergeKnowledge(knowledge, { evidence, repeated }, options)
+  for (const [key, { varied }] of columns) {
     if (varied) known.varied.add(key)
     else known.varied.delete(key)
   }
@@ -79,7 +101,13 @@ export function finalColumns(known: Knowledge, format: TextFormatName, options: 
   const lastFilled = named.findLastIndex(([key]) => holdsSomething(key))
   return named.flatMap(([key, { name, optional, options: chosen }], index) => {
     // A delimited file's empty column is only dropped from the end, so that the others keep their places.
-    if (optional && !holdsSomething(key) && (format !== 'delimited' || index > lastFilled)) return []
+    if (
+      optional &&
+      !chosen.leaveOut &&
+      !holdsSomething(key) &&
+      (format !== 'delimited' || index > lastFilled)
+    )
+      return []
     const evidence = known.evidence.get(key)!
     const decision = decide(evidence, chosen)
     const lists = TEXT_FORMATS[format].listsAround(key, known.repeated)
@@ -92,6 +120,8 @@ export function finalColumns(known: Knowledge, format: TextFormatName, options: 
       missingMarkers: [
         ...new Set([...(decision.type.kind === 'text' ? [] : evidence.markers), ...(chosen.missing ?? [])]),
       ],
+      gaps: Object.entries(evidence.gaps),
+      oddValues: decision.type.kind === 'text' ? nearMiss(evidence, chosen)?.fit.odd : undefined,
     }
     return [{ key, column, decision, lists: lists.join(' '), options: chosen, evidence }]
   })

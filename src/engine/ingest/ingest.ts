@@ -1,15 +1,15 @@
 import type { Preview } from '../../contract/dataset.ts'
-import { SluiceError } from '../../contract/errors.ts'
-import type { ReadOptions, Source } from '../../contract/recipe.ts'
+import type { ReadOptions } from '../../contract/recipe.ts'
 import { openSource } from '../bytes/open.ts'
-import { closingOnFailure, peek, take } from '../bytes/reading.ts'
-
+import { closingOnFailure, peek } from '../bytes/reading.ts'
 import type { Meter } from '../jobs/meter.ts'
 import { inlinePool, type Pool, threadPool } from '../threads/pool.ts'
-import { type Fingerprint, fingerprintOf, joinFingerprints } from '../workspace/fingerprint.ts'
-import { ingestText } from './ingest-text.ts'
+import { type Fingerprint, joinFingerprints } from '../workspace/fingerprint.ts'
+import { ingestText, type TextIngest } from './ingest-text.ts'
+import { inputFiles, refuseIfChanged } from './input-files.ts'
+import { FILE_COST_BYTES } from './steps.ts'
 import type { Input, Profiles, Table } from './table.ts'
-import { isParquet } from './text-source.ts'
+import { isParquet, PARQUET_SIGNATURE_BYTES } from './text-source.ts'
 
 export interface Ingest {
   sources: Input[]
@@ -41,48 +41,38 @@ export interface Ingested {
 const SMALL_BYTES = 8 << 20
 /** What a small packed file might hold. */
 const LIKELY_PACKING = 8
-const SIGNATURE_BYTES = 12
-
-export async function isParquetSource(source: Source): Promise<boolean> {
-  const stream = await openSource(source, inlinePool)
-  return isParquet(await take(stream, SIGNATURE_BYTES).finally(() => stream.close()))
-}
 
 /** Reads sources into one table. */
-export async function ingest(job: Ingest): Promise<Ingested> {
-  const fingerprints = (): Promise<Fingerprint[]> =>
-    Promise.all(job.sources.map(({ path }) => fingerprintOf(path)))
-  const before = await fingerprints()
-  const sizes = before.map(({ size }) => size)
-  const fingerprint = joinFingerprints(before)
-  const sourceBytes = fingerprint.size
+export async function ingest({ sources, ...job }: Ingest): Promise<Ingested> {
+  const files = await inputFiles(sources)
+  const fingerprint = joinFingerprints(files)
+  const work = fingerprint.size + (files.length - 1) * FILE_COST_BYTES
   // Between these sizes only a packed source needs threads, and starts them by using them.
   const pool =
     job.pool ??
-    (sourceBytes * LIKELY_PACKING < SMALL_BYTES
-      ? inlinePool
-      : threadPool(undefined, sourceBytes >= SMALL_BYTES))
-  const refuseIfChanged = async (): Promise<void> => {
-    const changed = (await fingerprints()).findIndex(({ stamp }, index) => stamp !== before[index].stamp)
-    if (changed < 0) return
-    throw new SluiceError('changed', `${job.sources[changed].path} changed while it was read.`, {
-      advice: 'Wait until it is fully written, then open it again.',
-    })
-  }
+    (work * LIKELY_PACKING < SMALL_BYTES ? inlinePool : threadPool(undefined, work >= SMALL_BYTES))
   try {
-    const raw = await openSource(job.sources[0], pool)
-    const [start, opened] = await closingOnFailure(raw, () => peek(raw, SIGNATURE_BYTES))
-    const isSmall = opened.compression.length === 0 && sourceBytes < SMALL_BYTES
-    const reading = { ...job, pool: isSmall ? (job.pool ?? inlinePool) : pool, sizes }
+    const first = files.find(({ size }) => size > 0) ?? files[0]
+    const raw = await openSource(first.source, pool)
+    const [start, opened] = await closingOnFailure(raw, () => peek(raw, PARQUET_SIGNATURE_BYTES))
+    if (first !== files[0]) await opened.close()
+    const isSmall = opened.compression.length === 0 && work < SMALL_BYTES
+    const reading: TextIngest = {
+      ...job,
+      files,
+      isMerge: files.length > 1 || job.donors !== undefined,
+      opened: first === files[0] ? opened : undefined,
+      pool: isSmall ? (job.pool ?? inlinePool) : pool,
+    }
     const { table, profiles } = await (isParquet(start)
-      ? (await import('./ingest-parquet.ts')).ingestParquet(reading, opened)
-      : ingestText({ ...reading, opened }))
+      ? (await import('./ingest-parquet.ts')).ingestParquet(reading)
+      : ingestText(reading))
     // One member is not the whole archive.
-    const memberBytes = job.sources.length === 1 && job.sources[0].member ? opened.size : null
-    return { table: { ...table, sourceBytes: memberBytes ?? sourceBytes }, profiles, fingerprint }
+    const memberBytes = files.length === 1 && first.source.member ? opened.size : null
+    return { table: { ...table, sourceBytes: memberBytes ?? fingerprint.size }, profiles, fingerprint }
   } finally {
     if (!job.pool) await pool.close()
     // Also after a failure, since a change would be its real cause.
-    await refuseIfChanged()
+    await refuseIfChanged(files)
   }
 }

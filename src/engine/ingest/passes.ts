@@ -2,7 +2,7 @@ import { SluiceError } from '../../contract/errors.ts'
 import { LIMITS } from '../../contract/limits.ts'
 import type { ReadOptions } from '../../contract/recipe.ts'
 import { TEXT_FORMATS } from '../formats/table.ts'
-import { findEncoding, isScannable, UTF8 } from '../text/encoding.ts'
+import { type Encoding, findEncoding, isScannable, UTF8 } from '../text/encoding.ts'
 import { countByte } from '../text/search.ts'
 import type { Pool } from '../threads/pool.ts'
 import { chunkRequest } from './chunk-request.ts'
@@ -20,6 +20,8 @@ export interface Pass {
   /** The caller keeps it current as results arrive. */
   known: Knowledge
   countValues: boolean
+  isMerge: boolean
+  codePage?: Encoding
   /** Overrides the size that suits the source. */
   chunkBytes?: number
 }
@@ -64,6 +66,7 @@ function start(pass: Pass, chunk: Chunk, state: string, known: Knowledge = pass.
   const result = pass.pool.run('encodeChunk', {
     ...chunkRequest(pass.source, { ...chunk, state }, pass.options, known),
     countValues: pass.countValues,
+    isOneOfMany: pass.isMerge,
     room: roomBeside(chunk.bytes),
   })
   // A result that is found to be based on a wrong cut is never awaited.
@@ -71,11 +74,11 @@ function start(pass: Pass, chunk: Chunk, state: string, known: Knowledge = pass.
   return result
 }
 
-async function settleEncoding(source: TextSource, chunk: Chunk): Promise<void> {
+async function settleEncoding({ source, codePage }: Pass, chunk: Chunk): Promise<void> {
   if (source.encoding) return
   // A chunk that found no record boundary may end inside a character.
   const endsCleanly = chunk.isLast || chunk.bytes.at(-1)! < 0x80
-  source.encoding = (await findEncoding(chunk.bytes, endsCleanly)) ?? (endsCleanly ? null : UTF8)
+  source.encoding = (await findEncoding(chunk.bytes, endsCleanly, codePage)) ?? (endsCleanly ? null : UTF8)
   // Such text has to be decoded before it is scanned.
   if (source.encoding && !isScannable(source.encoding.name)) throw new StartOver()
 }
@@ -98,7 +101,7 @@ async function* scansAhead(
     const chunk = await reader.next(Math.min(capacity, Math.max(least, wanted)), cut)
     if (!chunk) break
     offset += chunk.bytes.length
-    await settleEncoding(source, chunk)
+    await settleEncoding(pass, chunk)
     const state = index === 0 ? '' : source.probe.stateAtCut
     const known =
       index % RETRY_VARIED === RETRY_VARIED - 1 ? { ...pass.known, varied: new Set<string>() } : pass.known

@@ -1,10 +1,10 @@
 import { isUtf8 } from 'node:buffer'
 import { LIMITS } from '../../contract/limits.ts'
-import type { ColumnOptions, ReadOptions } from '../../contract/recipe.ts'
+import type { ReadOptions } from '../../contract/recipe.ts'
 import { resetArena } from '../columns/arena.ts'
 import { Cells } from '../columns/cells.ts'
 import { type Evidence, NO_EVIDENCE } from '../columns/evidence.ts'
-import { examine, type Examined } from '../columns/examine.ts'
+import { type Circumstances, examine, type Examined } from '../columns/examine.ts'
 import { tooManyColumns } from '../columns/limit.ts'
 import { readValues, type RawText, type Values } from '../columns/values.ts'
 import { TEXT_FORMATS, type TextFormatName } from '../formats/table.ts'
@@ -30,6 +30,8 @@ export interface ChunkRequest extends Pick<Probe<unknown>, 'plan' | 'lineEnd' | 
   encoding: string | null
   columnOptions: ReadOptions['columns']
   known: Knowledge
+  /** Makes the evidence hold by itself, so that it tells the file's own types and outlasts the other files. */
+  isOneOfMany?: boolean
 }
 
 export interface ExaminedColumn {
@@ -38,7 +40,7 @@ export interface ExaminedColumn {
   /** Valid until the next column is examined. */
   values: Values
   examined: Examined
-  options: ColumnOptions
+  circumstances: Circumstances
 }
 
 /** A chunk split into columns. Its line numbers count from 0. It is valid until the next one is made. */
@@ -82,13 +84,14 @@ export class ScannedChunk {
       text ?? { ...this.source, unescape: this.scan.unescape },
       options.missing,
     )
-    const examined = examine(values, {
+    const { known, isOneOfMany, dotIsDecimal } = this.request
+    const circumstances: Circumstances = {
       options,
-      known: this.request.known.evidence.get(key) ?? NO_EVIDENCE,
-      dotIsDecimal: this.request.dotIsDecimal,
+      known: (!isOneOfMany && known.evidence.get(key)) || NO_EVIDENCE,
+      dotIsDecimal,
       lineOf: (entry) => (text ? 0 : this.lineAt(cells.starts[entry])),
-    })
-    return { cells, lists, values, examined, options }
+    }
+    return { cells, lists, values, examined: examine(values, circumstances), circumstances }
   }
 
   /** The source's text as it is. Bytes that are no text are spelled `\xNN`. */

@@ -1,6 +1,6 @@
 import { basename, join } from 'node:path'
 import type { Dataset } from '../../contract/dataset.ts'
-import type { Source } from '../../contract/recipe.ts'
+import type { DateRange, Source } from '../../contract/recipe.ts'
 import type { ColumnProfile } from '../../contract/view.ts'
 
 /** The files in a table's folder. The listings exist only if they have something to list. */
@@ -54,7 +54,13 @@ export function isWikiIndex(path: string): boolean {
   return basename(path).includes('multistream-index')
 }
 
-export function sourceName({ path, member, parts }: Source): string {
+function rangeInWords({ from, to }: DateRange): string {
+  if (from && to) return from === to ? `, ${from}` : `, ${from} to ${to}`
+  return from ? `, from ${from}` : to ? `, up to ${to}` : ''
+}
+
+export function sourceName({ path, member, parts, category }: Source): string {
+  if (category) return category.name + rangeInWords(category)
   return parts?.length ? `${wikiDumpName(path)} (${parts.length + 1} parts)` : (member ?? basename(path))
 }
 

@@ -1,4 +1,4 @@
-import type { Layout, Notice } from '../../contract/dataset.ts'
+import type { Layout } from '../../contract/dataset.ts'
 import { SluiceError } from '../../contract/errors.ts'
 import { LIMITS } from '../../contract/limits.ts'
 import type { ReadOptions } from '../../contract/recipe.ts'
@@ -16,10 +16,14 @@ import {
   toUtf8,
   UTF8,
 } from '../text/encoding.ts'
-import { copyPadded, countByte } from '../text/search.ts'
+import { copyPadded, countByte, isSpace } from '../text/search.ts'
 import type { Pool } from '../threads/pool.ts'
+import type { FileReading } from './lot.ts'
 
 const HEAD_BYTES = 1 << 18
+
+/** One more than a shorter stream holds, which shows it to be complete. */
+const headBytesOf = ({ size }: OpenSource): number => Math.min(HEAD_BYTES, (size ?? Infinity) + 1)
 
 /** Formats that must not be mistaken for delimited text, by how they start. */
 const OTHER_FORMATS: [RegExp, string][] = [
@@ -45,11 +49,13 @@ export interface TextSource {
   encoding: Encoding | null
 }
 
+export const PARQUET_SIGNATURE_BYTES = 12
+
 export function isParquet(start: Buffer): boolean {
   // Text may start with these letters too, but goes on in printable ones.
   return (
     hasSignature(start, 'PAR1') &&
-    start.subarray(4, 12).some((byte) => byte < 0x09 || (byte > 0x0d && byte < 0x20))
+    start.subarray(4, PARQUET_SIGNATURE_BYTES).some((byte) => byte < 0x09 || (byte > 0x0d && byte < 0x20))
   )
 }
 
@@ -78,8 +84,19 @@ export function layoutOf({ format, compression, probe, encoding }: TextSource): 
   }
 }
 
-export function noticesOf({ encoding, probe }: TextSource): Notice[] {
-  return [...(encoding?.notices ?? []), ...probe.notices]
+export function readingOf(source: TextSource): FileReading {
+  const { format, encoding, probe } = source
+  return {
+    layout: { ...layoutOf(source), format },
+    notices: [...(encoding?.notices ?? []), ...probe.notices],
+    encoding,
+    dotIsDecimal: probe.dotIsDecimal,
+    textColumns: probe.textColumns,
+  }
+}
+
+export function isBlank({ head }: TextSource): boolean {
+  return head.complete && head.bytes.every(isSpace)
 }
 
 function refuseOtherFormats(start: Buffer): void {
@@ -107,15 +124,16 @@ async function decodedStream(
   name: string,
   options: ReadOptions,
   pool: Pool,
+  codePage?: Encoding,
 ): Promise<[OpenSource, Encoding | null]> {
-  const [start, stream] = await peek(raw, HEAD_BYTES)
+  const [start, stream] = await peek(raw, headBytesOf(raw))
   const stated = statedEncoding(start)
   const isKnownText = stated.name || options.delimiter || /^utf-?16/i.test(options.encoding ?? '')
   if (!isKnownText) refuseOtherFormats(start.subarray(stated.markBytes))
   const label = options.encoding ?? stated.name
   const encoding = label
     ? { name: strictDecoder(label).encoding, notices: [] }
-    : await findEncoding(start.subarray(stated.markBytes), start.length < HEAD_BYTES)
+    : await findEncoding(start.subarray(stated.markBytes), start.length < HEAD_BYTES, codePage)
   await stream.skip(stated.markBytes)
   return [
     encoding && !isScannable(encoding.name) ? decoded(stream, toUtf8(encoding.name), name, pool) : stream,
@@ -138,10 +156,11 @@ export function probeText(
       name,
       { ...options, encoding: lateEncoding?.name ?? options.encoding },
       pool,
+      earlier.codePage,
     )
     const encoding = lateEncoding ?? found
     const decoder = new TextDecoder(scannedEncoding({ encoding }), { ignoreBOM: true })
-    for (let size = HEAD_BYTES, rest = text; size <= 2 * LIMITS.recordBytes; size *= 4) {
+    for (let size = headBytesOf(text), rest = text; size <= 2 * LIMITS.recordBytes; size *= 4) {
       const [start, stream] = await peek(rest, size)
       rest = stream
       const head: Head = {

@@ -1,13 +1,65 @@
 import type { Layout, Notice, SetAsideRow } from '../../contract/dataset.ts'
 import { SluiceError } from '../../contract/errors.ts'
 import type { ReadOptions } from '../../contract/recipe.ts'
+import { placeOf } from '../columns/evidence.ts'
 import { NO_RECORD } from '../formats/text-format.ts'
 import { counted } from '../text/words.ts'
-import type { FinalColumn } from './findings.ts'
+import type { Draft } from './draft.ts'
+import { emptyKnowledge, type FinalColumn, finalColumns, mergeKnowledge } from './findings.ts'
+import type { Hindsight } from './hindsight.ts'
+import type { TextIngest } from './ingest-text.ts'
+import { type FileReading, type Lot, optionsIn } from './lot.ts'
+import type { Knowledge } from './scanned-chunk.ts'
+import { type Totals, totalsOf } from './totals.ts'
 
-export function refuseEmptiness(
+/** What all files together come to. */
+export interface Verdict {
+  layout: Layout
+  known: Knowledge
+  columns: FinalColumn[]
+  /** Also of the columns that are left out. */
+  names: string[]
+  totals: Totals
+}
+
+/** That of the first file with records, under the encoding of any that is not UTF-8. */
+function layoutOfAll(lots: Lot[]): FileReading['layout'] | undefined {
+  const layouts = lots.flatMap(({ files }) => files.flatMap(({ reading }) => reading?.layout ?? []))
+  const layout = layouts.find(({ settings }) => !settings.recordPath?.endsWith(NO_RECORD)) ?? layouts.at(-1)
+  const { encoding } =
+    (layouts.find(({ settings }) => settings.encoding !== 'utf-8') ?? layout)?.settings ?? {}
+  return layout && { ...layout, settings: { ...layout.settings, encoding } }
+}
+
+/** Decides every column, from all that has been read. */
+export function judge({ files }: TextIngest, hindsight: Hindsight, { lots }: Draft): Verdict {
+  const name =
+    files.length > 3
+      ? `${files[0].name} and ${counted(files.length - 1, 'other file')}`
+      : files.map((file) => file.name).join(', ')
+  const layout = layoutOfAll(lots)
+  if (!layout) refuseEmptiness(name, { settings: {} })
+  const totals = totalsOf(lots, layout.format, files.length > 1)
+  if (!layout.dump) hindsight.weighRecords(totals.rows.kept, totals.mostSkipped)
+  const known = emptyKnowledge(hindsight.keys)
+  for (const lot of lots) mergeKnowledge(known, lot.known, optionsIn(lot))
+  const all = finalColumns(known, layout.format, hindsight.options)
+  if (all.length === 0) refuseEmptiness(name, layout, totals.firstSetAside[0])
+  const written = lots.flatMap(({ groups }) => groups.map((group) => group.written))
+  hindsight.checkNames(all, written, [...known.evidence.keys()])
+  const columns = all.filter(({ options }) => !options.leaveOut)
+  if (columns.length === 0) throw new SluiceError('usage', `${name}: Every column is left out.`)
+  hindsight.settleConventions(columns)
+  refuseMisfits(files.length > 1 ? '' : `${name}: `, columns)
+  for (const { column } of columns) {
+    if (hindsight.presets.has(column.name)) column.reason = 'In this kind of dump it is always text.'
+  }
+  return { layout, known, columns, names: all.map(({ column }) => column.sourceName), totals }
+}
+
+function refuseEmptiness(
   name: string,
-  { settings: { recordPath }, recordPaths = [] }: Layout,
+  { settings: { recordPath }, recordPaths = [] }: Pick<Layout, 'settings' | 'recordPaths'>,
   fault?: SetAsideRow,
 ): never {
   if (!recordPath || recordPath.endsWith(NO_RECORD)) {
@@ -21,7 +73,7 @@ export function refuseEmptiness(
 }
 
 /** For overrides that come with no word on what to do with misfits. */
-export function refuseMisfits(name: string, columns: FinalColumn[]): void {
+function refuseMisfits(prefix: string, columns: FinalColumn[]): void {
   const misfits = columns.flatMap(({ column, options, evidence }) => {
     const [fit] = Object.values(evidence.fits)
     return options.readAs && !options.misfits && fit?.misfits
@@ -31,20 +83,21 @@ export function refuseMisfits(name: string, columns: FinalColumn[]): void {
   if (misfits.length === 0) return
   const lines = misfits.map(
     ({ column, count, examples: [first] }) =>
-      `The type chosen for ${column} does not fit ${counted(count, 'value')}, such as “${first.value}” on line ${first.line}.`,
+      `The type chosen for ${column} does not fit ${counted(count, 'value')}, such as “${first.value}” on ${placeOf(first)}.`,
   )
-  throw new SluiceError('misfit', `${name}: ${lines.join(' ')}`, {
+  throw new SluiceError('misfit', prefix + lines.join(' '), {
     advice: 'Make them missing, or set their rows aside.',
     misfits,
   })
 }
 
-export function unusedOptions({ columns = {} }: ReadOptions, names: string[]): Notice[] {
+/** Tells of the columns that are left out, and of options for columns that are not among `names`. */
+export function optionNotices({ columns = {} }: ReadOptions, names: string[]): Notice[] {
   const known = new Set(names)
-  return Object.keys(columns)
-    .filter((name) => !known.has(name))
-    .map((name) => ({
-      level: 'warning',
-      message: `There is no column ${name}, so the options for it are not used.`,
-    }))
+  return Object.entries(columns).flatMap(([name, { leaveOut }]): Notice | [] => {
+    if (!known.has(name))
+      return { level: 'warning', message: `There is no column ${name}, so the options for it are not used.` }
+    const choices = [{ label: 'Bring it back', change: { columns: { [name]: { leaveOut: false } } } }]
+    return leaveOut ? { level: 'info', message: `${name} is left out, as you chose.`, choices } : []
+  })
 }

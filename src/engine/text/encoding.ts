@@ -69,8 +69,19 @@ function affectedValues(text: string): string[] {
     .map((value) => shortened(value.slice(Math.max(0, value.search(/\P{ASCII}/u) - 20)).trim(), 50))
 }
 
-/** Names the encoding of some of a file's text. Null while it is all ASCII, which settles nothing. */
-export async function findEncoding(bytes: Buffer, endsCleanly: boolean): Promise<Encoding | null> {
+export function isCodePage(encoding: string): boolean {
+  return !encoding.startsWith('utf-')
+}
+
+/**
+ * Names the encoding of some of a file's text. Null while it is all ASCII, which settles nothing. `codePage` stands in
+ * for a guess.
+ */
+export async function findEncoding(
+  bytes: Buffer,
+  endsCleanly: boolean,
+  codePage?: Encoding,
+): Promise<Encoding | null> {
   if (isAscii(bytes)) return null
   // A piece may end inside a character, so what follows its last ASCII byte is not judged.
   const judged = endsCleanly ? bytes : bytes.subarray(0, bytes.findLastIndex((byte) => byte < 0x80) + 1)
@@ -80,6 +91,7 @@ export async function findEncoding(bytes: Buffer, endsCleanly: boolean): Promise
   const matches = analyse(sample)
   // Over 10 means ten valid sequences to each bad one: UTF-8 with damage, which a code page would accept and garble.
   if (matches.some(({ name, confidence }) => name === 'UTF-8' && confidence > 10)) return UTF8
+  if (codePage) return codePage
   const guesses = matches.map(({ name }) => name).filter((name) => !/^(UTF|ASCII|ISO-2022)/.test(name))
   const readable = [...guesses.slice(0, 3), ...COMMON].filter((name) => decoded(sample, name) !== undefined)
   const [name, ...others] = new Set(readable.map((label) => new TextDecoder(label).encoding))

@@ -1,8 +1,10 @@
 import { availableParallelism } from 'node:os'
 import { Piscina } from 'piscina'
 import { fromFailure } from '../../contract/errors.ts'
-import { type TaskInput, type TaskName, type TaskOutput, tasks } from './tasks.ts'
+import type { TaskInput, TaskName, TaskOutput } from './tasks.ts'
 import type { Outcome } from './worker.ts'
+
+export { inlinePool } from './inline-pool.ts'
 
 /** Runs tasks. Large inputs and outputs belong in shared buffers, since everything else is copied. */
 export interface Pool {
@@ -10,13 +12,6 @@ export interface Pool {
   readonly size: number
   run<Name extends TaskName>(name: Name, input: TaskInput<Name>): Promise<TaskOutput<Name>>
   close(): Promise<void>
-}
-
-/** Runs tasks on the calling thread: for work too small to repay starting threads. */
-export const inlinePool: Pool = {
-  size: 1,
-  run: async (name, input) => tasks[name](input as never) as never,
-  close: async () => {},
 }
 
 /** More threads than this wait on the one that reads and writes. */

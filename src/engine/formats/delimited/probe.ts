@@ -44,6 +44,12 @@ function spelledAsEarlier(keys: string[], earlierKeys: string[]): string[] {
   return keys.map((key) => spellings.get(key.toLowerCase()) ?? key)
 }
 
+/** A header that looks like data is still one if the other files have it too. */
+function areKnownNames(row: string[], earlierKeys: string[]): boolean {
+  const known = new Set(earlierKeys.map((key) => key.toLowerCase()))
+  return row.filter((field) => known.has(field.toLowerCase())).length * 2 > row.length
+}
+
 /** The header's width, unless the rows below agree on a greater one. */
 function tableWidth(header: SampleRow[], rows: SampleRow[]): number {
   if (header.length === 0)
@@ -96,6 +102,8 @@ export function probeDelimited(
     sample.length > 0
       ? findTable(fields, options.skipLines === undefined)
       : { titleRows: 0, header: 'likely' }
+  if (['absent', 'doubtful'].includes(table.header) && areKnownNames(fields[table.titleRows], earlierKeys))
+    table.header = 'certain'
   const headerRows = options.headerRows ?? (table.header === 'absent' ? 0 : 1)
   const header = sample.slice(table.titleRows, table.titleRows + headerRows)
   const rows = sample.slice(table.titleRows + headerRows)
@@ -164,16 +172,20 @@ export function probeDelimited(
       choices,
     })
   }
-  const keys = options.names
-    ? distinctNames(options.names)
-    : keysOf(fields.slice(table.titleRows, table.titleRows + headerRows), width)
+  const keys = spelledAsEarlier(
+    options.names
+      ? distinctNames(options.names)
+      : keysOf(fields.slice(table.titleRows, table.titleRows + headerRows), width),
+    earlierKeys,
+  )
   const character = (byte: number): string => (byte < 0 ? '' : String.fromCharCode(byte))
   return {
     plan: {
       ...dialect,
-      keys: spelledAsEarlier(keys, earlierKeys),
+      keys,
       linesWin: dialect.delimiter === TAB && options.quote === undefined,
     },
+    keys,
     settings: {
       delimiter: character(dialect.delimiter),
       quote: character(dialect.quote),

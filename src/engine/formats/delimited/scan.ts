@@ -57,6 +57,7 @@ class DelimitedScanner {
   readonly rowStarts = new IntList()
   readonly rowEnds = new IntList()
   readonly setAside: Scan['setAside'] = []
+  readonly padded: number[] = []
   readonly remarks = new Map<string, Remark>()
   position = 0
   lineCount = 0
@@ -192,6 +193,7 @@ class DelimitedScanner {
     if (fieldCount < width) {
       this.bounds.fill(0, at + fieldCount * 2, at + width * 2)
       remark(this.remarks, 'short', position)
+      this.padded.push(this.rowStarts.length)
     }
     this.rowStarts.push(position)
     this.rowEnds.push(end)
@@ -207,7 +209,7 @@ class DelimitedScanner {
 export function scanDelimited(request: ScanRequest, plan: DelimitedPlan): Scan {
   const scanner = new DelimitedScanner(request, plan)
   scanner.run()
-  const { rowStarts, rowEnds, setAside, remarks, lineCount, full, position } = scanner
+  const { rowStarts, rowEnds, setAside, padded, remarks, lineCount, full, position } = scanner
   const columns = plan.keys.map((key, index) => ({
     key,
     build: () => ({ cells: scanner.columns[index], lists: [] }),
@@ -218,6 +220,7 @@ export function scanDelimited(request: ScanRequest, plan: DelimitedPlan): Scan {
     rowStarts,
     rowEnds,
     setAside,
+    padded,
     remarks,
     repeated: request.repeated,
     consumed: position,

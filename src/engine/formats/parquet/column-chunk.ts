@@ -40,7 +40,7 @@ export interface ColumnData {
 
 const sink = new Sink()
 
-function assemble(
+export function assemble(
   dictionary: Page | null,
   data: Page,
   facts: Pick<ChunkFacts, 'levelCount' | 'nullCount' | 'bounds'>,

@@ -29,7 +29,7 @@ const EXAMPLE_ROWS = 100
 
 export type Description = Omit<Table, 'sourceBytes' | 'inPlace'>
 
-function columnType(type: DuckDBType): ColumnType {
+export function columnType(type: DuckDBType): ColumnType {
   if (type.typeId === Id.LIST || type.typeId === Id.ARRAY) {
     const item = columnType(type.valueType)
     return { ...item, listDepth: (item.listDepth ?? 0) + 1 }

@@ -2,7 +2,7 @@ import type { Sink } from '../../text/sink.ts'
 import { bitWidth, roomToPack, writePacked, writeRun } from './hybrid.ts'
 
 /** In a version 1 data page, each kind of level follows its length in bytes. */
-function writeLevels(sink: Sink, write: () => void): void {
+export function writeLevels(sink: Sink, write: () => void): void {
   sink.reserve(4)
   const start = (sink.length += 4)
   write()

@@ -3,7 +3,8 @@ import type { ColumnChunk as ChunkMetadata, RowGroup, SchemaElement } from 'hypa
 import { ByteWriter } from 'hyparquet-writer/src/bytewriter.js'
 import { writeMetadata } from 'hyparquet-writer/src/metadata.js'
 import type { ColumnType } from '../../../contract/columns.ts'
-import { type ChunkFacts, missingChunk } from './column-chunk.ts'
+import { SluiceError } from '../../../contract/errors.ts'
+import { type ChunkFacts, type ColumnChunk, missingChunk } from './column-chunk.ts'
 import { schemaElements } from './schema.ts'
 
 export const MAGIC = Buffer.from('PAR1')
@@ -22,9 +23,11 @@ export interface StoredGroup extends Omit<EncodedGroup, 'bytes'> {
 
 export interface WrittenColumn {
   /** As in `EncodedGroup.chunks`. */
-  key: string
+  key?: string
   name: string
   type: ColumnType
+  /** For a column that no row group holds. Groups count from 0. */
+  chunkFor?(group: number): ColumnChunk
 }
 
 function chunkMetadata(path: SchemaElement[], offset: number, facts: ChunkFacts): ChunkMetadata {
@@ -62,6 +65,11 @@ export class ParquetFile {
     return file
   }
 
+  /** Only for `readBack`. */
+  static async openToRead(path: string): Promise<ParquetFile> {
+    return new ParquetFile(await open(path))
+  }
+
   async append({ bytes, rowCount, chunks }: EncodedGroup): Promise<StoredGroup> {
     const group = { rowCount, chunks, offset: await this.write(bytes), length: bytes.length }
     this.groups.push(group)
@@ -70,7 +78,12 @@ export class ParquetFile {
 
   async readBack({ offset, length, rowCount, chunks }: StoredGroup): Promise<EncodedGroup> {
     const bytes = Buffer.allocUnsafeSlow(length)
-    await this.handle.read(bytes, 0, length, offset)
+    const { bytesRead } = await this.handle.read(bytes, 0, length, offset)
+    if (bytesRead < length) {
+      throw new SluiceError('damaged', 'The stored table is cut short.', {
+        advice: 'Remove it from the workspace, and open it again.',
+      })
+    }
     return { bytes, rowCount, chunks }
   }
 
@@ -79,12 +92,13 @@ export class ParquetFile {
     // A column first seen late is missing from all the row groups before.
     const fillers: Uint8Array[] = []
     let fillerOffset = this.length
-    const rowGroups = this.groups.map(({ rowCount, chunks, offset }): RowGroup => {
+    const rowGroups = this.groups.map(({ rowCount, chunks, offset }, group): RowGroup => {
       const offsets = new Map<string, number>()
       for (const [key, facts] of chunks) offsets.set(key, (offset += facts.bytes) - facts.bytes)
-      const metadata = columns.map(({ key, type }, index) => {
-        if (chunks.has(key)) return chunkMetadata(paths[index], offsets.get(key)!, chunks.get(key)!)
-        const { parts, facts } = missingChunk(rowCount, type.listDepth ?? 0)
+      const metadata = columns.map(({ key, type, chunkFor }, index) => {
+        if (key !== undefined && chunks.has(key))
+          return chunkMetadata(paths[index], offsets.get(key)!, chunks.get(key)!)
+        const { parts, facts } = chunkFor?.(group) ?? missingChunk(rowCount, type.listDepth ?? 0)
         fillers.push(...parts)
         return chunkMetadata(paths[index], (fillerOffset += facts.bytes) - facts.bytes, facts)
       })

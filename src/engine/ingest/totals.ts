@@ -1,0 +1,60 @@
+import type { Notice, RowAccounting, SetAsideRow } from '../../contract/dataset.ts'
+import { TEXT_FORMATS, type TextFormatName } from '../formats/table.ts'
+import { counted } from '../text/words.ts'
+import { addRemark, type Remarks, SHOWN_ROWS } from './ledger.ts'
+import type { FileRecord, Lot } from './lot.ts'
+
+/** The accounts of all lots, added up. */
+export interface Totals {
+  rows: RowAccounting
+  firstSetAside: SetAsideRow[]
+  notices: Notice[]
+  /** The path that most elements outside the records had. */
+  mostSkipped?: { path: string; count: number }
+}
+
+export function rowsOf(files: Pick<FileRecord, 'kept' | 'setAside'>[]): RowAccounting {
+  const kept = files.reduce((sum, file) => sum + file.kept, 0)
+  const setAside = files.reduce((sum, file) => sum + file.setAside, 0)
+  return { read: kept + setAside, kept, setAside }
+}
+
+/** What many files have in common is said once. */
+function noticesOfFiles(files: FileRecord[], nameFiles: boolean): Notice[] {
+  const all = files.flatMap(({ name, reading }) => reading?.notices.map((notice) => ({ name, notice })) ?? [])
+  return [...Map.groupBy(all, ({ notice }) => notice.message).values()].map(
+    ([{ name, notice }, ...others]) => {
+      const where = others.length > 0 ? `${name} and ${counted(others.length, 'other file')}` : name
+      return nameFiles ? { ...notice, message: `${where}: ${notice.message}` } : notice
+    },
+  )
+}
+
+export function totalsOf(lots: Lot[], format: TextFormatName, nameFiles: boolean): Totals {
+  const [remarks, replaced]: Remarks[] = [new Map(), new Map()]
+  for (const { account } of lots) {
+    for (const [kind, { count, examples }] of account.remarks) addRemark(remarks, kind, count, examples)
+    for (const [column, { count, examples }] of account.replaced) addRemark(replaced, column, count, examples)
+  }
+  const remarked = [...remarks].flatMap(([kind, { count, examples }]) => {
+    const notice = TEXT_FORMATS[format].describeRemark(kind, count)
+    return notice ? { notice: { ...notice, examples }, count } : []
+  })
+  const skipped = remarked.flatMap(({ notice: { choices }, count }) => {
+    const change = choices?.[0].change
+    return change?.recordPath && !change.rowElement ? { path: change.recordPath, count } : []
+  })
+  const madeMissing = [...replaced].map(([column, { count, examples }]): Notice => ({
+    level: 'warning',
+    column,
+    message: `Made ${counted(count, 'value')} of ${column} missing, for not fitting the type you chose.`,
+    examples,
+  }))
+  const files = lots.flatMap((lot) => lot.files)
+  return {
+    rows: rowsOf(files),
+    firstSetAside: lots.flatMap(({ account }) => account.firstSetAside).slice(0, SHOWN_ROWS),
+    notices: [...noticesOfFiles(files, nameFiles), ...remarked.map(({ notice }) => notice), ...madeMissing],
+    mostSkipped: skipped.sort((a, b) => b.count - a.count)[0],
+  }
+}
