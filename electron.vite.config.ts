@@ -6,7 +6,7 @@ import { build, type Plugin } from 'vite'
 const NODE = 'node24.14'
 const CHROME = 'chrome146'
 /** Libraries of many small files that most commands load. Finding each file would slow every start. */
-const BUNDLED = ['commander', 'hyparquet', 'hyparquet-writer']
+const BUNDLED = ['commander', 'hyparquet', 'hyparquet-writer', 'picomatch']
 
 /**
  * V8 compiles a module's own constants into its hot loops, but not imported ones, nor the `var`s that Vite would make
@@ -71,6 +71,7 @@ export default defineConfig({
           query: 'src/main/entries/query.ts',
           job: 'src/main/entries/job.ts',
           cli: 'src/cli/index.ts',
+          'scan-worker': 'src/engine/catalog/scan-worker.ts',
         },
         preserveEntrySignatures: 'exports-only',
         // Flat, because code finds the worker and the process entries beside its own chunk.

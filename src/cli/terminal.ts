@@ -3,7 +3,10 @@ import type { Dataset, Notice } from '../contract/dataset.ts'
 import type { Failure } from '../contract/errors.ts'
 import { Meter } from '../engine/jobs/meter.ts'
 import { counted } from '../engine/text/words.ts'
+import { byteSize } from '../engine/workspace/disk.ts'
 import { flagsFor } from './read-options.ts'
+
+export { byteSize }
 
 export const EXIT = { done: 0, failed: 1, usage: 2, setAside: 3 } as const
 
@@ -22,11 +25,6 @@ export function printable(text: string): string {
 
 export function say(line: string): void {
   process.stderr.write(`${CLEAR_LINE}${printable(line)}\n`)
-}
-
-export function byteSize(bytes: number): string {
-  const power = Math.min(4, Math.floor(Math.log10(Math.max(1, bytes)) / 3))
-  return `${(bytes / 1000 ** power).toFixed(power > 0 ? 1 : 0)} ${['B', 'kB', 'MB', 'GB', 'TB'][power]}`
 }
 
 /** Shows progress only where it can be drawn over. */

@@ -1,3 +1,4 @@
+import type { CatalogApi, Store } from './catalog.ts'
 import type { ChecksApi } from './checks.ts'
 import type { Dataset, Member } from './dataset.ts'
 import type { Dump } from './dumps.ts'
@@ -26,13 +27,14 @@ export interface WorkspaceUsage {
 }
 
 /** The engine, as the window sees it. Every call rejects with a `SluiceError`. */
-export interface Api extends ChecksApi {
+export interface Api extends CatalogApi, ChecksApi {
   contents(path: string): Promise<Contents>
   /** The known dumps among files and folders, and those of the paths that hold anything else but index files. */
   dumps(paths: string[]): Promise<{ dumps: Dump[]; others: string[] }>
   /**
    * Gives the stored dataset at once, with no job, if the source is unchanged. Otherwise starts reading it
    * with the options last used. Passing `options` replaces those; the old dataset stays until the job is done.
+   * A category's store is rescanned first, and its options are the category's settings.
    */
   open(source: Source, options?: ReadOptions): Promise<{ datasetId: string; job: Job | null }>
   /** Last opened first. */
@@ -78,4 +80,6 @@ export interface Events {
   jobChanged(job: Job): void
   /** Sent before the `jobChanged` that marks an ingest as done. */
   datasetsChanged(datasets: Dataset[]): void
+  /** Also sent when a scan starts and ends. */
+  storesChanged(stores: Store[]): void
 }

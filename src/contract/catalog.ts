@@ -9,6 +9,9 @@ export const IGNORED = 'ignore'
 /** As a date pattern: the files have no dates. */
 export const NO_DATES = 'none'
 
+/** In a store's folder: its rules and settings, for whoever else opens it. */
+export const SHARED_FILE = 'sluice-catalog.json'
+
 /** The first rule whose glob matches a file decides its category. */
 export interface Rule {
   /** Matches the file's name, or its path in the store if the glob holds a `/`. */
@@ -99,6 +102,10 @@ export interface RulesPreview {
     first: string | null
     last: string | null
     examples: Pick<CatalogFile, 'path' | 'date'>[]
+    /** As set, or as found. */
+    datePattern?: string
+    /** As in `CategorySummary`. */
+    dateDoubt?: string | null
   }[]
   unmatched: FileChanges
 }
@@ -131,6 +138,8 @@ export interface CategorySummary extends CategoryTotals {
   settings: CategorySettings
   /** As set in the rules, or as found. */
   datePattern: string | null
+  /** Why files have no dates, where day and month could be either way round. */
+  dateDoubt?: string | null
   example: string | null
 }
 
@@ -153,6 +162,8 @@ export interface Calendar {
   usualBytes: number
   /** In order: the dates that have files, and those that should. */
   slots: CalendarSlot[]
+  /** Stretches without files that are too long to be gaps, as up to a stray date. They have no slots. */
+  breaks?: { after: string; before: string }[]
 }
 
 export interface FilesRequest extends DateRange {

@@ -8,4 +8,6 @@ export const LIMITS = {
   entityBytes: 2 ** 20,
   /** How many times its own size XML may grow by its declared entities. */
   entityGrowth: 10,
+  /** In one store of the catalog. */
+  storeFiles: 1_000_000,
 } as const

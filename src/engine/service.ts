@@ -1,32 +1,28 @@
 import { rm } from 'node:fs/promises'
-import { basename, dirname, resolve } from 'node:path'
-import { isDeepStrictEqual } from 'node:util'
+import { basename, dirname } from 'node:path'
+import pLimit from 'p-limit'
 import type { Api, Events } from '../contract/api.ts'
 import type { Dataset } from '../contract/dataset.ts'
 import { SluiceError } from '../contract/errors.ts'
 import type { Conversion, Job } from '../contract/jobs.ts'
-import type { Output, ReadOptions, Recipe, Source } from '../contract/recipe.ts'
+import type { Output, Recipe } from '../contract/recipe.ts'
+import { createLiveCatalog } from './catalog/live.ts'
 import { checkDestination, stagingFolder } from './export/destination.ts'
 import { saveFolder } from './export/folder.ts'
-import type { Ingested } from './ingest/ingest.ts'
-import { partsOf, sourceName } from './ingest/table.ts'
+import { sourceName } from './ingest/table.ts'
 import type { SpawnJob } from './jobs/protocol.ts'
 import { JobQueue } from './jobs/queue.ts'
 import { createQueries } from './query/queries.ts'
-import { siteOf, tableNamedBy } from './reports/site-name.ts'
+import { siteOf } from './reports/site-name.ts'
 import { createSample, SAMPLES } from './samples/index.ts'
-import { datasetId, sourceState, type StoredDataset, Workspace } from './workspace/workspace.ts'
+import { createOpen } from './workspace/opening.ts'
+import { filesOf, stateOf } from './workspace/reading.ts'
+import { type StoredDataset, Workspace } from './workspace/workspace.ts'
 
-async function toDataset(stored: StoredDataset): Promise<Dataset> {
+async function toDataset(workspace: Workspace, stored: StoredDataset): Promise<Dataset> {
   const { source, layout } = stored
   const site = layout.dump?.kind === 'stackexchange' ? siteOf(source) : undefined
-  return { ...stored, site, name: sourceName(source), sourceState: await sourceState(stored) }
-}
-
-/** Every site has a `Posts.xml`. */
-function jobTitle(source: Source): string {
-  const name = sourceName(source)
-  return tableNamedBy(name) && /^\w+\.xml$/.test(name) ? `${name} (${siteOf(source).name})` : name
+  return { ...stored, site, name: sourceName(source), sourceState: await stateOf(workspace, stored) }
 }
 
 /** The engine behind the window. */
@@ -42,63 +38,32 @@ export function createService({
   const workspace = new Workspace(home)
   const queue = new JobQueue(spawnJob, (job) => events.jobChanged(job))
   const { close: closeQueries, ...queries } = createQueries(workspace)
-  const datasets = (): Promise<Dataset[]> => Promise.all(workspace.list().map(toDataset))
-  const announce = async (): Promise<void> => events.datasetsChanged(await datasets())
-  const running = (id: string): Job[] =>
-    queue.list().filter((job) => job.datasetId === id && job.state === 'running')
-  const cancelAll = (jobs: Job[]): Promise<unknown> => Promise.all(jobs.map(({ id }) => queue.cancel(id)))
-
-  function startIngest(source: Source, options: ReadOptions): Job {
-    const folder = workspace.newWorkFolder()
-    return queue.start<Ingested>({
-      kind: 'ingest',
-      datasetId: datasetId(source),
-      title: jobTitle(source),
-      spec: { kind: 'ingest', source, options, folder },
-      async finish(ingested) {
-        workspace.publish(source, options, folder, ingested)
-        await announce()
-        return {}
-      },
-      cleanUp: () => workspace.scratch.remove(folder),
+  const datasets = (): Promise<Dataset[]> =>
+    Promise.all(workspace.list().map((stored) => toDataset(workspace, stored)))
+  // One at a time, so that an older list never overtakes a newer one.
+  const inTurn = pLimit(1)
+  const announce = (): Promise<void> =>
+    inTurn(async () => {
+      events.storesChanged(await catalog.api.stores())
+      events.datasetsChanged(await datasets())
     })
-  }
-
-  async function open(given: Source, options?: ReadOptions): ReturnType<Api['open']> {
-    const source = { ...given, path: resolve(given.path) }
-    const id = datasetId(source)
-    const stored = workspace.find(id)
-    const state = stored && (await sourceState(stored))
-    const reading = running(id).filter(({ kind }) => kind === 'ingest')
-    if (reading.length > 0 && !options) return { datasetId: id, job: reading[0] }
-    const cancelled = cancelAll(reading)
-    if (stored && state !== 'changed' && (!options || isDeepStrictEqual(options, stored.options))) {
-      await cancelled
-      workspace.touch(id)
-      await announce()
-      return { datasetId: id, job: null }
-    }
-    if (running(id).some(({ kind }) => kind === 'convert')) {
-      throw new SluiceError(
-        'usage',
-        `${sourceName(source)} is being converted, so it cannot be read again yet.`,
-        { advice: 'Wait for the conversion, or cancel it.' },
-      )
-    }
-    return { datasetId: id, job: startIngest(source, options ?? stored?.options ?? {}) }
-  }
+  const catalog = createLiveCatalog(workspace.stores, announce)
 
   async function convert(id: string, names: string[], output: Output): Promise<Job> {
     const table = workspace.get(id)
-    if ((await sourceState(table)) === 'changed')
-      throw new SluiceError('changed', `${table.source.path} has changed since it was read.`, {
-        advice: 'Open it again, then convert it.',
-      })
+    if ((await stateOf(workspace, table)) === 'changed')
+      throw new SluiceError(
+        'changed',
+        `${table.source.category ? sourceName(table.source) : table.source.path} has changed since it was read.`,
+        {
+          advice: 'Open it again, then convert it.',
+        },
+      )
     const sourceNames = new Map(table.columns.map(({ name, sourceName }) => [name, sourceName]))
     const columns = names.map((name) => ({ name, sourceName: sourceNames.get(name) ?? name }))
     const recipe: Recipe = {
       version: 1,
-      sources: partsOf(table.source),
+      sources: await filesOf(workspace, table),
       read: table.options,
       columns,
       output,
@@ -116,7 +81,7 @@ export function createService({
   }
 
   async function removeDatasets(ids: string[]): Promise<void> {
-    await cancelAll(ids.flatMap(running))
+    await queue.cancelAll(ids.flatMap((id) => queue.running(id)))
     const samples = ids
       .flatMap((id) => workspace.find(id)?.source.path ?? [])
       .filter(
@@ -130,7 +95,8 @@ export function createService({
 
   const api: Api = {
     ...queries,
-    open,
+    ...catalog.api,
+    open: createOpen(workspace, queue, announce),
     datasets,
     convert,
     removeDatasets,
@@ -152,7 +118,7 @@ export function createService({
   }
 
   async function close(): Promise<void> {
-    await Promise.all([cancelAll(queue.list()), closeQueries()])
+    await Promise.all([queue.cancelAll(queue.list()), closeQueries(), catalog.close()])
     workspace.close()
   }
   return { api, close }

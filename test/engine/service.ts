@@ -21,10 +21,15 @@ export function start(home = newFolder(), onJob = () => {}) {
       exited: once(child, 'close').then(([status, signal]) => `it ended with ${signal ?? status}`),
     }
   }
+  const heard = { datasets: [], stores: [] }
   const { api, close } = createService({
     home,
     spawnJob,
-    events: { jobChanged: onJob, datasetsChanged: () => {} },
+    events: {
+      jobChanged: onJob,
+      datasetsChanged: (datasets) => heard.datasets.push(datasets),
+      storesChanged: (stores) => heard.stores.push(stores),
+    },
   })
   const closeOnce = vi.fn(close).mockImplementationOnce(close).mockResolvedValue()
   onTestFinished(closeOnce)
@@ -33,8 +38,8 @@ export function start(home = newFolder(), onJob = () => {}) {
       async () => (await api.jobs()).find(({ id, state }) => id === job.id && state !== 'running'),
       { timeout: 60_000 },
     )
-  async function open(path, options?) {
-    const { datasetId, job } = await api.open({ path }, options)
+  async function open(source, options?) {
+    const { datasetId, job } = await api.open(source.path ? source : { path: source }, options)
     if (job) expect(await ended(job)).toMatchObject({ state: 'done' })
     return { job, view: { datasetId, filters: [], search: '', sort: [] } }
   }
@@ -42,5 +47,5 @@ export function start(home = newFolder(), onJob = () => {}) {
     tableFromIPC(await api.rows({ view, columns, offset, limit, ...more }))
       .toArray()
       .map((row) => row.toArray())
-  return { api, home, children, ended, open, rows, close: closeOnce }
+  return { api, home, heard, children, ended, open, rows, close: closeOnce }
 }

@@ -1,12 +1,12 @@
 import type { Preview } from '../../contract/dataset.ts'
 import type { Failure } from '../../contract/errors.ts'
 import type { Progress } from '../../contract/jobs.ts'
-import type { ReadOptions, Recipe, Source } from '../../contract/recipe.ts'
-import type { StoredTable } from '../ingest/table.ts'
+import type { ReadOptions, Recipe } from '../../contract/recipe.ts'
+import type { Input, StoredTable } from '../ingest/table.ts'
 
 /** Plain data, which hosts pass on without looking inside. */
 export type JobSpec =
-  | { kind: 'ingest'; source: Source; options: ReadOptions; folder: string }
+  | { kind: 'ingest'; sources: Input[]; donors?: string[]; options: ReadOptions; folder: string }
   | { kind: 'convert'; recipe: Recipe; table: StoredTable; folder: string }
 
 export type JobMessage =

@@ -37,6 +37,10 @@ export class JobQueue {
     return [...this.entries.values()].map(({ job }) => job)
   }
 
+  running(datasetId: string): Job[] {
+    return this.list().filter((job) => job.datasetId === datasetId && job.state === 'running')
+  }
+
   start<Result>(order: JobOrder<Result>): Job {
     const { kind, datasetId, title } = order
     const job: Job = {
@@ -65,6 +69,10 @@ export class JobQueue {
     const entry = this.entries.get(id)
     entry?.stop.abort()
     await entry?.ended
+  }
+
+  async cancelAll(jobs: Job[]): Promise<void> {
+    await Promise.all(jobs.map(({ id }) => this.cancel(id)))
   }
 
   private update(entry: Entry, change: Partial<Job>): void {

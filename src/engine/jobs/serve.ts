@@ -1,7 +1,6 @@
 import { toFailure } from '../../contract/errors.ts'
 import { convert } from '../export/convert.ts'
 import { ingest } from '../ingest/ingest.ts'
-import { partsOf } from '../ingest/table.ts'
 import { Meter } from './meter.ts'
 import type { JobMessage, JobSpec } from './protocol.ts'
 
@@ -14,7 +13,8 @@ export async function serveJob(spec: JobSpec, post: (message: JobMessage) => voi
       spec.kind === 'convert'
         ? convert(spec.recipe, folder, meter, spec.table)
         : ingest({
-            sources: partsOf(spec.source),
+            sources: spec.sources,
+            donors: spec.donors,
             options: spec.options,
             folder,
             meter,

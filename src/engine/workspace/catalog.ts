@@ -1,3 +1,4 @@
+import { join } from 'node:path'
 import Sqlite from 'better-sqlite3'
 import { SluiceError } from '../../contract/errors.ts'
 
@@ -16,10 +17,23 @@ const MIGRATIONS = [
      PRIMARY KEY (revision, column_name)
    );
    CREATE TABLE scratch_folders (path TEXT PRIMARY KEY, owner_pid INTEGER NOT NULL);`,
+  // A store's files are one row of arrays: a row for each file would take longer to write than the walk does.
+  `CREATE TABLE stores (path TEXT PRIMARY KEY, record TEXT NOT NULL);
+   CREATE TABLE store_files (
+     store TEXT PRIMARY KEY REFERENCES stores (path) ON DELETE CASCADE,
+     paths TEXT NOT NULL,
+     facts BLOB NOT NULL,
+     taken_by BLOB NOT NULL,
+     dates BLOB NOT NULL
+   );`,
 ]
 
-export function openCatalog(path: string): Sqlite.Database {
-  const catalog = new Sqlite(path)
+/** Another process may be placing a million files under the lock. */
+const LOCK_WAIT_MS = 60_000
+
+export function openCatalog(home: string): Sqlite.Database {
+  const path = join(home, 'catalog.sqlite')
+  const catalog = new Sqlite(path, { timeout: LOCK_WAIT_MS })
   const version = (): number => catalog.pragma('user_version', { simple: true }) as number
   if (version() > MIGRATIONS.length) {
     catalog.close()

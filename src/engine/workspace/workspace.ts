@@ -1,5 +1,5 @@
 import { hash } from 'node:crypto'
-import { mkdirSync, readdirSync, renameSync, rmSync, statfsSync, statSync } from 'node:fs'
+import { mkdirSync, readdirSync, renameSync, rmSync, statSync } from 'node:fs'
 import { join, resolve } from 'node:path'
 import type Sqlite from 'better-sqlite3'
 import type { WorkspaceUsage } from '../../contract/api.ts'
@@ -7,16 +7,21 @@ import type { Dataset } from '../../contract/dataset.ts'
 import { SluiceError } from '../../contract/errors.ts'
 import type { ReadOptions, Source } from '../../contract/recipe.ts'
 import type { ColumnProfile } from '../../contract/view.ts'
+import { Catalog } from '../catalog/catalog.ts'
+import { StoreTable } from '../catalog/store-table.ts'
 import { distinctNames } from '../columns/names.ts'
 import type { Ingested } from '../ingest/ingest.ts'
 import { partsOf, type StoredTable, type Table } from '../ingest/table.ts'
 import { openCatalog } from './catalog.ts'
+import { freeBytes } from './disk.ts'
 import { fingerprintOf, joinFingerprints } from './fingerprint.ts'
 import { ScratchFolders } from './scratch.ts'
 
 /** What the catalog keeps of a dataset, as JSON. */
 interface DatasetRecord extends Table, Pick<Dataset, 'source' | 'options' | 'storedBytes'> {
   stamp: string
+  /** For a category: how its files stood in the index. */
+  indexStamp?: string
 }
 
 export type StoredDataset = DatasetRecord & StoredTable & Pick<Dataset, 'id' | 'revision' | 'openedAt'>
@@ -28,12 +33,15 @@ interface Row {
   record: string
 }
 
-export function datasetId({ path, member, parts = [] }: Source): string {
-  return hash('sha256', JSON.stringify([resolve(path), member ?? null, ...parts])).slice(0, 24)
+export function datasetId({ path, member, parts = [], category }: Source): string {
+  const selection = category ? [[category.name, category.from || null, category.to || null]] : []
+  return hash('sha256', JSON.stringify([resolve(path), member ?? null, ...parts, ...selection])).slice(0, 24)
 }
 
-export function sourceState({ source, stamp }: StoredDataset): Promise<Dataset['sourceState']> {
-  return Promise.all(partsOf(source).map(({ path }) => fingerprintOf(path))).then(
+/** By asking the files themselves. Of a category it knows only the one Parquet file that is read where it lies. */
+export function sourceState({ source, stamp, inPlace }: StoredDataset): Promise<Dataset['sourceState']> {
+  const files = source.category && inPlace ? [{ path: inPlace }] : partsOf(source)
+  return Promise.all(files.map(({ path }) => fingerprintOf(path))).then(
     (now) => (joinFingerprints(now).stamp === stamp ? 'current' : 'changed'),
     () => 'missing',
   )
@@ -52,6 +60,7 @@ function folderBytes(folder: string): number {
 /** The datasets on disk, and the catalog that lists them. Several processes may have one workspace open. */
 export class Workspace {
   readonly scratch: ScratchFolders
+  readonly stores: Catalog
   readonly samplesFolder: string
   private readonly home: string
   private readonly catalog: Sqlite.Database
@@ -66,7 +75,8 @@ export class Workspace {
     // They hold copies of the user's data, which other accounts have no business reading.
     for (const folder of [this.datasetsFolder, this.workFolder, this.samplesFolder])
       mkdirSync(folder, { recursive: true, mode: 0o700 })
-    this.catalog = openCatalog(join(home, 'catalog.sqlite'))
+    this.catalog = openCatalog(home)
+    this.stores = new Catalog(new StoreTable(this.catalog), home)
     this.scratch = new ScratchFolders(this.catalog)
     this.scratch.removeAbandoned()
     this.removeUnlisted()
@@ -108,6 +118,7 @@ export class Workspace {
     options: ReadOptions,
     folder: string,
     { table, profiles, fingerprint }: Ingested,
+    indexStamp?: string,
   ): StoredDataset {
     const [id, revision] = [datasetId(source), crypto.randomUUID()]
     const storedBytes = folderBytes(folder)
@@ -123,7 +134,9 @@ export class Workspace {
         source,
         options,
         storedBytes,
-        stamp: fingerprint.stamp,
+        // That of many files is long, and the record is read often.
+        stamp: source.category && !table.inPlace ? '' : fingerprint.stamp,
+        indexStamp,
       }
       renameSync(folder, join(this.datasetsFolder, revision))
       this.catalog.prepare('DELETE FROM datasets WHERE id = ?').run(id)
@@ -179,12 +192,11 @@ export class Workspace {
   }
 
   usage(): WorkspaceUsage {
-    const { bavail, bsize } = statfsSync(this.home)
     const bytes = [this.datasetsFolder, this.workFolder, this.samplesFolder].reduce(
       (sum, folder) => sum + folderBytes(folder),
       0,
     )
-    return { path: this.home, bytes, freeBytes: bavail * bsize }
+    return { path: this.home, bytes, freeBytes: freeBytes(this.home) }
   }
 
   close(): void {

@@ -11,6 +11,7 @@ let window: BirpcReturn<Events, Api> | undefined
 const events: Events = {
   jobChanged: (job) => void window?.jobChanged.asEvent(job),
   datasetsChanged: (datasets) => void window?.datasetsChanged.asEvent(datasets),
+  storesChanged: (stores) => void window?.storesChanged.asEvent(stores),
 }
 
 function startService(): ReturnType<typeof createService> {

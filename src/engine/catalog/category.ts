@@ -1,0 +1,162 @@
+import { join } from 'node:path'
+import {
+  type Calendar,
+  type CategoryName,
+  type CategoryProbe,
+  type CategorySettings,
+  type CategorySummary,
+  type CategoryTotals,
+  DEFAULT_CATEGORY,
+  type Estimate,
+  IGNORED,
+} from '../../contract/catalog.ts'
+import { SluiceError } from '../../contract/errors.ts'
+import type { DateRange } from '../../contract/recipe.ts'
+import type { Input } from '../ingest/table.ts'
+import { counted } from '../text/words.ts'
+import { byteSize, freeBytes } from '../workspace/disk.ts'
+import { calendarOf } from './calendar.ts'
+import type { Catalog } from './catalog.ts'
+import { categoryOf } from './rules.ts'
+import { checkedSettings } from './settings.ts'
+import type { Snapshot } from './snapshot.ts'
+import type { StoreRecord } from './store-table.ts'
+
+const AMPLE_ROOM = 100
+const NO_FILES = { files: 0, bytes: 0, first: null, last: null, undated: 0, gaps: 0 }
+
+function unwired<Result>(..._: unknown[]): Result {
+  void _
+  throw new SluiceError('unsupported', 'Probing and estimating are not there yet.')
+}
+
+export function settingsOf({ settings }: StoreRecord, category: string): CategorySettings {
+  return Object.hasOwn(settings, category) ? settings[category] : { read: {} }
+}
+
+export function saveSettings(
+  catalog: Catalog,
+  { store, category }: CategoryName,
+  change: (settings: CategorySettings) => CategorySettings,
+): void {
+  catalog.table.update(store, (record) => ({
+    settings: { ...record.settings, [category]: checkedSettings(change(settingsOf(record, category))) },
+  }))
+}
+
+/** A category as the index has it now. */
+export class Category {
+  readonly settings: CategorySettings
+  private readonly catalog: Catalog
+  private readonly snapshot: Snapshot
+  private readonly store: string
+  private readonly totals: CategoryTotals
+
+  constructor(catalog: Catalog, { store, category }: CategoryName) {
+    this.catalog = catalog
+    this.store = store
+    this.snapshot = catalog.snapshot(store)
+    this.settings = settingsOf(this.snapshot.record, category)
+    const { categories } = this.snapshot.record
+    const totals = categories.find(({ name }) => name === category)
+    if (!totals && category !== DEFAULT_CATEGORY && category !== IGNORED) {
+      const names = categories.map(({ name }) => name).filter((name) => name !== IGNORED)
+      throw new SluiceError('not-found', `${store} has no category ${category}.`, {
+        advice: names.length > 0 ? `It has ${names.join(', ')}.` : 'Add a rule for it.',
+      })
+    }
+    this.totals = totals ?? { name: category, ...NO_FILES }
+  }
+
+  summary(): CategorySummary {
+    const { rules, datings } = this.snapshot.record
+    const own = datings.filter((_, rule) => categoryOf(rules, rule) === this.totals.name)
+    const newest = this.files().at(-1)
+    return {
+      ...this.totals,
+      settings: this.settings,
+      datePattern: own.flatMap(({ patterns }) => patterns)[0] ?? null,
+      dateDoubt: own.find(({ doubt }) => doubt)?.doubt ?? null,
+      example: newest === undefined ? null : this.snapshot.datedFile(newest).path,
+    }
+  }
+
+  calendar(): Calendar | null {
+    return calendarOf(this.files().map((file) => this.snapshot.datedFile(file)))
+  }
+
+  /** The files to read. Fails if there are none, or if they cannot be reached. */
+  async inputs(range: DateRange = {}): Promise<Input[]> {
+    await this.catalog.requireOnline(this.store)
+    if (this.totals.name === IGNORED)
+      throw new SluiceError('usage', `The files in ${IGNORED} are in no table.`, {
+        advice: 'Give them a category of their own.',
+      })
+    const files = this.snapshot.inputs(this.totals.name, range)
+    if (files.length === 0) throw this.nothingIn(range)
+    return files
+  }
+
+  stamp(range: DateRange): string {
+    return this.snapshot.stamp(this.totals.name, range)
+  }
+
+  /** How many files a range leaves out for having no date. */
+  leftOut({ from, to }: DateRange): number {
+    return from || to ? this.totals.undated : 0
+  }
+
+  async probe(settings: CategorySettings = this.settings): Promise<CategoryProbe> {
+    return unwired(await this.inputs(), settings)
+  }
+
+  async withColumnSpec(spec: string, settings: CategorySettings = this.settings): Promise<CategorySettings> {
+    return unwired(spec, await this.probe(settings), settings)
+  }
+
+  async estimate(range: DateRange, exact: boolean, signal?: AbortSignal): Promise<Estimate> {
+    await this.catalog.requireOnline(this.store)
+    const files = this.files(range)
+      .map((file) => this.snapshot.datedFile(file))
+      .map(({ path, bytes }) => ({ path: join(this.store, path), bytes }))
+    return {
+      files: files.length,
+      undated: this.leftOut(range),
+      packedBytes: files.reduce((sum, { bytes }) => sum + bytes, 0),
+      ...(await unwired<Pick<Estimate, 'unpacked' | 'neededBytes'>>(files, exact, signal)),
+      freeBytes: freeBytes(this.catalog.home),
+    }
+  }
+
+  /** Fails if reading the range would not fit on the drive of `folder`. */
+  async requireRoom(range: DateRange, folder: string): Promise<void> {
+    const free = freeBytes(folder)
+    // Most jobs fit many times over, and need not wait for an estimate.
+    if (this.totals.bytes * AMPLE_ROOM < free) return
+    const { files, neededBytes } = await this.estimate(range, false)
+    if (neededBytes <= free) return
+    throw new SluiceError(
+      'disk',
+      `Reading ${counted(files, 'file')} of ${this.totals.name} needs about ${byteSize(neededBytes)}, but ${folder} has ${byteSize(free)} free.`,
+      { advice: 'Free some disk space, or choose a shorter range of dates.' },
+    )
+  }
+
+  private files(range: DateRange = {}): number[] {
+    return this.snapshot.select(this.totals.name, range)
+  }
+
+  private nothingIn({ from, to }: DateRange): SluiceError {
+    const { name, files, first, last } = this.totals
+    if (files === 0)
+      return new SluiceError('not-found', `${name} holds no files.`, {
+        advice: 'Check the glob of its rule.',
+      })
+    const span = [from && `from ${from}`, to && `up to ${to}`].filter(Boolean).join(' ')
+    return new SluiceError('not-found', `${name} has no files ${span}.`, {
+      advice: first
+        ? `Its files run from ${first} to ${last}.`
+        : 'None has a date. Give its rule a date pattern.',
+    })
+  }
+}

@@ -1,0 +1,147 @@
+import { DEFAULT_CATEGORY, IGNORED, type Rule } from '../../contract/catalog.ts'
+import { findDates } from './find-dates.ts'
+import { compileGlob, escapeGlob, MAX_WILDCARDS, nameOf } from './glob.ts'
+import { withoutPacking } from './names.ts'
+
+/** What tools leave beside data. */
+const LITTER = [
+  ...['_SUCCESS', '_metadata', '_common_metadata', '_started_*', '_committed_*', '*_$folder$'],
+  ...['**/_temporary/**', '**/__MACOSX/**', 'Thumbs.db', 'desktop.ini', '~$*', '*~'],
+  ...['README*', 'readme*', 'Readme*', 'LICENSE*', 'MD5SUMS', 'SHA*SUMS'],
+  ...['tmp', 'temp', 'partial', 'part', 'crdownload', 'bak', 'lock', 'done'].map((ending) => `*.${ending}`),
+  ...['crc', 'md5', 'sha1', 'sha256'].map((ending) => `*.${ending}`),
+]
+const MAX_PROPOSED = 100
+/** One dated file may be the start of a feed, but many such are just files. */
+const MAX_LONE_FILES = 3
+/** Other families that a glob is tried on, to see that it leaves them alone. */
+const MAX_RIVALS = 2000
+
+/** Stands for what differs between a feed's files. No name can hold it. */
+const NUMBER = '\0'
+const VARYING =
+  /[\da-f]{8}(?:-[\da-f]{4}){3}-[\da-f]{12}|(?<![a-z])(?=[a-f]*\d)[\da-f]{16,}|\d+(?:[-_.:T]\d+)*/gi
+/** Names that say nothing of what the files hold, so that their folder must. */
+const NAMELESS = /^(part|data|file|chunk|output|export|c|m|r|_)*$/i
+
+interface Family {
+  /** Set where the names are `NAMELESS`. */
+  folder: string | null
+  shape: string
+  /** What follows the shape: packing, or the number of a rotated log. */
+  endings: Set<string>
+  paths: string[]
+}
+
+function wordsOf(shape: string): string {
+  return (shape.match(/\p{L}[\p{L}\p{M}]*/gu) ?? []).join('_')
+}
+
+function nameWords(shape: string): string {
+  return wordsOf(shape.replace(/(\.[a-z]+)+(?=[-_.]?\0?$)/i, ''))
+}
+
+/** Folders such as `dt=2014-09-01`, `region=eu` and `2014` divide one feed. */
+function folderShape(path: string): string {
+  const folders = path.split('/').slice(0, -1)
+  return folders.map((name) => `${name.replace(/=.*/s, `=${NUMBER}`).replace(VARYING, NUMBER)}/`).join('')
+}
+
+function familiesOf(paths: string[]): Family[] {
+  const families = new Map<string, Family>()
+  const isNameless = new Map<string, boolean>()
+  for (const path of paths) {
+    const name = nameOf(path)
+    const stem = withoutPacking(name).replace(/(?<=[._](log|out|txt))[-.]\d[\d-]*$|(?<=\.[a-z]+)\.\d+$/i, '')
+    const shape = stem.replace(VARYING, NUMBER).replace(/\0(?:[-_.]\0)+/g, NUMBER)
+    if (!isNameless.has(shape)) isNameless.set(shape, NAMELESS.test(nameWords(shape)))
+    const folder = isNameless.get(shape) ? folderShape(path) : null
+    const key = folder === null ? shape : `/${folder}${shape}`
+    if (!families.has(key)) families.set(key, { folder, shape, endings: new Set(), paths: [] })
+    families.get(key)!.endings.add(name.slice(stem.length))
+    families.get(key)!.paths.push(path)
+  }
+  return [...families.values()].sort((a, b) => b.paths.length - a.paths.length)
+}
+
+function endingGlob({ endings }: Family): string {
+  const all = [...endings].sort()
+  if (all.some((ending) => withoutPacking(ending) !== '')) return '*'
+  return all.length === 1 ? all[0] : `{${all.join(',')}}`
+}
+
+/** From the plainest to the most exact. */
+function globsFor(family: Family): string[] {
+  const { folder, shape, paths } = family
+  const spelled = (text: string, number: string): string => escapeGlob(text).replaceAll(NUMBER, number)
+  const [loose, exact] = ['*', '[0-9]*'].map((number) =>
+    (spelled(shape, number) + endingGlob(family)).replace(/(?<!\\)\*\*$/, '*'),
+  )
+  const names = shape.startsWith(NUMBER) ? [exact, loose] : [loose, exact]
+  // Runs of dated folders become one wildcard.
+  const place = folder ? spelled(folder, '*').replace(/(?:(?<=^|\/)(?:[^/=]*=)?\*\/)+/g, '**/') : '/'
+  const globs = folder === null ? names : names.map((name) => (place === '**/' ? '' : place) + name)
+  const fallback = `${escapeGlob(shape.split(NUMBER)[0])}*`
+  return [...(folder === '' ? names : []), ...globs, ...(fallback === '*' ? [] : [fallback])].filter(
+    (glob) => {
+      if ((glob.match(/\*+/g) ?? []).length > MAX_WILDCARDS) return false
+      const matches = compileGlob(glob)
+      return paths.every((path) => matches(path, nameOf(path)))
+    },
+  )
+}
+
+function categoryFor({ folder, shape }: Family, storeName: string): string {
+  const folders = (folder ?? '').split('/').filter((name) => !name.includes('='))
+  const words = folder === null ? nameWords(shape) : folders.map(wordsOf).findLast(Boolean)
+  return words || storeName || 'files'
+}
+
+/** Rules for `paths`, which no rule matches yet. A new category gets a name that is not in `used`. */
+export function proposeRules(paths: string[], storeName: string, used: string[]): Rule[] {
+  const rules: Rule[] = []
+  let [rest, names] = [paths, paths.map(nameOf)]
+  for (const glob of LITTER) {
+    const matches = compileGlob(glob)
+    if (!rest.some((path, file) => matches(path, names[file]))) continue
+    rules.push({ glob, category: IGNORED })
+    rest = rest.filter((path, file) => !matches(path, names[file]))
+    names = rest.map(nameOf)
+  }
+
+  const families = familiesOf(rest)
+  const lone = families
+    .filter(({ paths }) => paths.length === 1 && /\d{4}/.test(paths[0]))
+    .slice(0, MAX_RIVALS / 10)
+    .filter(({ paths }) => findDates(paths).patterns.length > 0)
+  const feeds = [
+    ...families.filter(({ paths }) => paths.length > 1),
+    ...(lone.length <= MAX_LONE_FILES ? lone : []),
+  ]
+  const rivals = families.slice(0, MAX_RIVALS)
+  const taken = new Set([DEFAULT_CATEGORY, IGNORED, ...used])
+  const [narrow, broad]: Rule[][] = [[], []]
+  for (const family of feeds.slice(0, MAX_PROPOSED)) {
+    const globs = globsFor(family)
+    const own = globs.find((glob) => {
+      const matches = compileGlob(glob)
+      return !rivals.some((rival) => rival !== family && matches(rival.paths[0], nameOf(rival.paths[0])))
+    })
+    if (globs.length === 0) continue
+    const name = categoryFor(family, storeName)
+    let category = name
+    for (let count = 2; taken.has(category); count++) category = `${name}_${count}`
+    taken.add(category)
+    const { patterns } = findDates(family.paths)
+    const rule = {
+      glob: own ?? globs[0],
+      category,
+      ...(patterns.length === 1 && { datePattern: patterns[0] }),
+    }
+    ;(own ? narrow : broad).push(rule)
+  }
+  // A glob that also matches another feed's files must come after that feed's.
+  narrow.sort((a, b) => a.category.localeCompare(b.category, 'en', { numeric: true }))
+  broad.sort((a, b) => b.glob.length - a.glob.length)
+  return [...rules, ...narrow, ...broad]
+}

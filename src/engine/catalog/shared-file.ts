@@ -1,0 +1,72 @@
+import { readFile, rename, rm, stat, writeFile } from 'node:fs/promises'
+import { join } from 'node:path'
+import { type CategorySettings, type Rule, SHARED_FILE } from '../../contract/catalog.ts'
+import { SluiceError } from '../../contract/errors.ts'
+import { checkedRules } from './rules.ts'
+import { byName, categorySettings, checkedSettings, count, listOf, shape, text } from './settings.ts'
+
+const VERSION = 1
+const MAX_BYTES = 16 << 20
+
+/** What the user has decided about a store. */
+export interface Setup {
+  rules: Rule[]
+  /** By category. */
+  settings: Record<string, CategorySettings>
+}
+
+const sharedFile = shape<Setup & { version: number }>(
+  {
+    version: count,
+    rules: listOf(shape<Rule>({ glob: text, category: text, datePattern: text }, ['glob', 'category'])),
+    settings: byName(categorySettings),
+  },
+  ['version', 'rules'],
+)
+
+function parse(json: string, path: string): Setup {
+  const content = JSON.parse(json.replace(/^\ufeff/, ''))
+  if (content?.version > VERSION) {
+    throw new SluiceError('unsupported', `${path} is from a newer release of Sluice.`, {
+      advice: 'Update Sluice.',
+    })
+  }
+  sharedFile(content, '')
+  const { rules, settings = {} }: Setup = content
+  return {
+    rules: checkedRules(rules),
+    settings: Object.fromEntries(Object.entries(settings).map(([name, own]) => [name, checkedSettings(own)])),
+  }
+}
+
+/** Null if the store has no such file. */
+export async function readShared(store: string): Promise<Setup | null> {
+  const path = join(store, SHARED_FILE)
+  const damaged = (reason: string): SluiceError =>
+    new SluiceError('damaged', `${path} cannot be used: ${reason}`, {
+      advice: 'Mend the file, or delete it.',
+    })
+  const stats = await stat(path).catch((error) => (error.code === 'ENOENT' ? null : Promise.reject(error)))
+  if (!stats) return null
+  if (!stats.isFile() || stats.size > MAX_BYTES) throw damaged('it is not a file of at most 16 MB.')
+  const json = await readFile(path, 'utf8')
+  try {
+    return parse(json, path)
+  } catch (error) {
+    if (error instanceof SluiceError && error.failure.kind === 'unsupported') throw error
+    throw damaged((error as Error).message)
+  }
+}
+
+export async function writeShared(store: string, { rules, settings }: Setup): Promise<void> {
+  // A file that cannot be read holds somebody's work, which must not be replaced unseen.
+  await readShared(store)
+  const staged = join(store, `.sluice-${crypto.randomUUID()}.partial`)
+  try {
+    const json = JSON.stringify({ version: VERSION, rules, settings }, null, 2)
+    await writeFile(staged, `${json}\n`, { flag: 'wx', flush: true })
+    await rename(staged, join(store, SHARED_FILE))
+  } finally {
+    await rm(staged, { force: true })
+  }
+}

@@ -1,0 +1,64 @@
+import { join } from 'node:path'
+import { isDeepStrictEqual } from 'node:util'
+import type { CategoryName } from '../../contract/catalog.ts'
+import type { Dataset } from '../../contract/dataset.ts'
+import type { ReadOptions, Source } from '../../contract/recipe.ts'
+import { Category, settingsOf } from '../catalog/category.ts'
+import type { Ingest } from '../ingest/ingest.ts'
+import { readFileFacts } from '../ingest/file-facts.ts'
+import { partsOf } from '../ingest/table.ts'
+import { datasetId, sourceState, type StoredDataset, type Workspace } from './workspace.ts'
+
+/** What an ingest of a source is to read. */
+export interface Reading extends Pick<Ingest, 'sources' | 'donors'> {
+  /** For a category: how its files stood in the index. */
+  indexStamp?: string
+}
+
+export function categoryNameOf({ path, category }: Source): CategoryName | undefined {
+  return category && { store: path, category: category.name }
+}
+
+/** The options that a category's files inherit. Undefined for any other source. */
+export function inheritedOptions({ stores }: Workspace, { path, category }: Source): ReadOptions | undefined {
+  const record = category && stores.table.find(path)
+  return record && settingsOf(record, category.name).read
+}
+
+/** Whether a dataset still shows its source. For a category the index answers, so no file is asked. */
+export async function stateOf(workspace: Workspace, stored: StoredDataset): Promise<Dataset['sourceState']> {
+  const { path, category } = stored.source
+  if (!category) return sourceState(stored)
+  const { stores } = workspace
+  if (!(await stores.isOnline(path)) || !stores.table.find(path)) return 'missing'
+  const isCurrent =
+    isDeepStrictEqual(stored.options, inheritedOptions(workspace, stored.source)) &&
+    stores.snapshot(path).stamp(category.name, category) === stored.indexStamp
+  return isCurrent ? 'current' : 'changed'
+}
+
+/** Fails if a category has no such files, is offline, or would not fit in the workspace. */
+export async function readingOf(workspace: Workspace, source: Source): Promise<Reading> {
+  const name = categoryNameOf(source)
+  if (!name) return { sources: partsOf(source) }
+  const range = source.category!
+  const category = new Category(workspace.stores, name)
+  const sources = await category.inputs(range)
+  await category.requireRoom(range, workspace.stores.home)
+  const isOwn = ({ id }: StoredDataset): number => Number(id === datasetId(source))
+  const donors = workspace
+    .list()
+    .filter((other) => isDeepStrictEqual(categoryNameOf(other.source), name))
+    .sort((a, b) => isOwn(b) - isOwn(a))
+    .map(({ folder }) => folder)
+  return { sources, donors, indexStamp: category.stamp(range) }
+}
+
+/** The files that no output may replace: those that a dataset was read from, and the rest of its category. */
+export async function filesOf({ stores }: Workspace, stored: StoredDataset): Promise<Source[]> {
+  const { path, category } = stored.source
+  if (!category) return partsOf(stored.source)
+  const read = (await readFileFacts(stored, '')).files.map(({ name }) => join(path, name))
+  const indexed = stores.table.find(path) ? stores.snapshot(path).inputs(category.name) : []
+  return [...new Set([...read, ...indexed.map(({ path }) => path)])].map((path) => ({ path }))
+}
