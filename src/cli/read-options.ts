@@ -9,6 +9,9 @@ export interface ReadFlags extends Omit<ReadOptions, 'columns'> {
   missing?: Setting[]
   decimalMark?: Setting[]
   dateOrder?: Setting[]
+  dateFormat?: Setting[]
+  timeZone?: Setting[]
+  leaveOut?: string[]
   misfits?: ColumnOptions['misfits']
 }
 
@@ -28,9 +31,22 @@ function setting(key: keyof ColumnOptions, choices?: string[]) {
     const [column, value] = [text.slice(0, split), text.slice(split + 1)]
     if (split < 1 || (choices && !choices.includes(value)))
       throw new InvalidArgumentError(`It must be COLUMN=${choices?.join('|') ?? 'VALUE'}.`)
+    if (!value && key !== 'missing') throw new InvalidArgumentError('It needs a value after the =.')
     const before = earlier.findLast(([name]) => name === column)?.[1].missing ?? []
-    return [...earlier, [column, { [key]: choices ? value : [...before, value] }]]
+    return [...earlier, [column, { [key]: key === 'missing' ? [...before, value] : value }]]
   }
+}
+
+/** Names with commas between them. As in CSV, one that holds a comma or a quote is quoted. */
+function nameList(text: string): string[] {
+  const fields = [...`${text},`.matchAll(/(?:"((?:[^"]|"")+)"|([^",]+)),/gy)]
+  if (fields.map(([field]) => field).join('') !== `${text},`)
+    throw new InvalidArgumentError('It must be names with commas between them.')
+  return fields.map(([, quoted, bare]) => bare ?? quoted.replaceAll('""', '"'))
+}
+
+function spelledNames(names: string[]): string {
+  return names.map((name) => (/[",]/.test(name) ? `"${name.replaceAll('"', '""')}"` : name)).join(',')
 }
 
 export function addReadOptions(command: Command): Command {
@@ -44,16 +60,19 @@ export function addReadOptions(command: Command): Command {
     .option('--quote <character>', 'one character, or "" for none')
     .option('--skip-lines <count>', 'lines above the table', wholeNumber)
     .option('--header-rows <count>', 'rows that make up the names; 0 for none', wholeNumber)
+    .option('--names <a,b,c>', "the columns' names, in place of the header's", nameList)
     .option('--record-path <path>', 'for XML, such as posts/row')
     .option('--row-element <name>', 'for XML: a child of the record, each of which makes a row; "" for none')
     .option('--metadata-only', 'for MediaWiki: keep the length of each text, and not the text')
+    .option('--file-column', "add source_file, with the name of each row's file")
+    .option('--file-date-column', 'add file_date, with the date in that name')
     .optionsGroup('Columns (each may be repeated):')
     .option('--type <column=type>', Object.keys(READ_AS).join(', '), setting('readAs', Object.keys(READ_AS)))
     .addOption(
-      new Option('--misfits <choice>', 'for values that do not fit a --type').choices([
-        'missing',
-        'set-aside',
-      ]),
+      new Option(
+        '--misfits <choice>',
+        'for values that do not fit a --type, --date-format or --time-zone',
+      ).choices(['missing', 'set-aside']),
     )
     .option('--missing <column=text>', 'read this text as missing', setting('missing'))
     .option('--decimal-mark <column=mark>', '"." or ","', setting('decimalMark', ['.', ',']))
@@ -62,26 +81,36 @@ export function addReadOptions(command: Command): Command {
       'month-first or day-first',
       setting('dateOrder', ['month-first', 'day-first']),
     )
+    .option('--date-format <column=format>', 'such as %d/%b/%Y:%T %z', setting('dateFormat'))
+    .option('--time-zone <column=zone>', 'of times with no offset, such as Europe/Paris', setting('timeZone'))
+    .option('--leave-out <column>', 'keep it out of the table', collect)
 }
 
+const TABLE_FLAGS = [
+  'encoding',
+  'delimiter',
+  'quote',
+  'skipLines',
+  'headerRows',
+  'names',
+  'recordPath',
+  'rowElement',
+  'metadataOnly',
+  'fileColumn',
+  'fileDateColumn',
+] as const
+
 export function readOptionsOf(flags: ReadFlags): ReadOptions {
-  const { encoding, delimiter, quote, skipLines, headerRows, recordPath, rowElement, metadataOnly, misfits } =
-    flags
-  const types = (flags.type ?? []).map(([column, options]): Setting => [
+  const { type = [], dateFormat = [], timeZone = [], leaveOut = [], misfits } = flags
+  const overrides = [...type, ...dateFormat, ...timeZone].map(([column, options]): Setting => [
     column,
     { ...options, ...(misfits && { misfits }) },
   ])
-  const settings = [types, flags.missing, flags.decimalMark, flags.dateOrder].flatMap((group) => group ?? [])
-  const given = Object.entries({
-    encoding,
-    delimiter,
-    quote,
-    skipLines,
-    headerRows,
-    recordPath,
-    rowElement,
-    metadataOnly,
-  }).filter(([, value]) => value !== undefined)
+  const leftOut = leaveOut.map((column): Setting => [column, { leaveOut: true }])
+  const settings = [overrides, flags.missing, flags.decimalMark, flags.dateOrder, leftOut].flatMap(
+    (group) => group ?? [],
+  )
+  const given = TABLE_FLAGS.filter((key) => flags[key] !== undefined).map((key) => [key, flags[key]])
   return settings.reduce<ReadOptions>(
     (options, [column, chosen]) => mergeReadOptions(options, { columns: { [column]: chosen } }),
     Object.fromEntries(given),
@@ -90,16 +119,30 @@ export function readOptionsOf(flags: ReadFlags): ReadOptions {
 
 const FLAG_OF: Record<string, string> = { readAs: 'type' }
 
-/** The flags that make the same change as a notice's choice. */
-export function flagsFor({ columns = {}, ...settings }: ReadOptions): string {
-  const word = (text: string): string =>
-    /^[\w.,=/@:-]+$/.test(text) ? text : `'${text.replaceAll("'", "'\\''")}'`
-  const flag = (key: string, value: string): string =>
-    `--${FLAG_OF[key] ?? key.replace(/[A-Z]/g, '-$&').toLowerCase()} ${word(value)}`
-  const ofColumns = Object.entries(columns).flatMap(([column, options]) =>
-    Object.entries(options).flatMap(([key, value]) =>
-      [value].flat().map((item) => flag(key, `${column}=${item}`)),
-    ),
+function shellWord(text: string): string {
+  return /^[\w.,=/@:-]+$/.test(text) ? text : `'${text.replaceAll("'", "'\\''")}'`
+}
+
+/** A switch is on by its flag alone, and off by leaving that out. */
+function flag(key: string, value: unknown): string[] {
+  const name = `--${FLAG_OF[key] ?? key.replace(/[A-Z]/g, '-$&').toLowerCase()}`
+  if (value === undefined || value === false) return []
+  return [value === true ? name : `${name} ${shellWord(String(value))}`]
+}
+
+function columnFlags(column: string, { leaveOut, misfits, ...options }: ColumnOptions): string[] {
+  const settings = Object.entries(options).flatMap(([key, value]) =>
+    [value ?? []].flat().flatMap((item) => flag(key, `${column}=${item}`)),
   )
-  return [...Object.entries(settings).map(([key, value]) => flag(key, String(value))), ...ofColumns].join(' ')
+  return [...settings, ...flag('leaveOut', leaveOut && column), ...flag('misfits', misfits)]
+}
+
+/** The flags that give these options. `--misfits` is one choice for all columns. */
+export function flagsFor({ columns = {}, names, ...settings }: ReadOptions): string {
+  const flags = [
+    ...Object.entries(settings).flatMap(([key, value]) => flag(key, value)),
+    ...flag('names', names && spelledNames(names)),
+    ...Object.entries(columns).flatMap(([column, options]) => columnFlags(column, options)),
+  ]
+  return [...new Set(flags)].join(' ')
 }

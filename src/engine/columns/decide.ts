@@ -1,6 +1,7 @@
-import type { ColumnType } from '../../contract/columns.ts'
+import { type ColumnType, isTemporal } from '../../contract/columns.ts'
 import type { ColumnOptions } from '../../contract/recipe.ts'
-import type { Evidence, Fit } from './evidence.ts'
+import type { EffectiveOptions } from './effective.ts'
+import { type Evidence, type Fit, placeOf } from './evidence.ts'
 import { MAX_DECIMAL_DIGITS } from './numbers.ts'
 import { type Family, openReadings, type Reading } from './readings.ts'
 import {
@@ -62,8 +63,8 @@ function numberType({ traits, wholeDigits, scale }: Fit, { readAs }: ColumnOptio
   }
 }
 
-function timeType({ traits }: Fit, { readAs }: ColumnOptions): Decision {
-  if (readAs === 'date' || !(readAs || traits & HAS_CLOCK))
+function timeType({ traits }: Fit, { readAs, isImplied }: EffectiveOptions): Decision {
+  if (readAs === 'date' || ((!readAs || isImplied) && !(traits & HAS_CLOCK)))
     return { type: { kind: 'date' }, reason: 'Every value is a date.' }
   if (traits & ZONED && traits & UNZONED)
     return text('Some of these times have an offset and some have none, so they cannot be compared.')
@@ -84,11 +85,23 @@ const TYPERS: Record<Family, (fit: Fit, options: ColumnOptions) => Decision> = {
 const NO_VALUES: Fit = { misfits: 0, odd: [], traits: 0, wholeDigits: 0, scale: 0 }
 const CHOSEN = 'You chose this type.'
 
+function whyChosen({ dateFormat, timeZone, isImplied }: EffectiveOptions, { kind }: ColumnType): string {
+  if (!isTemporal({ kind })) return CHOSEN
+  const sentences = [
+    !isImplied && CHOSEN,
+    dateFormat && `It is read with the format ${dateFormat}.`,
+    timeZone &&
+      (kind === 'instant' ? `Times with no offset are in ${timeZone}.` : 'A date has no time zone.'),
+  ]
+  return sentences.filter(Boolean).join(' ')
+}
+
 /** The narrowest type that changes no value. An override takes the first reading that its options leave open. */
-export function decide(evidence: Evidence, options: ColumnOptions): Decision {
+export function decide(evidence: Evidence, options: EffectiveOptions): Decision {
   if (options.readAs === 'text') return text(CHOSEN)
-  if (evidence.values === 0 && !options.readAs) {
-    if (evidence.blanks > 0 && evidence.markers.length === 0) return text('Every value is empty text.')
+  if (evidence.values === 0 && (!options.readAs || options.isImplied)) {
+    if (evidence.blanks > 0 && evidence.markers.length === 0 && !options.readAs)
+      return text('Every value is empty text.')
     return { type: { kind: 'empty' }, reason: 'Every value is missing, so there is no type yet.' }
   }
   for (const [family, readings] of openReadings(options)) {
@@ -105,7 +118,8 @@ export function decide(evidence: Evidence, options: ColumnOptions): Decision {
     return {
       type,
       reading,
-      reason: (options.readAs ? CHOSEN : reason) + ((byConvention && CONVENTIONS[reading]) || ''),
+      reason:
+        (options.readAs ? whyChosen(options, type) : reason) + ((byConvention && CONVENTIONS[reading]) || ''),
     }
   }
   return text(whyText(evidence))
@@ -133,6 +147,6 @@ function whyText(evidence: Evidence): string {
   if (code) return `As a number, “${code}” would lose its first character.`
   const near = nearMiss(evidence, {})
   if (!near) return 'The values are not all numbers, all dates or all true and false.'
-  const [{ value, line }] = near.fit.odd
-  return `“${value}” on line ${line.toLocaleString('en-US')} is not a ${FAMILY_NOUNS[near.family]}.`
+  const [odd] = near.fit.odd
+  return `“${odd.value}” on ${placeOf(odd)} is not a ${FAMILY_NOUNS[near.family]}.`
 }

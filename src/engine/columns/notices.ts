@@ -5,7 +5,7 @@ import { type Decision, FAMILY_NOUNS, looksLikeCode, nearMiss } from './decide.t
 import type { Evidence } from './evidence.ts'
 import { numberInAmount, plainSpelling } from './numbers.ts'
 import { parseTime } from './times.ts'
-import { parsed, POINTED, VALUE } from './traits.ts'
+import { parsed, POINTED, REPEATED_TIME, SKIPPED_TIME, VALUE } from './traits.ts'
 
 interface Choice {
   label: string
@@ -75,7 +75,9 @@ function aboutText(
     return {
       level: 'offer',
       message: `${name} is text, but all except ${near.fit.misfits.toLocaleString('en-US')} of its ${counted(evidence.values, 'value')} are ${noun}s.`,
-      examples: near.fit.odd.map(({ value, line }) => `line ${line}: ${value}`),
+      examples: near.fit.odd.map(
+        ({ value, line, file }) => `line ${line}${file ? ` of ${file}` : ''}: ${value}`,
+      ),
       choices: treatAsMissing(near.fit.odd.map(({ value }) => value)),
     }
   }
@@ -103,6 +105,30 @@ function aboutNumbers(name: string, { examples }: Evidence): Finding | undefined
   }
 }
 
+const CLOCK_CHANGES: [number, string][] = [
+  [REPEATED_TIME, 'A time that came twice is read as the first of the two.'],
+  [SKIPPED_TIME, 'A time that was skipped is read as if the clocks had not yet changed.'],
+]
+
+function aboutOverride(
+  name: string,
+  { fits }: Evidence,
+  { type, reading, reason }: Decision,
+  { readAs, dateFormat, timeZone }: ColumnOptions,
+): Finding | undefined {
+  const warning = (message: string): Finding => ({ level: 'warning', message, choices: [] })
+  if (type.kind === 'text' && readAs !== 'text')
+    return warning(`${name} is text, and not the type you chose. ${reason}`)
+  if ((dateFormat || timeZone) && readAs !== 'date' && readAs !== 'timestamp')
+    return warning(
+      `The ${dateFormat ? 'date format' : 'time zone'} of ${name} is not used with the type you chose.`,
+    )
+  const traits = (type.kind === 'instant' && fits[reading!]?.traits) || 0
+  const rules = CLOCK_CHANGES.filter(([trait]) => traits & trait).map(([, rule]) => rule)
+  if (rules.length === 0) return undefined
+  return warning(`Some times in ${name} fall in a change of the clocks in ${timeZone}. ${rules.join(' ')}`)
+}
+
 function findingOf(
   name: string,
   evidence: Evidence,
@@ -110,13 +136,8 @@ function findingOf(
   options: ColumnOptions,
   dotIsDecimal: boolean,
 ): Finding | undefined {
-  const { type, reading, reason } = decision
-  if (options.readAs) {
-    const wasRefused = type.kind === 'text' && options.readAs !== 'text'
-    return wasRefused
-      ? { level: 'warning', message: `${name} is text, and not the type you chose. ${reason}`, choices: [] }
-      : undefined
-  }
+  const { type, reading } = decision
+  if (options.readAs) return aboutOverride(name, evidence, decision, options)
   if (type.kind === 'text') return aboutText(name, evidence, decision, options)
   // Where a dot is usual, `1,2` may well be a list.
   if (reading === ',' && dotIsDecimal && !options.decimalMark) {

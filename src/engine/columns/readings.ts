@@ -1,4 +1,5 @@
 import type { ColumnOptions, ReadAs } from '../../contract/recipe.ts'
+import { compileDateFormat } from './date-format.ts'
 import { COMMA, DOT, numberInAmount, parseNumber, plainSpelling, unscaled } from './numbers.ts'
 import { parseTime } from './times.ts'
 import {
@@ -19,6 +20,7 @@ import {
   VALUE,
   ZONED,
 } from './traits.ts'
+import { inZone } from './zones.ts'
 
 /** The ways to read text as something else. Those after the first of a family differ from it only by convention. */
 const FAMILIES = {
@@ -47,10 +49,12 @@ export function openReadings({
   readAs,
   decimalMark,
   dateOrder,
+  dateFormat,
 }: ColumnOptions): [Family, readonly Reading[]][] {
   const all: [Family, readonly Reading[]][] = [
     ['number', decimalMark ? [decimalMark] : FAMILIES.number],
-    ['time', dateOrder ? [dateOrder] : FAMILIES.time],
+    // A format spells out the order, so either reading stands for it.
+    ['time', dateOrder || dateFormat ? [dateOrder ?? 'month-first'] : FAMILIES.time],
     ['boolean', FAMILIES.boolean],
   ]
   return readAs ? all.filter(([family]) => readAs !== 'text' && family === OVERRIDES[readAs][0]) : all
@@ -108,7 +112,11 @@ export function withoutUnit(bytes: Buffer, start: number, end: number): Buffer {
   return Buffer.from(numberInAmount(text) ?? text)
 }
 
-export function parserFor(reading: Reading, { readAs }: ColumnOptions): Parser {
+export function parserFor(reading: Reading, { readAs, dateFormat, timeZone }: ColumnOptions): Parser {
+  if (readAs === 'date' || readAs === 'timestamp') {
+    const parse = dateFormat ? compileDateFormat(dateFormat) : PARSERS[reading]
+    return timeZone && readAs === 'timestamp' ? inZone(parse, timeZone) : parse
+  }
   if (readAs === 'unix-seconds') return unixParser(9)
   if (readAs === 'unix-milliseconds') return unixParser(6)
   if (readAs === 'boolean') return parseAnyBoolean

@@ -18,18 +18,17 @@ import {
 export const SECONDS_PER_DAY = 86_400
 const [DASH, SLASH, COLON, LETTER_T, LETTER_Z] = Buffer.from('-/:TZ')
 const DAYS_IN_MONTH = [31, 29, 31, 30, 31, 30, 31, 31, 30, 31, 30, 31]
-const MONTHS = 'january february march april may june july august september october november december'.split(
-  ' ',
-)
+export const MONTHS =
+  'january february march april may june july august september october november december'.split(' ')
 const NAMED_MONTH = /^(?:[a-z]{3,9}, )?(?:(\d\d?)[ -]([a-z]{3,9})\.?[ -]|([a-z]{3,9})\.? (\d\d?),? )(\d{4})/i
 const CLOCK_SUFFIX = /^ ?(?:([ap])m)? ?(?:(z|utc|gmt)?(?:([+-])(\d\d)(?::?([0-5]\d))?)?)$/i
 const LONGEST_TIME = 64
 
 /** Where the last `readDigits` stopped. */
-const cursor = { at: 0 }
+export const cursor = { at: 0 }
 
 /** Reads from `least` to `most` digits, or gives -1. */
-function readDigits(bytes: Buffer, start: number, end: number, least: number, most: number): number {
+export function readDigits(bytes: Buffer, start: number, end: number, least: number, most: number): number {
   let value = 0
   let at = start
   for (const stop = Math.min(end, start + most); at < stop && isDigit(bytes[at]); at++) {
@@ -40,7 +39,7 @@ function readDigits(bytes: Buffer, start: number, end: number, least: number, mo
 }
 
 /** Days since 1970 in the Gregorian calendar. Counting years from March puts the leap day last. */
-function daysSinceEpoch(year: number, month: number, day: number): number {
+export function daysSinceEpoch(year: number, month: number, day: number): number {
   const marchYear = month > 2 ? year : year - 1
   const leapDays = (marchYear >> 2) - ((marchYear / 100) | 0) + ((marchYear / 400) | 0)
   const dayOfYear = (((153 * ((month + 9) % 12) + 2) / 5) | 0) + day - 1
@@ -84,14 +83,37 @@ function parseNamedMonth(bytes: Buffer, start: number, end: number): number {
   return finishTime(bytes, end, Number(match[5]), month, Number(match[1] ?? match[4]))
 }
 
+export function isRealDate(year: number, month: number, day: number): boolean {
+  if (year < 1 || month < 1 || month > 12 || day < 1 || day > DAYS_IN_MONTH[month - 1]) return false
+  return month !== 2 || day !== 29 || (year % 4 === 0 && (year % 100 !== 0 || year % 400 === 0))
+}
+
+export function yearTraits(year: number): number {
+  return year < 1678 || year > 2261 ? BEYOND_NANOSECONDS : 0
+}
+
+/** `seconds` count from midnight. */
+export function clockTraits(seconds: number, nanoseconds: number): number {
+  return (
+    HAS_CLOCK |
+    (seconds + nanoseconds > 0 ? PAST_MIDNIGHT : 0) |
+    (nanoseconds % 1000 === 0 ? 0 : SUB_MICROSECOND)
+  )
+}
+
+/** Reads the digits after a second's decimal mark, or gives a negative number. */
+export function readNanoseconds(bytes: Buffer, start: number, end: number): number {
+  let nanoseconds = readDigits(bytes, start, end, 1, 9)
+  for (let digits = cursor.at - start; digits < 9; digits++) nanoseconds *= 10
+  return nanoseconds
+}
+
 /** Checks the date, and reads whatever follows it from the cursor. */
 function finishTime(bytes: Buffer, end: number, year: number, month: number, day: number): number {
-  if (year < 1 || month < 1 || month > 12 || day < 1 || day > DAYS_IN_MONTH[month - 1]) return MISFIT
-  if (month === 2 && day === 29 && (year % 4 !== 0 || (year % 100 === 0 && year % 400 !== 0))) return MISFIT
+  if (!isRealDate(year, month, day)) return MISFIT
   parsed[VALUE] = daysSinceEpoch(year, month, day) * SECONDS_PER_DAY
   parsed[NANOSECONDS] = 0
-  const range = year < 1678 || year > 2261 ? BEYOND_NANOSECONDS : 0
-  return range | (cursor.at === end ? UNZONED : addClock(bytes, cursor.at, end))
+  return yearTraits(year) | (cursor.at === end ? UNZONED : addClock(bytes, cursor.at, end))
 }
 
 function addClock(bytes: Buffer, start: number, end: number): number {
@@ -103,11 +125,8 @@ function addClock(bytes: Buffer, start: number, end: number): number {
   let nanoseconds = 0
   if (cursor.at < end && bytes[cursor.at] === COLON) {
     second = readDigits(bytes, cursor.at + 1, end, 2, 2)
-    if (cursor.at < end && (bytes[cursor.at] === DOT || bytes[cursor.at] === COMMA)) {
-      const fractionStart = cursor.at + 1
-      nanoseconds = readDigits(bytes, fractionStart, end, 1, 9)
-      for (let digits = cursor.at - fractionStart; digits < 9; digits++) nanoseconds *= 10
-    }
+    if (cursor.at < end && (bytes[cursor.at] === DOT || bytes[cursor.at] === COMMA))
+      nanoseconds = readNanoseconds(bytes, cursor.at + 1, end)
   }
   if (hour < 0 || hour > 23 || minute < 0 || minute > 59 || second < 0 || second > 59 || nanoseconds < 0)
     return MISFIT
@@ -125,7 +144,5 @@ function addClock(bytes: Buffer, start: number, end: number): number {
   const seconds = hour * 3600 + minute * 60 + second
   parsed[VALUE] += seconds
   parsed[NANOSECONDS] = nanoseconds
-  const detail =
-    (seconds + nanoseconds > 0 ? PAST_MIDNIGHT : 0) | (nanoseconds % 1000 === 0 ? 0 : SUB_MICROSECOND)
-  return HAS_CLOCK | detail | (zoned ? ZONED : UNZONED)
+  return clockTraits(seconds, nanoseconds) | (zoned ? ZONED : UNZONED)
 }

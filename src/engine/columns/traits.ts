@@ -23,6 +23,9 @@ export const UNZONED = 1 << 12
 export const SUB_MICROSECOND = 1 << 13
 /** Outside the years that 64 bits of nanoseconds can count. */
 export const BEYOND_NANOSECONDS = 1 << 14
+/** The chosen zone's clocks showed this time twice, or never. */
+export const REPEATED_TIME = 1 << 15
+export const SKIPPED_TIME = 1 << 16
 
 /** Where parsers leave what they found, so that none allocates. */
 export const parsed = new Float64Array(16)

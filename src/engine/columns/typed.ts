@@ -4,8 +4,9 @@ import { unfilled, zeros } from './arena.ts'
 import type { Decision } from './decide.ts'
 import type { Examined } from './examine.ts'
 import { plainSpelling, unscaled } from './numbers.ts'
-import { withoutUnit } from './readings.ts'
+import { parserFor, withoutUnit } from './readings.ts'
 import { SECONDS_PER_DAY } from './times.ts'
+import { parsed as lastParsed, VALUE } from './traits.ts'
 import type { Values } from './values.ts'
 
 /** A column's entries in its type, as Parquet counts them: days, microseconds, a decimal's digits. */
@@ -37,8 +38,16 @@ export function typeEntries(
     return { present, numbers: null, exact: noExactValue }
   }
   const { present, numbers, nanoseconds } = parsed
-  if (type.kind === 'date')
-    return { present, numbers: numbers.map((seconds) => seconds / SECONDS_PER_DAY), exact: noExactValue }
+  if (type.kind === 'date') {
+    // In case the column also held times, its dates were read as the instants at which they start in the zone.
+    const reread = options.timeZone && parserFor(reading, { ...options, timeZone: undefined })
+    const days = numbers.map((seconds, entry) => {
+      if (!reread || !present[entry]) return seconds / SECONDS_PER_DAY
+      reread(values.bytes, examined.starts[entry], examined.ends[entry])
+      return lastParsed[VALUE] / SECONDS_PER_DAY
+    })
+    return { present, numbers: days, exact: noExactValue }
+  }
   if (type.kind === 'timestamp' || type.kind === 'instant') {
     const perSecond = unitsPerSecond(type)
     const perUnit = 1e9 / perSecond

@@ -1,6 +1,7 @@
 import { isDeepStrictEqual } from 'node:util'
 import { SluiceError } from '../../contract/errors.ts'
 import { type ColumnOptions, mergeReadOptions, type ReadOptions } from '../../contract/recipe.ts'
+import { effectiveOptions } from '../columns/effective.ts'
 import { openReadings } from '../columns/readings.ts'
 import { BY_CONVENTION } from '../columns/traits.ts'
 import { NO_RECORD } from '../formats/text-format.ts'
@@ -45,7 +46,8 @@ export class Hindsight {
   private readonly chosen: ReadOptions
   private hasWeighedRecords = false
 
-  constructor(chosen: ReadOptions) {
+  constructor(given: ReadOptions) {
+    const chosen = effectiveOptions(given)
     this.chosen = chosen
     // Which values are misfits depends on the convention, so none is dealt with until the whole column has shown it.
     const columns = Object.entries(chosen.columns ?? {}).map(([name, options]) => [
