@@ -6,7 +6,7 @@ import type { ByteStream } from '../stream.ts'
 import { type Codec, MAX_WINDOW_BYTES } from './codec.ts'
 import { ENGINE_OPTIONS, INPUT_BYTES, runEngine } from './zlib.ts'
 
-const FRAME_MAGIC = 0xfd2fb528
+export const FRAME_MAGIC = 0xfd2fb528
 const SKIPPABLE_MAGIC = 0x184d2a50
 const SINGLE_SEGMENT = 0x20
 const RLE_BLOCK = 1
@@ -18,16 +18,36 @@ const MAX_WINDOW_LOG = 31
 /** `MAX_WINDOW_BYTES` as a frame states it: 2^(10 + 20), plus seven eighths of that. */
 const NARROWED_WINDOW = (20 << 3) | 7
 
-const isSkippable = (magic: number): boolean => (magic & ~15) === SKIPPABLE_MAGIC
+export const isSkippable = (magic: number): boolean => (magic & ~15) === SKIPPABLE_MAGIC
 
 export function startsZstd(head: Buffer): boolean {
   return head.length >= 4 && (head.readUInt32LE() === FRAME_MAGIC || isSkippable(head.readUInt32LE()))
 }
 
-function frameHeaderBytes(descriptor: number): number {
-  const singleSegment = descriptor & SINGLE_SEGMENT ? 1 : 0
-  const windowBytes = 1 - singleSegment
-  return 5 + windowBytes + [0, 1, 2, 4][descriptor & 3] + [singleSegment, 2, 4, 8][descriptor >> 6]
+function contentSizeBytes(descriptor: number): number {
+  return [descriptor & SINGLE_SEGMENT ? 1 : 0, 2, 4, 8][descriptor >> 6]
+}
+
+export function frameHeaderBytes(descriptor: number): number {
+  const windowBytes = descriptor & SINGLE_SEGMENT ? 0 : 1
+  return 5 + windowBytes + [0, 1, 2, 4][descriptor & 3] + contentSizeBytes(descriptor)
+}
+
+/** The unpacked size that ends a frame's header. Null if the writer did not know it, as with a pipe. */
+export function contentSize(header: Buffer): number | null {
+  const width = contentSizeBytes(header[4])
+  if (width === 0) return null
+  if (width === 8) return Number(header.readBigUInt64LE(header.length - width))
+  return header.readUIntLE(header.length - width, width) + (width === 2 ? 256 : 0)
+}
+
+export const BLOCK_HEADER_BYTES = 3
+export const isLastBlock = (header: number): boolean => (header & 1) === 1
+
+/** With its header, and with the frame's checksum if that follows it. */
+export function blockBytes(header: number, descriptor: number): number {
+  const content = ((header >> 1) & 3) === RLE_BLOCK ? 1 : header >> 3
+  return BLOCK_HEADER_BYTES + content + (isLastBlock(header) && descriptor & 4 ? CHECKSUM_BYTES : 0)
 }
 
 /**
@@ -36,13 +56,8 @@ function frameHeaderBytes(descriptor: number): number {
  */
 function fitWindow(header: Buffer): number {
   if (!process.versions.electron) return Infinity
-  const descriptor = header[4]
-  if (descriptor & SINGLE_SEGMENT) {
-    // The window is then the size of the content, which ends the header.
-    const size =
-      descriptor >> 6 < 2 ? 0 : header.readUInt32LE(header.length - (descriptor >> 6 === 2 ? 4 : 8))
-    return size > MAX_WINDOW_BYTES ? 0 : Infinity
-  }
+  // The window of a single segment is the size of its content.
+  if (header[4] & SINGLE_SEGMENT) return contentSize(header)! > MAX_WINDOW_BYTES ? 0 : Infinity
   if (header[5] <= NARROWED_WINDOW) return Infinity
   header[5] = NARROWED_WINDOW
   return MAX_WINDOW_BYTES
@@ -88,11 +103,10 @@ async function* frameChunks(input: ByteStream, name: string): AsyncGenerator<Buf
     for (let last = false; !last;) {
       room -= MAX_BLOCK_BYTES
       if (room < 0) throw windowTooLarge(name, MAX_WINDOW_BYTES)
-      await need(3)
-      const header = buffer.readUIntLE(walked, 3)
-      last = (header & 1) === 1
-      const content = ((header >> 1) & 3) === RLE_BLOCK ? 1 : header >> 3
-      const size = 3 + content + (last && descriptor & 4 ? CHECKSUM_BYTES : 0)
+      await need(BLOCK_HEADER_BYTES)
+      const header = buffer.readUIntLE(walked, BLOCK_HEADER_BYTES)
+      last = isLastBlock(header)
+      const size = blockBytes(header, descriptor)
       if (walked + size > buffer.length && walked > 0) yield cut()
       await need(size)
       walked += size

@@ -1,0 +1,107 @@
+import type { UnpackedSize } from '../../../contract/catalog.ts'
+import type { Source } from '../../../contract/recipe.ts'
+import type { Pool } from '../../threads/pool.ts'
+import { listMembers, openSource } from '../open.ts'
+import { type Outermost, withOutermost } from '../outermost.ts'
+import type { OpenSource } from '../stream.ts'
+import { storedSize } from './stored.ts'
+
+export interface Measuring {
+  pool: Pool
+  /** How much work one file may take, in bytes unpacked from gzip. Infinity makes every size exact. */
+  allowance: number
+  /** The work done so far, in the same unit. */
+  spent: number
+  signal?: AbortSignal
+}
+
+const STEP_BYTES = 1 << 20
+/** Against gzip. */
+const SLOWNESS: Partial<Record<string, number>> = { bzip2: 8, xz: 3, lzma: 3, lzma2: 3 }
+const READING_SPEEDUP = 16
+/** What opening a file, an archive's index, and a decoder each cost. */
+const [FILE_COST, INDEX_COST, DECODER_COST] = [24 << 10, 128 << 10, 256 << 10]
+const GZIP_WRAP = 2 ** 32
+/** A stated size is believed if it is this close to what a sample suggests. */
+const PLAUSIBLE_FACTOR = 1.5
+const PACKED_NAME = /\.(gz|bz2|xz|zst)$/i
+
+/** Unpacks a stream and keeps nothing. If the allowance ends first, the rest is taken to be like the start. */
+async function unpack(stream: OpenSource, measuring: Measuring): Promise<UnpackedSize> {
+  const slowness = Math.max(1, ...stream.compression.map((codec) => SLOWNESS[codec] ?? 1))
+  const scratch = Buffer.allocUnsafe(STEP_BYTES)
+  for (let bytes = 0; ;) {
+    measuring.signal?.throwIfAborted()
+    const count = await stream.read(scratch)
+    bytes += count
+    measuring.spent += count * slowness
+    if (count < STEP_BYTES) return { bytes, isExact: true }
+    if (bytes * slowness >= measuring.allowance && stream.fraction() > 0)
+      return { bytes: Math.round(bytes / stream.fraction()), isExact: false }
+  }
+}
+
+async function unpackSource(source: Source, measuring: Measuring): Promise<UnpackedSize> {
+  const stream = await openSource(source, measuring.pool)
+  try {
+    measuring.spent += DECODER_COST
+    return stream.size === null ? await unpack(stream, measuring) : { bytes: stream.size, isExact: true }
+  } finally {
+    await stream.close()
+  }
+}
+
+/** An index gives the size of each member, but not what a member that is itself compressed holds. */
+async function measureMembers(path: string, measuring: Measuring): Promise<UnpackedSize> {
+  const members = (await listMembers(path, measuring.pool)) ?? []
+  measuring.spent += INDEX_COST
+  const lastChance = measuring.spent + measuring.allowance
+  const total = { bytes: 0, isExact: true }
+  let ratio = 1
+  for (const { name, bytes } of members) {
+    const isPacked = PACKED_NAME.test(name)
+    if (isPacked && measuring.spent <= lastChance) {
+      const size = await unpackSource({ path, member: name }, measuring)
+      ratio = size.bytes / (bytes || 1)
+      total.bytes += size.bytes
+      total.isExact &&= size.isExact
+    } else {
+      total.bytes += Math.round((bytes ?? 0) * (isPacked ? ratio : 1))
+      total.isExact &&= !isPacked
+    }
+  }
+  return total
+}
+
+async function measureCompressed(
+  path: string,
+  { stream, packedBytes, holds }: Outermost,
+  measuring: Measuring,
+): Promise<UnpackedSize> {
+  const [codec] = stream.compression
+  measuring.spent += DECODER_COST + (codec === 'zstd' ? packedBytes / READING_SPEEDUP : 0)
+  const stated = (): Promise<UnpackedSize | null> =>
+    storedSize(path, codec, packedBytes, measuring.allowance * READING_SPEEDUP, measuring.signal)
+  const early = codec === 'gzip' ? null : await stated()
+  if (early?.isExact && (holds === 'content' || early.bytes > measuring.allowance))
+    return { bytes: early.bytes, isExact: holds === 'content' }
+  const sampled = await unpack(stream, measuring)
+  // A tar also holds its headers, and has now shown itself small enough to list.
+  if (sampled.isExact) return holds === 'content' ? sampled : measureMembers(path, measuring)
+  const hint = (codec === 'gzip' ? await stated() : early)?.bytes ?? 0
+  const wraps = codec === 'gzip' ? Math.max(0, Math.round((sampled.bytes - hint) / GZIP_WRAP)) : 0
+  const bytes = hint + wraps * GZIP_WRAP
+  const isPlausible = Math.max(bytes / sampled.bytes, sampled.bytes / bytes) < PLAUSIBLE_FACTOR
+  return isPlausible ? { bytes, isExact: false } : sampled
+}
+
+/** The size of a file without its archives and codecs. Nothing is written, and codecs run on other threads. */
+export function measureFile(path: string, measuring: Measuring): Promise<UnpackedSize> {
+  measuring.spent += FILE_COST
+  return withOutermost(path, measuring.pool, async (outermost) => {
+    const { stream, packedBytes, holds } = outermost
+    if (holds === 'codec') return unpackSource({ path }, measuring)
+    if (stream.compression.length > 0) return measureCompressed(path, outermost, measuring)
+    return holds === 'content' ? { bytes: packedBytes, isExact: true } : measureMembers(path, measuring)
+  })
+}
