@@ -1,5 +1,6 @@
 import type { Preview } from '../../contract/dataset.ts'
-import type { ReadOptions } from '../../contract/recipe.ts'
+import type { ColumnOptions, ReadOptions } from '../../contract/recipe.ts'
+import type { Evidence } from '../columns/evidence.ts'
 import { valueText } from '../columns/values.ts'
 import { chunkRequest } from './chunk-request.ts'
 import { emptyKnowledge, finalColumns } from './findings.ts'
@@ -31,21 +32,45 @@ function firstCells(
   )
 }
 
-/** The head's rows and the types that they suggest. */
-export function previewOf(source: TextSource, options: ReadOptions): Preview {
+/** What the head shows of one column. */
+export interface HeadColumn {
+  evidence: Evidence
+  options: ColumnOptions
+  /** Of the first rows, as written. */
+  cells: (string | null)[]
+}
+
+/** `columns` go by key. */
+export function examineHead(
+  source: TextSource,
+  options: ReadOptions,
+): { columns: Map<string, HeadColumn>; repeated: Set<string>; shownRows: number } {
   const chunk = scanHead(source, options)
   const rowCount = chunk.scan.rowStarts.length
-  const wanted = Math.min(rowCount, PREVIEW_ROWS, Math.ceil(PREVIEW_CELLS / chunk.scan.columns.length))
-  const known = { ...emptyKnowledge(), repeated: chunk.scan.repeated }
-  const cells = new Map<string, (string | null)[]>()
+  const shownRows = Math.min(rowCount, PREVIEW_ROWS, Math.ceil(PREVIEW_CELLS / chunk.scan.columns.length))
+  const columns = new Map<string, HeadColumn>()
   for (const scanned of chunk.scan.columns) {
     const column = chunk.examine(scanned)
-    known.evidence.set(scanned.key, column.examined.evidence)
-    for (const { odd } of new Set(Object.values(column.examined.evidence.fits)))
+    const { evidence } = column.examined
+    for (const { odd } of new Set(Object.values(evidence.fits)))
       for (const value of odd) value.line += source.firstLine
-    cells.set(scanned.key, firstCells(column, rowCount, wanted))
+    columns.set(scanned.key, {
+      evidence,
+      options: column.circumstances.options,
+      cells: firstCells(column, rowCount, shownRows),
+    })
   }
-  const columns = finalColumns(known, source.format, options)
-  const rows = Array.from({ length: wanted }, (_, row) => columns.map(({ key }) => cells.get(key)![row]))
+  return { columns, repeated: chunk.scan.repeated, shownRows }
+}
+
+/** The head's rows and the types that they suggest. */
+export function previewOf(source: TextSource, options: ReadOptions): Preview {
+  const head = examineHead(source, options)
+  const evidence = new Map([...head.columns].map(([key, column]) => [key, column.evidence]))
+  const known = { ...emptyKnowledge(), evidence, repeated: head.repeated }
+  const columns = finalColumns(known, source.format, options).filter((column) => !column.options.leaveOut)
+  const rows = Array.from({ length: head.shownRows }, (_, row) =>
+    columns.map(({ key }) => head.columns.get(key)!.cells[row]),
+  )
   return { layout: layoutOf(source), columns: columns.map(({ column }) => column), rows }
 }
