@@ -47,6 +47,7 @@ export interface DesktopCalls {
   chooseNewFolder(name: string): Promise<string | null>
   /** The script and the styles that the pages of an exported report load. */
   websiteAssets(): Promise<TextFile[]>
+  isFolder(path: string): Promise<boolean>
   showInFolder(path: string): Promise<void>
   addRecent(path: string): Promise<void>
   setTheme(theme: Theme): Promise<void>

@@ -1,3 +1,4 @@
+import { stat } from 'node:fs/promises'
 import { normalize } from 'node:path'
 import { app, ipcMain, nativeTheme, shell } from 'electron'
 import { CHANNELS, type DesktopCalls, type DesktopEvents } from '../contract/desktop.ts'
@@ -63,6 +64,7 @@ export function startDesktop(): Desktop {
     chooseSaveTarget: (...request) => chooseSaveTarget(window, ...request),
     chooseNewFolder: (name) => chooseNewFolder(window, name),
     websiteAssets,
+    isFolder: async (path) => (await stat(path)).isDirectory(),
     showInFolder: async (path) => shell.showItemInFolder(normalize(path)),
     setTheme: async (theme) => actions.setTheme(theme),
     async addRecent(path) {

@@ -36,6 +36,7 @@ export function showMenu(actions: MenuActions): void {
   const file: Item[] = [
     item('open-files', 'Open…', 'CmdOrCtrl+O'),
     item('open-folder', 'Open Folder…', 'CmdOrCtrl+Shift+O'),
+    item('add-store', 'Add Store…'),
     { id: 'recent', label: 'Open Recent', submenu: recentItems },
     LINE,
     item('convert', 'Convert…', 'CmdOrCtrl+E'),

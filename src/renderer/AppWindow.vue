@@ -1,6 +1,8 @@
 <script setup lang="ts">
 import { useTitle } from '@vueuse/core'
 import { computed, defineAsyncComponent } from 'vue'
+import { useCatalog } from './catalog/catalog.ts'
+import RemoveStoreDialog from './catalog/RemoveStoreDialog.vue'
 import DatasetPane from './datasets/DatasetPane.vue'
 import { useDatasets } from './datasets/datasets.ts'
 import { COMPARISON, useTabs } from './datasets/tabs.ts'
@@ -25,8 +27,10 @@ import StateMessage from './ui/StateMessage.vue'
 import ToastStack from './ui/ToastStack.vue'
 import WorkspaceDialog from './workspace/WorkspaceDialog.vue'
 
+const CatalogPane = defineAsyncComponent(() => import('./catalog/CatalogPane.vue'))
 const ComparisonPane = defineAsyncComponent(() => import('./reports/compare/ComparisonPane.vue'))
 
+const catalog = useCatalog()
 const datasets = useDatasets()
 const layout = useLayout()
 const opening = useOpening()
@@ -44,6 +48,7 @@ useTitle(() => (tabs.active ? `${datasets.tabTitle(tabs.active)} – Sluice` : '
 onCommands({
   'open-files': () => opening.browse('files'),
   'open-folder': () => opening.browse('folder'),
+  'add-store': catalog.browse,
   'close-tab': () => tabs.close(tabs.activeId),
   'next-tab': () => tabs.step(1),
   'previous-tab': () => tabs.step(-1),
@@ -68,6 +73,12 @@ onCommands({
       />
       <WelcomePane v-else-if="!tabs.active" />
       <ComparisonPane v-else-if="tabs.activeId === COMPARISON" />
+      <CatalogPane
+        v-else-if="tabs.active.page"
+        :key="tabs.active.id"
+        :tab="tabs.active"
+        :page="tabs.active.page"
+      />
       <DatasetPane v-else-if="dataset" :key="dataset.id" :dataset :tab="tabs.active" />
       <ReadingPane v-else :key="tabs.activeId" :tab="tabs.active" />
       <JobTray />
@@ -85,6 +96,7 @@ onCommands({
     :listing="opening.listings[0]"
   />
   <MisfitDialog v-if="reading.questions.length" :question="reading.questions[0]" />
+  <RemoveStoreDialog v-if="catalog.removing" :store="catalog.removing" />
   <WorkspaceDialog v-if="layout.dialog === 'workspace'" @close="layout.dialog = null" />
   <ShortcutsDialog v-if="layout.dialog === 'shortcuts'" @close="layout.dialog = null" />
   <PopupMenu />

@@ -1,6 +1,7 @@
 import { defineStore } from 'pinia'
 import { ref } from 'vue'
 import { type Failure, toFailure } from '../../contract/errors.ts'
+import { useCatalog } from '../catalog/catalog.ts'
 import { useDatasets } from '../datasets/datasets.ts'
 import { COMPARISON, useTabs } from '../datasets/tabs.ts'
 import { useJobs } from '../jobs/jobs.ts'
@@ -9,6 +10,7 @@ import { connectEngine } from './client.ts'
 
 /** Keeps the stores in step with the engine. */
 export const useConnection = defineStore('connection', () => {
+  const catalog = useCatalog()
   const datasets = useDatasets()
   const jobs = useJobs()
   const tabs = useTabs()
@@ -21,8 +23,14 @@ export const useConnection = defineStore('connection', () => {
 
   async function connected(): Promise<void> {
     try {
-      await Promise.all([datasets.refresh(), jobs.refresh()])
-      tabs.keepOnly((id) => id === COMPARISON || datasets.byId.has(id) || jobs.ingestOf(id) !== undefined)
+      await Promise.all([datasets.refresh(), jobs.refresh(), catalog.refresh()])
+      tabs.keepOnly(
+        (id) =>
+          id === COMPARISON ||
+          Boolean(tabs.find(id)?.page) ||
+          datasets.byId.has(id) ||
+          jobs.ingestOf(id) !== undefined,
+      )
       failure.value = undefined
     } catch (error) {
       failure.value = toFailure(error)
@@ -35,13 +43,17 @@ export const useConnection = defineStore('connection', () => {
     connected,
     jobChanged: jobs.update,
     datasetsChanged: (all) => (datasets.all = all),
+    storesChanged: catalog.update,
     stopped(cause) {
       jobs.failRunning(cause)
       toasts.fail('The engine was interrupted', cause)
     },
   })
-  // A source may have changed while the user was in another program.
-  window.addEventListener('focus', () => ready.value && datasets.refresh().catch(console.warn))
+  // A source may have changed, or a store been unplugged, while the user was in another program.
+  window.addEventListener(
+    'focus',
+    () => ready.value && Promise.all([datasets.refresh(), catalog.refresh()]).catch(console.warn),
+  )
 
   return { ready, failure, restarts }
 })

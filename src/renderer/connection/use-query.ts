@@ -1,6 +1,9 @@
+import { promiseTimeout } from '@vueuse/core'
 import { type Ref, ref, shallowRef, watch } from 'vue'
 import { type Failure, toFailure } from '../../contract/errors.ts'
 import { useConnection } from './connection.ts'
+
+const PAUSE_MS = 60
 
 export interface Answer<Result> {
   /** Stays the last answer while the next is `loading`. */
@@ -46,4 +49,16 @@ export function useQuery<Input, Result>(
   )
 
   return { result, failure, loading, retry: () => retries.value++ }
+}
+
+/** For input that comes in bursts, as from typing: asks after a pause, and never while its last call is still out. */
+export function unhurried<Input, Result>(
+  ask: (input: Input) => Promise<Result>,
+): (input: Input, overtaken: AbortSignal) => Promise<Result> {
+  let last: Promise<Result> | undefined
+  return async (input, overtaken) => {
+    if (last) await Promise.allSettled([last, promiseTimeout(PAUSE_MS)])
+    overtaken.throwIfAborted()
+    return (last = ask(input))
+  }
 }

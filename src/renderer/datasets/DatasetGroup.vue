@@ -15,7 +15,7 @@ const open = computed(() => chosen.value ?? (!folded || group.members.some(({ id
 <template>
   <h3 v-if="group.name">
     <button
-      class="row muted"
+      class="entry row muted"
       :title="group.members[0].source.path"
       :aria-expanded="open"
       @click="chosen = !open"
@@ -25,29 +25,14 @@ const open = computed(() => chosen.value ?? (!folded || group.members.some(({ id
       <ChevronRight v-if="!open" class="faint" />
     </button>
   </h3>
-  <ul v-if="open" :class="{ members: group.name }">
+  <ul v-if="open" :class="{ nested: group.name }">
     <DatasetItem v-for="dataset in group.members" :key="dataset.id" :dataset />
   </ul>
 </template>
 
 <style scoped>
 button {
-  width: 100%;
-  height: 28px;
   margin-top: 4px;
-  padding: 0 8px;
-  border-radius: var(--radius);
-  outline-offset: -2px;
   font-weight: 400;
-
-  &:hover {
-    background: var(--hover);
-  }
-}
-
-.members {
-  margin-left: 15px;
-  padding-left: 4px;
-  border-left: 1px solid var(--line);
 }
 </style>

@@ -2,6 +2,7 @@
 import { ChartLine, FolderOpen, RefreshCw, Table2, Trash2, Unlink } from '@lucide/vue'
 import { computed } from 'vue'
 import type { Dataset } from '../../contract/dataset.ts'
+import { spellRange } from '../catalog/dates.ts'
 import { desktop } from '../connection/client.ts'
 import { formatBrief } from '../ui/format.ts'
 import { usePopupMenu } from '../ui/popup-menu.ts'
@@ -12,10 +13,16 @@ import { useTabs } from './tabs.ts'
 
 const ICONS = { current: Table2, changed: RefreshCw, missing: Unlink }
 
-const { dataset } = defineProps<{ dataset: Dataset }>()
+/** Listed `inCategory`, it needs only its range for a name. */
+const { dataset, inCategory } = defineProps<{ dataset: Dataset; inCategory?: boolean }>()
 const datasets = useDatasets()
 const menu = usePopupMenu()
 const tabs = useTabs()
+const name = computed(() =>
+  inCategory
+    ? spellRange(dataset.source.category ?? {})
+    : ((dataset.site && tableOf(dataset)) ?? sourceName(dataset.source)),
+)
 const problem = computed(() => SOURCE_PROBLEMS[dataset.sourceState])
 
 function showActions(event: MouseEvent): void {
@@ -37,9 +44,13 @@ function showActions(event: MouseEvent): void {
 <template>
   <li>
     <button
-      class="row"
+      class="entry row"
       :aria-current="dataset.id === tabs.activeId"
-      :title="[sourceLocation(dataset.source), problem].filter(Boolean).join('\n')"
+      :title="
+        [inCategory && sourceName(dataset.source), sourceLocation(dataset.source), problem]
+          .filter(Boolean)
+          .join('\n')
+      "
       @click="tabs.show(dataset.id, dataset.source)"
       @contextmenu.prevent="showActions"
     >
@@ -47,7 +58,7 @@ function showActions(event: MouseEvent): void {
         :is="!problem && hasReport(dataset) ? ChartLine : ICONS[dataset.sourceState]"
         :class="problem ? 'warning' : 'faint'"
       />
-      <span class="cut grow">{{ (dataset.site && tableOf(dataset)) ?? sourceName(dataset.source) }}</span>
+      <span class="cut grow">{{ name }}</span>
       <span v-if="problem" class="small warning">{{ dataset.sourceState }}</span>
       <span v-else class="small faint figures">{{ formatBrief(dataset.rows.kept) }}</span>
     </button>
@@ -58,26 +69,5 @@ function showActions(event: MouseEvent): void {
 li {
   height: 28px;
   content-visibility: auto;
-}
-
-button {
-  width: 100%;
-  height: 100%;
-  padding: 0 8px;
-  border-radius: var(--radius);
-  outline-offset: -2px;
-
-  &:hover {
-    background: var(--hover);
-  }
-
-  &[aria-current='true'] {
-    background: var(--accent-soft);
-    font-weight: 500;
-
-    > svg.faint {
-      color: var(--accent);
-    }
-  }
 }
 </style>

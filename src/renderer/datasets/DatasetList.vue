@@ -1,5 +1,6 @@
 <script setup lang="ts">
 import { computed, ref } from 'vue'
+import { useCatalog } from '../catalog/catalog.ts'
 import { contains } from '../ui/format.ts'
 import SearchField from '../ui/SearchField.vue'
 import DatasetGroup from './DatasetGroup.vue'
@@ -11,14 +12,16 @@ import { useTabs } from './tabs.ts'
 const SEARCHABLE_FROM = 12
 const MAX_UNFOLDED_SITES = 3
 
+const catalog = useCatalog()
 const datasets = useDatasets()
 const tabs = useTabs()
 const query = ref('')
 const manySites = computed(() => datasets.sites.length > MAX_UNFOLDED_SITES)
 
+const listed = computed(() => datasets.all.filter((dataset) => !catalog.homeOf(dataset)))
 const groups = computed(() =>
   groupDatasets(
-    datasets.all.filter(({ source, site }) =>
+    listed.value.filter(({ source, site }) =>
       contains(`${site?.name ?? ''} ${sourceLocation(source)}`, query.value),
     ),
   ),
@@ -34,7 +37,7 @@ const groups = computed(() =>
       </button>
     </header>
     <SearchField
-      v-if="query || datasets.all.length >= SEARCHABLE_FROM"
+      v-if="query || listed.length >= SEARCHABLE_FROM"
       v-model="query"
       class="find"
       label="Find a dataset"

@@ -18,7 +18,8 @@ export const useDatasets = defineStore('datasets', () => {
   const siteWith = (posts: Dataset): OpenSite =>
     sites.value.find((site) => site.posts.id === posts.id) ?? { ...siteOf(posts), posts }
 
-  function tabTitle({ id, source }: Tab): string {
+  function tabTitle({ id, source, page }: Tab): string {
+    if (page) return source.category?.name ?? sourceName(source)
     const dataset = byId.value.get(id)
     return id === COMPARISON ? 'Sites compared' : dataset ? datasetTitle(dataset) : sourceName(source)
   }

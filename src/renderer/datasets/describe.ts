@@ -1,5 +1,6 @@
 import type { Dataset, Layout } from '../../contract/dataset.ts'
 import type { Source } from '../../contract/recipe.ts'
+import { spellRange } from '../catalog/dates.ts'
 import { fileName } from '../ui/format.ts'
 
 export const FORMAT_NAMES: Record<Layout['format'], string> = {
@@ -13,9 +14,16 @@ export const SOURCE_PROBLEMS: Partial<Record<Dataset['sourceState'], string>> = 
   missing: 'The source is no longer where it was.',
 }
 
-export const sourceName = ({ path, member }: Source): string => fileName(member || path)
+export const sourceName = ({ path, member, category }: Source): string =>
+  category ? `${category.name} · ${spellRange(category)}` : fileName(member || path)
 
-export const sourceLocation = ({ path, member }: Source): string => (member ? `${path} › ${member}` : path)
+export const sourceLocation = ({ path, member, category }: Source): string =>
+  [path, member, category?.name].filter(Boolean).join(' › ')
+
+/** Says which of a category's files its last read had to take. It is the one note on the whole table that names files. */
+export const lastUpdate = ({ source, notices }: Dataset): string | undefined =>
+  source.category &&
+  notices.find(({ level, column, examples }) => level === 'info' && !column && examples)?.message
 
 /** Such a dataset has no copy in the workspace, so it needs its source. */
 export const isReadInPlace = ({ layout, storedBytes }: Dataset): boolean =>

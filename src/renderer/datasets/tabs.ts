@@ -4,6 +4,7 @@ import { computed } from 'vue'
 import type { Dataset } from '../../contract/dataset.ts'
 import type { Source } from '../../contract/recipe.ts'
 import type { View } from '../../contract/view.ts'
+import type { CatalogPage } from '../catalog/pages.ts'
 
 export const SECTIONS = {
   data: 'Data',
@@ -14,7 +15,7 @@ export const SECTIONS = {
 } as const
 export type Section = keyof typeof SECTIONS
 
-/** The id of the one tab that shows no dataset, but the comparison of sites. */
+/** The id of the tab that compares sites. */
 export const COMPARISON = 'comparison'
 
 /** How one dataset is being looked at. Columns go by their source names here, which outlast a rename. */
@@ -22,6 +23,8 @@ export interface Tab extends Omit<View, 'datasetId'> {
   /** The dataset's. */
   id: string
   source: Source
+  /** Set for the tab of a store or a category, which has no dataset. */
+  page?: CatalogPage
   /** A dataset that has no report shows its data instead. */
   section: Section
   widths: [column: string, pixels: number][]

@@ -10,7 +10,8 @@ const { question } = defineProps<{ question: MisfitQuestion }>()
 const reading = useReading()
 
 function typeOf(column: string): string {
-  const { readAs } = columnOptions(question.options, column)
+  const { readAs, dateFormat } = columnOptions(question.options, column)
+  if (dateFormat) return `“${dateFormat}”`
   return readAs ? `“${READ_AS[readAs]}”` : 'its type'
 }
 </script>
@@ -30,12 +31,14 @@ function typeOf(column: string): string {
         <table class="table">
           <thead>
             <tr>
+              <th v-if="examples[0]?.file">File</th>
               <th class="line figures">Line</th>
               <th>Value</th>
             </tr>
           </thead>
           <tbody class="selectable">
-            <tr v-for="({ line, value }, index) in examples" :key="index">
+            <tr v-for="({ file, line, value }, index) in examples" :key="index">
+              <td v-if="examples[0]?.file" class="muted">{{ file }}</td>
               <td class="figures muted">{{ formatCount(line) }}</td>
               <td>{{ oneLine(value) }}</td>
             </tr>

@@ -1,5 +1,7 @@
 <script setup lang="ts">
 import { computed } from 'vue'
+import { useCatalog } from '../catalog/catalog.ts'
+import { categoryOf } from '../catalog/pages.ts'
 import PreviewGrid from '../data/PreviewGrid.vue'
 import { FORMAT_NAMES, sourceName } from '../datasets/describe.ts'
 import { type Tab, useTabs } from '../datasets/tabs.ts'
@@ -11,10 +13,12 @@ import { useReading } from './reading.ts'
 
 /** A tab whose dataset does not exist yet. */
 const { tab } = defineProps<{ tab: Tab }>()
+const catalog = useCatalog()
 const jobs = useJobs()
 const reading = useReading()
 const tabs = useTabs()
 const job = computed(() => jobs.ingestOf(tab.id))
+const category = computed(() => categoryOf(tab.source))
 const name = computed(() => sourceName(tab.source))
 </script>
 
@@ -22,10 +26,15 @@ const name = computed(() => sourceName(tab.source))
   <div v-if="job?.failure" class="split">
     <StateMessage :title="`${name} could not be read`" :failure="job.failure">
       <button class="button" @click="tabs.close(tab.id)">Close</button>
+      <button v-if="category" class="button" @click="catalog.showCategory(category)">
+        Show the category
+      </button>
       <button class="button primary" @click="reading.read(tab.source, 'front')">Try again</button>
     </StateMessage>
     <aside
-      v-if="job.preview && job.failure.kind !== 'crashed' && job.preview.layout.format !== 'parquet'"
+      v-if="
+        !category && job.preview && job.failure.kind !== 'crashed' && job.preview.layout.format !== 'parquet'
+      "
       class="stack"
     >
       <h3>Read it another way</h3>

@@ -1,14 +1,16 @@
 <script setup lang="ts">
-import { FlaskConical, FolderOpen, LoaderCircle } from '@lucide/vue'
+import { Database, FlaskConical, FolderOpen, LoaderCircle } from '@lucide/vue'
 import { ref } from 'vue'
 import icon from '../../../resources/icon.svg'
 import type { Sample } from '../../contract/api.ts'
+import { useCatalog } from '../catalog/catalog.ts'
 import { api } from '../connection/client.ts'
 import { useQuery } from '../connection/use-query.ts'
 import { useOpening } from './opening.ts'
 
 const READS = ['CSV', 'TSV', 'XML', 'Parquet', 'gzip', 'bzip2', 'zstd', 'xz', 'zip', 'tar', '7z']
 
+const catalog = useCatalog()
 const opening = useOpening()
 const { result: samples } = useQuery(
   () => null,
@@ -34,6 +36,9 @@ async function openSample(sample: Sample): Promise<void> {
       <div class="actions row">
         <button class="button primary" @click="opening.browse('files')">Open files…</button>
         <button class="button" @click="opening.browse('folder')"><FolderOpen /> Open a folder…</button>
+        <button class="button" title="Catalog a folder of feeds" @click="catalog.browse">
+          <Database /> Add a store…
+        </button>
       </div>
       <p class="small faint">{{ READS.join(' · ') }}</p>
     </section>

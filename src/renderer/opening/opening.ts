@@ -1,9 +1,11 @@
 import { defineStore } from 'pinia'
 import { shallowRef } from 'vue'
 import type { Contents, Sample } from '../../contract/api.ts'
+import { SHARED_FILE } from '../../contract/catalog.ts'
 import type { Dump } from '../../contract/dumps.ts'
-import { SluiceError } from '../../contract/errors.ts'
+import { SluiceError, toFailure } from '../../contract/errors.ts'
 import type { Source } from '../../contract/recipe.ts'
+import { useCatalog } from '../catalog/catalog.ts'
 import { api, desktop } from '../connection/client.ts'
 import { useDatasets } from '../datasets/datasets.ts'
 import { useTabs } from '../datasets/tabs.ts'
@@ -33,8 +35,21 @@ const withListing = (all: Listing[], listing: Listing): Listing[] => [
 const tabAt = (place: number): Read['tab'] =>
   place === 0 ? 'front' : place < MAX_NEW_TABS ? 'behind' : 'none'
 
+/** Undefined for a folder that only the catalog suits: one with too many files to list, or with a catalog saved in it. */
+async function contentsToPick(path: string): Promise<Contents | undefined> {
+  try {
+    const contents = await api.contents(path)
+    const isShared = contents.kind === 'folder' && contents.members.some(({ name }) => name === SHARED_FILE)
+    return isShared ? undefined : contents
+  } catch (error) {
+    if (toFailure(error).kind === 'limit' && (await desktop.call('isFolder', path))) return undefined
+    throw error
+  }
+}
+
 /** Takes paths from a drop, a dialog or the command line to the sources that are read. */
 export const useOpening = defineStore('opening', () => {
+  const catalog = useCatalog()
   const comparison = useComparison()
   const datasets = useDatasets()
   const queue = useReadQueue()
@@ -93,7 +108,8 @@ export const useOpening = defineStore('opening', () => {
 
   /** Gives the source at a path that is one table, and otherwise offers its members. Both leave out the `dumps`. */
   async function sourceAt(path: string, dumps: Dump[], onlyDumps: boolean): Promise<Source | undefined> {
-    const contents = await api.contents(path)
+    const contents = await contentsToPick(path)
+    if (!contents) return void catalog.add(path)
     if (contents.kind !== 'table' && contents.members.length === 0) {
       throw new SluiceError('not-found', `There are no files in ${path}.`)
     }
@@ -106,7 +122,11 @@ export const useOpening = defineStore('opening', () => {
     if (members.length > 0) offers.value = withListing(offers.value, { ...contents, path, members })
   }
 
-  async function openPaths(paths: string[]): Promise<void> {
+  async function openPaths(given: string[]): Promise<void> {
+    // Paths from the command line arrive before the stores do.
+    await catalog.refresh().catch(console.warn)
+    for (const path of given) if (catalog.byPath.has(path)) void catalog.add(path)
+    const paths = given.filter((path) => !catalog.byPath.has(path))
     const found = paths.length > 0 && (await lookInto(paths[0], () => api.dumps(paths)))
     if (!found) return
     offerDumps(found.dumps)

@@ -4,12 +4,16 @@ import type { Dataset } from '../../contract/dataset.ts'
 import type { Misfits } from '../../contract/errors.ts'
 import type { Job } from '../../contract/jobs.ts'
 import { type ColumnOptions, mergeReadOptions, type ReadOptions, type Source } from '../../contract/recipe.ts'
+import { categoryOf } from '../catalog/pages.ts'
 import { useDatasets } from '../datasets/datasets.ts'
-import { sourceName } from '../datasets/describe.ts'
+import { lastUpdate, sourceName } from '../datasets/describe.ts'
 import { useTabs } from '../datasets/tabs.ts'
 import { api } from '../connection/client.ts'
 import { useJobs } from '../jobs/jobs.ts'
 import { useToasts } from '../ui/toasts.ts'
+
+/** Long enough to read a sentence or two. */
+const NEWS_MS = 7000
 
 /** A read that stopped at values which do not fit their column's override. */
 export interface MisfitQuestion {
@@ -28,12 +32,19 @@ export const useReading = defineStore('reading', () => {
   /** By dataset: the options of a read that still runs. */
   const pending = shallowReactive(new Map<string, ReadOptions>())
 
-  function settle(job: Job, source: Source, options: ReadOptions | undefined): void {
+  /** A category's options are its settings, which may be newer than any of its datasets. */
+  async function savedOptions(source: Source, dataset?: Dataset): Promise<ReadOptions> {
+    const name = categoryOf(source)
+    return name ? (await api.category(name)).settings.read : (dataset?.options ?? {})
+  }
+
+  async function settle(job: Job, source: Source, options: ReadOptions | undefined): Promise<void> {
     const dataset = datasets.byId.get(job.datasetId)
     const { misfits } = job.failure ?? {}
     if (misfits) {
       jobs.dismiss(job)
-      questions.value = [...questions.value, { source, options: options ?? dataset?.options ?? {}, misfits }]
+      const question = { source, options: options ?? (await savedOptions(source, dataset)), misfits }
+      questions.value = [...questions.value, question]
     }
     if (job.state === 'cancelled' && !dataset && jobs.ingestOf(job.datasetId) === job)
       tabs.close(job.datasetId)
@@ -54,8 +65,12 @@ export const useReading = defineStore('reading', () => {
       if (tab === 'front') tabs.show(datasetId, source)
       if (tab === 'behind') tabs.add(datasetId, source)
       if (!job) return true
+      const isUpdate = !options && datasets.byId.has(datasetId)
       const ended = await jobs.ended(job)
-      settle(ended, source, options)
+      await settle(ended, source, options)
+      const updated = isUpdate && ended.state === 'done' && datasets.byId.get(datasetId)
+      const news = updated && lastUpdate(updated)
+      if (news) toasts.confirm(news, NEWS_MS)
       return ended.state === 'done'
     })
     return done ?? false
@@ -70,8 +85,10 @@ export const useReading = defineStore('reading', () => {
     if (pending.get(id) === options) pending.delete(id)
   }
 
-  const change = (dataset: Dataset, options: ReadOptions): Promise<void> =>
-    replaceOptions(dataset, mergeReadOptions(optionsOf(dataset), options))
+  async function change(dataset: Dataset, options: ReadOptions): Promise<void> {
+    const saved = await toasts.attempt('Nothing was changed', () => savedOptions(dataset.source, dataset))
+    if (saved) await replaceOptions(dataset, mergeReadOptions(pending.get(dataset.id) ?? saved, options))
+  }
 
   /** Settles the first question. Without a choice, the dataset stays as it was. */
   function answer(choice?: ColumnOptions['misfits']): void {

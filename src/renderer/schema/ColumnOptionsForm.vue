@@ -1,8 +1,9 @@
 <script setup lang="ts">
 import { reactive, ref } from 'vue'
 import type { ColumnOptions } from '../../contract/recipe.ts'
+import DateFields from './DateFields.vue'
 
-const { options } = defineProps<{ reason: string; options: ColumnOptions }>()
+const { options } = defineProps<{ action: string; reason: string; options: ColumnOptions }>()
 const emit = defineEmits<{ apply: [options: ColumnOptions] }>()
 
 const edited = reactive({ ...options })
@@ -17,7 +18,7 @@ const apply = (): void => emit('apply', { ...edited, missing: markers.value.spli
     <p class="selectable">{{ reason }}</p>
     <label>
       <span>Also missing</span>
-      <textarea v-model="markers" class="field" placeholder="One spelling a line, such as TBD" />
+      <textarea v-model="markers" class="field" rows="3" placeholder="One spelling a line, such as TBD" />
     </label>
     <label>
       <span>Decimal mark</span>
@@ -35,7 +36,8 @@ const apply = (): void => emit('apply', { ...edited, missing: markers.value.spli
         <option value="day-first">Day first</option>
       </select>
     </label>
-    <label v-if="options.readAs">
+    <DateFields :options="edited" @change="Object.assign(edited, $event)" />
+    <label v-if="options.readAs || edited.dateFormat">
       <span>If a value does not fit</span>
       <select v-model="edited.misfits" class="field">
         <option :value="undefined">Ask</option>
@@ -43,7 +45,17 @@ const apply = (): void => emit('apply', { ...edited, missing: markers.value.spli
         <option value="set-aside">Set its row aside</option>
       </select>
     </label>
-    <button class="button primary">Read again</button>
+    <div class="actions row">
+      <button
+        type="button"
+        class="button"
+        title="Keeps the column out of the table"
+        @click="emit('apply', { leaveOut: true })"
+      >
+        Leave out
+      </button>
+      <button class="button primary">{{ action }}</button>
+    </div>
   </form>
 </template>
 
@@ -53,17 +65,9 @@ p {
   margin-bottom: 4px;
 }
 
-textarea.field {
-  height: 66px;
-  padding-block: 4px;
-  color: inherit;
-  font: inherit;
-  resize: none;
-}
-
-button {
-  grid-column: 2;
-  justify-self: end;
+.actions {
+  grid-column: 1 / -1;
+  justify-content: space-between;
   margin-top: 4px;
 }
 </style>

@@ -2,30 +2,31 @@
 import { SlidersHorizontal } from '@lucide/vue'
 import { computed, ref, watch } from 'vue'
 import { type Column, typeLabel } from '../../contract/columns.ts'
-import type { Dataset } from '../../contract/dataset.ts'
 import { type ColumnOptions, READ_AS } from '../../contract/recipe.ts'
-import { useDatasets } from '../datasets/datasets.ts'
-import { columnOptions, useReading } from '../opening/reading.ts'
 import IconButton from '../ui/IconButton.vue'
 import PopoverPanel from '../ui/PopoverPanel.vue'
 import TypeIcon from '../ui/TypeIcon.vue'
 import { oneLine } from '../ui/values.ts'
 import ColumnOptionsForm from './ColumnOptionsForm.vue'
 
-const { dataset, column } = defineProps<{ dataset: Dataset; column: Column; editable: boolean }>()
-const datasets = useDatasets()
-const reading = useReading()
+/** Without `rename`, the column is not yet a dataset's: its name is fixed, and a change reads nothing. */
+const { column, options, rename } = defineProps<{
+  column: Column
+  options: ColumnOptions
+  editable: boolean
+  rename?: (column: Column, name: string) => Promise<void>
+}>()
+const emit = defineEmits<{ change: [options: ColumnOptions] }>()
 const showOptions = ref(false)
-const options = computed(() => columnOptions(reading.optionsOf(dataset), column.sourceName))
 
 function change(changed: ColumnOptions): void {
   showOptions.value = false
-  void reading.change(dataset, { columns: { [column.sourceName]: changed } })
+  emit('change', changed)
 }
 
 // A choice about one type's misfits does not carry over to another's.
 const readAs = computed({
-  get: () => options.value.readAs,
+  get: () => options.readAs,
   set: (type) => change({ readAs: type, misfits: undefined }),
 })
 
@@ -33,10 +34,10 @@ const name = ref(column.name)
 const resetName = (): string => (name.value = column.name)
 watch(() => column.name, resetName)
 
-async function rename(): Promise<void> {
+async function commitName(): Promise<void> {
   // An emptied name goes back to the source's.
   const wanted = name.value.trim() || column.sourceName
-  if (wanted !== column.name) await datasets.rename(dataset, column, wanted)
+  if (wanted !== column.name) await rename?.(column, wanted)
   resetName()
 }
 </script>
@@ -49,7 +50,8 @@ async function rename(): Promise<void> {
         class="name field inline"
         aria-label="Name"
         :title="column.name"
-        @change="rename"
+        :disabled="!rename"
+        @change="commitName"
         @keydown.esc="resetName"
       />
       <p v-if="column.name !== column.sourceName" class="was cut small faint">was {{ column.sourceName }}</p>
@@ -86,7 +88,12 @@ async function rename(): Promise<void> {
     </div>
     <PopoverPanel v-if="editable" v-model:open="showOptions" align="end">
       <template #trigger><IconButton :icon="SlidersHorizontal" label="More options" /></template>
-      <ColumnOptionsForm :reason="column.reason" :options @apply="change" />
+      <ColumnOptionsForm
+        :action="rename ? 'Read again' : 'Save'"
+        :reason="column.reason"
+        :options
+        @apply="change"
+      />
     </PopoverPanel>
   </div>
 </template>

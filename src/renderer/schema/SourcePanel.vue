@@ -1,16 +1,20 @@
 <script setup lang="ts">
 import { computed } from 'vue'
 import type { Dataset } from '../../contract/dataset.ts'
-import { FORMAT_NAMES, isReadInPlace, sourceLocation } from '../datasets/describe.ts'
+import { categoryOf } from '../catalog/pages.ts'
+import { FORMAT_NAMES, isReadInPlace, lastUpdate, sourceLocation } from '../datasets/describe.ts'
 import { desktop } from '../connection/client.ts'
 import { useReading } from '../opening/reading.ts'
 import { useLayout } from '../shell/layout.ts'
 import { fileName, formatBytes, formatCount } from '../ui/format.ts'
+import CategoryOrigin from './CategoryOrigin.vue'
 import ReadSettings from './ReadSettings.vue'
 
 const { dataset } = defineProps<{ dataset: Dataset; editable: boolean }>()
 const layout = useLayout()
 const reading = useReading()
+const category = computed(() => categoryOf(dataset.source))
+const update = computed(() => lastUpdate(dataset))
 
 const options = computed(() => {
   const { columns = {}, ...settings } = reading.optionsOf(dataset)
@@ -24,10 +28,11 @@ const shownLayout = computed(() => ({
 </script>
 
 <template>
-  <aside aria-label="Source">
+  <aside class="inspector" aria-label="Source">
     <section class="stack">
       <h3>Source</h3>
       <button
+        v-if="!category"
         class="link cut"
         :title="sourceLocation(dataset.source)"
         @click="desktop.call('showInFolder', dataset.source.path)"
@@ -35,6 +40,7 @@ const shownLayout = computed(() => ({
         {{ fileName(dataset.source.path) }}
       </button>
       <dl class="form">
+        <CategoryOrigin v-if="category" :name="category" :range="dataset.source.category ?? {}" />
         <template v-if="dataset.source.parts?.length">
           <dt>Parts</dt>
           <dd :title="dataset.source.parts.map(fileName).join('\n')">
@@ -52,6 +58,7 @@ const shownLayout = computed(() => ({
           {{ isReadInPlace(dataset) ? 'Read in place' : formatBytes(dataset.storedBytes) }}
         </dd>
       </dl>
+      <p v-if="update" class="small muted" role="status" aria-label="Last read">{{ update }}</p>
     </section>
 
     <section class="stack">
@@ -89,31 +96,9 @@ const shownLayout = computed(() => ({
         </button>
       </div>
       <ReadSettings :layout="shownLayout" @change="reading.change(dataset, $event)" />
+      <p v-if="category" class="small muted">
+        These settings and the types are the category’s, so new files inherit them.
+      </p>
     </section>
   </aside>
 </template>
-
-<style scoped>
-aside {
-  flex: none;
-  width: 264px;
-  overflow: auto;
-  border-left: 1px solid var(--line);
-}
-
-section {
-  padding: 14px 16px;
-
-  & + & {
-    border-top: 1px solid var(--line);
-  }
-}
-
-dl {
-  row-gap: 4px;
-}
-
-dd {
-  justify-content: flex-end;
-}
-</style>

@@ -28,3 +28,25 @@ export const ENCODINGS: Choices = [
   ['big5', 'Big5 (Chinese)'],
   ['euc-kr', 'EUC-KR (Korean)'],
 ]
+
+export const DATE_FORMATS: Choices = [
+  ['', 'Automatic'],
+  ...[
+    '%Y-%m-%d',
+    '%Y-%m-%d %H:%M:%S',
+    '%Y%m%d',
+    '%Y%m%d%H%M%S',
+    '%d/%m/%Y',
+    '%m/%d/%Y',
+    '%d.%m.%Y %H:%M',
+    '%d/%b/%Y:%H:%M:%S',
+  ].map((format): Choices[number] => [format, format]),
+]
+
+export const timeZones = (): Choices => [
+  ['', 'None, as written'],
+  ...[...new Set(['UTC', ...Intl.supportedValuesOf('timeZone')])].map((zone): Choices[number] => [
+    zone,
+    zone,
+  ]),
+]

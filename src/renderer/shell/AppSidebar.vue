@@ -1,8 +1,20 @@
 <script setup lang="ts">
-import { File, FolderOpen, HardDrive, Keyboard, Monitor, Moon, Plus, Sun, SunMoon } from '@lucide/vue'
+import {
+  Database,
+  File,
+  FolderOpen,
+  HardDrive,
+  Keyboard,
+  Monitor,
+  Moon,
+  Plus,
+  Sun,
+  SunMoon,
+} from '@lucide/vue'
 import icon from '../../../resources/icon.svg'
+import { useCatalog } from '../catalog/catalog.ts'
+import StoreList from '../catalog/StoreList.vue'
 import DatasetList from '../datasets/DatasetList.vue'
-
 import { desktop } from '../connection/client.ts'
 import { useOpening } from '../opening/opening.ts'
 import { formatBytes } from '../ui/format.ts'
@@ -14,6 +26,7 @@ import { useUsage } from '../workspace/use-usage.ts'
 import { useLayout } from './layout.ts'
 
 const { result: usage } = useUsage()
+const catalog = useCatalog()
 const layout = useLayout()
 const menu = usePopupMenu()
 const opening = useOpening()
@@ -26,6 +39,7 @@ const OPEN_ITEMS: MenuItem[] = [
     shortcut: shortcut('Mod+Shift+O'),
     run: () => opening.browse('folder'),
   },
+  { label: 'Add a store…', icon: Database, run: catalog.browse },
 ]
 const THEME_ITEMS: MenuItem[] = [
   { label: 'System', icon: Monitor, run: () => desktop.call('setTheme', 'system') },
@@ -43,6 +57,7 @@ const THEME_ITEMS: MenuItem[] = [
         <Plus /> Open
       </button>
     </header>
+    <StoreList />
     <DatasetList />
     <footer class="row">
       <button

@@ -37,6 +37,12 @@ const GROUPS = {
     'Show a mark’s rows': 'Enter',
     'Choose a period': 'Shift+Left, Right, then Enter',
   },
+  'In the catalog': {
+    'Move in a calendar': 'Arrows, Page Up, Page Down',
+    'Pick a range of dates': 'Shift+any move',
+    'Search paths': 'Mod+F',
+    'Move a rule': 'Alt+Up, Down',
+  },
 }
 </script>
 

@@ -1,5 +1,5 @@
 <script setup lang="ts">
-import { LoaderCircle, PanelLeft, Plus, X } from '@lucide/vue'
+import { Database, Layers, LoaderCircle, PanelLeft, Plus, X } from '@lucide/vue'
 import { computed, useTemplateRef, watch } from 'vue'
 import { useDatasets } from '../datasets/datasets.ts'
 import { sourceLocation } from '../datasets/describe.ts'
@@ -10,13 +10,20 @@ import { fileName } from '../ui/format.ts'
 import IconButton from '../ui/IconButton.vue'
 import { runCommand } from './commands.ts'
 
+const PAGE_ICONS = { store: Database, category: Layers }
+
 const datasets = useDatasets()
 const jobs = useJobs()
 const opening = useOpening()
 const tabs = useTabs()
 const strip = useTemplateRef('strip')
 const shown = computed(() =>
-  tabs.all.map((tab) => ({ id: tab.id, source: tab.source, title: datasets.tabTitle(tab) })),
+  tabs.all.map((tab) => ({
+    id: tab.id,
+    icon: tab.page && PAGE_ICONS[tab.page.kind],
+    source: tab.source,
+    title: datasets.tabTitle(tab),
+  })),
 )
 
 watch(
@@ -31,13 +38,14 @@ watch(
     <IconButton :icon="PanelLeft" label="Show or hide the sidebar" @click="runCommand('toggle-sidebar')" />
     <nav ref="strip" aria-label="Open datasets" @wheel.passive="strip?.scrollBy($event.deltaY, 0)">
       <div
-        v-for="{ id, source, title } in shown"
+        v-for="{ id, icon, source, title } in shown"
         :key="id"
         class="tab row"
         :class="{ active: id === tabs.activeId }"
         @auxclick.middle="tabs.close(id)"
       >
         <LoaderCircle v-if="jobs.ingestOf(id)?.state === 'running'" class="spin accent" />
+        <component :is="icon" v-else-if="icon" class="faint" />
         <button
           class="name cut"
           :title="sourceLocation(source)"

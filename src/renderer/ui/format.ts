@@ -40,6 +40,11 @@ export function formatDuration(seconds: number): string {
   return minutes < 60 ? `${minutes} min ${whole % 60} s` : `${Math.floor(minutes / 60)} h ${minutes % 60} min`
 }
 
+/** In this machine's zone, as a file manager would show it. Swedish spells dates in ISO order. */
+const MOMENT = new Intl.DateTimeFormat('sv-SE', { dateStyle: 'short', timeStyle: 'short' })
+
+export const formatMoment = (milliseconds: number): string => MOMENT.format(milliseconds)
+
 export const fileName = (path: string): string => path.split(/[\\/]/).findLast(Boolean) ?? path
 
 export const contains = (text: string, query: string): boolean =>

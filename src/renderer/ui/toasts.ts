@@ -22,10 +22,10 @@ export const useToasts = defineStore('toasts', () => {
     toasts.value = toasts.value.filter((other) => other !== toast)
   }
 
-  function confirm(title: string): void {
+  function confirm(title: string, milliseconds = CONFIRMATION_MS): void {
     const toast = { title }
     add(toast)
-    setTimeout(dismiss, CONFIRMATION_MS, toast)
+    setTimeout(dismiss, milliseconds, toast)
   }
 
   const fail = (title: string, failure: Failure): void => add({ title, failure })

@@ -1,0 +1,18 @@
+<script setup lang="ts">
+import type { Store } from '../../contract/catalog.ts'
+import ConfirmDialog from '../ui/ConfirmDialog.vue'
+import { useCatalog } from './catalog.ts'
+
+defineProps<{ store: Store }>()
+const catalog = useCatalog()
+</script>
+
+<template>
+  <ConfirmDialog
+    :title="`Remove ${store.name}?`"
+    description="Sluice forgets its index, its rules and its categories’ settings. No file in the folder is touched."
+    action="Remove the store"
+    @confirm="catalog.remove(store)"
+    @close="catalog.removing = undefined"
+  />
+</template>

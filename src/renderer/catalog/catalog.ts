@@ -1,0 +1,128 @@
+import { defineStore } from 'pinia'
+import { computed, reactive, shallowRef } from 'vue'
+import type { CategoryName, CategoryTotals, Rule, Store } from '../../contract/catalog.ts'
+import type { Dataset } from '../../contract/dataset.ts'
+import { api, desktop } from '../connection/client.ts'
+import { useDatasets } from '../datasets/datasets.ts'
+import { useTabs } from '../datasets/tabs.ts'
+import { fileName } from '../ui/format.ts'
+import { useToasts } from '../ui/toasts.ts'
+import { categoryOf, categorySource, categoryTabId, type StorePage, storeTabId } from './pages.ts'
+
+/** A rule while it is edited. Its key stays when it moves. */
+export type DraftRule = Required<Rule> & { key: string }
+
+/** The stores, their tabs, and what can be done to one. */
+export const useCatalog = defineStore('catalog', () => {
+  const datasets = useDatasets()
+  const tabs = useTabs()
+  const toasts = useToasts()
+  const stores = shallowRef<Store[]>([])
+  const byPath = computed(() => new Map(stores.value.map((store) => [store.path, store])))
+  /** Folders whose tab is shown before the engine lists them. */
+  const adding = new Set<string>()
+  /** By store: rules not yet saved, which outlast a look at another tab. */
+  const drafts = reactive(new Map<string, DraftRule[]>())
+  /** The store that the user is being asked about removing. */
+  const removing = shallowRef<Store>()
+
+  const totals = ({ store, category }: CategoryName): CategoryTotals | undefined =>
+    byPath.value.get(store)?.categories.find(({ name }) => name === category)
+
+  /** A dataset outlives its category, and is then listed with the others. */
+  function homeOf({ source }: Dataset): string | undefined {
+    const name = categoryOf(source)
+    return name && totals(name) && categoryTabId(name)
+  }
+
+  function update(all: Store[]): void {
+    stores.value = all
+    const isKnown = (path: string): boolean => byPath.value.has(path) || adding.has(path)
+    for (const { id, page, source } of tabs.all) if (page && !isKnown(source.path)) tabs.close(id)
+  }
+
+  const refresh = async (): Promise<void> => update(await api.stores())
+
+  function showStore(path: string, section?: StorePage['section']): void {
+    const id = storeTabId(path)
+    const kept = !section && tabs.find(id)?.page
+    tabs.show(id, { path }, { page: kept || { kind: 'store', section: section ?? 'overview' } })
+  }
+
+  function showCategory(name: CategoryName): void {
+    const id = categoryTabId(name)
+    const page = tabs.find(id)?.page ?? { kind: 'category', section: 'overview', range: {} }
+    tabs.show(id, categorySource(name), { page })
+  }
+
+  async function add(path: string): Promise<void> {
+    adding.add(path)
+    showStore(path)
+    const store = await toasts.attempt(`Cannot add ${fileName(path)} as a store`, () => api.addStore(path))
+    adding.delete(path)
+    if (store) void desktop.call('addRecent', store.path)
+    if (store && store.path !== path) showStore(store.path)
+    await refresh()
+  }
+
+  async function browse(): Promise<void> {
+    for (const path of await desktop.call('choosePaths', 'folder')) await add(path)
+  }
+
+  /** Tells whether the change was made. If so, the stores and datasets already show it. */
+  async function change(failureTitle: string, work: () => Promise<unknown>): Promise<boolean> {
+    const done = await toasts.attempt(failureTitle, async () => {
+      await work()
+      return Promise.all([refresh(), datasets.refresh()])
+    })
+    return Boolean(done)
+  }
+
+  const rescan = ({ path, name }: Store) => change(`${name} was not scanned`, () => api.scanStore(path))
+
+  const watch = ({ path }: Store, watched: boolean) =>
+    change('The watch was not changed', () => api.watchStore(path, watched))
+
+  const share = ({ path }: Store) => change('Nothing was saved beside the data', () => api.shareStore(path))
+
+  async function replaceRules(
+    path: string,
+    failureTitle: string,
+    work: () => Promise<void>,
+  ): Promise<boolean> {
+    const done = await change(failureTitle, work)
+    if (done) drafts.delete(path)
+    return done
+  }
+
+  const setRules = ({ path }: Store, rules: Rule[]) =>
+    replaceRules(path, 'The rules were not saved', () => api.setRules(path, rules))
+
+  const adopt = ({ path }: Store) =>
+    replaceRules(path, 'The saved catalog was not taken over', () => api.adoptShared(path))
+
+  const remove = ({ path }: Store) =>
+    replaceRules(path, 'The store was not removed', () => api.removeStore(path))
+
+  return {
+    stores,
+    byPath,
+    drafts,
+    removing,
+    totals,
+    homeOf,
+    update,
+    refresh,
+    showStore,
+    showCategory,
+    add,
+    browse,
+    change,
+    rescan,
+    watch,
+    share,
+    setRules,
+    adopt,
+    remove,
+  }
+})

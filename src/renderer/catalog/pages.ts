@@ -1,0 +1,37 @@
+import type { CategoryName, Store } from '../../contract/catalog.ts'
+import type { DateRange, Source } from '../../contract/recipe.ts'
+
+export const STORE_SECTIONS = { overview: 'Overview', rules: 'Rules', files: 'Files' } as const
+export const CATEGORY_SECTIONS = { overview: 'Overview', columns: 'Columns' } as const
+
+export interface StorePage {
+  kind: 'store'
+  section: keyof typeof STORE_SECTIONS
+}
+
+export interface CategoryPage {
+  kind: 'category'
+  section: keyof typeof CATEGORY_SECTIONS
+  /** What Open would read. */
+  range: DateRange
+}
+
+/** What a tab shows of the catalog. The tab's source says of which store or category. */
+export type CatalogPage = StorePage | CategoryPage
+
+export const storeTabId = (store: string): string => JSON.stringify([store])
+
+export const categoryTabId = ({ store, category }: CategoryName): string => JSON.stringify([store, category])
+
+export const categoryOf = ({ path, category }: Source): CategoryName | undefined =>
+  category && { store: path, category: category.name }
+
+export const categorySource = ({ store, category }: CategoryName, range: DateRange = {}): Source => ({
+  path: store,
+  category: { name: category, ...range },
+})
+
+export const totalsOf = ({ categories }: Store): { files: number; bytes: number } => ({
+  files: categories.reduce((sum, { files }) => sum + files, 0),
+  bytes: categories.reduce((sum, { bytes }) => sum + bytes, 0),
+})
