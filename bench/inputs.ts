@@ -8,6 +8,7 @@ import { Prose } from '../src/engine/samples/prose.ts'
 import { Random } from '../src/engine/samples/random.ts'
 import { wiki, WIKI_END } from '../src/engine/samples/wiki.ts'
 import { writeRecords } from '../src/engine/samples/write.ts'
+import { writeFeed } from './feed.ts'
 
 /** What dictionaries do not help with: unique ids, times, floats and quoted free text. */
 function* orders(seed: number): Generator<string> {
@@ -63,14 +64,18 @@ const GENERATORS = {
   'small-flights.csv': { records: flights, bytes: 2e6, end: '' },
 }
 
+/** Folders of 2,000 files, by the rows in each. */
+const FEEDS = { feed: 1000, 'tiny-feed': 50 }
+
 export const BENCH_FOLDER: string = join(CACHE, 'bench')
 
 type PlainInput = keyof typeof GENERATORS
-export type Input = PlainInput | `${PlainInput}.bz2`
+export type Input = PlainInput | `${PlainInput}.bz2` | keyof typeof FEEDS
 
 /** Gives a synthetic input's path, generating it the first time. */
 export async function inputPath(input: Input, seed: number, scale: number): Promise<string> {
   const path = join(BENCH_FOLDER, `synthetic-${seed}-x${scale}-${input}`)
+  if (input === 'feed' || input === 'tiny-feed') writeFeed(path, seed, FEEDS[input] * scale)
   if (existsSync(path)) return path
   mkdirSync(BENCH_FOLDER, { recursive: true })
   const plain = input.replace(/\.bz2$/, '') as PlainInput

@@ -9,11 +9,26 @@ export interface BenchJob {
   peer: string
   /** A shell command, with `$IN`, `$OUT`, `$PYTHON` and `$PEERS` set. */
   peerCommand: string
+  /** What follows `sluice`, where it is not the usual. */
+  command?: string
 }
 
 function csvToParquet(id: string, title: string, input: Input, flags = ''): BenchJob {
   const peerCommand = `"$PYTHON" "$PEERS/csv_to_parquet.py" "$IN" "$OUT" ${flags}`
   return { id, title, input, gives: 'parquet', peer: 'Polars', peerCommand }
+}
+
+function feedToParquet(id: Input, title: string): BenchJob {
+  const peerCommand = '"$NODE" "$PEERS/union_by_name.ts" "$IN" "$OUT"'
+  return {
+    id,
+    title,
+    input: id,
+    gives: 'parquet',
+    peer: 'DuckDB',
+    peerCommand,
+    command: 'convert "$IN"/* -o "$OUT"',
+  }
 }
 
 export const JOBS: BenchJob[] = [
@@ -50,6 +65,8 @@ export const JOBS: BenchJob[] = [
     peer: 'lbzip2, lxml, pyarrow',
     peerCommand: 'lbzip2 -dc "$IN" | "$PYTHON" "$PEERS/xml_to_parquet.py" wiki - "$OUT"',
   },
+  feedToParquet('feed', '2,000 gzip files of 1,000 rows to Parquet'),
+  feedToParquet('tiny-feed', '2,000 gzip files of 50 rows to Parquet'),
   csvToParquet('orders', 'CSV of ids, times and free text to Parquet', 'orders.csv', '--dates'),
   csvToParquet('floats', 'CSV of 17-digit floats to Parquet', 'floats.csv'),
   csvToParquet('wide', 'CSV of 2,000 columns to Parquet', 'wide.csv'),

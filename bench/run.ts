@@ -1,6 +1,6 @@
 import assert from 'node:assert/strict'
 import { execFileSync } from 'node:child_process'
-import { mkdirSync, readFileSync, rmSync, statSync } from 'node:fs'
+import { mkdirSync, readdirSync, readFileSync, rmSync, statSync } from 'node:fs'
 import { availableParallelism, cpus } from 'node:os'
 import { join } from 'node:path'
 import { parseArgs } from 'node:util'
@@ -67,13 +67,20 @@ function assertAgrees(actual: unknown, expected: unknown, path: string): void {
       assertAgrees((actual as Record<string, unknown>)[key], value, `${path}.${key}`)
 }
 
+function bytesAt(path: string): number {
+  const stats = statSync(path)
+  return stats.isDirectory()
+    ? readdirSync(path).reduce((sum, name) => sum + bytesAt(join(path, name)), 0)
+    : stats.size
+}
+
 function median(runs: Run[]): number {
   return runs.map(({ seconds }) => seconds).sort((a, b) => a - b)[runs.length >> 1]
 }
 
 async function compare(job: BenchJob): Promise<string[]> {
   const input = await inputPath(job.input, Number(flags.seed), Number(flags.scale))
-  const command = `"$NODE" "$SLUICE" ${job.gives === 'parquet' ? 'convert "$IN" -o "$OUT"' : 'profile "$IN" --json'}`
+  const command = `"$NODE" "$SLUICE" ${job.command ?? (job.gives === 'parquet' ? 'convert "$IN" -o "$OUT"' : 'profile "$IN" --json')}`
   // The two take turns, so that both meet the same noise. The first turn only warms the file cache.
   const turns = Array.from({ length: Number(flags.runs) + 1 }, () => [
     run('sluice', command, input),
@@ -86,7 +93,7 @@ async function compare(job: BenchJob): Promise<string[]> {
   const megabytes = (bytes: number): string => `${Math.round(bytes / 1e6)} MB`
   const peak = (runs: Run[]): string => megabytes(Math.max(...runs.map(({ peakBytes }) => peakBytes)))
   return [
-    `${job.title} (${megabytes(statSync(input).size)})`,
+    `${job.title} (${megabytes(bytesAt(input))})`,
     job.peer,
     ...[theirs, ours].map((runs) => `${median(runs).toFixed(2)} s`),
     `${(median(theirs) / median(ours)).toFixed(2)}x`,
