@@ -14,9 +14,18 @@ export interface Head extends Padded {
   decode(bytes: Uint8Array): string
 }
 
+/** A file's text up to its first row, and what that was found to mean. */
+export interface Opening {
+  bytes: Uint8Array
+  settings: ReadOptions
+  keys: string[]
+}
+
 /** What the sources before this one have shown. */
 export interface Earlier {
   keys: string[]
+  /** That of the first file comes first. */
+  openings?: Opening[]
   /** By root element. */
   recordPaths: Map<string, string>
   /** The encoding of those that are not Unicode. */
@@ -32,8 +41,8 @@ export interface Probe<Plan> {
   /** All that scanning needs to know, as plain data. */
   plan: Plan
   settings: Layout['settings']
-  /** The columns, where the start of a file names them all. */
-  keys?: string[]
+  /** Set where a header names the columns. */
+  opening?: Opening
   recordPaths?: string[]
   dump?: Layout['dump']
   /** The names of columns that are text whatever they hold, unless the user says otherwise. */

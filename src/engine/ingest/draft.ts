@@ -84,13 +84,13 @@ export class Draft {
     }
   }
 
-  /** The first file that holds something gives the preview, and the names by which the others' headers are known. */
+  /** The first file that holds something gives the preview. */
   private async lookAtFirst(): Promise<void> {
     for (let place = 0; place < this.job.files.length && !this.hasPreviewed; place++) {
       await this.readers.withSource(place, async (source) => {
         if (isBlank(source)) return
         this.begin(source)
-        mergeKnowledge(this.readers.known, emptyKnowledge(source.probe.keys), new Map())
+        this.readers.first = { place, opening: source.probe.opening }
       })
     }
   }

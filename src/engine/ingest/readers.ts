@@ -1,7 +1,7 @@
 import { SluiceError } from '../../contract/errors.ts'
 import type { ReadOptions } from '../../contract/recipe.ts'
 import { openSource } from '../bytes/open.ts'
-import type { Earlier } from '../formats/text-format.ts'
+import type { Earlier, Opening } from '../formats/text-format.ts'
 import { type Encoding, isCodePage, strictDecoder } from '../text/encoding.ts'
 import { SharedBuffers } from './chunks.ts'
 import { emptyKnowledge } from './findings.ts'
@@ -25,6 +25,8 @@ export class Readers {
   readonly known: Knowledge
   /** The one encoding of all the files that are not Unicode. */
   codePage?: Encoding
+  /** The first file that holds something, by whose header the others' are known. */
+  first?: { place: number; opening?: Opening }
   private readonly job: TextIngest
   private readonly hindsight: Hindsight
   private readonly buffers = new SharedBuffers()
@@ -55,7 +57,7 @@ export class Readers {
     const encoding = before?.reading?.encoding ?? hindsight.encodings.get(place)
     let source: TextSource | undefined
     try {
-      source = await probeText(raw, name, options, job.pool, this.earlier(), encoding)
+      source = await probeText(raw, name, options, job.pool, this.earlier(place), encoding)
       return await work(source)
     } catch (error) {
       throw inSource(name, error)
@@ -95,7 +97,7 @@ export class Readers {
     return this.job.pool.run('encodeSmallFiles', {
       files,
       options: this.options(),
-      earlier: this.earlier(),
+      earlier: this.earlier(first),
       known: this.known,
       countValues: this.job.countValues && !before,
       sharedBytes,
@@ -111,8 +113,10 @@ export class Readers {
     return this.hasChosenCodePage ? { ...options, encoding: undefined } : options
   }
 
-  private earlier(): Earlier {
+  private earlier(place: number): Earlier {
+    const opening = this.first?.place !== place && this.first?.opening
     return {
+      openings: opening ? [opening] : [],
       recordPaths: this.hindsight.recordPaths,
       keys: [...this.known.evidence.keys()],
       codePage: this.codePage,

@@ -59,6 +59,13 @@ async function load(
   return source.encoding?.notices.length && !earlier.codePage ? null : { source, records }
 }
 
+/** Keeps the first, and the last that raised no doubt, since a feed's next file nearly always opens like that one. */
+function noteOpening(earlier: Earlier, source: TextSource | null): void {
+  const { opening, notices } = source?.probe ?? {}
+  const [first] = earlier.openings ?? []
+  if (opening && (!first || notices?.length === 0)) earlier.openings = [first ?? opening, opening]
+}
+
 function canShare(first: TextSource, next: TextSource): boolean {
   const haveOneEncoding = !first.encoding || !next.encoding || first.encoding.name === next.encoding.name
   return (
@@ -138,6 +145,7 @@ export async function encodeSmallFiles(given: SmallFilesRequest): Promise<(Piece
       pieces.push(null)
       continue
     }
+    noteOpening(request.earlier, loaded.source)
     waiting.push(loaded)
     waitingBytes += loaded.records.length
     if (loaded.source && !lead?.encoding) lead = loaded.source

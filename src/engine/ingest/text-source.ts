@@ -108,9 +108,11 @@ function refuseOtherFormats(start: Buffer): void {
   const other = OTHER_FORMATS.find(([pattern]) => pattern.test(text))?.[1]
   const advice = 'Sluice reads delimited text, XML and Parquet.'
   if (other) throw new SluiceError('unsupported', `It is ${other}.`, { advice })
-  const controls = start
-    .subarray(0, 4096)
-    .filter((byte) => byte < 0x09 || (byte > 0x0d && byte < 0x1a && byte !== 0x14))
+  const controls: number[] = []
+  for (let at = 0; at < text.length; at++) {
+    const byte = start[at]
+    if (byte < 0x1a && (byte < 0x09 || (byte > 0x0d && byte !== 0x14))) controls.push(byte)
+  }
   const isSeparator = controls.every((byte) => byte === 0x01)
   if (controls.length > 8 && controls.length * 50 > text.length && !isSeparator) {
     throw new SluiceError('unsupported', 'It is not text.', {

@@ -12,8 +12,9 @@ const [COMMA, DOUBLE_QUOTE, SINGLE_QUOTE] = Buffer.from(',"\'')
 const SAMPLE_ROWS = 200
 
 export function findLineEnd(start: string): number {
-  const firstBreak = /\r*\n|\r(?=[^\r])/.exec(start.replace(/(?<=^|[,;\t|])"[^"]*"/g, ''))
-  return firstBreak?.[0] === '\r' ? CR : LF
+  for (const [found] of start.matchAll(/(?<=^|[,;\t|])"[^"]*"|\r*\n|\r(?=[^\r])/g))
+    if (found[0] !== '"') return found === '\r' ? CR : LF
+  return LF
 }
 
 function byteOf(setting: string, character: string): number {
@@ -38,6 +39,7 @@ function evenness(head: Head, dialect: Dialect, from: number): number {
 
 /** Single quotes count only where they wrap whole fields, again and again, and double quotes never do. */
 function findQuote(start: string): number {
+  if (!start.includes("'")) return DOUBLE_QUOTE
   const wrapped = (quote: string): number =>
     start.match(new RegExp(`(?<=^|[,;\\t|])${quote}[^${quote}]*${quote}(?=$|[,;\\t|])`, 'gm'))?.length ?? 0
   const opening = start.match(/(?<=^|[,;\t|])'/gm)?.length ?? 0
@@ -47,7 +49,8 @@ function findQuote(start: string): number {
 
 /** Whether the rows put a space after every delimiter that is outside quotes, the header's too. */
 function isSpaced(text: string, delimiter: number): boolean {
-  if (!text.includes(`${String.fromCharCode(delimiter)} `)) return false
+  const first = text.indexOf(String.fromCharCode(delimiter))
+  if (first < 0 || (/[^ \r\n]/.test(text[first + 1] ?? '') && text.lastIndexOf('"', first) < 0)) return false
   const [, ...fields] = text.replace(/"[^"]*("|$)/g, 'x').split(String.fromCharCode(delimiter))
   return (
     fields.length > 1 &&

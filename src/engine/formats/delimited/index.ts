@@ -26,7 +26,7 @@ const REMARKS: Record<string, (count: number) => Notice> = {
 
 export const delimited: TextFormat<DelimitedPlan> = {
   recognise: () => true,
-  probe: async (head, options, earlier) => probeDelimited(head, options, earlier.keys),
+  probe: async (head, options, earlier) => probeDelimited(head, options, earlier),
   cut: cutDelimited,
   scan: scanDelimited,
   names(keys) {

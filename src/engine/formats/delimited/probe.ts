@@ -6,7 +6,7 @@ import { distinctNames } from '../../columns/names.ts'
 import { COMMA } from '../../columns/numbers.ts'
 import { countByte, findByte, TAB } from '../../text/search.ts'
 import { counted, shortened } from '../../text/words.ts'
-import type { Head, Probe } from '../text-format.ts'
+import type { Earlier, Head, Probe } from '../text-format.ts'
 import { findDialect, findLineEnd } from './dialect.ts'
 import { countSubheadings, findTable, type Table } from './header.ts'
 import { fieldsOf, mostCommon, type SampleRow, sampleRows } from './sample.ts'
@@ -44,7 +44,7 @@ function spelledAsEarlier(keys: string[], earlierKeys: string[]): string[] {
   return keys.map((key) => spellings.get(key.toLowerCase()) ?? key)
 }
 
-/** A header that looks like data is still one if the other files have it too. */
+/** A header that looks like data is still one if the first file has those names too. */
 function areKnownNames(row: string[], earlierKeys: string[]): boolean {
   const known = new Set(earlierKeys.map((key) => key.toLowerCase()))
   return row.filter((field) => known.has(field.toLowerCase())).length * 2 > row.length
@@ -73,9 +73,12 @@ function headerNotice(header: Table['header'], firstLine: string): Notice[] {
 
 export function probeDelimited(
   head: Head,
-  options: ReadOptions,
-  earlierKeys: string[],
+  given: ReadOptions,
+  { keys: earlierKeys, openings = [] }: Earlier,
 ): Probe<DelimitedPlan> | null {
+  // A file that opens as another did is read as that was. It may be too short to tell by itself.
+  const like = openings.find(({ bytes }) => head.bytes.subarray(0, bytes.length).equals(bytes))
+  const options = { ...given, ...like?.settings }
   const start = head.bytes.toString('latin1', 0, 1 << 16)
   const lineEnd = findLineEnd(start)
   const separator = SEPARATOR_LINE.exec(start)
@@ -88,22 +91,19 @@ export function probeDelimited(
   if (!head.complete && sample.length < 2 + (options.headerRows ?? 0)) return null
 
   const widest = Math.max(1, ...sample.map(({ fieldCount }) => fieldCount))
+  const isSettled = options.skipLines !== undefined && options.headerRows !== undefined
+  const judged = Math.max(
+    sample.findIndex(({ filledCount }) => filledCount * 2 > widest) + 10,
+    SAMPLE_CELLS / widest,
+  )
   const fields = sample
-    .slice(
-      0,
-      Math.max(
-        sample.findIndex(({ filledCount }) => filledCount * 2 > widest) + 10,
-        SAMPLE_CELLS / widest,
-        options.headerRows ?? 0,
-      ),
-    )
+    .slice(0, Math.max(isSettled ? 0 : judged, options.headerRows ?? 0))
     .map((row) => fieldsOf(head, dialect, row))
   const table: Table =
-    sample.length > 0
+    sample.length > 0 && !isSettled
       ? findTable(fields, options.skipLines === undefined)
       : { titleRows: 0, header: 'likely' }
-  if (['absent', 'doubtful'].includes(table.header) && areKnownNames(fields[table.titleRows], earlierKeys))
-    table.header = 'certain'
+  if (areKnownNames(fields[table.titleRows] ?? [], openings[0]?.keys ?? [])) table.header = 'certain'
   const headerRows = options.headerRows ?? (table.header === 'absent' ? 0 : 1)
   const header = sample.slice(table.titleRows, table.titleRows + headerRows)
   const rows = sample.slice(table.titleRows + headerRows)
@@ -179,20 +179,27 @@ export function probeDelimited(
     earlierKeys,
   )
   const character = (byte: number): string => (byte < 0 ? '' : String.fromCharCode(byte))
+  const delimiter = character(dialect.delimiter)
+  const dataStart = header.at(-1)?.next ?? (width > 0 ? tableStart : head.bytes.length)
+  const opening = {
+    bytes: Uint8Array.from(head.bytes.subarray(0, dataStart)),
+    settings: { delimiter, skipLines, headerRows },
+    keys,
+  }
   return {
     plan: {
       ...dialect,
       keys,
       linesWin: dialect.delimiter === TAB && options.quote === undefined,
     },
-    keys,
+    opening: like ?? (header.length > 0 && opening.bytes.at(-1) === lineEnd ? opening : undefined),
     settings: {
-      delimiter: character(dialect.delimiter),
+      delimiter,
       quote: character(dialect.quote),
       skipLines,
       headerRows,
     },
-    dataStart: header.at(-1)?.next ?? (width > 0 ? tableStart : head.bytes.length),
+    dataStart,
     stateAtCut: '',
     lineEnd,
     dotIsDecimal: dialect.delimiter === COMMA,
