@@ -1,11 +1,24 @@
 import type { SiteMark, SiteScope } from './stack-exchange.ts'
 import type { WikiMark, WikiScope } from './wiki.ts'
 
-/** The rows behind a mark of a report. `label` says in words which they are. */
-export type Selection = { label: string } & (
-  | { report: 'stackexchange'; scope: SiteScope; mark: SiteMark }
-  | { report: 'mediawiki'; scope: WikiScope; mark: WikiMark }
-)
+/** The rows behind a finding of the checks. Columns go by source name, and positions count from 0. */
+export type CheckMark =
+  /** `to` is not included. */
+  | { kind: 'range'; from: number; to: number }
+  | { kind: 'short' | 'reordered' }
+  | { kind: 'odd' | 'gaps' | 'missing' | 'present' | 'absent' | 'retyped'; column: string }
+  /** Equal in these columns to the row at `position`. With no columns, in all that the files have. */
+  | { kind: 'alike'; position: number; columns?: string[] }
+  | { kind: 'duplicates'; columns?: string[] }
+
+/** The rows behind a mark of a report or a finding. `label` says in words which they are. */
+export type Selection = { label: string } &
+  /** It holds for one revision of its dataset. */
+  (
+    | { report: 'checks'; revision: string; mark: CheckMark }
+    | { report: 'stackexchange'; scope: SiteScope; mark: SiteMark }
+    | { report: 'mediawiki'; scope: WikiScope; mark: WikiMark }
+  )
 
 /** Values are in their text form, and are compared as the column's type. */
 export type Filter =

@@ -4,7 +4,7 @@ import { Table, tableToIPC, Utf8, makeVector, vectorFromArray } from 'apache-arr
 import type { RowsRequest, View } from '../../contract/view.ts'
 import type { Database } from './database.ts'
 import type { Relation } from './relation.ts'
-import { cut, quoteText, readParquet, ROW, textForm } from './sql.ts'
+import { between, cut, quoteText, readParquet, ROW, textForm } from './sql.ts'
 
 /** This many rows of a sorted or filtered view come from a quick query, ahead of the full ordering. */
 const TOP_ROWS = 2000
@@ -19,10 +19,6 @@ interface Ordering {
   /** Writes all positions to `path`. */
   written?: Promise<unknown>
   isWritten?: boolean
-}
-
-function between(offset: number, limit: number): string {
-  return `${ROW} >= ${Math.trunc(offset)} AND ${ROW} < ${Math.trunc(offset + limit)}`
 }
 
 /** Fetches windows of rows. A deep `OFFSET` is slow, so rows are always fetched by their positions. */

@@ -1,17 +1,23 @@
 import pLimit from 'p-limit'
 import type { Api } from '../../contract/api.ts'
+import type { ChecksApi } from '../../contract/checks.ts'
 import { SluiceError } from '../../contract/errors.ts'
 import type { View } from '../../contract/view.ts'
+import { createChecks } from '../checks/api.ts'
+import { Subject } from '../checks/subject.ts'
 import { openQueryDatabase, profileColumn } from '../profile/profiler.ts'
 import { sourceState, type StoredDataset, type Workspace } from '../workspace/workspace.ts'
 import type { Database } from './database.ts'
 import type { Pager } from './pager.ts'
 import { Relation } from './relation.ts'
+import { ROW } from './sql.ts'
+import { Stash } from './stash.ts'
 
 /** Profiles can be slow, and must leave room for the grid's queries. */
 const MAX_PROFILES = 2
 
-export interface Queries extends Pick<Api, 'count' | 'rows' | 'profile' | 'siteReport' | 'wikiReport'> {
+export interface Queries
+  extends ChecksApi, Pick<Api, 'count' | 'rows' | 'profile' | 'siteReport' | 'wikiReport'> {
   close(): Promise<void>
 }
 
@@ -21,13 +27,13 @@ export function createQueries(workspace: Workspace): Queries {
   const profiles = pLimit(MAX_PROFILES)
   const reports = pLimit(1)
   let reportDatabase: Promise<Database> | undefined
-  let started: Promise<{ folder: string; database: Database; pager: Pager }> | undefined
+  let started: Promise<{ folder: string; database: Database; pager: Pager; stash: Stash }> | undefined
 
   /** Loaded on first need, so that the list of datasets does not wait for it. */
   async function start(): NonNullable<typeof started> {
     const folder = workspace.newWorkFolder()
     const [database, { Pager }] = await Promise.all([openQueryDatabase(folder), import('./pager.ts')])
-    return { folder, database, pager: new Pager(database, folder) }
+    return { folder, database, pager: new Pager(database, folder), stash: new Stash(database, folder) }
   }
   const engine = (): NonNullable<typeof started> => (started ??= start())
 
@@ -63,27 +69,45 @@ export function createQueries(workspace: Workspace): Queries {
     )
   }
 
-  async function relationOf(dataset: StoredDataset, { selection }: View): Promise<Relation> {
+  async function subjectOf(dataset: StoredDataset, signal: AbortSignal): Promise<Subject> {
+    const { stash } = await engine()
+    return new Subject(dataset, stash, (column) => workspace.profile(dataset.revision, column), signal)
+  }
+
+  async function relationOf(
+    dataset: StoredDataset,
+    { selection }: View,
+    signal: AbortSignal,
+  ): Promise<Relation> {
     if (!selection) return new Relation(dataset)
+    if (selection.report === 'checks') {
+      const { markedRows } = await import('../checks/marks.ts')
+      return new Relation(dataset, await markedRows(await subjectOf(dataset, signal), selection))
+    }
     const { selectedPositions } = await import('../reports/selection.ts')
-    return new Relation(
-      dataset,
-      await inReports((database) => selectedPositions(database, dataset, selection)),
-    )
+    const positions = await inReports((database) => selectedPositions(database, dataset, selection))
+    return new Relation(dataset, { where: `${ROW} IN (${positions})` })
   }
 
   return {
+    ...createChecks({
+      workspace,
+      about: (id, lane, work) =>
+        inLane(id, lane, async (dataset, signal) => work(await subjectOf(dataset, signal))),
+      relationOf: ({ dataset, signal }, view) => relationOf(dataset, view, signal),
+    }),
+    cancelLane: async (lane) => lanes.get(lane)?.abort(),
     count: (view, lane) =>
       inLane(view.datasetId, lane, async (dataset, signal) =>
-        (await engine()).pager.count(await relationOf(dataset, view), view, signal),
+        (await engine()).pager.count(await relationOf(dataset, view, signal), view, signal),
       ),
     rows: (request) =>
       inLane(request.view.datasetId, request.lane, async (dataset, signal) =>
-        (await engine()).pager.rows(await relationOf(dataset, request.view), request, signal),
+        (await engine()).pager.rows(await relationOf(dataset, request.view, signal), request, signal),
       ),
     profile: (view, column, lane) =>
       inLane(view.datasetId, lane, async (dataset, signal) => {
-        const where = (await relationOf(dataset, view)).where(view)
+        const where = (await relationOf(dataset, view, signal)).where(view)
         return profileColumn(
           workspace,
           dataset,

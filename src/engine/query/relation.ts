@@ -10,6 +10,12 @@ export interface SqlColumn {
   type: ColumnType
 }
 
+/** Some of a table's rows, in SQL. `order` applies where the view has none of its own. */
+export interface Subset {
+  where: string
+  order?: string[]
+}
+
 const NUMBER = /^[+-]?(\d+\.?\d*|\.\d+)(e[+-]?\d+)?$/i
 /** The text of a number or a time holds nothing else. */
 const NUMBER_OR_TIME_PART = /^([\d\s.:+e-]+|-?i?n?f?|n?a?n?)$/
@@ -18,11 +24,11 @@ const NUMBER_OR_TIME_PART = /^([\d\s.:+e-]+|-?i?n?f?|n?a?n?)$/
 export class Relation {
   readonly from: string
   readonly rowCount: number
-  private readonly selected?: string
+  private readonly selected?: Subset
   private readonly columns: Map<string, SqlColumn>
 
-  /** `selected` is a query for positions, to which every view is then limited. */
-  constructor(table: StoredTable, selected?: string) {
+  /** Every view is limited to the `selected` rows. */
+  constructor(table: StoredTable, selected?: Subset) {
     this.selected = selected
     this.from = readParquet(parquetOf(table), table.columns.length)
     this.rowCount = table.rows.kept
@@ -40,7 +46,7 @@ export class Relation {
   /** Null if the view keeps every row. */
   where({ filters, search }: Pick<View, 'filters' | 'search'>): string | null {
     const conditions = [
-      ...(this.selected ? [`${ROW} IN (${this.selected})`] : []),
+      ...(this.selected ? [this.selected.where] : []),
       ...filters.map((filter) => this.condition(filter)),
       ...(search ? [this.anyContains(search)] : []),
     ]
@@ -52,6 +58,7 @@ export class Relation {
       ...sort.map(
         ({ column, descending }) => `${this.column(column).sql} ${descending ? 'DESC' : 'ASC'} NULLS LAST`,
       ),
+      ...((sort.length === 0 && this.selected?.order) || []),
       ROW,
     ].join(', ')
   }
@@ -88,13 +95,13 @@ export class Relation {
 }
 
 /** Balanced, since a chain of thousands would pass DuckDB's limit on depth. */
-function anyOf(conditions: string[]): string {
+export function anyOf(conditions: string[]): string {
   if (conditions.length <= 1) return conditions[0] ?? 'false'
   const half = conditions.length >> 1
   return `(${anyOf(conditions.slice(0, half))} OR ${anyOf(conditions.slice(half))})`
 }
 
-function contains({ sql, type }: SqlColumn, text: string): string {
+export function contains({ sql, type }: Omit<SqlColumn, 'name'>, text: string): string {
   return `contains(lower(${textForm(sql, type)}), lower(${quoteText(text)}))`
 }
 

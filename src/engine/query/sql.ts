@@ -41,3 +41,15 @@ export function cut(text: string, maxLength?: number): string {
   const length = Math.trunc(maxLength)
   return `CASE WHEN length(${text}) > ${length} THEN left(${text}, ${length}) || '…' ELSE ${text} END`
 }
+
+/** The SQL for whether a row is among `limit` from position `offset`. */
+export function between(offset: number, limit: number): string {
+  return `${ROW} >= ${Math.trunc(offset)} AND ${ROW} < ${Math.trunc(offset + limit)}`
+}
+
+/** Columns of one type as a single one: rows of `place` in the list, `value`, and the row's `position`. */
+export function stacked(values: string[], rows: string): string {
+  const [places, all] =
+    values.length > 1 ? [`unnest([${[...values.keys()]}])`, `unnest([${values}])`] : [0, values[0]]
+  return `SELECT ${places} AS place, ${all} AS value, ${ROW} AS position FROM ${rows}`
+}

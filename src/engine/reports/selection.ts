@@ -8,7 +8,7 @@ import { ScopedWiki } from './wiki/scoped.ts'
 export async function selectedPositions(
   database: Database,
   table: StoredTable,
-  selection: Selection,
+  selection: Exclude<Selection, { report: 'checks' }>,
 ): Promise<string> {
   return selection.report === 'stackexchange'
     ? (await ScopedSite.open(database, table, selection.scope)).positions(selection.mark)

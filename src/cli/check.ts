@@ -1,0 +1,114 @@
+import { resolve } from 'node:path'
+import { type CheckName, type CheckResult, CHECKS, type Finding, type ListedRow } from '../contract/checks.ts'
+import type { Dataset } from '../contract/dataset.ts'
+import { filesOf } from '../engine/checks/files.ts'
+import { listedRows } from '../engine/checks/listings.ts'
+import { runCheck, runKeyCheck } from '../engine/checks/run.ts'
+import { Subject } from '../engine/checks/subject.ts'
+import { figure } from '../engine/checks/wording.ts'
+import { Stash } from '../engine/query/stash.ts'
+import { counted, shortened } from '../engine/text/words.ts'
+import { CommandWorkspace } from '../engine/workspace/for-command.ts'
+import { workspaceHome } from '../engine/workspace/home.ts'
+import { Workspace } from '../engine/workspace/workspace.ts'
+import { flagsFor, type ReadFlags, readOptionsOf } from './read-options.ts'
+import { printable, printNotices, reportSetAside, terminalMeter, withCleanUp } from './terminal.ts'
+
+const LISTED_IN_JSON = 100
+const SHOWN_IN_TEXT = 5
+const SHOWN_CHARACTERS = 100
+
+type CheckFlags = ReadFlags & { json?: boolean; key?: string[] }
+type Listed = Omit<Finding, 'rows'> & { listed?: ListedRow[] }
+type Outcome = Omit<CheckResult, 'findings'> & { name: CheckName | 'key'; findings: Listed[] }
+
+async function outcomeOf(subject: Subject, name: Outcome['name'], result: CheckResult): Promise<Outcome> {
+  const findings: Listed[] = []
+  for (const finding of result.findings) {
+    const page =
+      finding.listing && (await listedRows(subject, finding.listing, { offset: 0, limit: LISTED_IN_JSON }))
+    findings.push({ ...finding, listed: page?.items })
+  }
+  return { name, ...result, findings }
+}
+
+async function asJson({ dataset }: Subject, outcomes: Outcome[]): Promise<string> {
+  const files = (await filesOf(dataset)).files.map(({ name, date, kept, setAside, padded }) => ({
+    name,
+    date,
+    rows: kept,
+    rejectedRows: setAside,
+    shortRows: padded,
+  }))
+  // The marks that open rows mean something only to the window.
+  const withoutMarks = (key: string, value: unknown): unknown =>
+    key === 'rows' && typeof value === 'object' ? undefined : value
+  const { kept: rows, setAside: rejectedRows } = dataset.rows
+  return JSON.stringify({ rows, rejectedRows, files, checks: outcomes }, withoutMarks, 2)
+}
+
+function findingLines({ level, message, examples = [], listed = [], fixes = [] }: Listed): string[] {
+  const short = (text: string): string => shortened(text, SHOWN_CHARACTERS)
+  const details = [
+    ...examples.map(
+      ({ value, count, place }) =>
+        `${figure(count)} × ${value === null ? '(no value)' : short(value) || '""'}${place ? `  (${place})` : ''}`,
+    ),
+    ...listed.map(
+      ({ file, line, detail, text }) => `${file}, line ${line}: ${short(text)}${detail && `  (${detail})`}`,
+    ),
+  ]
+  return [
+    `  ${level === 'warning' ? 'Warning' : 'Note'}: ${message}`,
+    ...details.slice(0, SHOWN_IN_TEXT).map((line) => `    ${line}`),
+    ...fixes.map(({ label, change }) => `    ${label}: ${flagsFor(change)}`),
+  ]
+}
+
+function asText({ rows, columns }: Pick<Dataset, 'rows' | 'columns'>, outcomes: Outcome[]): string {
+  const all = outcomes.flatMap(({ findings }) => findings)
+  const warnings = all.filter(({ level }) => level === 'warning').length
+  const verdict =
+    all.length > 0
+      ? `${counted(warnings, 'warning')}, ${counted(all.length - warnings, 'note')}`
+      : 'nothing found'
+  const sections = outcomes.flatMap(({ name, checked, skipped, findings }) => [
+    '',
+    name === 'key' ? 'Key' : CHECKS[name],
+    ...(findings.length > 0
+      ? findings.flatMap(findingLines)
+      : [`  ${skipped ? '' : 'Nothing found. '}${checked}`]),
+  ])
+  return [`${counted(rows.kept, 'row')}, ${counted(columns.length, 'column')}: ${verdict}`, ...sections]
+    .map(printable)
+    .join('\n')
+}
+
+export async function checkCommand(inputs: string[], flags: CheckFlags): Promise<void> {
+  const workspace = new CommandWorkspace(workspaceHome())
+  const stored = new Workspace(workspaceHome())
+  const folder = stored.newWorkFolder()
+  async function check(): Promise<void> {
+    const [path, ...parts] = inputs.map((input) => resolve(input))
+    const source = { path, member: flags.member, ...(parts.length > 0 && { parts }) }
+    const { dataset, profiles } = await workspace.read(source, readOptionsOf(flags), terminalMeter())
+    const subject = new Subject(
+      dataset,
+      new Stash(await workspace.database(), folder),
+      (column) => profiles.get(column) ?? stored.profile(dataset.revision, column),
+    )
+    const key = flags.key && (await outcomeOf(subject, 'key', await runKeyCheck(subject, flags.key)))
+    const outcomes: Outcome[] = []
+    for (const name of Object.keys(CHECKS) as CheckName[])
+      outcomes.push(await outcomeOf(subject, name, await runCheck(subject, name)))
+    if (key) outcomes.push(key)
+    printNotices(dataset.notices.filter(({ level }) => level === 'warning'))
+    process.stdout.write(`${flags.json ? await asJson(subject, outcomes) : asText(dataset, outcomes)}\n`)
+    reportSetAside(dataset)
+  }
+  await withCleanUp(check, () => {
+    stored.scratch.remove(folder)
+    stored.close()
+    workspace.clear()
+  })
+}

@@ -1,0 +1,153 @@
+import { appendFile, rm } from 'node:fs/promises'
+import type { CheckResult, Example, Finding } from '../../contract/checks.ts'
+import type { ColumnOptions, ReadAs } from '../../contract/recipe.ts'
+import { decide, type Decision, FAMILY_NOUNS } from '../columns/decide.ts'
+import { NO_EVIDENCE } from '../columns/evidence.ts'
+import { numberInAmount } from '../columns/numbers.ts'
+import { BY_CONVENTION, CODE_LIKE, MISFIT } from '../columns/traits.ts'
+import { cut, quotePath, ROW } from '../query/sql.ts'
+import type { Stashed } from '../query/stash.ts'
+import { counted } from '../text/words.ts'
+import { filesOf, placeOf, sumOf } from './files.ts'
+import { eachFilled, Fitting, mayBeOdd, screened, SLICE_CELLS, type Trial, valuesIn } from './fitting.ts'
+import { type CheckedColumn, COLUMNS_AT_ONCE, inBatches, isText, type Subject } from './subject.ts'
+import { EXAMPLE_CHARACTERS, figure, MAX_EXAMPLES } from './wording.ts'
+
+/** The most common values alone rule out most columns of text, with no query. */
+function isPlainlyText(subject: Subject, column: CheckedColumn): boolean {
+  const profile = subject.profile(column.sourceName)
+  if (!profile) return false
+  const fitting = new Fitting(subject.optionsOf(column))
+  const top = profile.top.filter(({ value, cut }) => !cut && !value.includes('\0'))
+  const unseen = subject.rowCount - profile.nulls - sumOf(top, ({ count }) => count)
+  fitting.add(
+    top.map(({ value, count }) => ({ bytes: Buffer.from(value), weight: count })),
+    0,
+    unseen,
+  )
+  return fitting.trials.length === 0
+}
+
+/** Reads on only while some reading could still fit. */
+async function fit(subject: Subject, columns: CheckedColumn[]): Promise<Map<CheckedColumn, Fitting>> {
+  const fittings = new Map(columns.map((column) => [column, new Fitting(subject.optionsOf(column))]))
+  for (let offset = 0; offset < subject.rowCount; offset += SLICE_CELLS) {
+    const open = columns.filter((column) => fittings.get(column)!.trials.length > 0)
+    if (open.length === 0) break
+    const values = await valuesIn(subject, open, offset, SLICE_CELLS)
+    const unseen = Math.max(0, subject.rowCount - offset - SLICE_CELLS)
+    open.forEach((column, index) => fittings.get(column)!.add(values[index], offset, unseen))
+  }
+  return fittings
+}
+
+const bestOf = ({ trials }: Fitting): Trial | undefined => trials.toSorted((a, b) => a.misfits - b.misfits)[0]
+
+/** The `value` and `position` of each cell of a column that does not fit. */
+export async function oddCells(subject: Subject, column: CheckedColumn, fitting?: Fitting): Promise<Stashed> {
+  const path = subject.stash.newPath()
+  const cells = subject.stashedAs(`odd ${column.sql}`, async () => {
+    const { slices = [], parse } = bestOf(fitting ?? (await fit(subject, [column])).get(column)!) ?? {}
+    await appendFile(path, '')
+    for (const offset of slices) {
+      const lines: string[] = []
+      for (const { bytes } of (await valuesIn(subject, [column], offset, SLICE_CELLS))[0]) {
+        eachFilled(bytes, (start, end, from, to) => {
+          if (parse!(bytes, start, end) === MISFIT) lines.push(`${bytes.toString('hex', from, to)}\n`)
+        })
+      }
+      await appendFile(path, lines.join(''))
+    }
+    const odd = `SELECT decode(unhex(hex)) FROM read_csv(${quotePath(path)}, auto_detect = false, header = false, hive_partitioning = false, columns = {hex: 'VARCHAR'})`
+    return `SELECT ${column.sql} AS value, ${ROW} AS position FROM ${subject.from}
+      WHERE ${ROW} >= ${slices[0] ?? 0} AND ${ROW} < ${(slices.at(-1) ?? 0) + SLICE_CELLS} AND ${screened(column.sql)} IN (${odd})`
+  })
+  return cells.finally(() => rm(path, { force: true }))
+}
+
+/** What the column would be without its odd values. */
+function decideWithout(fitting: Fitting, best: Trial, options: ColumnOptions): Decision {
+  const tied = fitting.trials.filter(({ misfits }) => misfits === best.misfits)
+  const fits = Object.fromEntries(tied.map((trial) => [trial.reading, { ...trial, misfits: 0 }]))
+  return best.traits & CODE_LIKE
+    ? { type: { kind: 'text' }, reason: '' }
+    : decide({ ...NO_EVIDENCE, values: fitting.filled, fits }, options)
+}
+
+/** An override, for when the odd values are too many to name. */
+function overrides({ type: { kind }, reading }: Decision, { traits }: Trial): [string, ColumnOptions][] {
+  if (!reading || reading === 'boolean') return []
+  const convention = reading === '.' || reading === ',' ? { decimalMark: reading } : { dateOrder: reading }
+  const readAs = (kind === 'instant' ? 'timestamp' : kind) as ReadAs
+  const chosen = { readAs, ...(traits & BY_CONVENTION ? convention : {}) }
+  return [
+    ['Treat as missing', { ...chosen, misfits: 'missing' }],
+    ['Set their rows aside', { ...chosen, misfits: 'set-aside' }],
+  ]
+}
+
+async function findingOf(subject: Subject, column: CheckedColumn, fitting: Fitting): Promise<Finding[]> {
+  const best = bestOf(fitting)
+  if (!best?.misfits) return []
+  const rows = await subject.rows(`
+    SELECT ${cut('value', EXAMPLE_CHARACTERS)}, n, first, count(*) OVER (), length(value) > ${EXAMPLE_CHARACTERS}
+    FROM (SELECT value, count(*) AS n, min(position) AS first FROM ${(await oddCells(subject, column, fitting)).from} GROUP BY value)
+    ORDER BY n DESC, first LIMIT ${MAX_EXAMPLES}`)
+  const different = Number(rows[0][3])
+  if (!mayBeOdd(best.misfits, different, fitting.filled)) return []
+
+  const files = await filesOf(subject.dataset)
+  const values = rows.map(([value]) => value as string)
+  const examples = rows.map(([value, count, first]): Example => {
+    const known = column.oddValues?.find((odd) => odd.value === value)
+    const position = Number(first)
+    return {
+      value: value as string,
+      count: Number(count),
+      place: known
+        ? `${known.file ?? files.files[0].name}, line ${figure(known.line)}`
+        : placeOf(files, position),
+      rows: { kind: 'alike', position, columns: [column.sourceName] },
+    }
+  })
+  const decision = decideWithout(fitting, best, subject.optionsOf(column))
+  const areAllShown = different === rows.length && rows.every((row) => !row[4])
+  const choices: [string, ColumnOptions][] =
+    best.family === 'number' && values.every((value) => numberInAmount(value.trim()))
+      ? [['Convert to numbers', { readAs: 'amount' }]]
+      : areAllShown
+        ? [subject.treatAsMissing(column, values)]
+        : overrides(decision, best)
+  const noun = decision.type.kind === 'integer' ? 'integer' : FAMILY_NOUNS[best.family]
+  return [
+    {
+      level: 'warning',
+      column: column.name,
+      message: `${column.name} is text, but all except ${figure(best.misfits)} of its ${counted(fitting.filled, 'value')} are ${noun}s.`,
+      count: best.misfits,
+      rows: { kind: 'odd', column: column.sourceName },
+      examples,
+      moreExamples: different - rows.length,
+      fixes: subject.fixes(column, choices),
+    },
+  ]
+}
+
+export async function checkOddValues(subject: Subject): Promise<CheckResult> {
+  const texts = subject.columns.filter((column) => isText(column) && !subject.optionsOf(column).readAs)
+  const open = texts.filter((column) => !isPlainlyText(subject, column))
+  // A short table's columns share a query.
+  const together = Math.min(COLUMNS_AT_ONCE, Math.ceil(SLICE_CELLS / (subject.rowCount + 1)))
+  const findings: Finding[] = []
+  for (const batch of inBatches(open, together)) {
+    for (const [column, fitting] of await fit(subject, batch))
+      findings.push(...(await findingOf(subject, column, fitting)))
+  }
+  return {
+    checked:
+      texts.length > 0
+        ? `Checked ${counted(texts.length, 'text column')} for a few odd values among numbers or dates.`
+        : 'Every value fits the type of its column.',
+    findings,
+  }
+}

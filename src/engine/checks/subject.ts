@@ -1,0 +1,96 @@
+import type { DuckDBValue } from '@duckdb/node-api'
+import type { Finding } from '../../contract/checks.ts'
+import type { Column } from '../../contract/columns.ts'
+import { SluiceError } from '../../contract/errors.ts'
+import type { ColumnOptions } from '../../contract/recipe.ts'
+import type { ColumnProfile } from '../../contract/view.ts'
+import { Relation } from '../query/relation.ts'
+import { columnAt } from '../query/sql.ts'
+import type { Stash, Stashed } from '../query/stash.ts'
+import type { StoredDataset } from '../workspace/workspace.ts'
+
+/** One query takes so many columns, since DuckDB holds a page of each in memory. */
+export const COLUMNS_AT_ONCE = 64
+
+export interface CheckedColumn extends Column {
+  sql: string
+}
+
+export function inBatches<Item>(items: Item[], size = COLUMNS_AT_ONCE): Item[][] {
+  return Array.from({ length: Math.ceil(items.length / size) }, (_, index) =>
+    items.slice(index * size, (index + 1) * size),
+  )
+}
+
+export const isText = ({ type }: Column): boolean => type.kind === 'text' && !type.listDepth
+
+/** A dataset under check, with the means to query it until `signal` is aborted. */
+export class Subject {
+  readonly dataset: StoredDataset
+  readonly stash: Stash
+  /** The stored profile of a column, by source name. None is ever worked out for a check. */
+  readonly profile: (sourceName: string) => ColumnProfile | undefined
+  readonly signal: AbortSignal
+  readonly from: string
+  readonly rowCount: number
+  /** Those that came from the files, without the ones that say which file. */
+  readonly columns: CheckedColumn[]
+  private readonly all: CheckedColumn[]
+
+  constructor(
+    dataset: StoredDataset,
+    stash: Stash,
+    profile: Subject['profile'],
+    signal = new AbortController().signal,
+  ) {
+    this.dataset = dataset
+    this.stash = stash
+    this.profile = profile
+    this.signal = signal
+    this.from = new Relation(dataset).from
+    this.rowCount = dataset.rows.kept
+    this.all = dataset.columns.map((column, index) => ({ ...column, sql: columnAt(index) }))
+    // By their reason, since a file may have a `source_file` of its own.
+    this.columns = this.all.filter(({ reason }) => !reason.startsWith('Sluice added it'))
+  }
+
+  column(name: string, by: 'sourceName' | 'name' = 'sourceName'): CheckedColumn {
+    const column = this.all.find((column) => column[by] === name)
+    if (!column) throw new SluiceError('not-found', `There is no column ${name}.`)
+    return column
+  }
+
+  optionsOf({ sourceName }: Column): ColumnOptions {
+    const { columns = {} } = this.dataset.options
+    return Object.hasOwn(columns, sourceName) ? columns[sourceName] : {}
+  }
+
+  fixes({ sourceName }: Column, choices: [label: string, options: ColumnOptions][]): Finding['fixes'] {
+    return choices.map(([label, options]) => ({ label, change: { columns: { [sourceName]: options } } }))
+  }
+
+  treatAsMissing(column: Column, values: string[]): [string, ColumnOptions] {
+    return [
+      'Treat as missing',
+      { missing: [...new Set([...(this.optionsOf(column).missing ?? []), ...values])] },
+    ]
+  }
+
+  rows(sql: string): Promise<DuckDBValue[][]> {
+    return this.stash.database.rows(sql, this.signal)
+  }
+
+  /** The first row of a query, as numbers. */
+  async numbers(sql: string): Promise<number[]> {
+    return (await this.rows(sql))[0].map(Number)
+  }
+
+  /** A query's rows in a temporary file, which serves again for the same query. */
+  stashed(query: string): Promise<Stashed> {
+    return this.stashedAs(query, () => query)
+  }
+
+  stashedAs(key: string, query: () => Promise<string> | string): Promise<Stashed> {
+    return this.stash.table(`${this.dataset.revision} ${key}`, query, this.signal)
+  }
+}
