@@ -1,6 +1,6 @@
 <script setup lang="ts">
 import { TabsContent, TabsRoot } from 'reka-ui'
-import { computed, defineAsyncComponent, onUnmounted } from 'vue'
+import { computed, defineAsyncComponent, onUnmounted, ref } from 'vue'
 import type { Dataset } from '../../contract/dataset.ts'
 import ConvertDialog from '../convert/ConvertDialog.vue'
 import DataPane from '../data/DataPane.vue'
@@ -21,6 +21,8 @@ import type { Section, Tab } from './tabs.ts'
 // They bring ECharts, which the first rows should not wait for.
 const ProfilePane = defineAsyncComponent(() => import('../profile/ProfilePane.vue'))
 const ReportPane = defineAsyncComponent(() => import('../reports/ReportPane.vue'))
+const ChecksPane = defineAsyncComponent(() => import('../checks/ChecksPane.vue'))
+const ExportChecksDialog = defineAsyncComponent(() => import('../checks/export/ExportChecksDialog.vue'))
 
 const { dataset, tab } = defineProps<{ dataset: Dataset; tab: Tab }>()
 const layout = useLayout()
@@ -35,6 +37,7 @@ const section = computed({
   get: () => (tab.section === 'report' && !hasReport(dataset) ? 'data' : tab.section),
   set: (value: Section) => update({ section: value }),
 })
+const exportingChecks = ref(false)
 const closeDialog = (): null => (layout.dialog = null)
 
 onCommands({
@@ -42,6 +45,8 @@ onCommands({
   'show-data': () => (section.value = 'data'),
   'show-schema': () => (section.value = 'schema'),
   'show-profile': () => (section.value = 'profile'),
+  'show-checks': () => (section.value = 'checks'),
+  'export-checks': () => (exportingChecks.value = true),
   'show-report': () => hasReport(dataset) && (section.value = 'report'),
 })
 // Or this dataset's dialog would reappear over the next.
@@ -69,11 +74,13 @@ onUnmounted(() => layout.dialog !== 'workspace' && closeDialog())
       <DataPane v-if="section === 'data'" :key="dataset.revision" />
       <SchemaPane v-else-if="section === 'schema'" :dataset />
       <ReportPane v-else-if="section === 'report'" :dataset />
+      <ChecksPane v-else-if="section === 'checks'" />
       <ProfilePane v-else />
     </TabsContent>
 
     <ConvertDialog v-if="layout.dialog === 'convert'" :dataset @close="closeDialog" />
     <NoticesDialog v-if="layout.dialog === 'notices'" :dataset @close="closeDialog" />
     <SetAsideDialog v-if="layout.dialog === 'set-aside'" :dataset @close="closeDialog" />
+    <ExportChecksDialog v-if="exportingChecks" :dataset @close="exportingChecks = false" />
   </TabsRoot>
 </template>

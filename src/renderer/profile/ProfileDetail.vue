@@ -1,34 +1,38 @@
 <script setup lang="ts">
-import { computed } from 'vue'
-import { type Column, isTemporal, typeLabel } from '../../contract/columns.ts'
+import { ref } from 'vue'
+import type { Frequency } from '../../contract/checks.ts'
+import type { Column } from '../../contract/columns.ts'
 import type { Filter } from '../../contract/view.ts'
-import PlotChart from '../charts/PlotChart.vue'
-import { formatCount, formatShare } from '../ui/format.ts'
+import FrequencyTable from '../checks/FrequencyTable.vue'
+import { useLayout } from '../shell/layout.ts'
+import ModalDialog from '../ui/ModalDialog.vue'
 import StateMessage from '../ui/StateMessage.vue'
 import { useView } from '../view/use-view.ts'
 import ViewFailure from '../view/ViewFailure.vue'
-import { barPlot, binBars, topBars } from './bars.ts'
-import ProfileStatistics from './ProfileStatistics.vue'
-import TopValues from './TopValues.vue'
+import ProfileFigures from './ProfileFigures.vue'
 import { useProfile } from './use-profile.ts'
 
 const { column, rows } = defineProps<{ column: Column; rows?: number }>()
-const { addFilter, update } = useView()
+const { dataset, view, isFiltered, addFilter, update } = useView()
+const layout = useLayout()
 const { result: profile, failure, loading, retry } = useProfile(() => column, 'focused')
-
-const bins = computed(() => (profile.value ? binBars(column, profile.value) : []))
-const top = computed(() => (profile.value ? topBars(column, profile.value) : []))
-const bars = computed(() => (bins.value.length > 0 ? bins.value : top.value))
-const plot = computed(() => barPlot(bars.value, rows ?? 0, bins.value.length === 0))
-const repeats = computed(() => top.value.some(({ count }) => count > 1))
-const chartName = computed(() =>
-  bins.value.length === 0 ? 'Bar chart' : isTemporal(column.type) ? 'Timeline' : 'Histogram',
-)
+const showsAllValues = ref(false)
 
 function showRows(filter?: Filter): void {
   if (!filter) return
   addFilter(filter)
   update({ section: 'data' })
+}
+
+function showValue({ value, cut, rows: mark }: Frequency): void {
+  if (value === null) return showRows({ column: column.sourceName, op: 'missing' })
+  if (!cut) return showRows({ column: column.sourceName, op: '=', value })
+  // Only the start of the value is known here, so it goes by a row that has it.
+  const { revision } = dataset.value
+  update({
+    section: 'data',
+    selection: { report: 'checks', revision, mark, label: `${column.name} = “${value}”` },
+  })
 }
 </script>
 
@@ -39,91 +43,30 @@ function showRows(filter?: Filter): void {
     :title="`Profiling ${column.name}`"
     detail="Every row is counted."
   />
-  <article v-else class="grow" :aria-label="`Profile of ${column.name}`">
-    <header class="row">
-      <div class="grow">
-        <h2 class="cut selectable">{{ column.name }}</h2>
-        <p class="muted">{{ typeLabel(column.type) }}</p>
-      </div>
-      <dl class="counts figures">
-        <dt class="caption">Values</dt>
-        <dd aria-label="Values">{{ formatCount(rows - profile.nulls) }}</dd>
-        <dt class="caption">Distinct</dt>
-        <dd aria-label="Distinct">{{ formatCount(profile.distinct) }}</dd>
-        <dt class="caption">Missing</dt>
-        <dd aria-label="Missing">
-          <button
-            v-if="profile.nulls"
-            class="link"
-            title="Show these rows"
-            @click="showRows({ column: column.sourceName, op: 'missing' })"
-          >
-            {{ formatCount(profile.nulls) }}
-            <span class="small muted">{{ formatShare(profile.nulls, rows) }}</span>
-          </button>
-          <template v-else>0</template>
-        </dd>
-      </dl>
-    </header>
-
-    <p v-if="profile.distinct === 0" class="wide muted">Every value is missing.</p>
-    <template v-else>
-      <section v-if="bins.length || repeats" class="wide stack">
-        <div class="heading row">
-          <h3>{{ chartName }}</h3>
-          <span class="grow small muted">{{
-            bins.length === 0 && top.length < profile.distinct
-              ? `of the ${top.length} most common values`
-              : ''
-          }}</span>
-          <span v-if="bins.length || top.some(({ filter }) => filter)" class="small faint"
-            >Click a bar to see its rows</span
-          >
-        </div>
-        <PlotChart :label="chartName" :plot :pick="(index) => showRows(bars[index].filter)" />
-      </section>
-      <section class="stack">
-        <h3>Statistics</h3>
-        <ProfileStatistics :column :profile />
-      </section>
-      <section class="stack">
-        <h3>{{ repeats ? 'Most common values' : 'Some values, each seen once' }}</h3>
-        <TopValues :bars="top" :rows @pick="showRows($event.filter)" />
-      </section>
-    </template>
-  </article>
+  <ProfileFigures v-else class="detail grow" :column :profile :rows :formatted="layout.formatted" :show-rows>
+    <template #values><button class="link small" @click="showsAllValues = true">All values</button></template>
+  </ProfileFigures>
+  <ModalDialog
+    v-if="showsAllValues"
+    :title="`All values of ${column.name}`"
+    :description="`Counted in ${isFiltered ? 'the rows that pass the filters' : 'every row'}. Click a value to see its rows.`"
+    :width="860"
+    @close="showsAllValues = false"
+  >
+    <FrequencyTable class="values" :column :view @pick="showValue" />
+  </ModalDialog>
 </template>
 
 <style scoped>
-article {
-  display: grid;
-  grid-template-columns: repeat(2, minmax(0, 1fr));
-  gap: 18px 32px;
-  align-content: start;
+.detail {
   padding: 14px 20px 20px 24px;
   overflow: auto;
   scrollbar-gutter: stable;
 }
 
-header,
-.wide {
-  grid-column: 1 / -1;
-}
+.values {
+  --backdrop: var(--raised);
 
-.heading {
-  align-items: baseline;
-}
-
-.counts {
-  display: grid;
-  grid-template-rows: auto auto;
-  grid-auto-flow: column;
-  column-gap: 28px;
-  text-align: right;
-
-  > dd {
-    font-size: var(--large);
-    font-weight: 500;
-  }
+  flex: 0 1 520px;
 }
 </style>

@@ -2,7 +2,6 @@
 import { computed } from 'vue'
 import type { Column } from '../../contract/columns.ts'
 import type { ColumnProfile } from '../../contract/view.ts'
-import { useLayout } from '../shell/layout.ts'
 import { plural } from '../ui/format.ts'
 import { formatterFor, groupDigits, oneLine } from '../ui/values.ts'
 
@@ -13,13 +12,16 @@ const ROUNDED = new Intl.NumberFormat('en-US', {
   roundingPriority: 'morePrecision',
 })
 
-const { column, profile } = defineProps<{ column: Column; profile: ColumnProfile }>()
-const layout = useLayout()
+const { column, profile, formatted } = defineProps<{
+  column: Column
+  profile: ColumnProfile
+  formatted: boolean
+}>()
 
 const statistics = computed(() => {
-  const format = formatterFor(column, layout.formatted)
+  const format = formatterFor(column, formatted)
   const value = (text: string): string => (text === '' ? '“ ”' : oneLine(format(text.slice(0, 200))))
-  const rounded = (text: string): string => format(layout.formatted ? ROUNDED.format(Number(text)) : text)
+  const rounded = (text: string): string => format(formatted ? ROUNDED.format(Number(text)) : text)
   const all: [string, string | number | null, (text: string) => string][] = [
     ['Minimum', profile.min, value],
     ['Lower quartile', profile.lowerQuartile, value],
@@ -28,7 +30,7 @@ const statistics = computed(() => {
     ['Maximum', profile.max, value],
     ['Mean', profile.mean, rounded],
     ['Standard deviation', profile.stddev, rounded],
-    ['Sum', profile.sum, layout.formatted ? groupDigits : String],
+    ['Sum', profile.sum, formatted ? groupDigits : String],
     ['Longest', profile.longest, (text) => plural(Number(text), 'character')],
   ]
   return all.flatMap(([name, exact, show]) =>

@@ -1,10 +1,10 @@
 <script setup lang="ts">
 import { computed } from 'vue'
+import type { Filter } from '../../contract/view.ts'
 import { formatCount, formatShare } from '../ui/format.ts'
 import type { Bar } from './bars.ts'
 
-const { bars, rows } = defineProps<{ bars: Bar[]; rows: number }>()
-const emit = defineEmits<{ pick: [bar: Bar] }>()
+const { bars, rows } = defineProps<{ bars: Bar[]; rows: number; pick?: (filter?: Filter) => void }>()
 
 /** Rare values get short bars, even when none is more common. */
 const fullBar = computed(() => Math.max(bars[0].count, rows / 25))
@@ -13,7 +13,12 @@ const fullBar = computed(() => Math.max(bars[0].count, rows / 25))
 <template>
   <ul aria-label="Most common values">
     <li v-for="(bar, index) in bars" :key="index">
-      <button class="row" :disabled="!bar.filter" :title="bar.description" @click="emit('pick', bar)">
+      <button
+        class="row"
+        :disabled="!pick || !bar.filter"
+        :title="bar.description"
+        @click="pick?.(bar.filter)"
+      >
         <span class="value cut grow" :style="{ '--share': `${(100 * bar.count) / fullBar}%` }">{{
           bar.label
         }}</span>

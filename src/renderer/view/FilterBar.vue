@@ -30,6 +30,8 @@ const editing = computed({
   set: (open) => (draft.value = open && likely ? { column: likely } : null),
 })
 
+const origin = computed(() => (view.value.selection?.report === 'checks' ? 'checks' : 'report'))
+
 onCommands({ search: () => field.value?.focus(), 'add-filter': () => (editing.value = true) })
 </script>
 
@@ -43,11 +45,15 @@ onCommands({ search: () => field.value?.focus(), 'add-filter': () => (editing.va
         </template>
         <FilterEditor v-if="draft" :first="draft.column" :replaces="draft.replaces" />
       </PopoverPanel>
-      <RemovableChip v-if="view.selection" label="From the report" @remove="update({ selection: null })">
+      <RemovableChip
+        v-if="view.selection"
+        :label="`From the ${origin}`"
+        @remove="update({ selection: null })"
+      >
         <button
           class="cut"
-          :title="`${view.selection.label}\nBack to the report`"
-          @click="update({ section: 'report' })"
+          :title="`${view.selection.label}\nBack to the ${origin}`"
+          @click="update({ section: origin })"
         >
           {{ view.selection.label }}
         </button>

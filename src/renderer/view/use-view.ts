@@ -23,10 +23,15 @@ function createView(currentDataset: () => Dataset, currentTab: () => Tab) {
     })
   }
 
+  const stillHolds = (selection: View['selection']): boolean =>
+    selection?.report === 'checks'
+      ? selection.revision === dataset.value.revision
+      : Boolean(selection) && hasReport(dataset.value)
+
   const view = computed<View>(() => ({
     datasetId: dataset.value.id,
     filters: withCurrentNames(tab.value.filters),
-    selection: (hasReport(dataset.value) && tab.value.selection) || null,
+    selection: stillHolds(tab.value.selection) ? tab.value.selection : null,
     search: tab.value.search,
     sort: withCurrentNames(tab.value.sort),
   }))

@@ -48,6 +48,13 @@ html:has(main.report) {
     background: var(--panel);
     user-select: text;
   }
+
+  @media print {
+    --panel: #ffffff;
+
+    color-scheme: light;
+    print-color-adjust: exact;
+  }
 }
 </style>
 
