@@ -3,6 +3,9 @@ import { rmSync } from 'node:fs'
 import { join } from 'node:path'
 import { CACHE, micromamba } from './conda.ts'
 
+/** The last two give fastavro its codecs. */
+export const TEST_PACKAGES = ['pyarrow', 'fastavro', 'openpyxl', 'cramjam', 'zstandard']
+
 /** The path of a Python that imports `packages`: the user's if it does, else one made from conda-forge. */
 export function pythonWith(packages: string[]): string {
   const prefix = join(CACHE, ['python', ...packages.toSorted()].join('-'))

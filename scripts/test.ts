@@ -1,7 +1,7 @@
 // Usage: node scripts/test.ts [unit|e2e [arguments for vitest or Playwright]]
 import { spawnSync } from 'node:child_process'
 import { findElectron } from './electron.ts'
-import { pythonWith } from './python.ts'
+import { pythonWith, TEST_PACKAGES } from './python.ts'
 import { type Program, requireSystemPackages } from './system-packages.ts'
 
 const ARCHIVERS: Program[] = ['bzip2', 'lbzip2', 'gzip', 'zstd', 'xz', 'zip', 'tar', '7zz']
@@ -20,7 +20,7 @@ function run([command, ...args]: string[]): void {
 try {
   const display: Program[] = virtualDisplay ? ['xvfb-run', 'xauth'] : []
   requireSystemPackages([...ARCHIVERS, ...display], endToEnd ? findElectron() : undefined)
-  if (unit) pythonWith(['pyarrow'])
+  if (unit) pythonWith(TEST_PACKAGES)
 } catch (error) {
   console.error((error as Error).message)
   process.exit(1)

@@ -2,10 +2,8 @@ import { mkdirSync, rmSync } from 'node:fs'
 import { resolve } from 'node:path'
 import { SluiceError } from '../contract/errors.ts'
 import {
-  CODEC_EXTENSIONS,
   type Output,
   OUTPUT_FORMATS,
-  type OutputCodec,
   outputExtension,
   type OutputFormat,
   type Recipe,
@@ -27,9 +25,8 @@ interface ConvertFlags extends ReadFlags {
 
 function outputOf({ output: path, codec: chosen, force, forSpreadsheets }: ConvertFlags): Output {
   const name = path.toLowerCase().replace(/\.ndjson(?=(\.\w+)?$)/, '.jsonl')
-  const codecs = (Object.keys(CODEC_EXTENSIONS) as OutputCodec[]).reverse()
   const named = (Object.keys(OUTPUT_FORMATS) as OutputFormat[])
-    .flatMap((format) => codecs.map((codec) => ({ format, codec })))
+    .flatMap((format) => OUTPUT_FORMATS[format].codecs.map((codec) => ({ format, codec })))
     .filter(({ format, codec }) => name.endsWith(outputExtension(format, codec)))
   if (named.length === 0) {
     throw new SluiceError('usage', `The name ${path} does not say which format to write.`, {

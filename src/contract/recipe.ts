@@ -59,12 +59,16 @@ export interface ReadOptions {
   headerRows?: number
   /** For delimited text: the columns' names, in place of the header's. */
   names?: string[]
-  /** XML elements from the root to the record, such as `posts/row`. */
+  /** XML elements from the root to the record, such as `posts/row`. For JSON, the keys that lead to the records. */
   recordPath?: string
   /** A child of the record, such as `revision`: each one makes a row, with the record's other fields. Empty for none. */
   rowElement?: string
   /** For a MediaWiki export: keeps the length of each text, and not the text. */
   metadataOnly?: boolean
+  /** Whether a record's inner parts stay structs and lists, or become columns. JSON keeps them unless told, and XML does not. */
+  nested?: boolean
+  /** For Avro: the JSON of the schema to read the files as. */
+  readerSchema?: string
   /** Adds `source_file`, with the name of each row's file. */
   fileColumn?: boolean
   /** Adds `file_date`, with the date in that name. */
@@ -81,18 +85,49 @@ export function mergeReadOptions(base: ReadOptions, change: ReadOptions): ReadOp
   return { ...base, ...change, columns: Object.fromEntries(columns) }
 }
 
+export type OutputCodec = 'none' | 'gzip' | 'zstd' | 'snappy' | 'deflate' | 'zlib' | 'lz4' | 'brotli'
+
+export interface OutputFormatFacts {
+  label: string
+  /** Without its dot. */
+  extension: string
+  /** The first is the default. */
+  codecs: OutputCodec[]
+  /** Text is packed as a whole, so its codec is in its name. */
+  isText?: boolean
+}
+
+const textFormat = (label: string, extension: string): OutputFormatFacts => ({
+  label,
+  extension,
+  codecs: ['none', 'gzip', 'zstd'],
+  isText: true,
+})
+
 export const OUTPUT_FORMATS = {
-  parquet: 'Parquet',
-  csv: 'CSV',
-  tsv: 'TSV',
-  json: 'JSON',
-  jsonl: 'JSON Lines',
-} as const
-/** Also the file extension. */
+  parquet: {
+    label: 'Parquet',
+    extension: 'parquet',
+    codecs: ['zstd', 'snappy', 'gzip', 'lz4', 'brotli', 'none'],
+  },
+  csv: textFormat('CSV', 'csv'),
+  tsv: textFormat('TSV', 'tsv'),
+  json: textFormat('JSON', 'json'),
+  jsonl: textFormat('JSON Lines', 'jsonl'),
+  xml: textFormat('XML', 'xml'),
+  xlsx: { label: 'Excel', extension: 'xlsx', codecs: ['deflate'] },
+  avro: { label: 'Avro', extension: 'avro', codecs: ['deflate', 'snappy', 'zstd', 'none'] },
+  orc: { label: 'ORC', extension: 'orc', codecs: ['zstd', 'zlib', 'snappy', 'none'] },
+  arrow: { label: 'Arrow', extension: 'arrow', codecs: ['none', 'lz4', 'zstd'] },
+  sequencefile: {
+    label: 'SequenceFile',
+    extension: 'seq',
+    codecs: ['zlib', 'gzip', 'snappy', 'zstd', 'none'],
+  },
+} satisfies Record<string, OutputFormatFacts>
 export type OutputFormat = keyof typeof OUTPUT_FORMATS
 
-export const CODEC_EXTENSIONS = { none: '', gzip: '.gz', zstd: '.zst' } as const
-export type OutputCodec = keyof typeof CODEC_EXTENSIONS
+const CODEC_EXTENSIONS: Partial<Record<OutputCodec, string>> = { gzip: '.gz', zstd: '.zst' }
 
 export interface Output {
   path: string
@@ -100,13 +135,15 @@ export interface Output {
   codec: OutputCodec
   /** CSV and TSV only: adds a byte-order mark and neutralises text that starts like a formula. */
   forSpreadsheets?: boolean
+  /** SequenceFile only: the column that is the key. Without it the key is the first of two columns, or else the row's number. */
+  keyColumn?: string
   /** Without it, an existing file makes the conversion fail as `exists`. */
   replace?: boolean
 }
 
-/** Parquet compresses inside the file, so its codec is not in the name. */
 export function outputExtension(format: OutputFormat, codec: OutputCodec): string {
-  return `.${format}${format === 'parquet' ? '' : CODEC_EXTENSIONS[codec]}`
+  const { extension, isText }: OutputFormatFacts = OUTPUT_FORMATS[format]
+  return `.${extension}${(isText && CODEC_EXTENSIONS[codec]) || ''}`
 }
 
 /** Text that a spreadsheet would run as a formula. An apostrophe in front keeps it text. */

@@ -1,15 +1,14 @@
-import { execFileSync } from 'node:child_process'
 import { mkdirSync, mkdtempSync, rmSync, writeFileSync } from 'node:fs'
 import { tmpdir } from 'node:os'
 import { join } from 'node:path'
 import { afterAll } from 'vitest'
-import { pythonWith } from '../../scripts/python.ts'
 import { typeLabel } from '../../src/contract/columns.ts'
 import { ingest } from '../../src/engine/ingest/ingest.ts'
 import { parquetOf } from '../../src/engine/ingest/table.ts'
 import { Meter } from '../../src/engine/jobs/meter.ts'
 import { Database } from '../../src/engine/query/database.ts'
 import { columnAt, readParquet, textForm } from '../../src/engine/query/sql.ts'
+import { python } from '../python.ts'
 
 const root = mkdtempSync(join(tmpdir(), 'sluice-test-'))
 export const database = await Database.open(join(root, 'spill'), 1000)
@@ -65,11 +64,6 @@ export async function failureOf(promise) {
 }
 
 /** Runs Python with pyarrow, and parses the JSON that it prints. */
-export function pyarrow(code, ...args) {
-  const program = `import json, sys, pyarrow.parquet as pq\n${code}`
-  return JSON.parse(
-    execFileSync(pythonWith(['pyarrow']), ['-c', program, ...args], { encoding: 'utf8', maxBuffer: 1 << 28 }),
-  )
-}
+export const pyarrow = (code, ...args) => python(`import pyarrow.parquet as pq\n${code}`, ...args)
 
 export const range = (length, item = (index) => index) => Array.from({ length }, (_, index) => item(index))

@@ -3,12 +3,12 @@ import { execFile } from 'node:child_process'
 import { join } from 'node:path'
 import { promisify } from 'node:util'
 import { expect } from 'vitest'
-import { pythonWith } from '../../scripts/python.ts'
+import { pythonWith, TEST_PACKAGES } from '../../scripts/python.ts'
 import { newFolder } from '../engine/helpers.ts'
 
 const CLI = join(import.meta.dirname, '../../src/cli/index.ts')
 const SCRIPTS = { stackexchange: 'site_report.py', wikipedia: 'wiki_report.py' }
-const python = pythonWith(['pyarrow'])
+const python = pythonWith(TEST_PACKAGES)
 const env = {
   ...process.env,
   SLUICE_HOME: newFolder(),

@@ -11,7 +11,7 @@ import type { OpenSource } from './stream.ts'
 const LIKELY_PACKING = 12
 const GZIP_TRAILER = 8
 
-function inMemory(bytes: Buffer, compression: string[]): OpenSource {
+export function inMemory(bytes: Buffer, compression: string[]): OpenSource {
   let position = 0
   return {
     compression,

@@ -66,6 +66,8 @@ const readOptions = shape<ReadOptions>({
   recordPath: text,
   rowElement: text,
   metadataOnly: flag,
+  nested: flag,
+  readerSchema: text,
   fileColumn: flag,
   fileDateColumn: flag,
   columns: byName(columnOptions),

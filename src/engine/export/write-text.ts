@@ -92,7 +92,7 @@ export async function writeText(
     yield Buffer.from(format.end)
   }
   try {
-    await pipeline(text, CODECS[output.codec](), createWriteStream(path, PIECE))
+    await pipeline(text, CODECS[output.codec as keyof typeof CODECS](), createWriteStream(path, PIECE))
   } finally {
     await Promise.allSettled(underWay)
   }

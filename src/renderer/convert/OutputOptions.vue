@@ -3,8 +3,9 @@ import { OUTPUT_FORMATS, type OutputCodec, type OutputFormat } from '../../contr
 import SegmentedControl from '../ui/SegmentedControl.vue'
 import { suitsSpreadsheets, useConversion } from './conversion.ts'
 
-const CODECS: Record<OutputCodec, string> = { none: 'None', gzip: 'gzip', zstd: 'zstd' }
-const HINTS: Record<OutputFormat, string> = {
+const CODECS: Partial<Record<OutputCodec, string>> = { none: 'None', gzip: 'gzip', zstd: 'zstd' }
+const FORMATS = Object.fromEntries(Object.entries(OUTPUT_FORMATS).map(([format, { label }]) => [format, label]))
+const HINTS: Partial<Record<OutputFormat, string>> = {
   parquet: 'Typed and compact, for DuckDB, Polars, pandas and Spark.',
   csv: 'Comma-separated text, with a header line.',
   tsv: 'Tab-separated text, with a header line.',
@@ -19,7 +20,7 @@ const conversion = useConversion()
   <div class="options stack">
     <section class="stack">
       <h3>Format</h3>
-      <SegmentedControl v-model="conversion.format" label="Format" :options="OUTPUT_FORMATS" />
+      <SegmentedControl v-model="conversion.format" label="Format" :options="FORMATS" />
       <p class="small muted">{{ HINTS[conversion.format] }}</p>
     </section>
     <section class="stack">

@@ -6,7 +6,12 @@ import { fileName } from '../ui/format.ts'
 export const FORMAT_NAMES: Record<Layout['format'], string> = {
   delimited: 'Delimited text',
   xml: 'XML',
+  json: 'JSON',
   parquet: 'Parquet',
+  avro: 'Avro',
+  orc: 'ORC',
+  sequencefile: 'SequenceFile',
+  arrow: 'Arrow',
 }
 
 export const SOURCE_PROBLEMS: Partial<Record<Dataset['sourceState'], string>> = {

@@ -1,0 +1,118 @@
+import { createRequire } from 'node:module'
+import * as zlib from 'node:zlib'
+import { SluiceError } from '../../contract/errors.ts'
+import { inlinePool } from '../threads/inline-pool.ts'
+import { bzip2 } from './bzip2/codec.ts'
+import { type Codec, decoded } from './codecs/codec.ts'
+import { xz } from './codecs/lzma.ts'
+import { zstd } from './codecs/zstd.ts'
+import { inMemory, readRest } from './whole.ts'
+
+// Whole blocks, as the typed formats hold them. A plain `Error` means damage, to which the caller adds the place.
+
+/** `deflate` has no header, `zlib` has its own, and `snappy` and `lz4` are bare blocks. */
+export type BlockCodec =
+  'none' | 'deflate' | 'zlib' | 'gzip' | 'brotli' | 'zstd' | 'snappy' | 'lz4' | 'lz4-frame'
+
+/** Electron ends the process when a library asks for 2 GB in one piece. */
+export const MAX_BLOCK_BYTES = 1 << 30
+
+const require = createRequire(import.meta.url)
+const loaded: { snappy?: typeof import('snappy'); lz4?: typeof import('lz4-napi') } = {}
+const snappy = (): typeof import('snappy') => (loaded.snappy ??= require('snappy'))
+const lz4 = (): typeof import('lz4-napi') => (loaded.lz4 ??= require('lz4-napi'))
+const asBuffer = ({ buffer, byteOffset, length }: Uint8Array): Buffer =>
+  Buffer.from(buffer, byteOffset, length)
+
+function tooLarge(): SluiceError {
+  return new SluiceError('limit', `A block unpacks to more than the limit of ${MAX_BLOCK_BYTES >> 20} MB.`)
+}
+
+/** Levels favour speed. With room for the worst case, zlib's engines pack in one pass. */
+export function packBlock(codec: BlockCodec, bytes: Uint8Array): Uint8Array {
+  const options = { chunkSize: bytes.length + (bytes.length >> 7) + 1024, level: 1 }
+  switch (codec) {
+    case 'none':
+      return bytes
+    case 'deflate':
+      return zlib.deflateRawSync(bytes, options)
+    case 'zlib':
+      return zlib.deflateSync(bytes, options)
+    case 'gzip':
+      return zlib.gzipSync(bytes, options)
+    case 'brotli':
+      return zlib.brotliCompressSync(bytes, { params: { [zlib.constants.BROTLI_PARAM_QUALITY]: 4 } })
+    case 'zstd':
+      return zlib.zstdCompressSync(bytes, {
+        chunkSize: options.chunkSize,
+        params: { [zlib.constants.ZSTD_c_compressionLevel]: 1 },
+      })
+    case 'snappy':
+      return snappy().compressSync(bytes)
+    case 'lz4':
+      // The library puts the length in front.
+      return lz4().compressSync(asBuffer(bytes)).subarray(4)
+    case 'lz4-frame':
+      return lz4().compressFrameSync(asBuffer(bytes))
+  }
+}
+
+function snappyLength(bytes: Uint8Array): number {
+  let length = 0
+  for (let at = 0; at < 5; at++) {
+    length += (bytes[at] & 0x7f) * 2 ** (7 * at)
+    if (!(bytes[at] & 0x80)) break
+  }
+  return length
+}
+
+/**
+ * `size` is the most that the block may hold, where the format says. Electron's zstd gives a block that is cut short
+ * with no error, so for that codec the caller checks the length, or uses `unpackStream`.
+ */
+export function unpackBlock(codec: BlockCodec, bytes: Uint8Array, size?: number): Uint8Array {
+  if ((size ?? 0) > MAX_BLOCK_BYTES) throw tooLarge()
+  const most = size ?? MAX_BLOCK_BYTES
+  const options = {
+    chunkSize: Math.max(64, Math.min((size ?? bytes.length * 5) + 1, 1 << 26)),
+    maxOutputLength: Math.max(1, most),
+  }
+  switch (codec) {
+    case 'none':
+      return bytes
+    case 'deflate':
+      return zlib.inflateRawSync(bytes, options)
+    case 'zlib':
+      return zlib.inflateSync(bytes, options)
+    case 'gzip':
+      return zlib.gunzipSync(bytes, options)
+    case 'brotli':
+      return zlib.brotliDecompressSync(bytes, options)
+    case 'zstd':
+      return zlib.zstdDecompressSync(bytes, options)
+    case 'snappy':
+      if (snappyLength(bytes) > most) throw new Error('a block is longer than it may be')
+      return snappy().uncompressSync(bytes, { asBuffer: true }) as Buffer
+    case 'lz4':
+      // A byte of it gives at most 255.
+      return lz4().uncompressSync(
+        Buffer.concat([new Uint8Array(Uint32Array.of(Math.min(most, bytes.length * 255)).buffer), bytes]),
+      )
+    case 'lz4-frame':
+      return lz4().decompressFrameSync(asBuffer(bytes))
+  }
+}
+
+const STREAM_CODECS: Record<string, Codec> = { bzip2, xz, zstd }
+
+/** Checks that the block is whole, at the cost of some trips to Node's thread pool. `name` is for messages. */
+export async function unpackStream(
+  codec: 'bzip2' | 'xz' | 'zstd',
+  bytes: Uint8Array,
+  name: string,
+): Promise<Buffer> {
+  const stream = decoded(inMemory(asBuffer(bytes), []), STREAM_CODECS[codec], name, inlinePool)
+  const unpacked = await readRest(stream, MAX_BLOCK_BYTES).finally(() => stream.close())
+  if (!unpacked) throw tooLarge()
+  return unpacked
+}

@@ -1,0 +1,3 @@
+import type { TypedFormat } from '../typed-format.ts'
+
+export const avro: TypedFormat = {}

@@ -1,0 +1,114 @@
+import { childrenOf, type DataType } from '../../contract/data-type.ts'
+
+export type Numbers = Uint8Array | Int32Array | BigInt64Array | Float32Array | Float64Array
+
+/** The most digits of a decimal that takes one 64-bit word. */
+export const SHORT_DECIMAL_DIGITS = 18
+
+/**
+ * Some values of one type. As in Parquet and ORC, a missing value takes no room: all but `length` and `present` is
+ * about the present values alone, and a child has slots only for those.
+ */
+export interface Vector {
+  /** The number of slots. */
+  length: number
+  /** 1 or 0 for each slot. Null if all are present. */
+  present: Uint8Array | null
+  /**
+   * By type: a byte for a boolean; 32 bits for a date's days since 1970 and an integer of up to 32; 64 for a longer
+   * integer, a time's or a timestamp's units and a short decimal's digits; two words, the low one first, for a long
+   * decimal; floats; the bytes of text, which is UTF-8, and of binary. Unsigned integers keep their bits.
+   */
+  values: Numbers
+  /** One more than there are values: where each starts, in the bytes or in the children. The first is 0. */
+  offsets?: Int32Array
+  /** For text and binary: each value's entry. `values` and `offsets` then hold the entries, which may repeat or be unused. */
+  codes?: Int32Array
+  /** In the order of `childrenOf`. */
+  children: Vector[]
+}
+
+export interface Batch {
+  rowCount: number
+  /** One for each field. */
+  columns: Vector[]
+}
+
+export const NO_VALUES = new Uint8Array(0)
+
+export function isBytes({ kind }: DataType): boolean {
+  return kind === 'text' || kind === 'binary'
+}
+
+export function isLongDecimal(type: DataType): boolean {
+  return type.kind === 'decimal' && type.precision > SHORT_DECIMAL_DIGITS
+}
+
+/** Zeros for `count` values of a type of fixed width. Empty for other types. */
+export function newValues(type: DataType, count: number): Numbers {
+  switch (type.kind) {
+    case 'boolean':
+      return new Uint8Array(count)
+    case 'date':
+      return new Int32Array(count)
+    case 'integer':
+      return type.bits === 64 ? new BigInt64Array(count) : new Int32Array(count)
+    case 'float':
+      return type.bits === 64 ? new Float64Array(count) : new Float32Array(count)
+    case 'decimal':
+    case 'time':
+    case 'timestamp':
+      return new BigInt64Array(isLongDecimal(type) ? 2 * count : count)
+    default:
+      return NO_VALUES
+  }
+}
+
+export function missingVector(type: DataType, length: number): Vector {
+  const hasOffsets = isBytes(type) || type.kind === 'list' || type.kind === 'map'
+  return {
+    length,
+    present: new Uint8Array(length),
+    values: newValues(type, 0),
+    offsets: hasOffsets ? new Int32Array(1) : undefined,
+    children: childrenOf(type).map((child) => missingVector(child.type, 0)),
+  }
+}
+
+export function presentCount({ length, present }: Pick<Vector, 'length' | 'present'>): number {
+  if (!present) return length
+  let count = 0
+  for (let slot = 0; slot < length; slot++) count += present[slot]
+  return count
+}
+
+export function bytesOf({ buffer, byteOffset, byteLength }: ArrayBufferView): Buffer {
+  return Buffer.from(buffer, byteOffset, byteLength)
+}
+
+/** The same memory as 32-bit words, the low one of a value first. Loops over these need no BigInt. */
+export function wordsOf({ buffer, byteOffset, byteLength }: Numbers): Int32Array {
+  return new Int32Array(buffer, byteOffset, byteLength >> 2)
+}
+
+/** Text or binary with each value spelled out. */
+export function withoutCodes(vector: Vector): Vector {
+  const { codes, offsets: entries, values: bytes } = vector as Required<Vector> & { values: Uint8Array }
+  if (!codes) return vector
+  const offsets = new Int32Array(codes.length + 1)
+  let total = 0
+  for (let index = 0; index < codes.length; index++)
+    offsets[index + 1] = total += entries[codes[index] + 1] - entries[codes[index]]
+  const values = new Uint8Array(total)
+  for (let index = 0; index < codes.length; index++)
+    copyBytes(bytes, entries[codes[index]], entries[codes[index] + 1], values, offsets[index])
+  return { ...vector, codes: undefined, offsets, values }
+}
+
+/** A native call costs as much as copying this many bytes one by one. */
+const SHORT_COPY = 48
+
+export function copyBytes(from: Uint8Array, start: number, end: number, to: Uint8Array, at: number): void {
+  if (end - start > SHORT_COPY) to.set(from.subarray(start, end), at)
+  else while (start < end) to[at++] = from[start++]
+}
