@@ -1,3 +1,4 @@
 import type { TypedFormat } from '../typed-format.ts'
+import { describe } from './describe.ts'
 
-export const avro: TypedFormat = {}
+export const avro: TypedFormat = { describe }
