@@ -15,18 +15,19 @@ const BUNDLED = ['commander', 'hyparquet', 'hyparquet-writer', 'picomatch']
 const workerInOneFile: Plugin = {
   name: 'worker-in-one-file',
   async writeBundle({ dir }) {
-    await build({
-      configFile: false,
-      logLevel: 'warn',
-      ssr: { noExternal: BUNDLED },
-      build: {
-        ssr: 'src/engine/threads/worker.ts',
-        target: NODE,
-        outDir: dir,
-        emptyOutDir: false,
-        rolldownOptions: { output: { topLevelVar: false } },
-      },
-    })
+    for (const worker of ['worker', 'typed-worker'])
+      await build({
+        configFile: false,
+        logLevel: 'warn',
+        ssr: { noExternal: BUNDLED },
+        build: {
+          ssr: `src/engine/threads/${worker}.ts`,
+          target: NODE,
+          outDir: dir,
+          emptyOutDir: false,
+          rolldownOptions: { output: { topLevelVar: false } },
+        },
+      })
   },
 }
 

@@ -1,3 +1,5 @@
+import type { ColumnType } from './columns.ts'
+
 export type TimeUnit = 'ms' | 'us' | 'ns'
 
 /** A type as files store it. A `ColumnType` is what the window needs to know of one. */
@@ -37,6 +39,26 @@ export function allFields(fields: Field[], above: string[] = []): { path: string
     { path: [...above, name], type },
     ...allFields(childrenOf(type), [...above, name]),
   ])
+}
+
+export function columnTypeOf(type: DataType): ColumnType {
+  switch (type.kind) {
+    case 'list': {
+      const item = columnTypeOf(type.item)
+      return { ...item, listDepth: (item.listDepth ?? 0) + 1 }
+    }
+    case 'null':
+      return { kind: 'empty' }
+    case 'map':
+    case 'struct':
+      return { kind: 'nested' }
+    case 'decimal':
+      return type
+    case 'timestamp':
+      return { kind: type.zone ? 'instant' : 'timestamp', ...(type.unit === 'ns' && { nanoseconds: true }) }
+    default:
+      return { kind: type.kind }
+  }
 }
 
 /** What becomes of a column that a format cannot hold as it is. */

@@ -4,7 +4,7 @@ import { beforeEach, expect, test } from 'vitest'
 import { profileByQuery } from '../../src/engine/profile/from-query.ts'
 import { Relation } from '../../src/engine/query/relation.ts'
 import { noSharedData, sharedData } from '../shared-data.ts'
-import { database, failureOf, readSources } from './helpers.ts'
+import { database, readSources } from './helpers.ts'
 
 beforeEach(({ skip }) => skip(Boolean(noSharedData), noSharedData || undefined))
 
@@ -84,15 +84,9 @@ test('csv-spectrum', async () => {
   }
 })
 
-const BEYOND_DUCKDB = ['map_no_value.parquet', 'byte_stream_split_extended.gzip.parquet']
-
 test("Parquet's own test files open and profile, and match their expected values", async () => {
   const files = readdirSync(sharedData('parquet'), { recursive: true })
   for (const file of files.filter((name) => name.endsWith('.parquet'))) {
-    if (BEYOND_DUCKDB.includes(file)) {
-      expect((await failureOf(readReal(`parquet/${file}`))).message).toContain(`${file} cannot be read`)
-      continue
-    }
     const table = await readReal(`parquet/${file}`).catch((error) =>
       Promise.reject(new Error(`${file}: ${error.message}`)),
     )

@@ -4,9 +4,10 @@ import type { ReadOptions } from '../../contract/recipe.ts'
 import { openStart } from '../bytes/outermost.ts'
 import { peek } from '../bytes/reading.ts'
 import { noticesOfColumns } from '../ingest/findings.ts'
+import { SIGNATURE_BYTES, typedFormatOf } from '../formats/recognise.ts'
+import { TEXT_FORMATS } from '../formats/table.ts'
 import { Hindsight, StartOver } from '../ingest/hindsight.ts'
 import type { Input } from '../ingest/table.ts'
-import { isParquet, PARQUET_SIGNATURE_BYTES } from '../ingest/text-source.ts'
 import { counted } from '../text/words.ts'
 import { inlinePool } from '../threads/pool.ts'
 import { Heads, nameOf, type SampledColumn, type SeenFile } from './heads.ts'
@@ -50,12 +51,13 @@ async function lookAt(inputs: Input[], hindsight: Hindsight): Promise<Look> {
   async function add(input: Input): Promise<SeenFile | null> {
     const raw = await openStart(input, inlinePool)
     try {
-      const [start, stream] = await peek(raw, PARQUET_SIGNATURE_BYTES)
+      const [start, stream] = await peek(raw, SIGNATURE_BYTES)
       if (start.length === 0) return null
-      if (files.length > 0 && isParquet(start) !== (files[0].layout.format === 'parquet'))
-        throw new SluiceError('usage', 'Parquet and text cannot be merged.')
-      if (!isParquet(start)) return await heads.add(input, stream)
-      return await (parquet ??= await ParquetHeads.open()).add(input, stream, heads)
+      const format = typedFormatOf(start)
+      if (files.length > 0 && !format !== files[0].layout.format in TEXT_FORMATS)
+        throw new SluiceError('usage', 'Files that declare their types cannot be merged with text.')
+      if (!format) return await heads.add(input, stream)
+      return await (parquet ??= await ParquetHeads.open()).add(input, format, stream, heads)
     } finally {
       await raw.close()
     }

@@ -8,12 +8,17 @@ import type { Column } from '../../contract/columns.ts'
 import { SluiceError } from '../../contract/errors.ts'
 import { openFile } from '../bytes/file.ts'
 import { chunksOf } from '../bytes/reading.ts'
+import { SeekableFile } from '../bytes/seekable.ts'
 import type { OpenSource } from '../bytes/stream.ts'
 import { commonType } from '../formats/parquet/common-type.ts'
 import { columnType, describeParquet, parquetSchema } from '../formats/parquet/describe.ts'
+import type { TypedSourceFormat } from '../formats/recognise.ts'
+import { TYPED_FORMATS } from '../formats/typed-table.ts'
 import type { Input } from '../ingest/table.ts'
+import { transcode } from '../ingest/transcode.ts'
 import { Database, JOB_MEGABYTES } from '../query/database.ts'
 import { columnAt, cut, quoteText, readParquet, textForm } from '../query/sql.ts'
+import { typedPool } from '../threads/typed-pool.ts'
 import { type Heads, nameOf, type SampledColumn, type SeenFile } from './heads.ts'
 
 const [SAMPLE_ROWS, SAMPLE_CHARACTERS] = [200, 120]
@@ -34,7 +39,7 @@ async function* withinLimit(stream: OpenSource): AsyncGenerator<Buffer> {
     if ((total += chunk.length) > MAX_UNPACKED_BYTES) {
       throw new SluiceError(
         'limit',
-        `It is packed Parquet of over ${MAX_UNPACKED_BYTES >> 20} MB, too much to unpack for a probe.`,
+        `It is packed, and holds over ${MAX_UNPACKED_BYTES >> 20} MB, too much to unpack for a probe.`,
         {
           advice: 'Open the category to see its columns.',
         },
@@ -44,7 +49,23 @@ async function* withinLimit(stream: OpenSource): AsyncGenerator<Buffer> {
   }
 }
 
-/** Parquet files declare their types. Their first rows also go through `Heads` as text, for overrides and dates. */
+/** Writes the first rows as Parquet, and gives the file's codecs. */
+async function transcodeStart(
+  format: Exclude<TypedSourceFormat, 'parquet'>,
+  from: string,
+  name: string,
+  to: string,
+): Promise<string[]> {
+  using file = new SeekableFile(from, name)
+  const source = await TYPED_FORMATS[format].reader!.open(file, {})
+  const slices = []
+  for await (const slice of source.slices) if (slices.push(slice)) break
+  const pool = typedPool(slices[0]?.bytes ?? 0)
+  await transcode(format, file, { ...source, slices }, to, pool, () => {}).finally(() => pool.close())
+  return source.codecs
+}
+
+/** These files declare their types. Their first rows also go through `Heads` as text, for overrides and dates. */
 export class ParquetHeads {
   private readonly folder: string
   private readonly database: Database
@@ -62,12 +83,14 @@ export class ParquetHeads {
   }
 
   /** The caller closes `stream`. */
-  async add(input: Input, stream: OpenSource, heads: Heads): Promise<SeenFile> {
+  async add(input: Input, format: TypedSourceFormat, stream: OpenSource, heads: Heads): Promise<SeenFile> {
     const isPacked = stream.compression.length > 0
     // DuckDB remembers what it has read by path.
     const scratch = await mkdtemp(join(this.folder, 'file-'))
-    const [path, text] = [isPacked ? join(scratch, 'unpacked') : input.path, join(scratch, 'text')]
-    if (isPacked) await pipeline(withinLimit(stream), createWriteStream(path))
+    const [own, text] = [isPacked ? join(scratch, 'unpacked') : input.path, join(scratch, 'text')]
+    if (isPacked) await pipeline(withinLimit(stream), createWriteStream(own))
+    const path = format === 'parquet' ? own : join(scratch, 'start')
+    const codecs = format === 'parquet' ? undefined : await transcodeStart(format, own, nameOf(input), path)
     const { layout, columns, notices } = await describeParquet(this.database, path, nameOf(input))
     const schema = await parquetSchema(this.database, path)
     columns.forEach((column, place) => this.noteType(column, schema[place].type))
@@ -79,7 +102,7 @@ export class ParquetHeads {
     await heads.add(input, await openFile(text), { ...AS_WRITTEN, names: columns.map(({ name }) => name) })
     return {
       input,
-      layout: { ...layout, compression: [...stream.compression, ...layout.compression] },
+      layout: { ...layout, format, compression: [...stream.compression, ...(codecs ?? layout.compression)] },
       notices,
     }
   }

@@ -1,6 +1,7 @@
 import { type ColumnType, isTemporal } from '../../contract/columns.ts'
 import type { ColumnOptions } from '../../contract/recipe.ts'
 import type { EffectiveOptions } from './effective.ts'
+import { SHORT_DECIMAL_DIGITS } from '../vectors/vector.ts'
 import { type Evidence, type Fit, placeOf } from './evidence.ts'
 import { MAX_DECIMAL_DIGITS } from './numbers.ts'
 import { type Family, openReadings, type Reading } from './readings.ts'
@@ -28,8 +29,6 @@ export interface Decision {
 }
 
 export const FAMILY_NOUNS: Record<Family, string> = { number: 'number', time: 'date', boolean: 'boolean' }
-/** The most that Parquet stores in 64 bits. */
-export const SHORT_DECIMAL_DIGITS = 18
 
 const CONVENTIONS: Partial<Record<Reading, string>> = {
   ',': ' A comma is the decimal mark.',

@@ -4,7 +4,8 @@ import { join } from 'node:path'
 import type { Notice } from '../../contract/dataset.ts'
 import { SluiceError } from '../../contract/errors.ts'
 import type { Conversion } from '../../contract/jobs.ts'
-import type { Recipe } from '../../contract/recipe.ts'
+import { OUTPUT_FORMATS, type OutputFormatFacts, type Recipe } from '../../contract/recipe.ts'
+import { TEXT_FORMATS } from '../formats/table.ts'
 import { ingest } from '../ingest/ingest.ts'
 import { parquetOf, REJECTS_FILE, REPLACED_FILE, type StoredTable } from '../ingest/table.ts'
 import type { Meter } from '../jobs/meter.ts'
@@ -30,27 +31,24 @@ async function writeOutput(
   const path = join(staging, STAGED_OUTPUT)
   const picks = chosenColumns(table, recipe)
   const isAsStored = output.format === 'parquet' && output.codec === 'zstd'
-  const isText = table.layout.format !== 'parquet'
+  const isText = table.layout.format in TEXT_FORMATS
+  const isWrittenHere = table.layout.format !== 'parquet' || recipe.sources.length > 1
   const isUnchanged =
     picks.length === table.columns.length &&
     picks.every(({ name, place }, index) => name === table.columns[index].sourceName && place === index)
-  if (isAsStored && isUnchanged && mayMove && (isText || recipe.sources.length > 1)) {
+  if (isAsStored && isUnchanged && mayMove && isWrittenHere) {
     await rename(parquetOf(table), path)
     return table.rows.kept
   }
+  if (output.format !== 'parquet' && !(OUTPUT_FORMATS[output.format] as OutputFormatFacts).isText)
+    return (await import('./write-typed.ts')).writeTyped(table, picks, output as never, path, staging, meter)
   if (!isAsStored || !isText)
     return (await import('./write.ts')).writeTable(table, picks, output, path, staging, meter)
   const { projectParquet } = await import('../formats/parquet/project.ts')
   let written = 0
   const onGroup = (bytes: number, rows: number): void =>
     meter.advance('Writing', (written += rows) / table.rows.kept, bytes, rows)
-  await projectParquet(
-    parquetOf(table),
-    path,
-    table.columns.map(({ type }) => type),
-    picks,
-    onGroup,
-  )
+  await projectParquet(parquetOf(table), path, picks, onGroup)
   return written
 }
 

@@ -4,7 +4,7 @@ import { parquetSchema } from '../formats/parquet/describe.ts'
 import { parquetOf, type StoredTable } from '../ingest/table.ts'
 import type { Meter } from '../jobs/meter.ts'
 import { Database, JOB_MEGABYTES } from '../query/database.ts'
-import { columnAt, quoteName, readParquet } from '../query/sql.ts'
+import { columnAt, quoteName, readParquet, textForm } from '../query/sql.ts'
 import type { ColumnPick } from './columns.ts'
 import type { OutputColumn } from './lines.ts'
 import { outputValue } from './select.ts'
@@ -54,6 +54,30 @@ export async function writeTable(
     const values = selected.columns.map(({ name, value }) => `${value} AS ${quoteName(name)}`)
     const query = `SELECT ${values.join(', ')} FROM ${selected.from}`
     return await copyToParquet(database, query, table.rows.kept, output.codec, path, meter)
+  } finally {
+    database.close()
+  }
+}
+
+/** Writes those columns as Parquet of small row groups, with the types that only DuckDB knows as text. */
+export async function writePlainParquet(
+  table: StoredTable,
+  picks: ColumnPick[],
+  path: string,
+  folder: string,
+  meter: Meter,
+): Promise<void> {
+  const database = await Database.open(join(folder, 'spill'), JOB_MEGABYTES)
+  try {
+    const schema = await parquetSchema(database, parquetOf(table))
+    const values = picks.map(({ place }) => {
+      const isForeign = /\b(VARIANT|GEOMETRY|INTERVAL)\b/.test(
+        String(schema[place].type).replace(/"[^"]*"/g, ''),
+      )
+      return isForeign ? textForm(columnAt(place), table.columns[place].type) : columnAt(place)
+    })
+    const query = `SELECT ${values.join(', ')} FROM ${readParquet(parquetOf(table), schema.length)}`
+    await copyToParquet(database, query, table.rows.kept, 'snappy', path, meter)
   } finally {
     database.close()
   }

@@ -4,7 +4,8 @@ import type { Preview } from '../../contract/dataset.ts'
 import type { ReadOptions } from '../../contract/recipe.ts'
 import type { OpenSource } from '../bytes/stream.ts'
 import { chunkOfRuns } from '../formats/parquet/runs.ts'
-import { ParquetFile, type WrittenColumn } from '../formats/parquet/write.ts'
+import { dataTypeOf } from '../formats/parquet/schema.ts'
+import { type LeafSource, ParquetFile } from '../formats/parquet/write.ts'
 import type { Meter } from '../jobs/meter.ts'
 import { profileOfTally } from '../profile/from-tally.ts'
 import type { Pool } from '../threads/pool.ts'
@@ -53,7 +54,7 @@ function findStale(lots: Lot[], columns: FinalColumn[]): Map<Group, FinalColumn[
   )
 }
 
-function writtenColumns(columns: FinalColumn[], added: FileColumn[], lots: Lot[]): WrittenColumn[] {
+function leafSources(columns: FinalColumn[], added: FileColumn[], lots: Lot[]): LeafSource[] {
   let next = 0
   const shares = lots.flatMap(({ files, groups }) => {
     const first = (next += files.length) - files.length
@@ -65,10 +66,8 @@ function writtenColumns(columns: FinalColumn[], added: FileColumn[], lots: Lot[]
     )
   })
   return [
-    ...columns.map(({ key, column }) => ({ key, ...column })),
-    ...added.map(({ column: { name, type }, texts }) => ({
-      name,
-      type,
+    ...columns.map(({ key }) => ({ key })),
+    ...added.map(({ column: { type }, texts }) => ({
       chunkFor: (group: number) =>
         chunkOfRuns(
           type,
@@ -112,7 +111,11 @@ async function attempt(job: TextIngest, hindsight: Hindsight, donor?: Donor): Pr
     options,
     columns.map(({ column }) => column.name),
   )
-  await file.finish(writtenColumns(columns, added, lots))
+  const fields = [...columns, ...added].map(({ column: { name, type } }) => ({
+    name,
+    type: dataTypeOf(type),
+  }))
+  await file.finish(fields, leafSources(columns, added, lots))
   await open.disposeAsync()
   await (stale.size > 0 ? rm(draftPath) : rename(draftPath, path))
 

@@ -1,7 +1,9 @@
 import type { Preview } from '../../contract/dataset.ts'
 import type { ReadOptions } from '../../contract/recipe.ts'
+import { openFile } from '../bytes/file.ts'
 import { openSource } from '../bytes/open.ts'
-import { closingOnFailure, peek } from '../bytes/reading.ts'
+import { closingOnFailure, peek, take } from '../bytes/reading.ts'
+import { SIGNATURE_BYTES, typedFormatOf } from '../formats/recognise.ts'
 import type { Meter } from '../jobs/meter.ts'
 import { inlinePool, type Pool, threadPool } from '../threads/pool.ts'
 import { type Fingerprint, joinFingerprints } from '../workspace/fingerprint.ts'
@@ -9,7 +11,6 @@ import { ingestText, type TextIngest } from './ingest-text.ts'
 import { inputFiles, refuseIfChanged } from './input-files.ts'
 import { FILE_COST_BYTES } from './steps.ts'
 import type { Input, Profiles, Table } from './table.ts'
-import { isParquet, PARQUET_SIGNATURE_BYTES } from './text-source.ts'
 
 export interface Ingest {
   sources: Input[]
@@ -42,19 +43,24 @@ const SMALL_BYTES = 8 << 20
 /** What a small packed file might hold. */
 const LIKELY_PACKING = 8
 
+async function isTypedAsItLies(path: string): Promise<boolean> {
+  const file = await openFile(path)
+  return Boolean(typedFormatOf(await take(file, SIGNATURE_BYTES).finally(() => file.close())))
+}
+
 /** Reads sources into one table. */
 export async function ingest({ sources, ...job }: Ingest): Promise<Ingested> {
   const files = await inputFiles(sources)
   const fingerprint = joinFingerprints(files)
   const work = fingerprint.size + (files.length - 1) * FILE_COST_BYTES
+  const first = files.find(({ size }) => size > 0) ?? files[0]
   // Between these sizes only a packed source needs threads, and starts them by using them.
+  const needsThreads = work >= SMALL_BYTES && !(await isTypedAsItLies(first.source.path))
   const pool =
-    job.pool ??
-    (work * LIKELY_PACKING < SMALL_BYTES ? inlinePool : threadPool(undefined, work >= SMALL_BYTES))
+    job.pool ?? (work * LIKELY_PACKING < SMALL_BYTES ? inlinePool : threadPool(undefined, needsThreads))
   try {
-    const first = files.find(({ size }) => size > 0) ?? files[0]
     const raw = await openSource(first.source, pool)
-    const [start, opened] = await closingOnFailure(raw, () => peek(raw, PARQUET_SIGNATURE_BYTES))
+    const [start, opened] = await closingOnFailure(raw, () => peek(raw, SIGNATURE_BYTES))
     if (first !== files[0]) await opened.close()
     const isSmall = opened.compression.length === 0 && work < SMALL_BYTES
     const reading: TextIngest = {
@@ -64,8 +70,8 @@ export async function ingest({ sources, ...job }: Ingest): Promise<Ingested> {
       opened: first === files[0] ? opened : undefined,
       pool: isSmall ? (job.pool ?? inlinePool) : pool,
     }
-    const { table, profiles } = await (isParquet(start)
-      ? (await import('./ingest-parquet.ts')).ingestParquet(reading)
+    const { table, profiles } = await (typedFormatOf(start)
+      ? (await import('./ingest-typed.ts')).ingestTyped(reading)
       : ingestText(reading))
     // One member is not the whole archive.
     const memberBytes = files.length === 1 && first.source.member ? opened.size : null

@@ -10,10 +10,7 @@ import type { Database } from '../query/database.ts'
 import { columnAt, quoteName, quoteText, readParquet, textForm } from '../query/sql.ts'
 import { type FileColumn, fileColumns } from './file-columns.ts'
 import { type FileFacts, listSchemas } from './file-facts.ts'
-import type { InputFile } from './lot.ts'
-
-/** `path` is where its Parquet lies, or null for an empty file. */
-export type ParquetInput = InputFile & { path: string | null }
+import type { ParquetInput } from './ingest-typed.ts'
 
 export interface Merge {
   query: string

@@ -3,8 +3,9 @@ import { SluiceError } from '../../contract/errors.ts'
 import { LIMITS } from '../../contract/limits.ts'
 import type { ReadOptions } from '../../contract/recipe.ts'
 import { decoded } from '../bytes/codecs/codec.ts'
-import { closingOnFailure, hasSignature, peek } from '../bytes/reading.ts'
+import { closingOnFailure, peek } from '../bytes/reading.ts'
 import type { OpenSource } from '../bytes/stream.ts'
+import { typedFormatOf } from '../formats/recognise.ts'
 import { TEXT_FORMATS, type TextFormatName } from '../formats/table.ts'
 import type { Earlier, Head, Probe } from '../formats/text-format.ts'
 import {
@@ -28,10 +29,6 @@ const headBytesOf = ({ size }: OpenSource): number => Math.min(HEAD_BYTES, (size
 /** Formats that must not be mistaken for delimited text, by how they start. */
 const OTHER_FORMATS: [RegExp, string][] = [
   [/^\s*(\{\s*("[^"\n]*"\s*:|\})|\[\s*(\{|\[|\]\s*$))/, 'JSON'],
-  [/^Obj\p{Cc}/u, 'Avro'],
-  [/^ORC[^\w ,;\t|\r-]/, 'ORC'],
-  [/^SEQ\p{Cc}.org\./su, 'a SequenceFile'],
-  [/^ARROW1\0/, 'Arrow'],
   [/^SQLite format 3\0/, 'an SQLite database'],
   [/^%PDF-/, 'PDF'],
 ]
@@ -47,16 +44,6 @@ export interface TextSource {
   compression: string[]
   /** Null while only ASCII has been seen. */
   encoding: Encoding | null
-}
-
-export const PARQUET_SIGNATURE_BYTES = 12
-
-export function isParquet(start: Buffer): boolean {
-  // Text may start with these letters too, but goes on in printable ones.
-  return (
-    hasSignature(start, 'PAR1') &&
-    start.subarray(4, PARQUET_SIGNATURE_BYTES).some((byte) => byte < 0x09 || (byte > 0x0d && byte < 0x20))
-  )
 }
 
 export function recordLimit(line: number): SluiceError {
@@ -100,10 +87,11 @@ export function isBlank({ head }: TextSource): boolean {
 }
 
 function refuseOtherFormats(start: Buffer): void {
-  if (isParquet(start))
-    throw new SluiceError('usage', 'It is Parquet, which cannot be merged with text.', {
+  if (typedFormatOf(start)) {
+    throw new SluiceError('usage', 'It declares its types, so it cannot be merged with text.', {
       advice: 'Convert the text to Parquet first.',
     })
+  }
   const text = start.toString('latin1', 0, 4096)
   const other = OTHER_FORMATS.find(([pattern]) => pattern.test(text))?.[1]
   const advice = 'Sluice reads delimited text, XML and Parquet.'

@@ -20,8 +20,8 @@ export function rowsOf(files: Pick<FileRecord, 'kept' | 'setAside'>[]): RowAccou
 }
 
 /** What many files have in common is said once. */
-function noticesOfFiles(files: FileRecord[], nameFiles: boolean): Notice[] {
-  const all = files.flatMap(({ name, reading }) => reading?.notices.map((notice) => ({ name, notice })) ?? [])
+export function noticesOfFiles(files: { name: string; notices: Notice[] }[], nameFiles: boolean): Notice[] {
+  const all = files.flatMap(({ name, notices }) => notices.map((notice) => ({ name, notice })))
   return [...Map.groupBy(all, ({ notice }) => notice.message).values()].map(
     ([{ name, notice }, ...others]) => {
       const where = others.length > 0 ? `${name} and ${counted(others.length, 'other file')}` : name
@@ -54,7 +54,14 @@ export function totalsOf(lots: Lot[], format: TextFormatName, nameFiles: boolean
   return {
     rows: rowsOf(files),
     firstSetAside: lots.flatMap(({ account }) => account.firstSetAside).slice(0, SHOWN_ROWS),
-    notices: [...noticesOfFiles(files, nameFiles), ...remarked.map(({ notice }) => notice), ...madeMissing],
+    notices: [
+      ...noticesOfFiles(
+        files.map(({ name, reading }) => ({ name, notices: reading?.notices ?? [] })),
+        nameFiles,
+      ),
+      ...remarked.map(({ notice }) => notice),
+      ...madeMissing,
+    ],
     mostSkipped: skipped.sort((a, b) => b.count - a.count)[0],
   }
 }

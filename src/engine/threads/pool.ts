@@ -1,29 +1,39 @@
 import { availableParallelism } from 'node:os'
+import { extname } from 'node:path'
 import { Piscina } from 'piscina'
 import { fromFailure } from '../../contract/errors.ts'
-import type { TaskInput, TaskName, TaskOutput } from './tasks.ts'
-import type { Outcome } from './worker.ts'
+import type { Outcome, Tasks } from './serve.ts'
+import type { tasks } from './tasks.ts'
 
 export { inlinePool } from './inline-pool.ts'
 
 /** Runs tasks. Large inputs and outputs belong in shared buffers, since everything else is copied. */
-export interface Pool {
+export interface Pool<Table extends Tasks = typeof tasks> {
   /** How many tasks run at once. */
   readonly size: number
-  run<Name extends TaskName>(name: Name, input: TaskInput<Name>): Promise<TaskOutput<Name>>
+  run<Name extends keyof Table & string>(
+    name: Name,
+    input: Parameters<Table[Name]>[0],
+  ): Promise<Awaited<ReturnType<Table[Name]>>>
   close(): Promise<void>
 }
 
 /** More threads than this wait on the one that reads and writes. */
 const MAX_THREADS = 12
-const WORKER = new URL(import.meta.url.endsWith('.ts') ? './worker.ts' : './worker.js', import.meta.url)
+const ALL_CORES = Math.min(availableParallelism(), MAX_THREADS)
 
-export function threadPool(
-  size: number = Math.min(availableParallelism(), MAX_THREADS),
+export function threadPool(size?: number, startAtOnce = true): Pool {
+  return poolOf('worker', size, startAtOnce)
+}
+
+/** `worker` names the file, beside this one, that serves the tasks. */
+export function poolOf<Table extends Tasks>(
+  worker: string,
+  size = ALL_CORES,
   startAtOnce = true,
-): Pool {
+): Pool<Table> {
   const piscina = new Piscina({
-    filename: WORKER.href,
+    filename: new URL(`./${worker}${extname(import.meta.url)}`, import.meta.url).href,
     minThreads: startAtOnce ? size : 0,
     maxThreads: size,
     recordTiming: false,

@@ -8,7 +8,3 @@ export const tasks = {
   encodeChunk,
   encodeSmallFiles,
 }
-
-export type TaskName = keyof typeof tasks
-export type TaskInput<Name extends TaskName> = Parameters<(typeof tasks)[Name]>[0]
-export type TaskOutput<Name extends TaskName> = Awaited<ReturnType<(typeof tasks)[Name]>>

@@ -6,7 +6,7 @@ import type { Typed } from '../../columns/typed.ts'
 import type { Values } from '../../columns/values.ts'
 import { Sink } from '../../text/sink.ts'
 import { hasSmallSteps, writeDeltas } from './delta.ts'
-import { bitWidth, roomToPack, writePacked, writeRun } from './hybrid.ts'
+import { roomToPack, writeIndices } from './hybrid.ts'
 import { writeFlatLevels, writeListLevels, writeUniformLevels } from './levels.ts'
 import { dataPage, dictionaryPage, type Page } from './pages.ts'
 import { type Bounds, textBounds, writeBooleans, writeNumbers, writeTexts } from './plain.ts'
@@ -191,10 +191,7 @@ function encodeShared(column: ColumnData, codes: Uint16Array, entries: Int32Arra
   const indices = column.lists.length > 0 ? codes.slice() : codes
   const presentCount = present ? placeCells(indices, cells.count, places, present) : cells.count
   const counts = startDataPage(column, presentCount, present)
-  const width = Math.max(1, bitWidth(listed.length - 1))
-  sink.append(Uint8Array.of(width))
-  if (listed.length === 1) writeRun(sink, 0, presentCount, width)
-  else writePacked(sink, indices, presentCount, width)
+  writeIndices(sink, indices, presentCount, listed.length)
   return assemble(dictionary, dataPage(sink.written(), counts.levelCount, 'RLE_DICTIONARY'), {
     ...counts,
     bounds,

@@ -35,6 +35,14 @@ export function writePacked(sink: Sink, values: Uint16Array, count: number, widt
   sink.length += groups * width
 }
 
+/** Writes places in a dictionary of `size` entries, after their width. */
+export function writeIndices(sink: Sink, indices: Uint16Array, count: number, size: number): void {
+  const width = Math.max(1, bitWidth(size - 1))
+  sink.append(Uint8Array.of(width))
+  if (size === 1) writeRun(sink, 0, count, width)
+  else writePacked(sink, indices, count, width)
+}
+
 /** Two neighbouring 16-bit values, closed up. These loops multiply, since x86 shifts by only one variable at a time. */
 function joined(pair: number, scale: number): number {
   return (pair & 0xffff) | Math.imul(pair >>> 16, scale)

@@ -1,7 +1,7 @@
-import { constants, zstdCompressSync } from 'node:zlib'
 import type { Encoding, PageHeader } from 'hyparquet'
 import { ByteWriter } from 'hyparquet-writer/src/bytewriter.js'
 import { writePageHeader } from 'hyparquet-writer/src/datapage.js'
+import { packBlock } from '../../bytes/blocks.ts'
 
 export interface Page {
   header: Uint8Array
@@ -15,11 +15,7 @@ function page(
   content: Uint8Array,
   details: Omit<PageHeader, 'compressed_page_size' | 'uncompressed_page_size'>,
 ): Page {
-  const body = zstdCompressSync(content, {
-    params: { [constants.ZSTD_c_compressionLevel]: 1 },
-    // With room for the worst case, zstd packs in one pass and not through its slower streaming window.
-    chunkSize: content.length + (content.length >> 7) + 1024,
-  })
+  const body = packBlock('zstd', content)
   const writer = new ByteWriter(64)
   writePageHeader(writer, {
     ...details,

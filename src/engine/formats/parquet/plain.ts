@@ -11,7 +11,9 @@ export type Bounds = Pick<Statistics, 'min_value' | 'max_value'>
 /** One more than the footer keeps, so that it knows a longer bound to be cut. */
 const BOUND_BYTES = 17
 
-function compareTexts({ bytes, starts, lengths }: Values, first: number, second: number): number {
+type Texts = Pick<Values, 'bytes' | 'starts' | 'lengths'>
+
+function compareTexts({ bytes, starts, lengths }: Texts, first: number, second: number): number {
   const shared = Math.min(lengths[first], lengths[second], BOUND_BYTES)
   for (let at = 0; at < shared; at++) {
     const difference = bytes[starts[first] + at] - bytes[starts[second] + at]
@@ -20,7 +22,7 @@ function compareTexts({ bytes, starts, lengths }: Values, first: number, second:
   return lengths[first] - lengths[second]
 }
 
-export function textBounds(values: Values, entries: Int32Array): Bounds {
+export function textBounds(values: Texts, entries: Int32Array): Bounds {
   const { bytes, starts, lengths } = values
   let least = entries[0]
   let most = entries[0]
@@ -101,7 +103,7 @@ export function writeNumbers(
   return writeIntegers(sink.view, start, numbers, exact, entries, size)
 }
 
-export function writeBooleans(sink: Sink, numbers: Float64Array, entries: Int32Array): Bounds {
+export function writeBooleans(sink: Sink, numbers: Float64Array | Uint8Array, entries: Int32Array): Bounds {
   const byteCount = (entries.length + 7) >> 3
   sink.reserve(byteCount)
   const { bytes, length: start } = sink

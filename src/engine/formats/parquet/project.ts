@@ -2,8 +2,6 @@ import { open } from 'node:fs/promises'
 import { deserializeTCompactProtocol } from 'hyparquet/src/thrift.js'
 import { ByteWriter } from 'hyparquet-writer/src/bytewriter.js'
 import { serializeTCompactProtocol } from 'hyparquet-writer/src/thrift.js'
-import type { ColumnType } from '../../../contract/columns.ts'
-import { schemaElements } from './schema.ts'
 import { MAGIC } from './write.ts'
 
 // The footer is edited as raw Thrift, since a parsed one would round the statistics of decimals and times.
@@ -22,14 +20,30 @@ type Footer = {
   field_7: object[]
 }
 
+/** Each column's elements, and the numbers of its leaves. */
+function columnsOf([root, ...elements]: Footer['field_2']): {
+  elements: Footer['field_2']
+  leaves: number[]
+}[] {
+  let [next, leaf] = [0, 0]
+  return Array.from({ length: root.field_5! }, () => {
+    const [first, leaves] = [next, [] as number[]]
+    for (let open = 1; open > 0; open--) {
+      const children = elements[next++].field_5 ?? 0
+      open += children
+      if (children === 0) leaves.push(leaf++)
+    }
+    return { elements: elements.slice(first, next), leaves }
+  })
+}
+
 /**
- * Copies some columns of a file that Sluice wrote, whose columns have `types`, under new names. Nothing is decoded.
+ * Copies some columns of a file that Sluice wrote, under new names. Nothing is decoded.
  * `onGroup` hears of each row group's bytes and rows.
  */
 export async function projectParquet(
   from: string,
   to: string,
-  types: ColumnType[],
   picks: { place: number; name: string }[],
   onGroup: (bytes: number, rows: number) => void,
 ): Promise<void> {
@@ -43,12 +57,14 @@ export async function projectParquet(
     const view = new DataView((await read(footerEnd - footerLength, footerLength)).buffer)
     const footer = deserializeTCompactProtocol({ view, offset: 0 }) as Footer
 
+    const columns = columnsOf(footer.field_2)
+    const leaves = picks.flatMap(({ place, name }) => columns[place].leaves.map((leaf) => ({ leaf, name })))
     await target.writeFile(MAGIC)
     let offset = BigInt(MAGIC.length)
     for (const group of footer.field_4) {
       const parts: Promise<Buffer>[] = []
-      group.field_1 = picks.map(({ place, name }) => {
-        const { field_3: facts, ...chunk } = group.field_1[place]
+      group.field_1 = leaves.map(({ leaf, name }) => {
+        const { field_3: facts, ...chunk } = group.field_1[leaf]
         const start = facts.field_11 ?? facts.field_9
         parts.push(read(Number(start), Number(facts.field_7)))
         const shift = (offset += facts.field_7) - facts.field_7 - start
@@ -61,16 +77,16 @@ export async function projectParquet(
       onGroup(bytes.length, Number(group.field_3))
     }
 
-    const [root, ...elements] = footer.field_2
-    const columns = types.map((type) => elements.splice(0, schemaElements('', type).length))
-    const picked = picks.flatMap(({ place, name }) =>
-      columns[place].with(0, { ...columns[place][0], field_4: name }),
-    )
+    const [root] = footer.field_2
+    const picked = picks.flatMap(({ place, name }) => {
+      const { elements } = columns[place]
+      return elements.with(0, { ...elements[0], field_4: name })
+    })
     const writer = new ByteWriter()
     serializeTCompactProtocol(writer, {
       ...footer,
       field_2: [{ ...root, field_5: picks.length }, ...picked],
-      field_7: picks.map(() => footer.field_7[0]),
+      field_7: leaves.map(() => footer.field_7[0]),
     } as never)
     writer.appendUint32(writer.offset)
     await target.writeFile(Buffer.concat([writer.getBytes(), MAGIC]))

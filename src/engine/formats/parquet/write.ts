@@ -2,10 +2,10 @@ import { type FileHandle, open } from 'node:fs/promises'
 import type { ColumnChunk as ChunkMetadata, RowGroup, SchemaElement } from 'hyparquet'
 import { ByteWriter } from 'hyparquet-writer/src/bytewriter.js'
 import { writeMetadata } from 'hyparquet-writer/src/metadata.js'
-import type { ColumnType } from '../../../contract/columns.ts'
+import type { Field } from '../../../contract/data-type.ts'
 import { SluiceError } from '../../../contract/errors.ts'
 import { type ChunkFacts, type ColumnChunk, missingChunk } from './column-chunk.ts'
-import { schemaElements } from './schema.ts'
+import { schemaOf, ZONES_KEY } from './schema.ts'
 
 export const MAGIC = Buffer.from('PAR1')
 
@@ -21,11 +21,10 @@ export interface StoredGroup extends Omit<EncodedGroup, 'bytes'> {
   length: number
 }
 
-export interface WrittenColumn {
+/** Where the chunks of a column of values come from. */
+export interface LeafSource {
   /** As in `EncodedGroup.chunks`. */
   key?: string
-  name: string
-  type: ColumnType
   /** For a column that no row group holds. Groups count from 0. */
   chunkFor?(group: number): ColumnChunk
 }
@@ -87,18 +86,24 @@ export class ParquetFile {
     return { bytes, rowCount, chunks }
   }
 
-  async finish(columns: WrittenColumn[]): Promise<void> {
-    const paths = columns.map(({ name, type }) => schemaElements(name, type))
+  /** `sources` has one for each leaf, depth first. Without it, a chunk's key is the number of its leaf. */
+  async finish(fields: Field[], sources?: LeafSource[]): Promise<void> {
+    const { elements, leaves } = schemaOf(fields)
+    const columns = sources ?? leaves.map((_, index): LeafSource => ({ key: String(index) }))
+    const paths = leaves.map(({ path }) => path)
+    const zones = leaves.flatMap(({ type }, index) =>
+      type.kind === 'timestamp' && type.zone && type.zone !== 'UTC' ? [[index, type.zone]] : [],
+    )
     // A column first seen late is missing from all the row groups before.
     const fillers: Uint8Array[] = []
     let fillerOffset = this.length
     const rowGroups = this.groups.map(({ rowCount, chunks, offset }, group): RowGroup => {
       const offsets = new Map<string, number>()
       for (const [key, facts] of chunks) offsets.set(key, (offset += facts.bytes) - facts.bytes)
-      const metadata = columns.map(({ key, type, chunkFor }, index) => {
+      const metadata = columns.map(({ key, chunkFor }, index) => {
         if (key !== undefined && chunks.has(key))
           return chunkMetadata(paths[index], offsets.get(key)!, chunks.get(key)!)
-        const { parts, facts } = chunkFor?.(group) ?? missingChunk(rowCount, type.listDepth ?? 0)
+        const { parts, facts } = chunkFor?.(group) ?? missingChunk(rowCount, leaves[index].maxRepetition)
         fillers.push(...parts)
         return chunkMetadata(paths[index], (fillerOffset += facts.bytes) - facts.bytes, facts)
       })
@@ -109,7 +114,9 @@ export class ParquetFile {
     writeMetadata(footer, {
       version: 1,
       created_by: 'Sluice',
-      schema: [{ name: 'schema', num_children: columns.length }, ...paths.flat()],
+      schema: elements,
+      key_value_metadata:
+        zones.length > 0 ? [{ key: ZONES_KEY, value: JSON.stringify(Object.fromEntries(zones)) }] : undefined,
       num_rows: rowGroups.reduce((sum, group) => sum + group.num_rows, 0n),
       row_groups: rowGroups,
       metadata_length: 0,

@@ -1,0 +1,91 @@
+import { open } from 'node:fs/promises'
+import { join } from 'node:path'
+import type { Output } from '../../contract/recipe.ts'
+import { SeekableFile } from '../bytes/seekable.ts'
+import { readFooter } from '../formats/parquet/footer.ts'
+import { isDecodable, MAX_GROUP_MEMORY } from '../formats/parquet/misread.ts'
+import { planParquet } from '../formats/parquet/read.ts'
+import type { WrittenPiece } from '../formats/typed-format.ts'
+import { TYPED_FORMATS, type TypedFormatName } from '../formats/typed-table.ts'
+import { parquetOf, type StoredTable } from '../ingest/table.ts'
+import type { Meter } from '../jobs/meter.ts'
+import { inOrder } from '../threads/in-order.ts'
+import { typedPool } from '../threads/typed-pool.ts'
+import type { ColumnPick } from './columns.ts'
+
+type Planned = ReturnType<typeof planParquet> & { path: string }
+
+/** INT96 times that are still in place are shown to the microsecond. */
+function planOf(path: string, places?: number[]): Planned & { isFit: boolean } {
+  using file = new SeekableFile(path, path)
+  const footer = readFooter(file)
+  const source = planParquet(footer, 'us', places)
+  return {
+    ...source,
+    path,
+    isFit: isDecodable(footer) && source.slices.every(({ slice }) => slice.memory < MAX_GROUP_MEMORY),
+  }
+}
+
+/** What our own decoder cannot take, DuckDB first writes in a plainer form. */
+async function decodable(
+  table: StoredTable,
+  picks: ColumnPick[],
+  folder: string,
+  meter: Meter,
+): Promise<Planned> {
+  const direct = planOf(
+    parquetOf(table),
+    picks.map(({ place }) => place),
+  )
+  if (direct.isFit) return direct
+  const path = join(folder, 'plain.parquet')
+  await (await import('./write.ts')).writePlainParquet(table, picks, path, folder, meter)
+  return planOf(path)
+}
+
+/** Writes some of a table's columns to `path`, in a format that declares its types. Gives the number of rows. */
+export async function writeTyped(
+  table: StoredTable,
+  picks: ColumnPick[],
+  output: Output & { format: TypedFormatName },
+  path: string,
+  folder: string,
+  meter: Meter,
+): Promise<number> {
+  const source = await decodable(table, picks, folder, meter)
+  const { format } = output
+  const writer = TYPED_FORMATS[format].writer!
+  const pool = typedPool(
+    source.slices.length > 1 ? source.slices.reduce((sum, { bytes }) => sum + bytes, 0) : 0,
+  )
+  await using cleanUp = new AsyncDisposableStack()
+  cleanUp.defer(() => pool.close())
+  const fields = source.fields.map(({ type }, index) => ({ name: picks[index].name, type }))
+  const { plan: writerPlan, header } = await writer.start(fields, output)
+  await using file = await open(path, 'wx')
+  await file.writeFile(header)
+
+  const pieces: WrittenPiece<unknown>[] = []
+  let [offset, started, written] = [header.length, 0, 0]
+  const start = ({ slice }: Planned['slices'][0]) => {
+    const firstRow = (started += slice.rowCount) - slice.rowCount
+    return pool.run('sliceFromParquet', {
+      format,
+      writerPlan,
+      firstRow,
+      path: source.path,
+      name: source.path,
+      plan: source.plan,
+      slice,
+    })
+  }
+  for await (const [{ slice }, { bytes, facts }] of inOrder(source.slices, 2 * pool.size - 2, start)) {
+    await file.writeFile(bytes)
+    pieces.push({ offset, length: bytes.length, rowCount: slice.rowCount, facts })
+    offset += bytes.length
+    meter.advance('Writing', (written += slice.rowCount) / table.rows.kept, bytes.length, slice.rowCount)
+  }
+  await file.writeFile(await writer.finish(writerPlan, pieces, offset))
+  return written
+}

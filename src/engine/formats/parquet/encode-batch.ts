@@ -1,0 +1,124 @@
+import type { Encoding } from 'hyparquet'
+import type { DataType, Field } from '../../../contract/data-type.ts'
+import { SluiceError } from '../../../contract/errors.ts'
+import { resetArena, temporarily, unfilled } from '../../columns/arena.ts'
+import { Sink } from '../../text/sink.ts'
+import {
+  type Batch,
+  bytesOf,
+  isBytes,
+  type Numbers,
+  presentCount,
+  type Vector,
+  wordsOf,
+} from '../../vectors/vector.ts'
+import { assemble, type ChunkFacts, type ColumnChunk } from './column-chunk.ts'
+import { hasSmallSteps, writeDeltas } from './delta.ts'
+import { encodeBytes, isText } from './encode-bytes.ts'
+import {
+  type Dictionary,
+  integerAt,
+  numberBounds,
+  numberDictionary,
+  storedNumbers,
+} from './encode-numbers.ts'
+import { bitWidth, writeIndices, writePacked, writeRun } from './hybrid.ts'
+import { writeLevels } from './levels.ts'
+import { dataPage, dictionaryPage } from './pages.ts'
+import { type Bounds, writeBooleans } from './plain.ts'
+import { type Levels, rowLevels, shred } from './shred.ts'
+import type { EncodedGroup } from './write.ts'
+
+const sink = new Sink()
+
+function startPage({ count, repetitions, definitions, maxRepetition, maxDefinition }: Levels): void {
+  sink.length = 0
+  if (repetitions) writeLevels(sink, () => writePacked(sink, repetitions, count, bitWidth(maxRepetition)))
+  const width = bitWidth(maxDefinition)
+  writeLevels(sink, () =>
+    definitions ? writePacked(sink, definitions, count, width) : writeRun(sink, maxDefinition, count, width),
+  )
+}
+
+function everyPlace(count: number): Int32Array {
+  const places = unfilled(Int32Array, count)
+  for (let index = 0; index < count; index++) places[index] = index
+  return places
+}
+
+function appendPlain(values: Numbers): Encoding {
+  if (values instanceof BigInt64Array) {
+    const [words, numbers, places] = [
+      wordsOf(values),
+      unfilled(Float64Array, values.length),
+      everyPlace(values.length),
+    ]
+    for (let index = 0; index < numbers.length; index++) numbers[index] = integerAt(words, index)
+    if (hasSmallSteps(numbers, places)) {
+      writeDeltas(sink, numbers, places)
+      return 'DELTA_BINARY_PACKED'
+    }
+  }
+  sink.append(bytesOf(values))
+  return 'PLAIN'
+}
+
+/** Appends at least one value, unless they go by a dictionary. */
+function appendValues(
+  type: DataType,
+  vector: Vector,
+  count: number,
+): { bounds: Bounds; encoding?: Encoding; dictionary?: Dictionary } {
+  if (type.kind === 'boolean')
+    return { bounds: writeBooleans(sink, vector.values as Uint8Array, everyPlace(count)), encoding: 'PLAIN' }
+  if (isBytes(type)) {
+    const encoded = encodeBytes(vector, count)
+    if ('dictionary' in encoded) return encoded
+    sink.append(encoded.plain)
+    return { bounds: encoded.bounds, encoding: 'PLAIN' }
+  }
+  const values = storedNumbers(type, vector.values)
+  const bounds = numberBounds(type, values)
+  const dictionary = numberDictionary(type, values, bounds)
+  return dictionary ? { bounds, dictionary } : { bounds, encoding: appendPlain(values) }
+}
+
+function encodeLeaf(type: DataType, vector: Vector, levels: Levels): ColumnChunk {
+  const count = presentCount(vector)
+  startPage(levels)
+  const {
+    bounds,
+    dictionary,
+    encoding = 'RLE_DICTIONARY',
+  } = count > 0 ? appendValues(type, vector, count) : { bounds: {}, encoding: 'PLAIN' as const }
+  if (dictionary) writeIndices(sink, dictionary.codes, count, dictionary.size)
+  return assemble(
+    dictionary ? dictionaryPage(dictionary.plain, dictionary.size) : null,
+    dataPage(sink.written(), levels.count, encoding),
+    { levelCount: levels.count, nullCount: levels.count - count, bounds },
+  )
+}
+
+/** A row group whose chunks go by the numbers of their leaves. `name` is the source's, for messages. */
+export function encodeBatch(fields: Field[], { rowCount, columns }: Batch, name: string): EncodedGroup {
+  const chunks = new Map<string, ChunkFacts>()
+  const pages: Uint8Array[] = []
+  fields.forEach((field, place) => {
+    resetArena()
+    shred(field.type, columns[place], rowLevels(rowCount), (type, vector, levels) => {
+      if (type.kind === 'text' && !isText(vector)) {
+        throw new SluiceError(
+          'damaged',
+          `${name}: The column ${field.name} is declared as text, but holds bytes that are not UTF-8.`,
+          {
+            advice: 'Have it written again, as UTF-8 or as binary.',
+          },
+        )
+      }
+      const { parts, facts } = temporarily(() => encodeLeaf(type, vector, levels))
+      chunks.set(String(chunks.size), facts)
+      pages.push(...parts)
+    })
+  })
+  return { rowCount, chunks, bytes: Buffer.concat(pages) }
+}

@@ -1,0 +1,81 @@
+import { isAscii, isUtf8 } from 'node:buffer'
+import { unfilled } from '../../columns/arena.ts'
+import { Cells } from '../../columns/cells.ts'
+import { Sink } from '../../text/sink.ts'
+import { bytesOf, type Vector } from '../../vectors/vector.ts'
+import type { Dictionary } from './encode-numbers.ts'
+import { roomToPack } from './hybrid.ts'
+import { type Bounds, textBounds } from './plain.ts'
+
+/** The entries of a vector of text or binary, in memory that has padding after it. */
+export interface Entries {
+  bytes: Buffer
+  view: DataView
+  starts: Int32Array
+  lengths: Int32Array
+}
+
+const [padded, plain] = [new Sink(), new Sink()]
+
+export function isText({ values, offsets }: Vector): boolean {
+  const bytes = bytesOf(values).subarray(0, offsets!.at(-1))
+  return isAscii(bytes) || (isUtf8(bytes) && offsets!.every((start) => (bytes[start] & 0xc0) !== 0x80))
+}
+
+/** In Parquet's plain encoding. Valid until the next call. */
+export function plainBytes({ view, starts, lengths }: Entries, chosen: Int32Array): Uint8Array {
+  plain.length = 0
+  for (let index = 0; index < chosen.length; index++) {
+    const entry = chosen[index]
+    plain.reserve(4)
+    plain.view.setInt32(plain.length, lengths[entry], true)
+    plain.length += 4
+    plain.copy(view, starts[entry], starts[entry] + lengths[entry])
+  }
+  return plain.written()
+}
+
+/** Lists only the entries in use, each once, so that its bounds are true values and Arrow readers accept it. */
+function dictionaryOf(
+  { codes: shared, entryCount }: Cells,
+  codes: Int32Array | undefined,
+  count: number,
+): { used: Int32Array; codes: Uint16Array } {
+  const used = unfilled(Int32Array, entryCount)
+  if (!codes) return { used: used.map((_, entry) => entry), codes: shared! }
+  const places = unfilled(Int32Array, entryCount).fill(-1)
+  const placed = roomToPack(count)
+  let size = 0
+  for (let index = 0; index < count; index++) {
+    const entry = shared![codes[index]]
+    if (places[entry] < 0) used[(places[entry] = size++)] = entry
+    placed[index] = places[entry]
+  }
+  return { used: used.subarray(0, size), codes: placed }
+}
+
+/** At least one value of text or binary, as a dictionary where that pays. */
+export function encodeBytes(
+  { values, offsets, codes }: Vector,
+  count: number,
+): { bounds: Bounds } & ({ dictionary: Dictionary } | { plain: Uint8Array }) {
+  padded.length = 0
+  padded.append(bytesOf(values).subarray(0, offsets!.at(-1)))
+  const entryCount = offsets!.length - 1
+  const bounds = unfilled(Int32Array, entryCount + 1)
+  bounds.set(offsets!)
+  const bytes = padded.written()
+  const cells = new Cells(padded.view, entryCount, true, !bytes.includes(0xff))
+  cells.append(bounds, 0, 1, 0, entryCount)
+  const entries = { bytes, view: padded.view, starts: cells.starts, lengths: cells.lengths }
+  if (!cells.codes) {
+    const chosen = codes ?? unfilled(Int32Array, count)
+    if (!codes) for (let index = 0; index < count; index++) chosen[index] = index
+    return { bounds: textBounds(entries, chosen), plain: plainBytes(entries, chosen) }
+  }
+  const { used, codes: placed } = dictionaryOf(cells, codes, count)
+  return {
+    bounds: textBounds(entries, used),
+    dictionary: { plain: plainBytes(entries, used), size: used.length, codes: placed },
+  }
+}

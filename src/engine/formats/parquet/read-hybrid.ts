@@ -1,0 +1,59 @@
+/** With up to 7 bits before it, a value this wide still fits a word. */
+const ONE_WORD_BITS = 25
+
+function unpack(
+  bytes: Uint8Array,
+  start: number,
+  width: number,
+  out: Uint8Array | Int32Array,
+  from: number,
+  to: number,
+): void {
+  const view = new DataView(bytes.buffer, bytes.byteOffset, bytes.length)
+  const mask = width === 32 ? -1 : (1 << width) - 1
+  // Whole words can be read up to here.
+  const quick =
+    width > ONE_WORD_BITS ? from : Math.min(to, from + Math.floor(((bytes.length - start - 4) * 8) / width))
+  let index = from
+  let at = start | 0
+  let bit = 0
+  for (; index < quick; index++) {
+    out[index] = (view.getInt32(at, true) >>> bit) & mask
+    bit = (bit + width) | 0
+    at = (at + (bit >> 3)) | 0
+    bit &= 7
+  }
+  for (; index < to; index++, at += (bit += width) >> 3, bit &= 7) {
+    if (at + ((bit + width + 7) >> 3) > bytes.length) throw new Error('a page is cut short')
+    let value = bytes[at] >>> bit
+    for (let byte = 1; byte * 8 - bit < width; byte++) value |= bytes[at + byte] << (byte * 8 - bit)
+    out[index] = value & mask
+  }
+}
+
+/** Fills `out` from Parquet's hybrid of runs and packed bits. */
+export function readHybrid(bytes: Uint8Array, width: number, out: Uint8Array | Int32Array): void {
+  if (width === 0) return void out.fill(0)
+  for (let at = 0, filled = 0; filled < out.length;) {
+    let header = 0
+    for (let shift = 0, more = true; more; shift += 7) {
+      if (at >= bytes.length || width > 32) throw new Error('a page is cut short')
+      header |= (bytes[at] & 0x7f) << shift
+      more = bytes[at++] > 0x7f
+    }
+    const end = Math.min(out.length, filled + (header >>> 1) * (header & 1 ? 8 : 1))
+    if (header & 1) {
+      unpack(bytes, at, width, out, filled, end)
+      at += (header >>> 1) * width
+    } else {
+      let value = 0
+      for (let shift = 0; shift < width; shift += 8) value |= bytes[at++] << shift
+      out.fill(value, filled, end)
+    }
+    filled = end
+  }
+}
+
+export function readBits(bytes: Uint8Array, out: Uint8Array): void {
+  unpack(bytes, 0, 1, out, 0, out.length)
+}

@@ -1,0 +1,82 @@
+import { crc32 } from 'node:zlib'
+import type { CompressionCodec, Encoding } from 'hyparquet'
+import { parquetHeader } from 'hyparquet/src/column.js'
+import { type BlockCodec, unpackBlock } from '../../bytes/blocks.ts'
+import { SluiceError } from '../../../contract/errors.ts'
+import { bytesOf } from '../../vectors/vector.ts'
+
+const CODECS: Partial<Record<CompressionCodec, BlockCodec>> = {
+  UNCOMPRESSED: 'none',
+  SNAPPY: 'snappy',
+  GZIP: 'gzip',
+  BROTLI: 'brotli',
+  ZSTD: 'zstd',
+  LZ4_RAW: 'lz4',
+}
+
+export const isReadableCodec = (codec: CompressionCodec): boolean => codec in CODECS
+
+export interface UnpackedPage {
+  isDictionary: boolean
+  count: number
+  encoding: Encoding
+  repetitions: Buffer
+  definitions: Buffer
+  values: Buffer
+}
+
+function unpacked(codec: CompressionCodec, bytes: Buffer, size: number): Buffer {
+  if (!CODECS[codec]) throw new SluiceError('unsupported', `It uses the codec ${codec}.`)
+  const page = size === 0 ? Buffer.alloc(0) : bytesOf(unpackBlock(CODECS[codec], bytes, size))
+  if (page.length !== size) throw new Error('a page is not as long as its header says')
+  return page
+}
+
+/** The pages of a column chunk. `has` says which kinds of level it has. */
+export function* pagesOf(
+  chunk: Buffer,
+  codec: CompressionCodec,
+  has: { repetitions: boolean; definitions: boolean },
+): Generator<UnpackedPage> {
+  const reader = { view: new DataView(chunk.buffer, chunk.byteOffset, chunk.length), offset: 0 }
+  while (reader.offset < chunk.length) {
+    const header = parquetHeader(reader)
+    const {
+      data_page_header: first,
+      data_page_header_v2: second,
+      dictionary_page_header: dictionary,
+    } = header
+    let rest = chunk.subarray(reader.offset, (reader.offset += Math.max(0, header.compressed_page_size)))
+    if (header.crc !== undefined && crc32(rest) !== header.crc >>> 0)
+      throw new Error('a page fails its checksum')
+    const details = dictionary ?? first ?? second
+    if (!details) continue
+    const next = (length: number): Buffer => {
+      const taken = rest.subarray(0, length)
+      rest = rest.subarray(length)
+      return taken
+    }
+    const levels = (isThere: boolean, encoding?: Encoding): Buffer => {
+      if (isThere && encoding === 'BIT_PACKED')
+        throw new SluiceError('unsupported', 'It uses the old BIT_PACKED levels.')
+      return next(isThere && encoding ? next(4).readUInt32LE() : 0)
+    }
+    if (!second) rest = unpacked(codec, rest, header.uncompressed_page_size)
+    const repetitions = second
+      ? next(second.repetition_levels_byte_length)
+      : levels(has.repetitions, first?.repetition_level_encoding)
+    const definitions = second
+      ? next(second.definition_levels_byte_length)
+      : levels(has.definitions, first?.definition_level_encoding)
+    const size = header.uncompressed_page_size - repetitions.length - definitions.length
+    const values = second?.is_compressed ? unpacked(codec, rest, size) : rest
+    yield {
+      isDictionary: Boolean(dictionary),
+      count: details.num_values,
+      encoding: details.encoding,
+      repetitions,
+      definitions,
+      values,
+    }
+  }
+}

@@ -1,0 +1,159 @@
+import type { ColumnMetaData, CompressionCodec, FileMetaData } from 'hyparquet'
+import { parquetSchema } from 'hyparquet/src/metadata.js'
+import type { TimeUnit } from '../../../contract/data-type.ts'
+import { asDamage } from '../../bytes/faults.ts'
+import type { SeekableFile } from '../../bytes/seekable.ts'
+import { type Batch, presentCount } from '../../vectors/vector.ts'
+import { BATCH_BYTES, BATCH_ROWS, type TypedSource } from '../typed-format.ts'
+import { assembleVector, type DecodedLeaf } from './assemble.ts'
+import { bitWidth } from './hybrid.ts'
+import { readHybrid } from './read-hybrid.ts'
+import { logicalValues } from './read-logical.ts'
+import { pagesOf } from './read-pages.ts'
+import { type Node, nodesOf } from './read-schema.ts'
+import { valueReader } from './read-values.ts'
+import { ZONES_KEY } from './schema.ts'
+
+interface ChunkPlace {
+  start: number
+  length: number
+  codec: CompressionCodec
+  levelCount: number
+}
+
+/** Some row groups, which are decoded as one batch. */
+export interface ParquetSlice {
+  firstGroup: number
+  rowCount: number
+  /** By group, then by leaf. */
+  chunks: ChunkPlace[][]
+  /** About what the batch takes in memory. */
+  memory: number
+}
+
+function placeOf(chunk: ColumnMetaData): ChunkPlace {
+  // Some writers give 0 for a dictionary that is not there.
+  const start = Number(chunk.dictionary_page_offset || chunk.data_page_offset)
+  return {
+    start,
+    length: Number(chunk.total_compressed_size),
+    codec: chunk.codec,
+    levelCount: Number(chunk.num_values),
+  }
+}
+
+export function leavesOf(node: Node): Node[] {
+  return node.children.length === 0 ? [node] : node.children.flatMap(leavesOf)
+}
+
+function slicesOf(
+  { row_groups: groups }: FileMetaData,
+  leaves: number[],
+): { slice: ParquetSlice; bytes: number }[] {
+  const slices: { slice: ParquetSlice; bytes: number }[] = []
+  for (const [group, { columns, num_rows }] of groups.entries()) {
+    if (num_rows === 0n) continue
+    const used = leaves.map((leaf) => columns[leaf].meta_data!)
+    const memory = used.reduce(
+      (sum, chunk) => sum + Math.max(Number(chunk.num_values) * 8, Number(chunk.total_uncompressed_size)),
+      0,
+    )
+    const last = slices.at(-1)?.slice
+    if (!last || last.memory + memory > BATCH_BYTES || last.rowCount + Number(num_rows) > BATCH_ROWS)
+      slices.push({ slice: { firstGroup: group, rowCount: 0, chunks: [], memory: 0 }, bytes: 0 })
+    const current = slices.at(-1)!
+    current.bytes += used.reduce((sum, chunk) => sum + Number(chunk.total_compressed_size), 0)
+    current.slice.rowCount += Number(num_rows)
+    current.slice.memory += memory
+    current.slice.chunks.push(columns.map(({ meta_data }) => placeOf(meta_data!)))
+  }
+  return slices
+}
+
+/** Spark writes INT96 times to the microsecond, and over more years than nanoseconds span. */
+export function int96UnitOf({ key_value_metadata: pairs = [] }: FileMetaData): TimeUnit {
+  return pairs.some(({ key }) => key.startsWith('org.apache.spark')) ? 'us' : 'ns'
+}
+
+/** Plans the reading of the columns at `places`, or of all. */
+export function planParquet(
+  footer: FileMetaData,
+  int96Unit: TimeUnit,
+  places?: number[],
+): TypedSource<Node[], ParquetSlice> & { slices: { slice: ParquetSlice; bytes: number }[] } {
+  // Other writers pass the key on, even to other columns.
+  const pairs = footer.created_by === 'Sluice' ? footer.key_value_metadata : undefined
+  const zones = JSON.parse(pairs?.find(({ key }) => key === ZONES_KEY)?.value ?? '{}')
+  const all = nodesOf(parquetSchema(footer), { int96Unit, zones })
+  const nodes = places?.map((place) => all[place]) ?? all
+  const codecs = new Set(
+    footer.row_groups.flatMap(({ columns }) =>
+      columns.map(({ meta_data }) => meta_data!.codec.toLowerCase()),
+    ),
+  )
+  codecs.delete('uncompressed')
+  return {
+    fields: nodes.map(({ name, type }) => ({ name, type })),
+    plan: nodes,
+    codecs: [...codecs],
+    notices: [],
+    slices: slicesOf(
+      footer,
+      nodes.flatMap(leavesOf).map(({ leaf }) => leaf),
+    ),
+  }
+}
+
+function countOf(levels: Uint8Array, highest: number): number {
+  if (highest === 1) return presentCount({ length: levels.length, present: levels })
+  let count = 0
+  for (let index = 0; index < levels.length; index++) if (levels[index] === highest) count++
+  return count
+}
+
+function decodeLeaf(file: SeekableFile, node: Node, { chunks, firstGroup }: ParquetSlice): DecodedLeaf {
+  const count = chunks.reduce((sum, group) => sum + group[node.leaf].levelCount, 0)
+  const [repetitions, definitions] = [node.repetition, node.presentLevel].map((highest) =>
+    highest > 0 ? new Uint8Array(count) : null,
+  )
+  const has = { repetitions: Boolean(repetitions), definitions: Boolean(definitions) }
+  const values = valueReader(node.element, count)
+  let filled = 0
+  for (const [index, group] of chunks.entries()) {
+    const { start, length, codec, levelCount } = group[node.leaf]
+    const end = filled + levelCount
+    try {
+      for (const page of pagesOf(file.read(start, length), codec, has)) {
+        if (page.isDictionary) {
+          values.addDictionary(page)
+          continue
+        }
+        const [from, to] = [filled, (filled += page.count)]
+        if (!(to >= from && to <= end)) break
+        if (repetitions)
+          readHybrid(page.repetitions, bitWidth(node.repetition), repetitions.subarray(from, to))
+        if (definitions)
+          readHybrid(page.definitions, bitWidth(node.presentLevel), definitions.subarray(from, to))
+        const present = definitions ? countOf(definitions.subarray(from, to), node.presentLevel) : page.count
+        if (present > 0) values.add(page, present)
+        if (filled === end) break
+      }
+      if (filled !== end) throw new Error('its pages do not hold as many values as the footer says')
+    } catch (error) {
+      throw asDamage(error, file.name, `in the column ${node.name} of row group ${firstGroup + index + 1}`)
+    }
+  }
+  return { count, repetitions, definitions, ...logicalValues(node.type, node.element, values.finish()) }
+}
+
+export function* decodeParquet(file: SeekableFile, nodes: Node[], slice: ParquetSlice): Generator<Batch> {
+  const columns = nodes.map((node) => assembleVector(node, (leaf) => decodeLeaf(file, leaf, slice)))
+  const uneven = columns.findIndex(({ length }) => length !== slice.rowCount)
+  if (uneven >= 0)
+    throw asDamage(
+      new Error('it has the wrong number of rows'),
+      file.name,
+      `in the column ${nodes[uneven].name} of row group ${slice.firstGroup + 1}`,
+    )
+  yield { rowCount: slice.rowCount, columns }
+}

@@ -1,0 +1,44 @@
+import type { Field } from '../../contract/data-type.ts'
+import { LIMITS } from '../../contract/limits.ts'
+import { SluiceError } from '../../contract/errors.ts'
+import type { SeekableFile } from '../bytes/seekable.ts'
+import { tooManyColumns } from '../columns/limit.ts'
+import { distinctNames } from '../columns/names.ts'
+import { ParquetFile } from '../formats/parquet/write.ts'
+import type { TypedSourceFormat } from '../formats/recognise.ts'
+import type { TypedSource } from '../formats/typed-format.ts'
+import { inOrder } from '../threads/in-order.ts'
+import type { TypedPool } from '../threads/typed-pool.ts'
+
+/** Writes a typed source's rows to `path`, as Parquet. `onSlice` hears of the file's bytes and the rows that are done. */
+export async function transcode(
+  format: TypedSourceFormat,
+  { path: from, name }: SeekableFile,
+  { fields: declared, plan, slices }: TypedSource<unknown, unknown>,
+  path: string,
+  pool: TypedPool,
+  onSlice: (bytes: number, rows: number) => void,
+): Promise<{ fields: Field[]; rowCount: number }> {
+  if (declared.length > LIMITS.columns) throw tooManyColumns()
+  if (declared.length === 0) throw new SluiceError('unsupported', `${name} has no columns.`)
+  const names = distinctNames(
+    declared.map((field, place) => field.name.replaceAll('\0', ' ') || `column_${place + 1}`),
+  )
+  const fields = declared.map(({ type }, place) => ({ name: names[place], type }))
+  const file = await ParquetFile.create(path)
+  let rowCount = 0
+  try {
+    const start = ({ slice }: { slice: unknown }) =>
+      pool.run('sliceToParquet', { format, fields, path: from, name, plan, slice })
+    for await (const [{ bytes }, groups] of inOrder(slices, 2 * pool.size - 2, start)) {
+      for (const group of groups) await file.append(group)
+      const rows = groups.reduce((sum, group) => sum + group.rowCount, 0)
+      rowCount += rows
+      onSlice(bytes, rows)
+    }
+    await file.finish(fields)
+  } finally {
+    await file.close()
+  }
+  return { fields, rowCount }
+}

@@ -1,0 +1,56 @@
+import type { Field } from '../../contract/data-type.ts'
+import { SeekableFile } from '../bytes/seekable.ts'
+import { encodeBatch } from '../formats/parquet/encode-batch.ts'
+import { decodeParquet, type ParquetSlice } from '../formats/parquet/read.ts'
+import type { Node } from '../formats/parquet/read-schema.ts'
+import type { EncodedGroup } from '../formats/parquet/write.ts'
+import type { TypedReader } from '../formats/typed-format.ts'
+import { TYPED_FORMATS, type TypedFormatName } from '../formats/typed-table.ts'
+
+interface SliceOf<Plan, Slice> {
+  path: string
+  name: string
+  plan: Plan
+  slice: Slice
+}
+
+async function sliceToParquet({
+  format,
+  fields,
+  path,
+  name,
+  plan,
+  slice,
+}: SliceOf<unknown, unknown> & { format: TypedFormatName | 'parquet'; fields: Field[] }): Promise<
+  EncodedGroup[]
+> {
+  using file = new SeekableFile(path, name)
+  const reader: Pick<TypedReader, 'decode'> =
+    format === 'parquet' ? { decode: decodeParquet } : TYPED_FORMATS[format].reader!
+  const groups: EncodedGroup[] = []
+  for await (const batch of reader.decode(file, plan, slice))
+    if (batch.rowCount > 0) groups.push(encodeBatch(fields, batch, name))
+  return groups
+}
+
+async function sliceFromParquet({
+  format,
+  writerPlan,
+  firstRow,
+  path,
+  name,
+  plan,
+  slice,
+}: SliceOf<Node[], ParquetSlice> & {
+  format: TypedFormatName
+  writerPlan: unknown
+  firstRow: number
+}): Promise<{ bytes: Uint8Array; facts: unknown }> {
+  using file = new SeekableFile(path, name)
+  const [batch] = decodeParquet(file, plan, slice)
+  const { parts, facts } = await TYPED_FORMATS[format].writer!.encode(batch, writerPlan, firstRow)
+  return { bytes: Buffer.concat(parts), facts }
+}
+
+/** The typed formats have threads of their own, so that reading text does not wait for their code to load. */
+export const typedTasks = { sliceToParquet, sliceFromParquet }
