@@ -1,4 +1,6 @@
 import type { TypedFormat } from '../typed-format.ts'
 import { describe } from './describe.ts'
+import { reader } from './read.ts'
+import { writer } from './write.ts'
 
-export const avro: TypedFormat = { describe }
+export const avro: TypedFormat = { reader, writer, describe }

@@ -1,3 +1,4 @@
+import { SluiceError } from '../../../contract/errors.ts'
 import { namesMatch, type Resolution } from './resolve.ts'
 import { declared, type Named } from './schema.ts'
 
@@ -36,4 +37,11 @@ export function mismatchesOf(resolution: Resolution, path: string[], sides: Side
   return [
     `${label} holds ${declared(writer)} in ${sides.writer}, which ${sides.reader} cannot read as ${declared(reader)}.${hint}`,
   ]
+}
+
+export const FILE_AND_READER: Sides = { writer: 'the file', reader: 'the reader schema' }
+
+/** The reader adds the file's name. */
+export function mismatchError(resolution: Resolution, path: string[]): SluiceError {
+  return new SluiceError('usage', mismatchesOf(resolution, path, FILE_AND_READER).join(' '))
 }
