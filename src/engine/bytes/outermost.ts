@@ -24,11 +24,15 @@ function kindOf(head: Buffer): Outermost['holds'] {
   return 'decode' in layer ? 'codec' : layer.seeks ? 'indexed archive' : 'tar'
 }
 
-/** Looks at a file without listing it, which for a compressed tar would mean unpacking all of it. */
+/**
+ * Looks at a file without listing it, which for a compressed tar would mean unpacking all of it. Unless `looksInside`,
+ * a codec is taken to hold content, and is not started before it is read from.
+ */
 export async function withOutermost<Result>(
   path: string,
   pool: Pool,
   work: (outermost: Outermost) => Promise<Result>,
+  looksInside = true,
 ): Promise<Result> {
   const file = await openFile(path)
   let stream: OpenSource = file
@@ -37,6 +41,7 @@ export async function withOutermost<Result>(
     ;[head, stream] = await peek(stream, HEAD_BYTES)
     if (kindOf(head) === 'codec') {
       stream = decoded(stream, recogniseCodec(head)!, path, pool)
+      if (!looksInside) return await work({ stream, packedBytes: file.size, holds: 'content' })
       ;[head, stream] = await peek(stream, HEAD_BYTES)
     }
     return await work({ stream, packedBytes: file.size, holds: kindOf(head) })

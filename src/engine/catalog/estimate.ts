@@ -5,14 +5,9 @@ import type { Estimate, UnpackedSize } from '../../contract/catalog.ts'
 import { SluiceError } from '../../contract/errors.ts'
 import { openStart } from '../bytes/outermost.ts'
 import { take } from '../bytes/reading.ts'
-import { measureFile, type Measuring } from '../bytes/sizes/measure.ts'
+import { measureFile, type Measuring, type SizedFile } from '../bytes/sizes/measure.ts'
 import { type Pool, threadPool } from '../threads/pool.ts'
 import { spread } from './spread.ts'
-
-interface SizedFile {
-  path: string
-  bytes: number
-}
 
 /** The work of a quick estimate, and the least and most of it for one file, in bytes unpacked from gzip. */
 const [QUICK_WORK, LEAST_SAMPLE, MOST_SAMPLE] = [96 << 20, 4 << 20, 16 << 20]
@@ -21,8 +16,8 @@ const MAX_FAILURES = 200
 const PACKED_KIND = /\.(gz|tgz|bz2|xz|zst|zip|7z)$/i
 
 const [SQUEEZED_FILES, SQUEEZED_BYTES] = [3, 1 << 18]
-/** A table is measured at up to this many times the size of its text under zstd. */
-const TABLE_FACTOR = 1.5
+/** Tables of logs, flights and dumps measure up to 1.4 times the size of their text under zstd. */
+const TABLE_FACTOR = 2
 /** Of the text's size. A file's start may repeat itself more than the rest does. */
 const LEAST_TABLE_SHARE = 0.05
 /** For files that cannot be looked at. */
@@ -55,7 +50,7 @@ async function measureFiles(
     for (const file of queue) {
       try {
         measuring.signal?.throwIfAborted()
-        sizes.set(file, await measureFile(file.path, measuring))
+        sizes.set(file, await measureFile(file, measuring))
       } catch (error) {
         if (exact || measuring.signal?.aborted) throw error
         measuring.spent += QUICK_WORK / MAX_FAILURES
@@ -112,7 +107,11 @@ export async function estimateFiles(
     : Math.min(MOST_SAMPLE, Math.max(LEAST_SAMPLE, QUICK_WORK / filled.length))
   const pool = threadPool(undefined, false)
   try {
-    const sizes = await measureFiles(inTurn(kinds.map(spread)), { pool, allowance, spent: 0, signal }, exact)
+    const sizes = await measureFiles(
+      inTurn(kinds.map(spread)),
+      { pool, allowance, spent: 0, sightings: new Map(), signal },
+      exact,
+    )
     const bytes = sum(kinds.map((kind) => extrapolate(kind, sizes)))
     const isExact = sizes.size === filled.length && sizes.values().every((size) => size.isExact)
     const share = await squeezedShare([...spread(filled).take(SQUEEZED_FILES)], pool)

@@ -1,6 +1,7 @@
 import type { Layout, Notice } from '../../contract/dataset.ts'
 import { SluiceError } from '../../contract/errors.ts'
 import type { ReadOptions } from '../../contract/recipe.ts'
+import { peek } from '../bytes/reading.ts'
 import type { OpenSource } from '../bytes/stream.ts'
 import { mergeEvidence, NO_EVIDENCE } from '../columns/evidence.ts'
 import { MISSING_MARKERS } from '../columns/examine.ts'
@@ -9,7 +10,8 @@ import { emptyKnowledge, type FinalColumn, finalColumns } from '../ingest/findin
 import type { Hindsight } from '../ingest/hindsight.ts'
 import { examineHead } from '../ingest/preview.ts'
 import { type Input, sourceName } from '../ingest/table.ts'
-import { layoutOf, probeText } from '../ingest/text-source.ts'
+import { layoutOf, probeText, type TextSource } from '../ingest/text-source.ts'
+import { copyPadded } from '../text/search.ts'
 import { inlinePool } from '../threads/pool.ts'
 
 /** A value from the start of a file, and that file's date. */
@@ -28,7 +30,27 @@ export interface SeenFile {
   notices: Notice[]
 }
 
+const MAX_HEAD_BYTES = 16 << 20
+
 export const nameOf = (input: Input): string => input.name ?? sourceName(input)
+
+/** A head may end inside its first record, as in a wiki's history. */
+async function firstRows(source: TextSource, options: ReadOptions): Promise<ReturnType<typeof examineHead>> {
+  let { head, stream } = source
+  let found = examineHead(source, options)
+  for (let size = 4 * head.bytes.length; found.shownRows === 0 && !head.complete; size *= 4) {
+    if (size > MAX_HEAD_BYTES) {
+      throw new SluiceError('limit', 'No row ends within the start that a probe reads.', {
+        advice: 'Open the category to see its columns.',
+      })
+    }
+    const [bytes, rewound] = await peek(stream, size)
+    stream = rewound
+    head = { ...head, ...copyPadded(bytes), complete: bytes.length < size }
+    found = examineHead({ ...source, head, probe: { ...source.probe, dataStart: 0 } }, options)
+  }
+  return found
+}
 
 /** The starts of some files of text, merged as an ingest merges whole ones. */
 export class Heads {
@@ -55,10 +77,11 @@ export class Heads {
       inlinePool,
       earlier,
     )
-    await source.stream.close()
     const { probe, format, encoding } = source
     hindsight.presetAsText(probe.textColumns)
-    const { columns, repeated, shownRows } = examineHead(source, hindsight.options)
+    const { columns, repeated, shownRows } = await firstRows(source, hindsight.options).finally(() =>
+      source.stream.close(),
+    )
     if (columns.size === 0) return null
     if (format !== (this.format ??= format))
       throw new SluiceError('usage', 'XML and delimited text cannot be merged.')
@@ -79,9 +102,8 @@ export class Heads {
   }
 
   columns(): SampledColumn[] {
-    return finalColumns(this.known, this.format!, this.hindsight.options).map((column) => ({
-      ...column,
-      samples: this.samples.get(column.key) ?? [],
-    }))
+    const columns = finalColumns(this.known, this.format!, this.hindsight.options)
+    this.hindsight.explainPresets(columns)
+    return columns.map((column) => ({ ...column, samples: this.samples.get(column.key) ?? [] }))
   }
 }

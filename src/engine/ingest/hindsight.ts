@@ -66,6 +66,12 @@ export class Hindsight {
     })
   }
 
+  explainPresets(columns: FinalColumn[]): void {
+    for (const { column } of columns) {
+      if (this.presets.has(column.name)) column.reason = 'In this kind of dump it is always text.'
+    }
+  }
+
   /** Files with one root share a record path, which a file of only one record may not show. */
   noteRecordPath(path: string | undefined): void {
     if (!path || path.endsWith(NO_RECORD)) return

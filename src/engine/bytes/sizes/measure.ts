@@ -1,10 +1,20 @@
+import { promisify } from 'node:util'
+import { gunzip, type Zlib } from 'node:zlib'
 import type { UnpackedSize } from '../../../contract/catalog.ts'
 import type { Source } from '../../../contract/recipe.ts'
 import type { Pool } from '../../threads/pool.ts'
-import { listMembers, openSource } from '../open.ts'
+import { gzip } from '../codecs/zlib.ts'
+import { openFile } from '../file.ts'
+import { listMembers, openSource, outerLayerOf } from '../open.ts'
 import { type Outermost, withOutermost } from '../outermost.ts'
+import { take } from '../reading.ts'
 import type { OpenSource } from '../stream.ts'
 import { storedSize } from './stored.ts'
+
+export interface SizedFile {
+  path: string
+  bytes: number
+}
 
 export interface Measuring {
   pool: Pool
@@ -12,15 +22,23 @@ export interface Measuring {
   allowance: number
   /** The work done so far, in the same unit. */
   spent: number
+  /** By the ending of their names: how many files were seen to hold content inside one codec, and none otherwise. */
+  sightings: Map<string, number>
   signal?: AbortSignal
 }
 
 const STEP_BYTES = 1 << 20
+/** Never read, so all can share it. */
+const scratch = Buffer.allocUnsafe(STEP_BYTES)
 /** Against gzip. */
 const SLOWNESS: Partial<Record<string, number>> = { bzip2: 8, xz: 3, lzma: 3, lzma2: 3 }
 const READING_SPEEDUP = 16
 /** What opening a file, an archive's index, and a decoder each cost. */
-const [FILE_COST, INDEX_COST, DECODER_COST] = [24 << 10, 128 << 10, 256 << 10]
+const [FILE_COST, INDEX_COST, DECODER_COST] = [24 << 10, 128 << 10, 1 << 20]
+/** Looking inside a codec makes it run some way ahead. */
+const NESTING_COST = 4 << 20
+const [MAX_SMALL_GZIP, MAX_SMALL_OUTPUT] = [128 << 10, 4 << 20]
+const ENOUGH_SIGHTINGS = 3
 const GZIP_WRAP = 2 ** 32
 /** A stated size is believed if it is this close to what a sample suggests. */
 const PLAUSIBLE_FACTOR = 1.5
@@ -29,7 +47,7 @@ const PACKED_NAME = /\.(gz|bz2|xz|zst)$/i
 /** Unpacks a stream and keeps nothing. If the allowance ends first, the rest is taken to be like the start. */
 async function unpack(stream: OpenSource, measuring: Measuring): Promise<UnpackedSize> {
   const slowness = Math.max(1, ...stream.compression.map((codec) => SLOWNESS[codec] ?? 1))
-  const scratch = Buffer.allocUnsafe(STEP_BYTES)
+  measuring.spent += DECODER_COST
   for (let bytes = 0; ;) {
     measuring.signal?.throwIfAborted()
     const count = await stream.read(scratch)
@@ -44,7 +62,6 @@ async function unpack(stream: OpenSource, measuring: Measuring): Promise<Unpacke
 async function unpackSource(source: Source, measuring: Measuring): Promise<UnpackedSize> {
   const stream = await openSource(source, measuring.pool)
   try {
-    measuring.spent += DECODER_COST
     return stream.size === null ? await unpack(stream, measuring) : { bytes: stream.size, isExact: true }
   } finally {
     await stream.close()
@@ -79,10 +96,11 @@ async function measureCompressed(
   measuring: Measuring,
 ): Promise<UnpackedSize> {
   const [codec] = stream.compression
-  measuring.spent += DECODER_COST + (codec === 'zstd' ? packedBytes / READING_SPEEDUP : 0)
+  measuring.spent += INDEX_COST + (codec === 'zstd' ? packedBytes / READING_SPEEDUP : 0)
   const stated = (): Promise<UnpackedSize | null> =>
     storedSize(path, codec, packedBytes, measuring.allowance * READING_SPEEDUP, measuring.signal)
   const early = codec === 'gzip' ? null : await stated()
+  if (holds !== 'content') measuring.spent += NESTING_COST
   if (early?.isExact && (holds === 'content' || early.bytes > measuring.allowance))
     return { bytes: early.bytes, isExact: holds === 'content' }
   const sampled = await unpack(stream, measuring)
@@ -95,13 +113,40 @@ async function measureCompressed(
   return isPlausible ? { bytes, isExact: false } : sampled
 }
 
+/** A few calls, where streams would spend most of the time on their buffers. Null if it needs a closer look. */
+async function measureSmall(path: string, measuring: Measuring): Promise<UnpackedSize | null> {
+  const file = await openFile(path)
+  const packed = await take(file, Math.min(file.size, MAX_SMALL_GZIP)).finally(() => file.close())
+  // It may have grown since it was listed.
+  if (packed.length < file.size) return null
+  const layer = outerLayerOf(packed)
+  if (layer !== gzip) return layer ? null : { bytes: packed.length, isExact: true }
+  const options = { info: true, maxOutputLength: MAX_SMALL_OUTPUT, chunkSize: 8 * packed.length + 64 }
+  const result = await promisify(gunzip)(packed, options).catch(() => null)
+  if (!result) return null
+  const { buffer, engine } = result as unknown as { buffer: Buffer; engine: Zlib }
+  measuring.spent += FILE_COST + buffer.length
+  return engine.bytesWritten < packed.length || outerLayerOf(buffer)
+    ? null
+    : { bytes: buffer.length, isExact: true }
+}
+
 /** The size of a file without its archives and codecs. Nothing is written, and codecs run on other threads. */
-export function measureFile(path: string, measuring: Measuring): Promise<UnpackedSize> {
+export async function measureFile({ path, bytes }: SizedFile, measuring: Measuring): Promise<UnpackedSize> {
   measuring.spent += FILE_COST
-  return withOutermost(path, measuring.pool, async (outermost) => {
+  const isSmall = bytes <= (path.endsWith('.gz') ? MAX_SMALL_GZIP : FILE_COST)
+  const small = isSmall && (await measureSmall(path, measuring))
+  if (small) return small
+  // Starting xz costs far more than reading its index, so a few files speak for all whose names end alike.
+  const ending = /(\.[a-z]+)?\.(xz|zst)$/i.exec(path)?.[0]
+  const { sightings, allowance, pool } = measuring
+  const looksInside = !ending || allowance === Infinity || (sightings.get(ending) ?? 0) < ENOUGH_SIGHTINGS
+  const measure = async (outermost: Outermost): Promise<UnpackedSize> => {
     const { stream, packedBytes, holds } = outermost
+    if (ending) sightings.set(ending, holds === 'content' ? (sightings.get(ending) ?? 0) + 1 : -Infinity)
     if (holds === 'codec') return unpackSource({ path }, measuring)
     if (stream.compression.length > 0) return measureCompressed(path, outermost, measuring)
     return holds === 'content' ? { bytes: packedBytes, isExact: true } : measureMembers(path, measuring)
-  })
+  }
+  return withOutermost(path, pool, measure, looksInside)
 }
