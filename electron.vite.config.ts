@@ -72,6 +72,7 @@ export default defineConfig({
           job: 'src/main/entries/job.ts',
           cli: 'src/cli/index.ts',
           'scan-worker': 'src/engine/catalog/scan-worker.ts',
+          'stat-worker': 'src/engine/catalog/stat-worker.ts',
         },
         preserveEntrySignatures: 'exports-only',
         // Flat, because code finds the worker and the process entries beside its own chunk.

@@ -10,6 +10,7 @@ import {
   type Estimate,
   IGNORED,
 } from '../../contract/catalog.ts'
+import type { Notice } from '../../contract/dataset.ts'
 import { SluiceError } from '../../contract/errors.ts'
 import type { DateRange } from '../../contract/recipe.ts'
 import type { Input } from '../ingest/table.ts'
@@ -24,11 +25,6 @@ import type { StoreRecord } from './store-table.ts'
 
 const AMPLE_ROOM = 100
 const NO_FILES = { files: 0, bytes: 0, first: null, last: null, undated: 0, gaps: 0 }
-
-function unwired<Result>(..._: unknown[]): Result {
-  void _
-  throw new SluiceError('unsupported', 'Probing and estimating are not there yet.')
-}
 
 export function settingsOf({ settings }: StoreRecord, category: string): CategorySettings {
   return Object.hasOwn(settings, category) ? settings[category] : { read: {} }
@@ -101,17 +97,19 @@ export class Category {
     return this.snapshot.stamp(this.totals.name, range)
   }
 
-  /** How many files a range leaves out for having no date. */
-  leftOut({ from, to }: DateRange): number {
-    return from || to ? this.totals.undated : 0
+  /** Says so if a range leaves out files for having no date. */
+  rangeNotices(range: DateRange): Notice[] {
+    const undated = this.leftOut(range)
+    const message = `The range leaves out ${counted(undated, 'file')} without a date.`
+    return undated > 0 ? [{ level: 'warning', message }] : []
   }
 
   async probe(settings: CategorySettings = this.settings): Promise<CategoryProbe> {
-    return unwired(await this.inputs(), settings)
+    return (await import('./probe.ts')).probeFiles(await this.inputs(), settings)
   }
 
   async withColumnSpec(spec: string, settings: CategorySettings = this.settings): Promise<CategorySettings> {
-    return unwired(spec, await this.probe(settings), settings)
+    return (await import('./column-spec.ts')).applyColumnSpec(spec, await this.probe(settings), settings)
   }
 
   async estimate(range: DateRange, exact: boolean, signal?: AbortSignal): Promise<Estimate> {
@@ -119,11 +117,12 @@ export class Category {
     const files = this.files(range)
       .map((file) => this.snapshot.datedFile(file))
       .map(({ path, bytes }) => ({ path: join(this.store, path), bytes }))
+    const { estimateFiles } = await import('./estimate.ts')
     return {
       files: files.length,
       undated: this.leftOut(range),
       packedBytes: files.reduce((sum, { bytes }) => sum + bytes, 0),
-      ...(await unwired<Pick<Estimate, 'unpacked' | 'neededBytes'>>(files, exact, signal)),
+      ...(await estimateFiles(files, exact, signal)),
       freeBytes: freeBytes(this.catalog.home),
     }
   }
@@ -140,6 +139,10 @@ export class Category {
       `Reading ${counted(files, 'file')} of ${this.totals.name} needs about ${byteSize(neededBytes)}, but ${folder} has ${byteSize(free)} free.`,
       { advice: 'Free some disk space, or choose a shorter range of dates.' },
     )
+  }
+
+  private leftOut({ from, to }: DateRange): number {
+    return from || to ? this.totals.undated : 0
   }
 
   private files(range: DateRange = {}): number[] {

@@ -14,9 +14,11 @@ const SCALES = [1e11, 1e9, 1e7, 1e5, 1e3, 1e1]
 const SEPARATORS = ['', '-', '-', ' ', ':', ':']
 const LEAST = [1600, 1, 1, 0, 0, 0]
 const MOST = [2199, 12, 31, 23, 59, 59]
+const MONTH_DAYS = [31, 28, 31, 30, 31, 30, 31, 31, 30, 31, 30, 31]
 
 function daysIn(year: number, month: number): number {
-  return new Date(Date.UTC(year, month, 0)).getUTCDate()
+  const isLeap = year % 4 === 0 && (year % 100 !== 0 || year % 400 === 0)
+  return month === 2 && isLeap ? 29 : MONTH_DAYS[month - 1]
 }
 
 /** From the year down. `UNDATED` if the calendar has no such date. */
@@ -26,17 +28,21 @@ export function dateOf(fields: number[]): FileDate {
     if (!(fields[index] >= LEAST[index] && fields[index] <= MOST[index])) return UNDATED
     date += fields[index] * SCALES[index]
   }
-  return fields.length >= DAY && fields[2] > 28 && fields[2] > daysIn(fields[0], fields[1]) ? UNDATED : date
+  return fields.length >= DAY && fields[2] > daysIn(fields[0], fields[1]) ? UNDATED : date
 }
 
 export function precisionOf(date: FileDate): number {
   return date - Math.floor(date / 10) * 10
 }
 
-/** `field` is one of `YEAR` to `SECOND`. An unknown one is 0. */
+/** The digits from the year to `field`, which is one of `YEAR` to `SECOND`. */
+export function upTo(date: FileDate, field: number): number {
+  return Math.floor(date / SCALES[field - 1])
+}
+
+/** An unknown field is 0. */
 export function fieldOf(date: FileDate, field: number): number {
-  const upTo = Math.floor(date / SCALES[field - 1])
-  return field === YEAR ? upTo : upTo - Math.floor(upTo / 100) * 100
+  return field === YEAR ? upTo(date, YEAR) : upTo(date, field) - upTo(date, field - 1) * 100
 }
 
 export function dateText(date: FileDate): string | null {
@@ -57,8 +63,8 @@ function parseEnd(text: string): FileDate {
 
 /** Compares only the fields that both have, so that a year is neither before nor after a day in it. */
 function isBefore(a: FileDate, b: FileDate): boolean {
-  const scale = SCALES[Math.min(precisionOf(a), precisionOf(b)) - 1]
-  return Math.floor(a / scale) < Math.floor(b / scale)
+  const field = Math.min(precisionOf(a), precisionOf(b))
+  return upTo(a, field) < upTo(b, field)
 }
 
 /** Tells whether any part of a date lies in the range. */

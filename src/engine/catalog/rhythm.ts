@@ -1,5 +1,16 @@
 import type { DateUnit } from '../../contract/catalog.ts'
-import { DAY, dateOf, dateText, fieldOf, type FileDate, HOUR, MONTH, precisionOf, YEAR } from './file-date.ts'
+import {
+  DAY,
+  dateOf,
+  dateText,
+  fieldOf,
+  type FileDate,
+  HOUR,
+  MONTH,
+  precisionOf,
+  upTo,
+  YEAR,
+} from './file-date.ts'
 
 /** A slot is a count of units since a fixed start, so that neighbours differ by 1. */
 export interface Rhythm {
@@ -47,21 +58,27 @@ export function slotText(slot: number, unit: DateUnit): string {
 }
 
 /** The most common value, the least of them in a tie, and how often it occurs. */
-export function modeOf(values: Iterable<number>): { value: number; count: number } {
-  const counts = new Map<number, number>()
-  for (const value of values) counts.set(value, (counts.get(value) ?? 0) + 1)
+export function modeOf(values: ArrayLike<number>): { value: number; count: number } {
+  const sorted = new Int32Array(values).sort()
   let mode = { value: 0, count: 0 }
-  for (const [value, count] of counts)
-    if (count > mode.count || (count === mode.count && value < mode.value)) mode = { value, count }
+  for (let start = 0, end = 1; start < sorted.length; end++) {
+    if (end < sorted.length && sorted[end] === sorted[start]) continue
+    if (end - start > mode.count) mode = { value: sorted[start], count: end - start }
+    start = end
+  }
   return mode
 }
 
 function slotsOf(dates: Float64Array, unit: DateUnit): number[] {
   const slots: number[] = []
+  let [day, daySlot, last] = [0, 0, NaN]
   for (let index = 0; index < dates.length; index++) {
-    if (dates[index] === dates[index - 1]) continue
-    const slot = slotOf(dates[index], unit)
-    if (slot !== slots[slots.length - 1]) slots.push(slot)
+    const date = dates[index]
+    const hour = unit === 'hour' ? fieldOf(date, HOUR) : 0
+    // Working out a day's number is the slow part.
+    if (upTo(date, DAY) !== day) daySlot = slotOf(date, unit) - hour
+    day = upTo(date, DAY)
+    if (daySlot + hour !== last) slots.push((last = (daySlot + hour) | 0))
   }
   return slots
 }
@@ -112,7 +129,7 @@ function withoutRests(rhythm: Rhythm, slots: number[]): Rhythm {
 function rhythmIn(dates: Float64Array, unit: DateUnit): Rhythm {
   const slots = slotsOf(dates, unit)
   const steps = slots.slice(1).map((slot, index) => slot - slots[index])
-  const middleStep = Float64Array.from(steps).sort()[(steps.length - 1) >> 1]
+  const middleStep = new Int32Array(steps).sort()[(steps.length - 1) >> 1]
   const coarser = (): Rhythm => rhythmIn(dates, UNITS[UNITS.indexOf(unit) - 1])
   if (middleStep >= COARSER_STEP[unit] && (steps.length > 1 || unit === 'hour')) return coarser()
 

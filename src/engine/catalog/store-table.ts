@@ -1,7 +1,7 @@
 import type Sqlite from 'better-sqlite3'
 import type { ScanReport } from '../../contract/catalog.ts'
 import { SluiceError } from '../../contract/errors.ts'
-import type { Listing } from './listing.ts'
+import { BETWEEN_PATHS, type Listing } from './listing.ts'
 import { place, type Placed, type Placement } from './rules.ts'
 import type { Setup } from './shared-file.ts'
 
@@ -25,9 +25,6 @@ interface IndexRow {
   taken_by: Buffer
   dates: Buffer
 }
-
-/** No path can hold it. */
-const BETWEEN_PATHS = '\0'
 
 const bytesOf = ({ buffer, byteOffset, byteLength }: ArrayBufferView): Buffer =>
   Buffer.from(buffer, byteOffset, byteLength)

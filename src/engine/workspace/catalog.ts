@@ -41,6 +41,8 @@ export function openCatalog(home: string): Sqlite.Database {
       advice: 'Update Sluice, or set SLUICE_HOME to another folder.',
     })
   }
+  // Large pages write a store's index in fewer calls. A file that exists keeps its own.
+  catalog.pragma('page_size = 32768')
   catalog.pragma('journal_mode = WAL')
   const migrate = catalog.transaction(() => {
     for (const migration of MIGRATIONS.slice(version())) catalog.exec(migration)

@@ -1,6 +1,5 @@
 import type { ReadOptions, Source } from '../../contract/recipe.ts'
 import type { ColumnProfile } from '../../contract/view.ts'
-import type { Catalog } from '../catalog/catalog.ts'
 import type { Profiles } from '../ingest/table.ts'
 import type { Meter } from '../jobs/meter.ts'
 import { openQueryDatabase, profileColumn } from '../profile/profiler.ts'
@@ -16,10 +15,6 @@ export class CommandWorkspace {
 
   constructor(home: string) {
     this.workspace = new Workspace(home)
-  }
-
-  get stores(): Catalog {
-    return this.workspace.stores
   }
 
   read(

@@ -10,7 +10,7 @@ import type { Ingested } from '../ingest/ingest.ts'
 import { sourceName } from '../ingest/table.ts'
 import type { JobQueue } from '../jobs/queue.ts'
 import { siteOf, tableNamedBy } from '../reports/site-name.ts'
-import { categoryNameOf, inheritedOptions, type Reading, readingOf, stateOf } from './reading.ts'
+import { categoryNameOf, inheritedOptions, type Reading, readingOf, stateOf, withNotices } from './reading.ts'
 import { datasetId, type Workspace } from './workspace.ts'
 
 /** Every site has a `Posts.xml`. */
@@ -27,7 +27,11 @@ export function createOpen(
 ): Api['open'] {
   const { stores } = workspace
 
-  function startIngest(source: Source, { indexStamp, ...reading }: Reading, chosen?: ReadOptions): Job {
+  function startIngest(
+    source: Source,
+    { indexStamp, notices, ...reading }: Reading,
+    chosen?: ReadOptions,
+  ): Job {
     const id = datasetId(source)
     const options = chosen ?? inheritedOptions(workspace, source) ?? workspace.find(id)?.options ?? {}
     const folder = workspace.newWorkFolder()
@@ -37,7 +41,7 @@ export function createOpen(
       title: jobTitle(source),
       spec: { kind: 'ingest', ...reading, options, folder },
       async finish(ingested) {
-        workspace.publish(source, options, folder, ingested, indexStamp)
+        workspace.publish(source, options, folder, withNotices(ingested, notices), indexStamp)
         const name = categoryNameOf(source)
         if (name && chosen && stores.table.find(name.store))
           saveSettings(stores, name, (settings) => ({ ...settings, read: chosen }))

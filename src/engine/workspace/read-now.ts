@@ -4,7 +4,7 @@ import { plainOptions } from '../catalog/settings.ts'
 import { ingest } from '../ingest/ingest.ts'
 import type { Profiles } from '../ingest/table.ts'
 import type { Meter } from '../jobs/meter.ts'
-import { inheritedOptions, readingOf, stateOf } from './reading.ts'
+import { inheritedOptions, readingOf, stateOf, withNotices } from './reading.ts'
 import { datasetId, type StoredDataset, type Workspace } from './workspace.ts'
 
 /**
@@ -30,8 +30,11 @@ export async function readNow(
     !(metadataOnly && isDeepStrictEqual(stored.options, choices))
   if (stored && !hasOtherOptions && (await stateOf(workspace, stored)) === 'current')
     return { dataset: stored, profiles: new Map() }
-  const { indexStamp, ...reading } = await readingOf(workspace, source)
-  const ingested = await ingest({ ...reading, options, folder, meter, countValues: true })
+  const { indexStamp, notices, ...reading } = await readingOf(workspace, source)
+  const ingested = withNotices(
+    await ingest({ ...reading, options, folder, meter, countValues: true }),
+    notices,
+  )
   // A dataset read with other options is the user's work, and one command's flags must not become the window's.
   const isKept = inherited
     ? isDeepStrictEqual(options, inherited)

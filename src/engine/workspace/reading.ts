@@ -1,10 +1,10 @@
 import { join } from 'node:path'
 import { isDeepStrictEqual } from 'node:util'
 import type { CategoryName } from '../../contract/catalog.ts'
-import type { Dataset } from '../../contract/dataset.ts'
+import type { Dataset, Notice } from '../../contract/dataset.ts'
 import type { ReadOptions, Source } from '../../contract/recipe.ts'
 import { Category, settingsOf } from '../catalog/category.ts'
-import type { Ingest } from '../ingest/ingest.ts'
+import type { Ingest, Ingested } from '../ingest/ingest.ts'
 import { readFileFacts } from '../ingest/file-facts.ts'
 import { partsOf } from '../ingest/table.ts'
 import { datasetId, sourceState, type StoredDataset, type Workspace } from './workspace.ts'
@@ -13,6 +13,12 @@ import { datasetId, sourceState, type StoredDataset, type Workspace } from './wo
 export interface Reading extends Pick<Ingest, 'sources' | 'donors'> {
   /** For a category: how its files stood in the index. */
   indexStamp?: string
+  /** About the choice of files. */
+  notices?: Notice[]
+}
+
+export function withNotices(ingested: Ingested, notices: Notice[] = []): Ingested {
+  return { ...ingested, table: { ...ingested.table, notices: [...notices, ...ingested.table.notices] } }
 }
 
 export function categoryNameOf({ path, category }: Source): CategoryName | undefined {
@@ -51,7 +57,7 @@ export async function readingOf(workspace: Workspace, source: Source): Promise<R
     .filter((other) => isDeepStrictEqual(categoryNameOf(other.source), name))
     .sort((a, b) => isOwn(b) - isOwn(a))
     .map(({ folder }) => folder)
-  return { sources, donors, indexStamp: category.stamp(range) }
+  return { sources, donors, indexStamp: category.stamp(range), notices: category.rangeNotices(range) }
 }
 
 /** The files that no output may replace: those that a dataset was read from, and the rest of its category. */
