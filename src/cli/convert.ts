@@ -1,8 +1,9 @@
 import { mkdirSync, rmSync } from 'node:fs'
-import { resolve } from 'node:path'
+import { dirname, resolve } from 'node:path'
 import { SluiceError } from '../contract/errors.ts'
 import {
   CODEC_EXTENSIONS,
+  mergeReadOptions,
   type Output,
   OUTPUT_FORMATS,
   type OutputCodec,
@@ -14,10 +15,11 @@ import { convert } from '../engine/export/convert.ts'
 import { checkDestination, stagingFolder } from '../engine/export/destination.ts'
 import { isWikiIndex } from '../engine/ingest/table.ts'
 import { counted } from '../engine/text/words.ts'
-import { type ReadFlags, readOptionsOf } from './read-options.ts'
+import { categoryInput, type InputFlags } from './inputs.ts'
+import { readOptionsOf } from './read-options.ts'
 import { byteSize, EXIT, printNotices, say, terminalMeter, withCleanUp } from './terminal.ts'
 
-interface ConvertFlags extends ReadFlags {
+interface ConvertFlags extends InputFlags {
   output: string
   force?: boolean
   column?: string[]
@@ -54,13 +56,38 @@ function withoutWikiIndexes(inputs: string[]): string[] {
   return inputs.filter((input) => !isWikiIndex(input))
 }
 
+async function readingOf(
+  inputs: string[],
+  flags: ConvertFlags,
+  output: Output,
+): Promise<Pick<Recipe, 'sources' | 'read'>> {
+  const read = readOptionsOf(flags)
+  const source = await categoryInput(inputs, flags)
+  if (!source)
+    return {
+      sources: withoutWikiIndexes(inputs).map((path) => ({ path: resolve(path), member: flags.member })),
+      read,
+    }
+  const { withCatalog } = await import('./catalog.ts')
+  const { Category } = await import('../engine/catalog/category.ts')
+  return withCatalog(async (catalog) => {
+    const category = new Category(catalog, { store: source.path, category: flags.category! })
+    const sources = await category.inputs(flags)
+    // Files outside the range are as much the feed's as those in it.
+    await checkDestination({ version: 1, sources: await category.inputs(), read, output })
+    await category.requireRoom(flags, dirname(output.path))
+    printNotices(category.rangeNotices(flags))
+    return { sources, read: mergeReadOptions(category.settings.read, read) }
+  })
+}
+
 export async function convertCommand(inputs: string[], flags: ConvertFlags): Promise<void> {
+  const output = outputOf(flags)
   const recipe: Recipe = {
     version: 1,
-    sources: withoutWikiIndexes(inputs).map((path) => ({ path: resolve(path), member: flags.member })),
-    read: readOptionsOf(flags),
+    ...(await readingOf(inputs, flags, output)),
     columns: flags.column?.map((name) => ({ sourceName: name, name })),
-    output: outputOf(flags),
+    output,
   }
   await checkDestination(recipe)
   const staging = stagingFolder(recipe.output)

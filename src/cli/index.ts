@@ -1,5 +1,6 @@
 import { Command, CommanderError } from 'commander'
 import { toFailure } from '../contract/errors.ts'
+import { addCatalogCommands, addCategoryInput } from './catalog-commands.ts'
 import { addReadOptions, collect, wholeNumber } from './read-options.ts'
 import { EXIT, printFailure } from './terminal.ts'
 
@@ -16,11 +17,13 @@ program
   .allowUnknownOption()
   .action(async (paths: string[]) => (await import('./launch.ts')).launchWindow(paths))
 
-addReadOptions(
+const addInputOptions = (command: Command): Command => addReadOptions(addCategoryInput(command))
+
+addInputOptions(
   program
     .command('convert')
     .description('convert to the format that the extension names; several inputs merge by column name')
-    .argument('<inputs...>')
+    .argument('[inputs...]')
     .requiredOption(
       '-o, --output <path>',
       '.parquet, or .csv, .tsv, .json or .jsonl, each also with .gz or .zst',
@@ -34,13 +37,24 @@ addReadOptions(
     ),
 ).action(async (inputs, flags) => (await import('./convert.ts')).convertCommand(inputs, flags))
 
-addReadOptions(
+addInputOptions(
   program
     .command('profile')
     .description('print exact statistics of every column')
-    .argument('<input>')
+    .argument('[input]')
     .option('--json', 'print them as JSON'),
 ).action(async (input, flags) => (await import('./profile.ts')).profileCommand(input, flags))
+
+addReadOptions(
+  program
+    .command('check')
+    .description('look for schema drift, odd values, duplicates and damaged rows')
+    .argument('<inputs...>')
+    .option('--key <column>', 'also look for repeats of this key; repeat it for several columns', collect)
+    .option('--json', 'print the findings as JSON'),
+).action(async (inputs, flags) => (await import('./check.ts')).checkCommand(inputs, flags))
+
+addCatalogCommands(program)
 
 const report = program.command('report').description('print the figures of a known dump')
 

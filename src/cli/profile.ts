@@ -1,4 +1,3 @@
-import { resolve } from 'node:path'
 import { type Column, type ColumnType, isNumeric, typeLabel } from '../contract/columns.ts'
 import type { RowAccounting } from '../contract/dataset.ts'
 import type { ColumnProfile } from '../contract/view.ts'
@@ -6,8 +5,16 @@ import type { ColumnProfile } from '../contract/view.ts'
 import { counted, shortened } from '../engine/text/words.ts'
 import { workspaceHome } from '../engine/workspace/home.ts'
 import { CommandWorkspace } from '../engine/workspace/for-command.ts'
-import { type ReadFlags, readOptionsOf } from './read-options.ts'
-import { printable, printNotices, reportSetAside, terminalMeter, withCleanUp } from './terminal.ts'
+import { type InputFlags, sourceOf } from './inputs.ts'
+import { readOptionsOf } from './read-options.ts'
+import {
+  alignedLines,
+  printable,
+  printNotices,
+  reportSetAside,
+  terminalMeter,
+  withCleanUp,
+} from './terminal.ts'
 
 type Profiled = Pick<Column, 'sourceName' | 'type'> & ColumnProfile
 
@@ -63,7 +70,7 @@ const HEADINGS = [
   'stddev',
   'most common',
 ]
-const LEFT_ALIGNED = new Set([0, 1, HEADINGS.length - 1])
+const LEFT_ALIGNED = [0, 1, HEADINGS.length - 1]
 
 function asTable(rows: RowAccounting, columns: Profiled[]): string {
   const value = (text: string | null = null): string => shortened(printable(text ?? ''), 26)
@@ -79,26 +86,21 @@ function asTable(rows: RowAccounting, columns: Profiled[]): string {
       common ? `${value(common.value)} (${common.count.toLocaleString('en-US')})` : '',
     ],
   )
-  const widths = HEADINGS.map((heading, index) =>
-    Math.max(heading.length, ...lines.map((line) => line[index].length)),
-  )
-  const pad = (cell: string, index: number): string =>
-    LEFT_ALIGNED.has(index) ? cell.padEnd(widths[index]) : cell.padStart(widths[index])
   return [
     `${counted(rows.kept, 'row')}, ${counted(columns.length, 'column')}`,
     '',
-    ...[HEADINGS, ...lines].map((line) => line.map(pad).join('  ').trimEnd()),
+    ...alignedLines([HEADINGS, ...lines], LEFT_ALIGNED),
   ].join('\n')
 }
 
-export async function profileCommand(input: string, flags: ReadFlags & { json?: boolean }): Promise<void> {
+export async function profileCommand(
+  input: string | undefined,
+  flags: InputFlags & { json?: boolean },
+): Promise<void> {
+  const source = await sourceOf(input === undefined ? [] : [input], flags)
   const workspace = new CommandWorkspace(workspaceHome())
   async function profile(): Promise<void> {
-    const { dataset, profiles } = await workspace.read(
-      { path: resolve(input), member: flags.member },
-      readOptionsOf(flags),
-      terminalMeter(),
-    )
+    const { dataset, profiles } = await workspace.read(source, readOptionsOf(flags), terminalMeter())
     const columns: Profiled[] = []
     for (const { name, sourceName, type } of dataset.columns) {
       columns.push({

@@ -27,6 +27,26 @@ export function say(line: string): void {
   process.stderr.write(`${CLEAR_LINE}${printable(line)}\n`)
 }
 
+/** To standard output, where results go. */
+export function print(lines: string[]): void {
+  process.stdout.write(`${lines.map(printable).join('\n')}\n`)
+}
+
+export function printJson(value: unknown): void {
+  process.stdout.write(`${JSON.stringify(value, null, 2)}\n`)
+}
+
+/** Rows of cells as the lines of a table. The first row is the longest, and columns not named are aligned right. */
+export function alignedLines(rows: string[][], leftAligned: number[]): string[] {
+  const cells = rows.map((row) => row.map(printable))
+  const widths = cells[0].map((_, index) =>
+    cells.reduce((most, row) => Math.max(most, row[index]?.length ?? 0), 0),
+  )
+  const pad = (cell: string, index: number): string =>
+    leftAligned.includes(index) ? cell.padEnd(widths[index]) : cell.padStart(widths[index])
+  return cells.map((row) => row.map(pad).join('  ').trimEnd())
+}
+
 /** Shows progress only where it can be drawn over. */
 export function terminalMeter(): Meter {
   return new Meter(({ stage, fraction, bytes, bytesPerSecond, secondsLeft }) => {

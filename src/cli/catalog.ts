@@ -1,0 +1,99 @@
+import { resolve } from 'node:path'
+import { type FileChanges, type ScanReport, SHARED_FILE, type Store } from '../contract/catalog.ts'
+import { type Catalog, offline } from '../engine/catalog/catalog.ts'
+import { counted } from '../engine/text/words.ts'
+import { workspaceHome } from '../engine/workspace/home.ts'
+import { Workspace } from '../engine/workspace/workspace.ts'
+import { alignedLines, byteSize, print, printJson, say } from './terminal.ts'
+
+export interface JsonFlag {
+  json?: boolean
+}
+
+const MAX_EXAMPLES = 5
+
+export async function withCatalog<Result>(work: (catalog: Catalog) => Promise<Result>): Promise<Result> {
+  const workspace = new Workspace(workspaceHome())
+  return work(workspace.stores).finally(() => workspace.close())
+}
+
+function examplesOf({ count, examples }: FileChanges): string {
+  const more = count > MAX_EXAMPLES ? `, and ${(count - MAX_EXAMPLES).toLocaleString('en-US')} more` : ''
+  return examples.slice(0, MAX_EXAMPLES).join(', ') + more
+}
+
+/** Adds a store on its first use, and scans it then or on request. Fails only if it must be scanned and cannot be. */
+export async function useStore(catalog: Catalog, given: string, rescan = false): Promise<Store> {
+  const path = await catalog.add(given)
+  const mustScan = rescan || !catalog.table.get(path).lastScan
+  if (mustScan) await catalog.scan(path)
+  const store = await catalog.describe(catalog.table.get(path))
+  if (store.state === 'offline' && mustScan) throw offline(path)
+  if (store.state === 'offline') say(`Warning: ${offline(path).message}`)
+  if (store.problem) say(`Warning: ${store.problem}`)
+  if (store.lastScan?.unreadable.count)
+    say(
+      `Warning: These could not be read, and keep their earlier index: ${examplesOf(store.lastScan.unreadable)}`,
+    )
+  return store
+}
+
+export function withStore(
+  given: string,
+  work: (catalog: Catalog, store: Store) => Promise<void>,
+): Promise<void> {
+  return withCatalog(async (catalog) => work(catalog, await useStore(catalog, given)))
+}
+
+function totalOf({ categories }: Store): { files: number; bytes: number } {
+  const sum = (key: 'files' | 'bytes'): number => categories.reduce((total, own) => total + own[key], 0)
+  return { files: sum('files'), bytes: sum('bytes') }
+}
+
+export async function scan(given: string, { json }: JsonFlag): Promise<void> {
+  const store = await withCatalog((catalog) => useStore(catalog, given, true))
+  const { added, changed, removed, unreadable }: ScanReport = store.lastScan!
+  const { files, bytes } = totalOf(store)
+  if (json) return printJson({ store: store.path, files, bytes, added, changed, removed, unreadable })
+  const changes = Object.entries({ Added: added, Changed: changed, Removed: removed })
+    .filter(([, { count }]) => count > 0)
+    .map(([verb, own]) => `${verb} ${counted(own.count, 'file')}: ${examplesOf(own)}`)
+  print([
+    `${store.path} holds ${counted(files, 'file')} (${byteSize(bytes)}).`,
+    ...(changes.length > 0 ? changes : ['Nothing has changed.']),
+  ])
+}
+
+export async function list({ json }: JsonFlag): Promise<void> {
+  const stores = await withCatalog((catalog) =>
+    Promise.all(catalog.table.list().map((record) => catalog.describe(record))),
+  )
+  if (json) return printJson({ stores: stores.map((store) => ({ ...store, ...totalOf(store) })) })
+  if (stores.length === 0) return say('There are no stores yet. Add one with: sluice catalog scan FOLDER')
+  const lines = stores.map((store) => {
+    const { files, bytes } = totalOf(store)
+    return [
+      store.path,
+      store.state,
+      files.toLocaleString('en-US'),
+      byteSize(bytes),
+      String(store.rules.length),
+    ]
+  })
+  print(alignedLines([['store', 'state', 'files', 'size', 'rules'], ...lines], [0, 1]))
+}
+
+export function remove(given: string): Promise<void> {
+  return withCatalog(async (catalog) => {
+    const { path } = catalog.table.get(resolve(given))
+    catalog.remove(path)
+    say(`Removed ${path} from the catalog. Its files are untouched.`)
+  })
+}
+
+export function share(given: string, { adopt }: { adopt?: boolean }): Promise<void> {
+  return withStore(given, async (catalog, { path }) => {
+    await (adopt ? catalog.adoptShared(path) : catalog.share(path))
+    say(`${adopt ? 'Took the rules and settings from' : 'Wrote'} ${resolve(path, SHARED_FILE)}.`)
+  })
+}
