@@ -31,6 +31,18 @@ const MIGRATIONS = [
 /** Another process may be placing a million files under the lock. */
 const LOCK_WAIT_MS = 60_000
 
+/** Where two processes set up a new file at once, SQLite refuses one of them and does not wait. */
+function useWriteAheadLog(catalog: Sqlite.Database, triesLeft = 10): void {
+  try {
+    catalog.pragma('journal_mode = WAL')
+  } catch (error) {
+    if ((error as { code?: string }).code !== 'SQLITE_BUSY' || triesLeft === 0) throw error
+    // This does wait, until the other one is done.
+    catalog.exec('BEGIN IMMEDIATE; COMMIT')
+    useWriteAheadLog(catalog, triesLeft - 1)
+  }
+}
+
 export function openCatalog(home: string): Sqlite.Database {
   const path = join(home, 'catalog.sqlite')
   const catalog = new Sqlite(path, { timeout: LOCK_WAIT_MS })
@@ -43,7 +55,7 @@ export function openCatalog(home: string): Sqlite.Database {
   }
   // Large pages write a store's index in fewer calls. A file that exists keeps its own.
   catalog.pragma('page_size = 32768')
-  catalog.pragma('journal_mode = WAL')
+  useWriteAheadLog(catalog)
   const migrate = catalog.transaction(() => {
     for (const migration of MIGRATIONS.slice(version())) catalog.exec(migration)
     catalog.pragma(`user_version = ${MIGRATIONS.length}`)
