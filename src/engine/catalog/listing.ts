@@ -21,16 +21,18 @@ export function factsAt({ facts }: Listing, file: number): Float64Array {
   return facts.subarray(file * FACTS, (file + 1) * FACTS)
 }
 
+export function splitPaths(text: string): string[] {
+  return text ? text.split(BETWEEN_PATHS) : []
+}
+
 export function filtered(listing: Listing, keep: (file: number) => boolean): Listing {
-  const paths: string[] = []
-  const facts = new Float64Array(listing.facts.length)
-  for (let file = 0; file < listing.paths.length; file++) {
-    if (!keep(file)) continue
-    for (let fact = 0; fact < FACTS; fact++)
-      facts[paths.length * FACTS + fact] = listing.facts[file * FACTS + fact]
-    paths.push(listing.paths[file])
+  const dropped = new Set<number>()
+  for (let file = 0; file < listing.paths.length; file++) if (!keep(file)) dropped.add(file)
+  if (dropped.size === 0) return listing
+  return {
+    paths: listing.paths.filter((_, file) => !dropped.has(file)),
+    facts: listing.facts.filter((_, fact) => !dropped.has(Math.floor(fact / FACTS))),
   }
-  return { paths, facts: facts.subarray(0, paths.length * FACTS) }
 }
 
 /** `listing`, and the files of `earlier` that are, or lie in, one of `paths`. */

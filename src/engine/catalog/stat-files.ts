@@ -1,7 +1,7 @@
 import { statSync } from 'node:fs'
 import { availableParallelism } from 'node:os'
 import { Worker } from 'node:worker_threads'
-import { BETWEEN_PATHS, FACTS } from './listing.ts'
+import { FACTS, type Listing, splitPaths } from './listing.ts'
 
 /** In place of a size. */
 export const [GONE, UNREADABLE] = [-1, -2]
@@ -52,8 +52,9 @@ export function statUnclaimed(work: StatWork, paths: string[], checkStop?: () =>
     statBatch(work, paths, batch)
 }
 
-/** The facts of a `Listing`. Asking for them is most of a scan, so other threads help with many files. */
-export function statFiles(root: string, paths: string[], checkStop?: () => void): Float64Array {
+/** Asking for the files' facts is most of a scan, so other threads help with many files. */
+export function statFiles(root: string, joinedPaths: string, checkStop?: () => void): Listing {
+  const paths = splitPaths(joinedPaths)
   const batches = Math.ceil(paths.length / BATCH_FILES)
   const work: StatWork = {
     root,
@@ -67,7 +68,7 @@ export function statFiles(root: string, paths: string[], checkStop?: () => void)
     Math.floor(paths.length / FILES_PER_HELPER),
   )
   for (let helper = 0; helper < helpers; helper++)
-    new Worker(HELPER, { workerData: { work, paths: paths.join(BETWEEN_PATHS) } }).unref()
+    new Worker(HELPER, { workerData: { work, paths: joinedPaths } }).unref()
   try {
     statUnclaimed(work, paths, checkStop)
   } finally {
@@ -76,5 +77,5 @@ export function statFiles(root: string, paths: string[], checkStop?: () => void)
   // Doing a helper's last batch again is as quick as waiting for it.
   for (let batch = 0; batch < batches; batch++)
     if (!Atomics.load(work.isDone, batch)) statBatch(work, paths, batch)
-  return work.facts.slice()
+  return { paths, facts: work.facts.slice() }
 }

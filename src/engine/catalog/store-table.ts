@@ -1,7 +1,7 @@
 import type Sqlite from 'better-sqlite3'
 import type { ScanReport } from '../../contract/catalog.ts'
 import { SluiceError } from '../../contract/errors.ts'
-import { BETWEEN_PATHS, type Listing } from './listing.ts'
+import { BETWEEN_PATHS, type Listing, splitPaths } from './listing.ts'
 import { place, type Placed, type Placement } from './rules.ts'
 import type { Setup } from './shared-file.ts'
 
@@ -66,7 +66,7 @@ export class StoreTable {
       .prepare<[string], IndexRow>('SELECT * FROM store_files WHERE store = ?')
       .get(path)!
     return {
-      paths: row.paths ? row.paths.split(BETWEEN_PATHS) : [],
+      paths: splitPaths(row.paths),
       facts: new Float64Array(bufferOf(row.facts)),
       takenBy: new Uint16Array(bufferOf(row.taken_by)),
       dates: new Float64Array(bufferOf(row.dates)),

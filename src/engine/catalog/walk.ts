@@ -4,7 +4,7 @@ import { SHARED_FILE } from '../../contract/catalog.ts'
 import { SluiceError } from '../../contract/errors.ts'
 import { LIMITS } from '../../contract/limits.ts'
 import { counted } from '../text/words.ts'
-import { filtered, type Listing, sizeAt } from './listing.ts'
+import { BETWEEN_PATHS, filtered, type Listing, sizeAt } from './listing.ts'
 import { isGone, statFiles, UNREADABLE } from './stat-files.ts'
 
 export interface Folder {
@@ -43,11 +43,18 @@ export function walk(
   root: string,
   { workspace, maxFiles = LIMITS.storeFiles, checkStop }: WalkOptions,
 ): Walk {
-  const [paths, unreadable]: string[][] = [[], []]
+  // A text for each folder, since a string for each file would keep the garbage collector busy.
+  const [texts, unreadable]: string[][] = [[], []]
+  let fileCount = 0
   const folders: Folder[] = []
   const seen = new Set([workspace, ...ancestorsOf(realpathSync(root))].map(identityOf))
   // Links come last, so that a folder goes by its own name if it has one in the store.
   const [pending, links]: string[][] = [[], []]
+
+  function addFiles(prefix: string, names: string[]): void {
+    if (names.length > 0) texts.push(prefix + names.join(BETWEEN_PATHS + prefix))
+    fileCount += names.length
+  }
 
   function list(prefix: string): void {
     const path = join(root, prefix, sep)
@@ -56,25 +63,26 @@ export function walk(
     seen.add(identity)
     const entries = readdirSync(path, { withFileTypes: true })
     folders.push({ path, identity })
-    const inner: string[] = []
+    const [files, inner]: string[][] = [[], []]
     for (const entry of entries) {
       const { name } = entry
       if (name[0] === '.' || name === SHARED_FILE) continue
-      if (entry.isFile()) paths.push(prefix + name)
+      if (entry.isFile()) files.push(name)
       else if (entry.isDirectory()) inner.push(prefix + name)
       else if (entry.isSymbolicLink()) links.push(prefix + name)
     }
+    addFiles(prefix, files)
     while (inner.length > 0) pending.push(inner.pop()!)
   }
 
   function follow(link: string): void {
     const target = statSync(join(root, link))
-    if (target.isFile()) paths.push(link)
+    if (target.isFile()) addFiles('', [link])
     else if (target.isDirectory()) pending.push(link)
   }
 
   list('')
-  for (let followed = 0; paths.length <= maxFiles && folders.length <= maxFiles; checkStop?.()) {
+  for (let followed = 0; fileCount <= maxFiles && folders.length <= maxFiles; checkStop?.()) {
     const folder = pending.pop()
     const path = folder ?? links[followed++]
     if (path === undefined) break
@@ -85,15 +93,15 @@ export function walk(
       if (!isGone(path, error)) unreadable.push(path)
     }
   }
-  if (paths.length > maxFiles || folders.length > maxFiles) {
+  if (fileCount > maxFiles || folders.length > maxFiles) {
     throw new SluiceError('limit', `${root} holds more than the limit of ${counted(maxFiles, 'file')}.`, {
       advice: 'Add the folders inside it as stores of their own.',
     })
   }
 
-  const found = { paths, facts: statFiles(join(root, sep), paths, checkStop) }
+  const found = statFiles(join(root, sep), texts.join(BETWEEN_PATHS), checkStop)
   const listing = filtered(found, (file) => {
-    if (sizeAt(found, file) === UNREADABLE) unreadable.push(paths[file])
+    if (sizeAt(found, file) === UNREADABLE) unreadable.push(found.paths[file])
     return sizeAt(found, file) >= 0
   })
   return { listing, folders, unreadable }
