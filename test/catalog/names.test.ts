@@ -149,6 +149,15 @@ describe('proposed rules', () => {
     ],
     [week.map((date) => `account12345678_${compact(date)}.csv`), ['account*.csv account _YYYYMMDD']],
     [['1987.csv.bz2', '1988.csv.bz2', 'airports.csv'], ['[0-9]*.csv.bz2 feeds YYYY']],
+    [['s3_logs_20140901.csv', 's3_logs_20140902.csv'], ['s3_logs_*.csv s3_logs YYYYMMDD']],
+    [['shop1_20140901.csv', 'shop2_20140901.csv'], ['shop*.csv shop YYYYMMDD']],
+    [['cdn.2019-11-14.RT4KCN4SGK9.gz', 'cdn.2019-11-15.a1b2c3d4.gz'], ['cdn.*.gz cdn YYYY-MM-DD']],
+    [
+      ['0-1b2c3d4e', '1-ab2c3d4f'].map(
+        (id) => `t/part-0000${id}-1111-2222-3333-444455556666-c000.snappy.parquet`,
+      ),
+      ['t/part-*-c*.snappy.parquet t'],
+    ],
     [['access.log', 'access.log.1', 'access.log.2.gz'], ['access.log* access']],
     [['a_20140901.csv', 'a_20140902.csv.gz'], ['a_*.csv{,.gz} a YYYYMMDD']],
     [['y[1] é_1.csv', 'y[1] é_2.csv'], ['y\\[*\\] é_*.csv y_é']],

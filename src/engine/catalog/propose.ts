@@ -19,8 +19,13 @@ const MAX_RIVALS = 2000
 
 /** Stands for what differs between a feed's files. No name can hold it. */
 const NUMBER = '\0'
-const VARYING =
-  /[\da-f]{8}(?:-[\da-f]{4}){3}-[\da-f]{12}|(?<![a-z])(?=[a-f]*\d)[\da-f]{16,}|\d+(?:[-_.:T]\d+)*/gi
+/** A UUID, a hash, or a word of letters and digits by turns that holds no date. */
+const RANDOM =
+  /(?<![a-z\d])(?=[a-z\d]{8})(?:[\da-f]{8}(?:-[\da-f]{4}){3}-[\da-f]{12}|[\da-f]{16,}|(?![a-z\d]*\d{6})[a-z]*\d+[a-z]+\d[a-z\d]*)/gi
+const NUMBERS = /\d+(?:[-_.:T]\d+)*/g
+/** The same, but for those that may be part of a word, as in `s3` and `ec2`. */
+const FREE_NUMBERS = /(?!(?<=[a-zA-Z])\d\d?(?!\d))(?<!\d)\d+(?:[-_.:T]\d+)*/g
+const ROTATION = /(?<=[._](log|out|txt))[-.]\d[\d-]*$|(?<=\.[a-z]+)\.\d+$/i
 /** Names that say nothing of what the files hold, so that their folder must. */
 const NAMELESS = /^(part|data|file|chunk|output|export|c|m|r|_)*$/i
 
@@ -34,31 +39,54 @@ interface Family {
 }
 
 function wordsOf(shape: string): string {
-  return (shape.match(/\p{L}[\p{L}\p{M}]*/gu) ?? []).join('_')
+  return (shape.match(/\p{L}[\p{L}\p{M}\d]*/gu) ?? []).join('_')
 }
 
 function nameWords(shape: string): string {
   return wordsOf(shape.replace(/(\.[a-z]+)+(?=[-_.]?\0?$)/i, ''))
 }
 
+function stemOf(path: string): string {
+  return withoutPacking(nameOf(path)).replace(ROTATION, '')
+}
+
+function shapeOf(name: string, numbers: RegExp = NUMBERS): string {
+  return name
+    .replace(RANDOM, NUMBER)
+    .replace(numbers, NUMBER)
+    .replace(/\0(?:[-_.]\0)+/g, NUMBER)
+}
+
+/** Puts back the digits in its words, if all its files agree on them. */
+function withOwnDigits(family: Family): Family {
+  const shape = shapeOf(stemOf(family.paths[0]), FREE_NUMBERS)
+  const isOwn =
+    shape !== family.shape && family.paths.every((path) => shapeOf(stemOf(path), FREE_NUMBERS) === shape)
+  return isOwn ? { ...family, shape } : family
+}
+
+/** A year alone is too little to go by, unless it is all that the name says. */
+function startsFeed({ paths, folder }: Family): boolean {
+  return findDates(paths).patterns.some((pattern) => folder !== null || pattern.includes('MM'))
+}
+
 /** Folders such as `dt=2014-09-01`, `region=eu` and `2014` divide one feed. */
 function folderShape(path: string): string {
   const folders = path.split('/').slice(0, -1)
-  return folders.map((name) => `${name.replace(/=.*/s, `=${NUMBER}`).replace(VARYING, NUMBER)}/`).join('')
+  return folders.map((name) => `${shapeOf(name.replace(/=.*/s, `=${NUMBER}`))}/`).join('')
 }
 
 function familiesOf(paths: string[]): Family[] {
   const families = new Map<string, Family>()
   const isNameless = new Map<string, boolean>()
   for (const path of paths) {
-    const name = nameOf(path)
-    const stem = withoutPacking(name).replace(/(?<=[._](log|out|txt))[-.]\d[\d-]*$|(?<=\.[a-z]+)\.\d+$/i, '')
-    const shape = stem.replace(VARYING, NUMBER).replace(/\0(?:[-_.]\0)+/g, NUMBER)
+    const stem = stemOf(path)
+    const shape = shapeOf(stem)
     if (!isNameless.has(shape)) isNameless.set(shape, NAMELESS.test(nameWords(shape)))
     const folder = isNameless.get(shape) ? folderShape(path) : null
     const key = folder === null ? shape : `/${folder}${shape}`
     if (!families.has(key)) families.set(key, { folder, shape, endings: new Set(), paths: [] })
-    families.get(key)!.endings.add(name.slice(stem.length))
+    families.get(key)!.endings.add(nameOf(path).slice(stem.length))
     families.get(key)!.paths.push(path)
   }
   return [...families.values()].sort((a, b) => b.paths.length - a.paths.length)
@@ -113,7 +141,7 @@ export function proposeRules(paths: string[], storeName: string, used: string[])
   const lone = families
     .filter(({ paths }) => paths.length === 1 && /\d{4}/.test(paths[0]))
     .slice(0, MAX_RIVALS / 10)
-    .filter(({ paths }) => findDates(paths).patterns.length > 0)
+    .filter(startsFeed)
   const feeds = [
     ...families.filter(({ paths }) => paths.length > 1),
     ...(lone.length <= MAX_LONE_FILES ? lone : []),
@@ -122,13 +150,14 @@ export function proposeRules(paths: string[], storeName: string, used: string[])
   const taken = new Set([DEFAULT_CATEGORY, IGNORED, ...used])
   const [narrow, broad]: Rule[][] = [[], []]
   for (const family of feeds.slice(0, MAX_PROPOSED)) {
-    const globs = globsFor(family)
+    const spelled = withOwnDigits(family)
+    const globs = globsFor(spelled)
     const own = globs.find((glob) => {
       const matches = compileGlob(glob)
       return !rivals.some((rival) => rival !== family && matches(rival.paths[0], nameOf(rival.paths[0])))
     })
     if (globs.length === 0) continue
-    const name = categoryFor(family, storeName)
+    const name = categoryFor(spelled, storeName)
     let category = name
     for (let count = 2; taken.has(category); count++) category = `${name}_${count}`
     taken.add(category)
