@@ -179,6 +179,18 @@ test('the added columns are read by pyarrow, and give way to the files’ own na
   expect([yearly.types, yearly.cells]).toEqual([['integer', 'date'], [['1', '1987-01-01']]])
 })
 
+test('files that no catalog has dated get the dates in their names', async () => {
+  const read = (files) =>
+    readSources(
+      new Feed(files).inputs.map(({ path }) => ({ path })),
+      { fileDateColumn: true },
+    )
+  expect(
+    (await read({ 'log_20140301.csv': 'n\n1\n', 'log_20140302.csv': 'n\n2\n' })).column('file_date'),
+  ).toEqual(['2014-03-01', '2014-03-02'])
+  expect((await failureOf(read({ 'log.csv': 'n\n1\n' }))).message).toContain('No date was found')
+})
+
 test('a column that is left out leaves no trace in the file', async () => {
   const table = await new Feed({ 'a.csv': 'n,pin\n1,qzxw\n' }).merge({ columns: { pin: { leaveOut: true } } })
   expect(table.names).toEqual(['n'])

@@ -36,7 +36,7 @@ test('an integer of any length is grouped as Intl groups it', () => {
     fc.bigInt(),
     (number) => format(String(number)) === number.toLocaleString('en-US'),
   )
-  fc.assert(property, { seed: 1 })
+  return fc.assert(property, { seed: 1 })
 })
 
 test('one line shows breaks and control characters', () => {

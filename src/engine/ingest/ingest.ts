@@ -2,11 +2,12 @@ import type { Preview } from '../../contract/dataset.ts'
 import type { ReadOptions } from '../../contract/recipe.ts'
 import { openSource } from '../bytes/open.ts'
 import { closingOnFailure, peek } from '../bytes/reading.ts'
+import { effectiveOptions } from '../columns/effective.ts'
 import type { Meter } from '../jobs/meter.ts'
 import { inlinePool, type Pool, threadPool } from '../threads/pool.ts'
 import { type Fingerprint, joinFingerprints } from '../workspace/fingerprint.ts'
 import { ingestText, type TextIngest } from './ingest-text.ts'
-import { inputFiles, refuseIfChanged } from './input-files.ts'
+import { findFileDates, inputFiles, refuseIfChanged } from './input-files.ts'
 import { FILE_COST_BYTES } from './steps.ts'
 import type { Input, Profiles, Table } from './table.ts'
 import { isParquet, PARQUET_SIGNATURE_BYTES } from './text-source.ts'
@@ -44,7 +45,11 @@ const LIKELY_PACKING = 8
 
 /** Reads sources into one table. */
 export async function ingest({ sources, ...job }: Ingest): Promise<Ingested> {
+  // Refuses a bad date format or zone before any file is opened.
+  effectiveOptions(job.options)
   const files = await inputFiles(sources)
+  if (job.options.fileDateColumn && sources.every(({ date }) => date === undefined))
+    await findFileDates(files)
   const fingerprint = joinFingerprints(files)
   const work = fingerprint.size + (files.length - 1) * FILE_COST_BYTES
   // Between these sizes only a packed source needs threads, and starts them by using them.

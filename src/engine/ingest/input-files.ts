@@ -27,6 +27,21 @@ export async function inputFiles(inputs: Input[]): Promise<InputFile[]> {
   )
 }
 
+/** For files that no catalog has dated. */
+export async function findFileDates(files: InputFile[]): Promise<void> {
+  const [{ findDates }, { dateText }] = await Promise.all([
+    import('../catalog/find-dates.ts'),
+    import('../catalog/file-date.ts'),
+  ])
+  const { dates, doubt } = findDates(files.map(({ name }) => name))
+  if (!dates.some(Boolean)) {
+    throw new SluiceError('usage', doubt ?? 'No date was found in the names of the files.', {
+      advice: 'Add their folder as a store, and give their rule a date pattern.',
+    })
+  }
+  files.forEach((file, place) => (file.date = dateText(dates[place])))
+}
+
 export async function refuseIfChanged(files: InputFile[]): Promise<void> {
   const now = await Promise.all(files.map(({ source }) => fingerprintOf(source.path)))
   const changed = files.find(({ stamp }, place) => stamp !== now[place].stamp)

@@ -51,9 +51,7 @@ export function judge({ files }: TextIngest, hindsight: Hindsight, { lots }: Dra
   if (columns.length === 0) throw new SluiceError('usage', `${name}: Every column is left out.`)
   hindsight.settleConventions(columns)
   refuseMisfits(files.length > 1 ? '' : `${name}: `, columns)
-  for (const { column } of columns) {
-    if (hindsight.presets.has(column.name)) column.reason = 'In this kind of dump it is always text.'
-  }
+  hindsight.explainPresets(columns)
   return { layout, known, columns, names: all.map(({ column }) => column.sourceName), totals }
 }
 
