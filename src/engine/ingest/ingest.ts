@@ -4,11 +4,12 @@ import { openFile } from '../bytes/file.ts'
 import { openSource } from '../bytes/open.ts'
 import { closingOnFailure, peek, take } from '../bytes/reading.ts'
 import { SIGNATURE_BYTES, typedFormatOf } from '../formats/recognise.ts'
+import { effectiveOptions } from '../columns/effective.ts'
 import type { Meter } from '../jobs/meter.ts'
 import { inlinePool, type Pool, threadPool } from '../threads/pool.ts'
 import { type Fingerprint, joinFingerprints } from '../workspace/fingerprint.ts'
 import { ingestText, type TextIngest } from './ingest-text.ts'
-import { inputFiles, refuseIfChanged } from './input-files.ts'
+import { findFileDates, inputFiles, refuseIfChanged } from './input-files.ts'
 import { FILE_COST_BYTES } from './steps.ts'
 import type { Input, Profiles, Table } from './table.ts'
 
@@ -50,7 +51,11 @@ async function isTypedAsItLies(path: string): Promise<boolean> {
 
 /** Reads sources into one table. */
 export async function ingest({ sources, ...job }: Ingest): Promise<Ingested> {
+  // Refuses a bad date format or zone before any file is opened.
+  effectiveOptions(job.options)
   const files = await inputFiles(sources)
+  if (job.options.fileDateColumn && sources.every(({ date }) => date === undefined))
+    await findFileDates(files)
   const fingerprint = joinFingerprints(files)
   const work = fingerprint.size + (files.length - 1) * FILE_COST_BYTES
   const first = files.find(({ size }) => size > 0) ?? files[0]
