@@ -9,6 +9,7 @@ import { Random } from '../src/engine/samples/random.ts'
 import { wiki, WIKI_END } from '../src/engine/samples/wiki.ts'
 import { writeRecords } from '../src/engine/samples/write.ts'
 import { writeFeed } from './feed.ts'
+import { peerPython } from './python.ts'
 
 /** What dictionaries do not help with: unique ids, times, floats and quoted free text. */
 function* orders(seed: number): Generator<string> {
@@ -69,8 +70,19 @@ const FEEDS = { feed: 1000, 'tiny-feed': 50 }
 
 export const BENCH_FOLDER: string = join(CACHE, 'bench')
 
+/** The first rows of a CSV in another format, such as `1000000-flights.orc`. */
+type Derived = `${number}-${'flights' | 'orders'}.${string}`
 type PlainInput = keyof typeof GENERATORS
-export type Input = PlainInput | `${PlainInput}.bz2` | keyof typeof FEEDS
+export type Input = PlainInput | `${PlainInput}.bz2` | keyof typeof FEEDS | Derived
+
+/** The peers write it, unless it is a SequenceFile, which only Java would. */
+function derive(csv: string, path: string, rows: number): string {
+  const written = path.endsWith('.seq') ? `${path}.parquet` : path
+  execFileSync(peerPython(), [join(import.meta.dirname, 'peers/convert.py'), csv, written, String(rows)])
+  const sluice = join(import.meta.dirname, '../bin/sluice.js')
+  if (written !== path) execFileSync(process.execPath, [sluice, 'convert', written, '-o', path])
+  return path
+}
 
 /** Gives a synthetic input's path, generating it the first time. */
 export async function inputPath(input: Input, seed: number, scale: number): Promise<string> {
@@ -78,6 +90,8 @@ export async function inputPath(input: Input, seed: number, scale: number): Prom
   if (input === 'feed' || input === 'tiny-feed') writeFeed(path, seed, FEEDS[input] * scale)
   if (existsSync(path)) return path
   mkdirSync(BENCH_FOLDER, { recursive: true })
+  const [, rows, table] = /^(\d+)-(\w+)\./.exec(input) ?? []
+  if (rows) return derive(await inputPath(`${table}.csv` as Input, seed, scale), path, Number(rows) * scale)
   const plain = input.replace(/\.bz2$/, '') as PlainInput
   if (plain !== input) execFileSync('lbzip2', ['--keep', await inputPath(plain, seed, scale)])
   else

@@ -4,8 +4,9 @@ export interface BenchJob {
   id: string
   title: string
   input: Input
-  /** Both sides write Parquet to `$OUT`, or print a profile. */
-  gives: 'parquet' | 'profile'
+  /** Both sides write a file with this extension to `$OUT`, or print a profile. */
+  gives: string
+  /** Empty if there is none. */
   peer: string
   /** A shell command, with `$IN`, `$OUT`, `$PYTHON` and `$PEERS` set. */
   peerCommand: string
@@ -29,6 +30,30 @@ function feedToParquet(id: Input, title: string): BenchJob {
     peerCommand,
     command: 'convert "$IN"/* -o "$OUT"',
   }
+}
+
+/** Flights and free text, from the format to Parquet and back. */
+function bothWays(extension: string, label: string, peer: string, rows: number): BenchJob[] {
+  const peerCommand = '"$PYTHON" "$PEERS/convert.py" "$IN" "$OUT"'
+  const size = `${rows.toLocaleString('en-US')}`
+  return (['flights', 'orders'] as const).flatMap((table): BenchJob[] => [
+    {
+      id: `${extension}-read-${table}`,
+      title: `${size} ${table}, ${label} to Parquet`,
+      input: `${rows}-${table}.${extension}`,
+      gives: 'parquet',
+      peer,
+      peerCommand,
+    },
+    {
+      id: `${extension}-write-${table}`,
+      title: `${size} ${table}, Parquet to ${label}`,
+      input: `${rows}-${table}.parquet`,
+      gives: extension,
+      peer,
+      peerCommand,
+    },
+  ])
 }
 
 export const JOBS: BenchJob[] = [
@@ -71,4 +96,11 @@ export const JOBS: BenchJob[] = [
   csvToParquet('floats', 'CSV of 17-digit floats to Parquet', 'floats.csv'),
   csvToParquet('wide', 'CSV of 2,000 columns to Parquet', 'wide.csv'),
   csvToParquet('small', 'Small flights CSV to Parquet', 'small-flights.csv'),
+  ...bothWays('jsonl', 'JSON Lines', 'Polars', 1_000_000),
+  ...bothWays('avro', 'Avro', 'fastavro, pyarrow', 300_000),
+  ...bothWays('orc', 'ORC', 'pyarrow', 2_500_000),
+  ...bothWays('arrow', 'Arrow', 'pyarrow', 2_500_000),
+  ...bothWays('xlsx', 'Excel', 'openpyxl, pyarrow', 30_000),
+  ...bothWays('xml', 'XML', 'lxml, pyarrow', 100_000).filter(({ gives }) => gives === 'xml'),
+  ...bothWays('seq', 'SequenceFile', '', 1_000_000),
 ]

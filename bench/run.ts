@@ -4,11 +4,10 @@ import { mkdirSync, readdirSync, readFileSync, rmSync, statSync } from 'node:fs'
 import { availableParallelism, cpus } from 'node:os'
 import { join } from 'node:path'
 import { parseArgs } from 'node:util'
-
-import { pythonWith } from '../scripts/python.ts'
 import { requireSystemPackages } from '../scripts/system-packages.ts'
 import { BENCH_FOLDER, inputPath } from './inputs.ts'
 import { type BenchJob, JOBS } from './jobs.ts'
+import { peerPython } from './python.ts'
 
 const { values: flags, positionals: chosen } = parseArgs({
   allowPositionals: true,
@@ -18,7 +17,7 @@ const { values: flags, positionals: chosen } = parseArgs({
     scale: { type: 'string', default: '1' },
   },
 })
-const python = pythonWith(['polars', 'pyarrow', 'lxml'])
+const python = peerPython()
 requireSystemPackages(['lbzip2'])
 
 const here = (name: string): string => join(import.meta.dirname, name)
@@ -31,11 +30,11 @@ interface Run {
 }
 
 /** Times one whole process, with no workspace or output left from before. */
-function run(side: string, command: string, input: string): Run {
+function run(side: string, command: string, input: string, extension: string): Run {
   const scratch = join(BENCH_FOLDER, side)
   rmSync(scratch, { recursive: true, force: true })
   mkdirSync(scratch, { recursive: true })
-  const [output, report] = [join(scratch, 'out.parquet'), join(scratch, 'report.json')]
+  const [output, report] = [join(scratch, `out.${extension}`), join(scratch, 'report.json')]
   const env = {
     ...process.env,
     IN: input,
@@ -80,28 +79,31 @@ function median(runs: Run[]): number {
 
 async function compare(job: BenchJob): Promise<string[]> {
   const input = await inputPath(job.input, Number(flags.seed), Number(flags.scale))
-  const command = `"$NODE" "$SLUICE" ${job.command ?? (job.gives === 'parquet' ? 'convert "$IN" -o "$OUT"' : 'profile "$IN" --json')}`
-  // The two take turns, so that both meet the same noise. The first turn only warms the file cache.
-  const turns = Array.from({ length: Number(flags.runs) + 1 }, () => [
-    run('sluice', command, input),
-    run('peer', job.peerCommand, input),
-  ]).slice(1)
-  const [ours, theirs] = [0, 1].map((side) => turns.map((turn) => turn[side]))
-  if (job.gives === 'parquet')
-    execFileSync(python, [here('same_tables.py'), ours[0].output, theirs[0].output], { stdio: 'inherit' })
-  else assertAgrees(JSON.parse(ours[0].printed), JSON.parse(theirs[0].printed), 'profile')
+  const isProfile = job.gives === 'profile'
+  const command = `"$NODE" "$SLUICE" ${job.command ?? (isProfile ? 'profile "$IN" --json' : 'convert "$IN" -o "$OUT"')}`
+  const [ours, theirs]: Run[][] = [[], []]
+  // The two take turns, so that both meet the same noise. A first run only warms the file cache.
+  run('sluice', command, input, job.gives)
+  while (ours.length < Number(flags.runs)) {
+    if (job.peer) theirs.push(run('peer', job.peerCommand, input, job.gives))
+    ours.push(run('sluice', command, input, job.gives))
+  }
   const megabytes = (bytes: number): string => `${Math.round(bytes / 1e6)} MB`
   const peak = (runs: Run[]): string => megabytes(Math.max(...runs.map(({ peakBytes }) => peakBytes)))
+  const time = (runs: Run[]): string => `${median(runs).toFixed(2)} s`
+  const title = `${job.title} (${megabytes(bytesAt(input))})`
+  if (!job.peer) return [title, 'none', '', time(ours), '', '', peak(ours), '']
+  if (isProfile) assertAgrees(JSON.parse(ours[0].printed), JSON.parse(theirs[0].printed), 'profile')
+  else execFileSync(python, [here('same_tables.py'), ours[0].output, theirs[0].output], { stdio: 'inherit' })
   return [
-    `${job.title} (${megabytes(bytesAt(input))})`,
+    title,
     job.peer,
-    ...[theirs, ours].map((runs) => `${median(runs).toFixed(2)} s`),
+    time(theirs),
+    time(ours),
     `${(median(theirs) / median(ours)).toFixed(2)}x`,
     peak(theirs),
     peak(ours),
-    job.gives === 'parquet'
-      ? `${(statSync(ours[0].output).size / statSync(theirs[0].output).size).toFixed(2)}x`
-      : '',
+    isProfile ? '' : `${(bytesAt(ours[0].output) / bytesAt(theirs[0].output)).toFixed(2)}x`,
   ]
 }
 
@@ -117,13 +119,15 @@ const HEADINGS = [
 ]
 const printRow = (cells: string[]): void => console.log(`| ${cells.join(' | ')} |`)
 
-const unknown = chosen.find((id) => !JOBS.some((job) => job.id === id))
+/** `orc` stands for all of `orc-read-flights` and its like. */
+const isNamed = ({ id }: BenchJob, name: string): boolean => `${id}-`.startsWith(`${name}-`)
+const unknown = chosen.find((name) => !JOBS.some((job) => isNamed(job, name)))
 assert.ok(!unknown, `There is no job ${unknown}. The jobs are ${JOBS.map(({ id }) => id).join(', ')}.`)
 console.log(
   `${availableParallelism()} cores of ${cpus()[0].model}, Node ${process.versions.node}, median of ${flags.runs} runs\n`,
 )
 printRow(HEADINGS)
 printRow(HEADINGS.map(() => '---'))
-for (const job of JOBS.filter(({ id }) => chosen.length === 0 || chosen.includes(id)))
+for (const job of JOBS.filter((job) => chosen.length === 0 || chosen.some((name) => isNamed(job, name))))
   printRow(await compare(job))
 for (const side of ['sluice', 'peer']) rmSync(join(BENCH_FOLDER, side), { recursive: true, force: true })

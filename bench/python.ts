@@ -1,0 +1,5 @@
+import { pythonWith } from '../scripts/python.ts'
+
+/** A Python that has all the peers. */
+export const peerPython = (): string =>
+  pythonWith(['polars', 'pyarrow', 'lxml', 'fastavro', 'openpyxl', 'cramjam'])
