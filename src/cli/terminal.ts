@@ -67,7 +67,7 @@ export function printNotices(notices: Notice[]): void {
     say(`${level === 'warning' ? 'Warning' : 'Note'}: ${message}`)
     if (examples.length > 0) say(`  ${examples.slice(0, MAX_EXAMPLES).join(' | ')}`)
     // A switch is turned off by leaving it out.
-    for (const { label, change, preview } of choices.filter(({ change }) => change.metadataOnly !== false))
+    for (const { label, change, preview } of choices.filter(({ change }) => flagsFor(change) !== ''))
       say(`  ${flagsFor(change)}  (${preview ? preview.slice(0, 2).join(' | ') : label.toLowerCase()})`)
   }
   if (notices.length > MAX_NOTICES)

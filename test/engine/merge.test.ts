@@ -302,6 +302,13 @@ describe('bringing a table up to date', () => {
     expect((await feed.update()).column('id')).toEqual(['1', '2', '4'])
   })
 
+  test('so does an earlier table that is removed meanwhile', async () => {
+    const feed = new Feed(days)
+    const { folder } = await feed.update()
+    const onPreview = () => rmSync(folder, { recursive: true, force: true })
+    expect((await feed.update({}, { onPreview })).column('id')).toEqual(['1', '2', '4'])
+  })
+
   test('gives what a fresh merge gives, after any changes', async () => {
     const values = fc.constantFrom(
       ['1', '22', 'NA'],

@@ -153,7 +153,7 @@ async function attempt(job: TextIngest, hindsight: Hindsight, donor?: Donor): Pr
 /** Reads sources of text into one Parquet file in `folder`, merging their columns by name. */
 export async function ingestText(job: TextIngest): Promise<TextTable> {
   const hindsight = new Hindsight(job.options)
-  const donor = await findDonor(job.donors ?? [], job.files, job.options)
+  let donor = await findDonor(job.donors ?? [], job.files, job.options)
   if (donor?.reusable.size) {
     hindsight.options = donor.options
     for (const name of donor.presets) hindsight.presets.add(name)
@@ -162,7 +162,9 @@ export async function ingestText(job: TextIngest): Promise<TextTable> {
     try {
       return await attempt(job, hindsight, donor)
     } catch (error) {
-      if (!(error instanceof StartOver)) throw error
+      // The user may remove the earlier table meanwhile, and the files are still there to be read.
+      if (donor && (error as NodeJS.ErrnoException).path?.startsWith(donor.folder)) donor = undefined
+      else if (!(error instanceof StartOver)) throw error
     }
     for (const file of [FIRST_DRAFT, ...LISTING_HEADERS.keys()])
       await rm(join(job.folder, file), { force: true })
