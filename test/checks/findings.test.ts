@@ -27,7 +27,7 @@ test('finds drift of every kind, says since when, and opens its rows', async () 
   const found = await findings('schemaDrift')
   expect(messages(found)).toEqual([
     'ref is text instead of integer in 1 of 6 files, first in orders_20240302.csv.',
-    'weight is missing from 1 of 6 files, first from orders_20240304.csv.',
+    'weight is missing from 1 of 6 files, first in orders_20240304.csv.',
     'coupon was added in orders_20240303.csv. The 2 files before lack it.',
     'The order of the columns changed in orders_20240306.csv: city moved. Columns are matched by name.',
   ])
@@ -315,4 +315,16 @@ test('results are stored, follow a rename, and a cancelled check can run again',
   expect(readdirSync(join(home, 'work'))).toEqual([])
   rmSync(join(home, 'datasets', revision, 'data.parquet'))
   expect((await start(home).api.check(id, 'oddValues')).findings).toEqual(renamed)
+})
+
+test('finds repeated keys and rows in Parquet, also among rows that have no key', async () => {
+  for (const key of ['i - 500', 'i * 1000000007', "'k' || i"]) {
+    const rows = `SELECT ${key} AS id, i % 3 AS n FROM (FROM range(1000) UNION ALL VALUES (7), (NULL), (NULL)) t(i)`
+    const { api, id, findings, open } = await checking(await parquetOf(rows))
+    expect(await findings('duplicateKeys')).toMatchObject([{ column: 'id', count: 2 }])
+    const [equal] = await findings('duplicateRows')
+    expect(await open(equal.rows, 'n')).toEqual(['1', '1', null, null])
+    const [, keyless] = (await api.checkKey(id, ['id'])).findings
+    expect(await open(keyless.rows, 'id')).toEqual([null, null])
+  }
 })

@@ -43,7 +43,7 @@ function absence(runs: Run[], { name, sourceName }: Column): Finding | undefined
   const isGone = without[0] === runs.at(-without.length)
   const message = wasAdded
     ? `${name} was added in ${dated(runs[without.length].first)}. The ${counted(filesIn(without), 'file')} before ${agreeing(filesIn(without), 'lacks', 'lack')} it.`
-    : `${name} is missing from ${share(without, runs)}, ${isGone ? 'since' : 'first from'} ${dated(without[0].first)}.`
+    : `${name} is missing from ${share(without, runs)}, ${isGone ? 'since' : 'first in'} ${dated(without[0].first)}.`
   const rows = { kind: 'absent', column: sourceName } as const
   return { level: 'warning', column: name, message, count: rowsIn(without), rows }
 }

@@ -2,26 +2,13 @@ import type { CheckResult, Example, Finding } from '../../contract/checks.ts'
 import { cut, ROW, textForm } from '../query/sql.ts'
 import { counted, shortened } from '../text/words.ts'
 import { filesOf, placeOf } from './files.ts'
-import { findRepeats, hasKey, type Repeats } from './repeats.ts'
+import { likelyKeys } from './keys.ts'
+import { findRepeats, hasKey, type Repeats, repeatsOfKey, type Tally, tally } from './repeats.ts'
 import type { CheckedColumn, Subject } from './subject.ts'
 import { agreeing, EXAMPLE_CHARACTERS, MAX_EXAMPLES, named } from './wording.ts'
 
 /** An example shows so many of a row's values. */
 const SHOWN_COLUMNS = 16
-const OWN_KEY = /^(id|key|pk|uuid|guid|row ?id)$/
-const KEY_WORD = /(\b(id|key|uuid|guid|code|no|nr|num|number|sku)|(user|order|item|row)id)$/
-
-interface Tally extends Repeats {
-  /** In all sets. */
-  rows: number
-  /** Past the first of each set. */
-  extra: number
-}
-
-async function tally(subject: Subject, repeats: Repeats): Promise<Tally> {
-  const [rows] = await subject.numbers(`SELECT coalesce(sum(n), 0) FROM ${repeats.sets.from}`)
-  return { ...repeats, rows, extra: rows - repeats.sets.rowCount }
-}
 
 /** Without a `key`, it is about whole rows. */
 async function findingOf(
@@ -62,19 +49,30 @@ async function findingOf(
   }
 }
 
-export async function checkDuplicateRows(subject: Subject): Promise<CheckResult> {
+/** Equal rows have equal keys, so few rows are left to compare where there is one. Null if none is. */
+async function mayBeEqual(subject: Subject): Promise<string | null> {
   const { columns, rowCount } = subject
-  const checked = `Compared ${counted(rowCount, 'row')} in all ${columns.length > 1 ? counted(columns.length, 'column') : 'they hold'}.`
-  const hasUniqueColumn = columns.some(({ sourceName }) => subject.profile(sourceName)?.distinct === rowCount)
-  if (hasUniqueColumn || columns.length === 0) return { checked, findings: [] }
-  const found = await tally(subject, await findRepeats(subject, columns))
-  if (found.extra === 0) return { checked, findings: [] }
+  if (columns.some(({ sourceName }) => subject.profile(sourceName)?.distinct === rowCount)) return null
+  for await (const { column, nulls, repeats } of likelyKeys(subject)) {
+    if (!repeats) return nulls > 1 ? `${column.sql} IS NULL` : null
+    return `${column.sql} IS NULL OR ${ROW} IN (SELECT position FROM ${(await repeats.members()).from})`
+  }
+  return columns.length > 0 ? 'true' : null
+}
+
+export async function equalRows(subject: Subject): Promise<Repeats | undefined> {
+  const where = await mayBeEqual(subject)
+  return where === null ? undefined : findRepeats(subject, subject.columns, where)
+}
+
+export async function checkDuplicateRows(subject: Subject): Promise<CheckResult> {
+  const checked = `Compared ${counted(subject.rowCount, 'row')} in every column.`
+  const repeats = await equalRows(subject)
+  if (!repeats?.sets.rowCount) return { checked, findings: [] }
+  const found = await tally(subject, repeats)
   const message = `${counted(found.extra, 'row')} ${agreeing(found.extra, 'repeats', 'repeat')} an earlier row exactly.`
   return { checked, findings: [await findingOf(subject, found, message)] }
 }
-
-const repeatsOfKey = async (subject: Subject, key: CheckedColumn[]): Promise<Tally> =>
-  tally(subject, await findRepeats(subject, key, hasKey(key)))
 
 function repeatedKeys({ sets: { rowCount }, rows }: Tally): string {
   return `${counted(rowCount, 'value')} ${agreeing(rowCount, 'occurs', 'occur')} more than once, in ${counted(rows, 'row')}.`
@@ -102,62 +100,17 @@ export async function checkKey(subject: Subject, key: CheckedColumn[]): Promise<
   return { checked: `${name} ${verdict} ${counted(subject.rowCount, 'row')}.`, findings }
 }
 
-/** The share of its rows that may repeat a value, or lack one, with the column still being taken for a key. */
-function toleranceOf(
-  { name, type }: CheckedColumn,
-  isFirst: boolean,
-): { share: number; isOwn: boolean } | undefined {
-  if (type.listDepth || !(type.kind === 'integer' || type.kind === 'text' || type.scale === 0))
-    return undefined
-  const words = name
-    .replace(/([a-z])([A-Z])/g, '$1 $2')
-    .toLowerCase()
-    .replace(/[^a-z]+/g, ' ')
-    .trim()
-  if (OWN_KEY.test(words)) return { share: 0.5, isOwn: true }
-  if (KEY_WORD.test(words)) return { share: isFirst ? 0.1 : 0.01, isOwn: false }
-  return isFirst && type.kind === 'text' ? { share: 0.001, isOwn: false } : undefined
-}
-
-/** A log's user ids repeat about as often as numbers drawn at random from their range would. A key's hardly ever do. */
-function repeatsByChance(extra: number, count: number, span: number): boolean {
-  const expected = count + span * Math.expm1(-count / span)
-  return extra > expected / 3
-}
-
-/** The repeats of a column that seems meant to be a key, `unique` if it is one, and undefined for any other. */
-async function asKey(subject: Subject, column: CheckedColumn): Promise<Tally | 'unique' | undefined> {
-  const tolerance = toleranceOf(column, column === subject.columns[0])
-  if (!tolerance) return undefined
-  const { rowCount } = subject
-  const allowed = rowCount * tolerance.share
-  const profile = subject.profile(column.sourceName)
-  if (profile && rowCount - profile.distinct > allowed) return undefined
-  if (profile && profile.distinct + profile.nulls === rowCount) return 'unique'
-  const isInteger = column.type.kind === 'integer'
-  const [count, span] = await subject.numbers(
-    `SELECT count(${column.sql}), ${isInteger ? `max(${column.sql})::DOUBLE - min(${column.sql})::DOUBLE + 1` : 0} FROM ${subject.from}`,
-  )
-  // There cannot be more different integers than their range holds.
-  if (rowCount - (isInteger ? Math.min(count, span) : count) > allowed) return undefined
-  const found = await repeatsOfKey(subject, [column])
-  if (rowCount - count + found.extra > allowed) return undefined
-  if (found.extra === 0) return 'unique'
-  return isInteger && !tolerance.isOwn && repeatsByChance(found.extra, count, span) ? undefined : found
-}
-
 export async function checkDuplicateKeys(subject: Subject): Promise<CheckResult> {
   const keys: string[] = []
   const findings: Finding[] = []
-  for (const column of subject.rowCount > 1 ? subject.columns : []) {
-    const found = await asKey(subject, column)
-    if (found) keys.push(column.name)
-    if (!found || found === 'unique') continue
-    findings.push(
-      await findingOf(subject, found, `${column.name} looks like a key, but ${repeatedKeys(found)}`, [
-        column,
-      ]),
-    )
+  for await (const { column, repeats } of likelyKeys(subject)) {
+    keys.push(column.name)
+    if (repeats)
+      findings.push(
+        await findingOf(subject, repeats, `${column.name} looks like a key, but ${repeatedKeys(repeats)}`, [
+          column,
+        ]),
+      )
   }
   if (keys.length === 0) return { checked: 'No column looks like a key.', skipped: true, findings }
   return {

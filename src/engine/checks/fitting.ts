@@ -8,8 +8,6 @@ import { between, stacked } from '../query/sql.ts'
 import { isSpace } from '../text/search.ts'
 import type { CheckedColumn, Subject } from './subject.ts'
 
-/** So many cells are fetched at a time, which bounds the memory and lets other requests in between. */
-export const SLICE_CELLS = 1_000_000
 /** No number or date is longer. */
 const LONGEST_VALUE = 400
 /** A column is almost of a type if no more of its values are odd. With only a few different ones, half may be. */

@@ -1,10 +1,9 @@
 import { existsSync, statSync } from 'node:fs'
-import { rm, writeFile } from 'node:fs/promises'
 import { join } from 'node:path'
 import type { CheckResult, Finding, ListedRow, Listing, Paged, Paging } from '../../contract/checks.ts'
 import { LIMITS } from '../../contract/limits.ts'
 import { MAX_LISTED_PADDED, PADDED_FILE, REJECTS_FILE, REPLACED_FILE } from '../ingest/table.ts'
-import { between, cut, quotePath } from '../query/sql.ts'
+import { between, cut, quotePath, ROW } from '../query/sql.ts'
 import type { Stashed } from '../query/stash.ts'
 import { counted } from '../text/words.ts'
 import { filesOf, type PlacedFile, sumOf } from './files.ts'
@@ -54,8 +53,7 @@ export async function listedRows(
 export async function shortPositions(subject: Subject): Promise<string> {
   const listing = await listingTable(subject, 'short')
   if (!listing) return 'SELECT NULL::BIGINT'
-  const starts = subject.stash.newPath()
-  const positions = subject.stashedAs('short positions', async () => {
+  const { from } = await subject.stashedAs('short positions', async (asTable) => {
     // The listing is in file order. Going by that, and not by name, tells files of one name apart.
     let listed = 0
     const lines = (await filesOf(subject.dataset)).files
@@ -65,13 +63,11 @@ export async function shortPositions(subject: Subject): Promise<string> {
         listed += Math.min(padded, MAX_LISTED_PADDED)
         return `${first},${start}\n`
       })
-    await writeFile(starts, lines.join(''))
+    const starts = await asTable("first_entry: 'BIGINT', start: 'BIGINT'", lines.join(''))
     return `SELECT start + detail::BIGINT AS position
-      FROM (SELECT file_row_number AS entry, detail FROM ${listing.from})
-      ASOF JOIN read_csv(${quotePath(starts)}, auto_detect = false, header = false, hive_partitioning = false,
-        columns = {first_entry: 'BIGINT', start: 'BIGINT'}) ON entry >= first_entry`
+      FROM (SELECT ${ROW} AS entry, detail FROM ${listing.from}) ASOF JOIN ${starts} ON entry >= first_entry`
   })
-  return `SELECT position FROM ${(await positions.finally(() => rm(starts, { force: true }))).from}`
+  return `SELECT position FROM ${from}`
 }
 
 function inFiles(files: PlacedFile[], part: (file: PlacedFile) => number): string {

@@ -5,7 +5,7 @@ import { counted } from '../text/words.ts'
 import { runsWithout } from './drift.ts'
 import { sumOf } from './files.ts'
 import { inRuns, runsOf } from './runs.ts'
-import { type CheckedColumn, inBatches, isText, type Subject } from './subject.ts'
+import { type CheckedColumn, isText, type Subject } from './subject.ts'
 import { named } from './wording.ts'
 
 const SPELLINGS = ['', ...MISSING_MARKERS]
@@ -81,7 +81,7 @@ const mayBeMixed = ({ gaps }: CheckedColumn): boolean => !gaps || gaps.length > 
 export async function checkMissingMarkers(subject: Subject): Promise<CheckResult> {
   const typed = subject.columns.filter((column) => !isText(column))
   const findings = typed.flatMap((column) => inTypedColumn(subject, column))
-  for (const batch of inBatches(subject.columns.filter(isText).filter(mayBeMixed)))
+  for (const batch of subject.inGroups(subject.columns.filter(isText).filter(mayBeMixed)))
     findings.push(...(await inTextColumns(subject, batch)))
   const uncounted = typed.filter(({ gaps, missingMarkers }) => !gaps && missingMarkers.length > 0)
   const caveat =

@@ -4,6 +4,7 @@ import type { Subset } from '../query/relation.ts'
 import { between, ROW } from '../query/sql.ts'
 import { wholeNumber } from '../reports/sql.ts'
 import { reorderedRuns, retypedRuns, runsWithout } from './drift.ts'
+import { equalRows } from './duplicates.ts'
 import { shortPositions } from './listings.ts'
 import { cellOf, isGap } from './markers.ts'
 import { oddCells } from './odd-values.ts'
@@ -44,7 +45,9 @@ async function rowsOf(subject: Subject, mark: CheckMark): Promise<Subset | strin
     const row = `row(${names})`
     return `${row} IS NOT DISTINCT FROM (SELECT ${row} FROM ${subject.from} WHERE ${ROW} = ${wholeNumber(mark.position)})`
   }
-  const { from } = await (await findRepeats(subject, columns, key && hasKey(key))).members()
+  const repeats = await (key ? findRepeats(subject, key, hasKey(key)) : equalRows(subject))
+  if (!repeats) return 'false'
+  const { from } = await repeats.members()
   if (mark.kind === 'alike') return among(`${from} WHERE first = ${wholeNumber(mark.position)}`)
   return {
     where: among(from),

@@ -1,16 +1,15 @@
-import { appendFile, rm } from 'node:fs/promises'
 import type { CheckResult, Example, Finding } from '../../contract/checks.ts'
 import type { ColumnOptions, ReadAs } from '../../contract/recipe.ts'
 import { decide, type Decision, FAMILY_NOUNS } from '../columns/decide.ts'
 import { NO_EVIDENCE } from '../columns/evidence.ts'
 import { numberInAmount } from '../columns/numbers.ts'
 import { BY_CONVENTION, CODE_LIKE, MISFIT } from '../columns/traits.ts'
-import { cut, quotePath, ROW } from '../query/sql.ts'
+import { between, cut, ROW } from '../query/sql.ts'
 import type { Stashed } from '../query/stash.ts'
 import { counted } from '../text/words.ts'
 import { filesOf, placeOf, sumOf } from './files.ts'
-import { eachFilled, Fitting, mayBeOdd, screened, SLICE_CELLS, type Trial, valuesIn } from './fitting.ts'
-import { type CheckedColumn, COLUMNS_AT_ONCE, inBatches, isText, type Subject } from './subject.ts'
+import { eachFilled, Fitting, mayBeOdd, screened, type Trial, valuesIn } from './fitting.ts'
+import { type CheckedColumn, isText, SLICE_CELLS, type Subject } from './subject.ts'
 import { EXAMPLE_CHARACTERS, figure, MAX_EXAMPLES } from './wording.ts'
 
 /** The most common values alone rule out most columns of text, with no query. */
@@ -43,26 +42,34 @@ async function fit(subject: Subject, columns: CheckedColumn[]): Promise<Map<Chec
 
 const bestOf = ({ trials }: Fitting): Trial | undefined => trials.toSorted((a, b) => a.misfits - b.misfits)[0]
 
-/** The `value` and `position` of each cell of a column that does not fit. */
-export async function oddCells(subject: Subject, column: CheckedColumn, fitting?: Fitting): Promise<Stashed> {
-  const path = subject.stash.newPath()
-  const cells = subject.stashedAs(`odd ${column.sql}`, async () => {
-    const { slices = [], parse } = bestOf(fitting ?? (await fit(subject, [column])).get(column)!) ?? {}
-    await appendFile(path, '')
-    for (const offset of slices) {
-      const lines: string[] = []
-      for (const { bytes } of (await valuesIn(subject, [column], offset, SLICE_CELLS))[0]) {
-        eachFilled(bytes, (start, end, from, to) => {
-          if (parse!(bytes, start, end) === MISFIT) lines.push(`${bytes.toString('hex', from, to)}\n`)
-        })
-      }
-      await appendFile(path, lines.join(''))
+/** The values that do not fit, as lines of hexadecimal. Only the slices that hold some are read again. */
+async function* oddLines(
+  subject: Subject,
+  column: CheckedColumn,
+  { slices, parse }: Trial,
+): AsyncGenerator<string> {
+  for (const offset of slices) {
+    const lines: string[] = []
+    for (const { bytes } of (await valuesIn(subject, [column], offset, SLICE_CELLS))[0]) {
+      eachFilled(bytes, (start, end, from, to) => {
+        if (parse(bytes, start, end) === MISFIT) lines.push(`${bytes.toString('hex', from, to)}\n`)
+      })
     }
-    const odd = `SELECT decode(unhex(hex)) FROM read_csv(${quotePath(path)}, auto_detect = false, header = false, hive_partitioning = false, columns = {hex: 'VARCHAR'})`
-    return `SELECT ${column.sql} AS value, ${ROW} AS position FROM ${subject.from}
-      WHERE ${ROW} >= ${slices[0] ?? 0} AND ${ROW} < ${(slices.at(-1) ?? 0) + SLICE_CELLS} AND ${screened(column.sql)} IN (${odd})`
+    yield lines.join('')
+  }
+}
+
+/** The `value` and `position` of each cell of a column that does not fit. */
+export function oddCells(subject: Subject, column: CheckedColumn, fitting?: Fitting): Promise<Stashed> {
+  return subject.stashedAs(`odd ${column.sql}`, async (asTable) => {
+    const best = bestOf(fitting ?? (await fit(subject, [column])).get(column)!)
+    const cells = `SELECT ${column.sql} AS value, ${ROW} AS position FROM ${subject.from}`
+    if (!best?.misfits) return `${cells} WHERE false`
+    const [first, last] = [best.slices[0], best.slices.at(-1)!]
+    const odd = await asTable("hex: 'VARCHAR'", oddLines(subject, column, best))
+    return `${cells} WHERE ${between(first, last - first + SLICE_CELLS)}
+      AND ${screened(column.sql)} IN (SELECT decode(unhex(hex)) FROM ${odd})`
   })
-  return cells.finally(() => rm(path, { force: true }))
 }
 
 /** What the column would be without its odd values. */
@@ -136,10 +143,8 @@ async function findingOf(subject: Subject, column: CheckedColumn, fitting: Fitti
 export async function checkOddValues(subject: Subject): Promise<CheckResult> {
   const texts = subject.columns.filter((column) => isText(column) && !subject.optionsOf(column).readAs)
   const open = texts.filter((column) => !isPlainlyText(subject, column))
-  // A short table's columns share a query.
-  const together = Math.min(COLUMNS_AT_ONCE, Math.ceil(SLICE_CELLS / (subject.rowCount + 1)))
   const findings: Finding[] = []
-  for (const batch of inBatches(open, together)) {
+  for (const batch of subject.inGroups(open)) {
     for (const [column, fitting] of await fit(subject, batch))
       findings.push(...(await findingOf(subject, column, fitting)))
   }

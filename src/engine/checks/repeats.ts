@@ -68,3 +68,18 @@ export async function findRepeats(
 /** A row with no value in any column of a key has no key, and so repeats none. */
 export const hasKey = (columns: CheckedColumn[]): string =>
   anyOf(columns.map(({ sql }) => `${sql} IS NOT NULL`))
+
+export interface Tally extends Repeats {
+  /** In all sets. */
+  rows: number
+  /** Past the first of each set. */
+  extra: number
+}
+
+export async function tally(subject: Subject, repeats: Repeats): Promise<Tally> {
+  const [rows] = await subject.numbers(`SELECT coalesce(sum(n), 0) FROM ${repeats.sets.from}`)
+  return { ...repeats, rows, extra: rows - repeats.sets.rowCount }
+}
+
+export const repeatsOfKey = async (subject: Subject, key: CheckedColumn[]): Promise<Tally> =>
+  tally(subject, await findRepeats(subject, key, hasKey(key)))

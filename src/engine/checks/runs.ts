@@ -10,7 +10,7 @@ export const EMPTY = 'empty'
 /** Past so many runs, a column that merely has no values in some files no longer ends one. */
 const MAX_STRICT_RUNS = 25
 /** A table of more columns shows only those that differ. */
-const ALL_COLUMNS_UP_TO = 8
+const ALL_COLUMNS_UP_TO = 12
 const MAX_SHOWN_COLUMNS = 200
 
 /** By source name, in the files' own order. */

@@ -1,3 +1,4 @@
+import { rm, writeFile } from 'node:fs/promises'
 import type { DuckDBValue } from '@duckdb/node-api'
 import type { Finding } from '../../contract/checks.ts'
 import type { Column } from '../../contract/columns.ts'
@@ -5,16 +6,21 @@ import { SluiceError } from '../../contract/errors.ts'
 import type { ColumnOptions } from '../../contract/recipe.ts'
 import type { ColumnProfile } from '../../contract/view.ts'
 import { Relation } from '../query/relation.ts'
-import { columnAt } from '../query/sql.ts'
+import { columnAt, quotePath } from '../query/sql.ts'
 import type { Stash, Stashed } from '../query/stash.ts'
 import type { StoredDataset } from '../workspace/workspace.ts'
 
 /** One query takes so many columns, since DuckDB holds a page of each in memory. */
-export const COLUMNS_AT_ONCE = 64
+const COLUMNS_AT_ONCE = 64
+/** So many cells are fetched at a time, which bounds the memory and lets other requests in between. */
+export const SLICE_CELLS = 1_000_000
 
 export interface CheckedColumn extends Column {
   sql: string
 }
+
+/** Makes a table of lines of CSV that need no quotes. `columns` are such as `a: 'BIGINT'`. */
+type AsTable = (columns: string, lines: string | AsyncIterable<string>) => Promise<string>
 
 export function inBatches<Item>(items: Item[], size = COLUMNS_AT_ONCE): Item[][] {
   return Array.from({ length: Math.ceil(items.length / size) }, (_, index) =>
@@ -60,6 +66,11 @@ export class Subject {
     return column
   }
 
+  /** For work on one column at a time. A short table's columns share a query, as setting one up then takes longest. */
+  inGroups(columns: CheckedColumn[]): CheckedColumn[][] {
+    return inBatches(columns, Math.min(COLUMNS_AT_ONCE, Math.ceil(SLICE_CELLS / (this.rowCount + 1))))
+  }
+
   optionsOf({ sourceName }: Column): ColumnOptions {
     const { columns = {} } = this.dataset.options
     return Object.hasOwn(columns, sourceName) ? columns[sourceName] : {}
@@ -90,7 +101,17 @@ export class Subject {
     return this.stashedAs(query, () => query)
   }
 
-  stashedAs(key: string, query: () => Promise<string> | string): Promise<Stashed> {
-    return this.stash.table(`${this.dataset.revision} ${key}`, query, this.signal)
+  /** `query` is called only if nothing is kept under `key`. With `asTable` it can hand values to the query. */
+  async stashedAs(key: string, query: (asTable: AsTable) => Promise<string> | string): Promise<Stashed> {
+    const path = this.stash.newPath()
+    const asTable: AsTable = async (columns, lines) => {
+      await writeFile(path, lines)
+      return `read_csv(${quotePath(path)}, auto_detect = false, header = false, hive_partitioning = false, columns = {${columns}})`
+    }
+    try {
+      return await this.stash.table(`${this.dataset.revision} ${key}`, () => query(asTable), this.signal)
+    } finally {
+      await rm(path, { force: true })
+    }
   }
 }

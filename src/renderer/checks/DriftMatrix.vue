@@ -50,7 +50,7 @@ const note = computed(() => {
               <div class="cut" :title="filesOf(run)">
                 <RowsLink :mark="run.kept > 0 && run.rows" :label="filesOf(run)">{{ filesOf(run) }}</RowsLink>
               </div>
-              <div class="cut small muted figures">
+              <div class="cut small muted">
                 {{ datesOf(run) }}{{ plural(run.files, 'file') }} · {{ plural(run.kept, 'row') }}
               </div>
             </th>

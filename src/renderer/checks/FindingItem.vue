@@ -17,6 +17,9 @@ const { live } = useChecks()
 const showsAll = ref(!live)
 const all = computed(() => finding.examples ?? [])
 const examples = computed(() => (showsAll.value ? all.value : all.value.slice(0, FIRST_EXAMPLES)))
+const leadingName = computed(() =>
+  finding.column && finding.message.startsWith(finding.column) ? finding.column : '',
+)
 const hasPlaces = computed(() => all.value.some(({ place }) => place))
 const label = computed(() =>
   finding.column ? `${topic}: ${finding.column}` : finding.listing ? 'Short rows' : topic,
@@ -29,7 +32,10 @@ const label = computed(() =>
     <Info v-else class="faint" aria-label="Note" />
     <div class="stack">
       <div class="heading row">
-        <p class="grow selectable">{{ finding.message }}</p>
+        <p class="grow selectable">
+          <strong>{{ leadingName }}</strong
+          >{{ finding.message.slice(leadingName.length) }}
+        </p>
         <template v-if="live">
           <button
             v-for="fix in finding.fixes"

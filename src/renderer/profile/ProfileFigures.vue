@@ -13,6 +13,8 @@ const { column, profile, rows } = defineProps<{
   profile: ColumnProfile
   rows: number
   formatted: boolean
+  /** How many of the most common values are listed. All that the profile has, if left out. */
+  listed?: number
   /** Absent in an exported page. */
   showRows?: (filter?: Filter) => void
 }>()
@@ -83,7 +85,7 @@ const chartName = computed(() =>
           <h3 class="grow">{{ repeats ? 'Most common values' : 'Some values, each seen once' }}</h3>
           <slot name="values" />
         </div>
-        <TopValues :bars="top" :rows :pick="showRows" />
+        <TopValues :bars="top.slice(0, listed)" :rows :pick="showRows" />
       </section>
     </template>
   </article>

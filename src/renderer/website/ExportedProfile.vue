@@ -21,6 +21,7 @@ const offset = ref(0)
       :column
       :profile
       :rows
+      :listed="8"
       formatted
     />
   </div>
