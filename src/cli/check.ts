@@ -1,4 +1,3 @@
-import { resolve } from 'node:path'
 import { type CheckName, type CheckResult, CHECKS, type Finding, type ListedRow } from '../contract/checks.ts'
 import type { Dataset } from '../contract/dataset.ts'
 import { filesOf } from '../engine/checks/files.ts'
@@ -11,14 +10,15 @@ import { counted, shortened } from '../engine/text/words.ts'
 import { CommandWorkspace } from '../engine/workspace/for-command.ts'
 import { workspaceHome } from '../engine/workspace/home.ts'
 import { Workspace } from '../engine/workspace/workspace.ts'
-import { flagsFor, type ReadFlags, readOptionsOf } from './read-options.ts'
+import { type InputFlags, sourceOf } from './inputs.ts'
+import { flagsFor, readOptionsOf } from './read-options.ts'
 import { printable, printNotices, reportSetAside, terminalMeter, withCleanUp } from './terminal.ts'
 
 const LISTED_IN_JSON = 100
 const SHOWN_IN_TEXT = 5
 const SHOWN_CHARACTERS = 100
 
-type CheckFlags = ReadFlags & { json?: boolean; key?: string[] }
+type CheckFlags = InputFlags & { json?: boolean; key?: string[] }
 type Listed = Omit<Finding, 'rows'> & { listed?: ListedRow[] }
 type Outcome = Omit<CheckResult, 'findings'> & { name: CheckName | 'key'; findings: Listed[] }
 
@@ -85,12 +85,11 @@ function asText({ rows, columns }: Pick<Dataset, 'rows' | 'columns'>, outcomes: 
 }
 
 export async function checkCommand(inputs: string[], flags: CheckFlags): Promise<void> {
+  const source = await sourceOf(inputs, flags)
   const workspace = new CommandWorkspace(workspaceHome())
   const stored = new Workspace(workspaceHome())
   const folder = stored.newWorkFolder()
   async function check(): Promise<void> {
-    const [path, ...parts] = inputs.map((input) => resolve(input))
-    const source = { path, member: flags.member, ...(parts.length > 0 && { parts }) }
     const { dataset, profiles } = await workspace.read(source, readOptionsOf(flags), terminalMeter())
     const subject = new Subject(
       dataset,

@@ -1,5 +1,6 @@
 import { readdirSync, rmSync, writeFileSync } from 'node:fs'
 import { join } from 'node:path'
+import Sqlite from 'better-sqlite3'
 import * as fc from 'fast-check'
 import { expect, test } from 'vitest'
 import { CHECKS } from '../../src/contract/checks.ts'
@@ -327,4 +328,51 @@ test('finds repeated keys and rows in Parquet, also among rows that have no key'
     const [, keyless] = (await api.checkKey(id, ['id'])).findings
     expect(await open(keyless.rows, 'id')).toEqual([null, null])
   }
+})
+
+test('checks a dataset stored by an earlier release, and says what that cannot tell', async () => {
+  const { home, dataset, findings, api, id } = await faultyFeed()
+  const { revision, columns } = await dataset()
+  for (const file of ['files.json', 'padded.csv']) rmSync(join(home, 'datasets', revision, file))
+  const earlier = JSON.stringify(
+    columns.map((column) => ({ ...column, gaps: undefined, oddValues: undefined })),
+  )
+  const catalog = new Sqlite(join(home, 'catalog.sqlite'))
+  catalog.prepare("UPDATE datasets SET record = json_set(record, '$.columns', json(?))").run(earlier)
+  catalog.close()
+  expect(await findings('fieldCounts')).toMatchObject([
+    { listing: 'set-aside' },
+    { count: 1, message: expect.stringContaining('Padded 1 short row') },
+  ])
+  expect(await api.check(id, 'missingMarkers')).toMatchObject({
+    checked: expect.stringContaining('The spellings in weight were not counted'),
+    findings: [{ column: 'city', count: 3 }],
+  })
+  expect((await findings('oddValues'))[0].examples[0]).toMatchObject({
+    count: 2,
+    place: expect.stringMatching(/row 210$/),
+  })
+})
+
+test('opens the rows of a column that comes and goes a hundred times, and takes its absence for no marker', async () => {
+  const folder = newFolder()
+  const paths = range(200, (day) => {
+    const path = join(folder, `${1000 + day}.csv`)
+    writeFileSync(
+      path,
+      day % 2
+        ? csv('a,b', [`${day},1`])
+        : csv('a,b,c,d', [`${day},1,${{ 2: 'NA', 4: '' }[day] ?? 'x'},${day ? 'y' : 'NA'}`]),
+    )
+    return path
+  })
+  const { api, id, findings, open } = await checking(paths)
+  const [absent] = await findings('schemaDrift')
+  expect(await open(absent.rows, 'a')).toEqual(range(100, (index) => String(index * 2 + 1)))
+  expect(await api.driftMatrix(id, { offset: 198, limit: 12 })).toMatchObject({
+    total: 200,
+    items: [{}, { first: { name: '1199.csv' } }],
+  })
+  const [mixed, ...others] = await findings('missingMarkers')
+  expect([mixed.count, await open(mixed.rows, 'a'), others]).toEqual([2, ['2', '4'], []])
 })

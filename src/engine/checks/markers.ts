@@ -16,7 +16,7 @@ const LONGEST_GAP = 32
 export async function cellOf(subject: Subject, column: CheckedColumn): Promise<string> {
   const without = runsWithout(await runsOf(subject), column.sourceName)
   const text = isText(column) ? column.sql : `CASE WHEN ${column.sql} IS NOT NULL THEN '-' END`
-  return without.length > 0 ? `CASE WHEN ${inRuns(without)} THEN '-' ELSE ${text} END` : text
+  return without.length > 0 ? `CASE WHEN ${await inRuns(subject, without)} THEN '-' ELSE ${text} END` : text
 }
 
 /** The SQL for whether a text is missing, or says that it is. Asking its length first spares trimming long ones. */

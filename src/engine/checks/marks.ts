@@ -24,11 +24,11 @@ async function rowsOf(subject: Subject, mark: CheckMark): Promise<Subset | strin
     case 'short':
       return `${ROW} IN (${await shortPositions(subject)})`
     case 'reordered':
-      return inRuns(reorderedRuns(await runsOf(subject)))
+      return inRuns(subject, reorderedRuns(await runsOf(subject)))
     case 'absent':
-      return inRuns(runsWithout(await runsOf(subject), mark.column))
+      return inRuns(subject, runsWithout(await runsOf(subject), mark.column))
     case 'retyped':
-      return inRuns(retypedRuns(await runsOf(subject), mark.column))
+      return inRuns(subject, retypedRuns(await runsOf(subject), mark.column))
     case 'gaps':
       return isGap(await cellOf(subject, subject.column(mark.column)))
     case 'missing':

@@ -1,8 +1,9 @@
+import { hash } from 'node:crypto'
 import type { DriftCell, DriftPage, DriftRun, Paging } from '../../contract/checks.ts'
 import { typeLabel } from '../../contract/columns.ts'
 import type { FileSchema } from '../ingest/file-facts.ts'
+import { anyOf } from '../query/relation.ts'
 import { between, ROW } from '../query/sql.ts'
-import { stepOf } from '../reports/sql.ts'
 import { type Files, filesOf, type PlacedFile } from './files.ts'
 import type { Subject } from './subject.ts'
 
@@ -12,6 +13,8 @@ const MAX_STRICT_RUNS = 25
 /** A table of more columns shows only those that differ. */
 const ALL_COLUMNS_UP_TO = 12
 const MAX_SHOWN_COLUMNS = 200
+/** The rows of more runs go in a table, as a condition that long is slow to plan. */
+const MAX_SPELLED_RUNS = 32
 
 /** By source name, in the files' own order. */
 type Types = Map<string, string>
@@ -112,18 +115,16 @@ export async function runsOf(subject: Subject): Promise<Run[]> {
   return runs
 }
 
-const rangeOf = ({ first, kept }: Run): { from: number; to: number } => ({
-  from: first.start,
-  to: first.start + kept,
-})
-
-/** The SQL for whether a row is from one of these runs, which must be in order. */
-export function inRuns(runs: Run[]): string {
-  const ranges = runs.map(rangeOf)
-  if (ranges.length === 0) return 'false'
-  // A row is in a range if an odd number of starts and ends lie before it.
-  const edges = ranges.flatMap(({ from, to }) => [from - 1, to - 1])
-  return `${between(ranges[0].from, ranges.at(-1)!.to - ranges[0].from)} AND (${stepOf(ROW, edges)}) % 2 = 1`
+/** The SQL for whether a row is from one of these runs. */
+export async function inRuns(subject: Subject, runs: Run[]): Promise<string> {
+  if (runs.length <= MAX_SPELLED_RUNS) return anyOf(runs.map(({ first, kept }) => between(first.start, kept)))
+  const lines = runs.map(({ first, kept }) => `${first.start},${kept}\n`).join('')
+  const { from } = await subject.stashedAs(
+    `runs ${hash('sha256', lines)}`,
+    async (asTable) =>
+      `SELECT unnest(range(start, start + kept)) AS position FROM ${await asTable("start: 'BIGINT', kept: 'BIGINT'", lines)}`,
+  )
+  return `${ROW} IN (SELECT position FROM ${from})`
 }
 
 export async function driftMatrix(subject: Subject, { offset, limit }: Paging): Promise<DriftPage> {
@@ -145,7 +146,7 @@ export async function driftMatrix(subject: Subject, { offset, limit }: Paging): 
     last: { name: run.last.name, date: run.last.date },
     files: run.files,
     kept: run.kept,
-    rows: { kind: 'range', ...rangeOf(run) },
+    rows: { kind: 'range', from: run.first.start, to: run.first.start + run.kept },
     cells: shown.map(({ sourceName }) => ({
       type: run.types.get(sourceName) ?? null,
       changes: run.changes.get(sourceName) ?? [],

@@ -33,8 +33,7 @@ const label = computed(() =>
     <div class="stack">
       <div class="heading row">
         <p class="grow selectable">
-          <strong>{{ leadingName }}</strong
-          >{{ finding.message.slice(leadingName.length) }}
+          <strong>{{ leadingName }}</strong>{{ finding.message.slice(leadingName.length) }}
         </p>
         <template v-if="live">
           <button
