@@ -9,6 +9,7 @@ import PageControls from './PageControls.vue'
 import RowsLink from './RowsLink.vue'
 
 const SIZE = 12
+const COLUMNS_ON_PAPER = 4
 
 const offset = ref(0)
 const { result, failure } = useChecks().useDrift(() => ({ offset: offset.value, limit: SIZE }))
@@ -37,7 +38,7 @@ const note = computed(() => {
       <PageControls v-model="offset" :list="result" :size="SIZE" label="Columns by file" />
     </template>
     <div v-if="result" class="scroller" tabindex="0">
-      <table aria-label="Columns by file">
+      <table :class="{ many: result.columns.length > COLUMNS_ON_PAPER }" aria-label="Columns by file">
         <thead class="caption">
           <tr>
             <th class="files">Files</th>
@@ -131,5 +132,23 @@ td {
 .absent {
   background: var(--hatching) padding-box;
   color: var(--muted);
+}
+
+/* Paper does not scroll, so many columns are turned on their side. */
+@media print {
+  .card {
+    break-inside: avoid;
+  }
+
+  .many :is(th:not(.files), td) {
+    min-width: 0;
+    max-height: 130px;
+    padding: 4px 1px;
+    writing-mode: vertical-rl;
+  }
+
+  th.files {
+    max-width: 220px;
+  }
 }
 </style>
