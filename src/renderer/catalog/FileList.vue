@@ -119,10 +119,10 @@ onCommands({ search: () => field.value?.focus() })
 
 <style scoped>
 .files {
-  --tracks: minmax(0, 1fr) minmax(0, 16%) 140px 64px 126px 48px;
+  --tracks: minmax(0, 1fr) minmax(0, 16%) 134px 60px 134px 48px;
 
   &.oneCategory {
-    --tracks: minmax(0, 1fr) 140px 64px 126px 48px;
+    --tracks: minmax(0, 1fr) 134px 60px 134px 48px;
   }
 }
 

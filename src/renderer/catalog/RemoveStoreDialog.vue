@@ -10,7 +10,7 @@ const catalog = useCatalog()
 <template>
   <ConfirmDialog
     :title="`Remove ${store.name}?`"
-    description="Sluice forgets its index, its rules and its categories’ settings. No file in the folder is touched."
+    description="Sluice forgets its index, its rules and its categories’ settings. Tables that were read stay in the workspace, and no file in the folder is touched."
     action="Remove the store"
     @confirm="catalog.remove(store)"
     @close="catalog.removing = undefined"

@@ -30,7 +30,7 @@ const groups = computed(() =>
 
 <template>
   <nav class="pane" aria-label="Datasets">
-    <header class="row">
+    <header v-if="listed.length || datasets.all.length === 0" class="row">
       <h2 class="caption grow">Datasets</h2>
       <button v-if="datasets.sites.length > 1" class="link small" @click="tabs.showComparison">
         Compare sites
@@ -42,7 +42,7 @@ const groups = computed(() =>
       class="find"
       label="Find a dataset"
     />
-    <p v-if="groups.length === 0" class="faint">
+    <p v-if="groups.length === 0 && (query || datasets.all.length === 0)" class="faint">
       {{ query ? 'None by that name.' : 'What you open stays here, ready at once next time.' }}
     </p>
     <div class="list grow">

@@ -25,6 +25,6 @@ const store = computed(() => catalog.byPath.get(name.store))
     </button>
     <span v-else class="cut">{{ name.category }}</span>
   </dd>
-  <dt>Dates</dt>
-  <dd aria-label="Dates">{{ spellRange(range) }}</dd>
+  <dt>Range</dt>
+  <dd aria-label="Range">{{ spellRange(range) }}</dd>
 </template>

@@ -23,6 +23,7 @@ const chosen = defineModel<string | undefined>({ required: true })
 const emit = defineEmits<{ range: [range: DateRange]; point: [date: string | undefined] }>()
 
 const id = useId()
+const grid = useTemplateRef('grid')
 const list = useTemplateRef('list')
 const shape = computed(() => SHAPES[calendar.unit])
 const rows = computed(() => calendarRows(calendar))
@@ -121,6 +122,7 @@ defineExpose({ showYear })
 
 <template>
   <div
+    ref="grid"
     class="grid"
     role="grid"
     aria-label="Calendar"
@@ -144,6 +146,7 @@ defineExpose({ showYear })
       :items="rows"
       :item-height="ROW_HEIGHT"
       :style="{ height: `${Math.min(rows.length, MAX_ROWS_SHOWN) * ROW_HEIGHT}px` }"
+      @focus="grid?.focus()"
       @pointerdown.left="press"
     >
       <div class="line" role="row">
@@ -178,7 +181,7 @@ defineExpose({ showYear })
 
 .line {
   display: grid;
-  grid-template-columns: 74px repeat(var(--dates), minmax(0, 1fr));
+  grid-template-columns: 82px repeat(var(--dates), minmax(0, 1fr));
   align-items: center;
 }
 

@@ -41,6 +41,7 @@ const breaks = computed(() =>
 )
 
 function showNext(dates: string[]): void {
+  pointed.value = undefined
   chosen.value = dates.find((date) => date > (chosen.value ?? '')) ?? dates[0]
 }
 </script>
@@ -85,7 +86,7 @@ function showNext(dates: string[]): void {
     <p v-if="breaks" class="cut small warning" :title="breaks">
       No files, for too long to count as gaps, {{ breaks }}.
     </p>
-    <p class="cut small muted figures">
+    <p class="cut small muted">
       <template v-if="told"
         ><strong>{{ withWeekday(told) }}</strong> · {{ describeSlot(slots.get(told)) }}</template
       >

@@ -15,7 +15,7 @@ import { spelled } from './settings.ts'
 import type { Category } from './use-category.ts'
 
 const { category } = defineProps<{ category: Category }>()
-const { settings, save, changeRead } = category
+const { columns, settings, save, changeRead } = category
 const { result: probe, failure, loading, retry } = category.probe
 const toasts = useToasts()
 const pasting = ref(false)
@@ -26,6 +26,10 @@ const dateColumn = computed({
   get: () => settings.value.dateColumn,
   set: (name) => save({ ...settings.value, dateColumn: name }),
 })
+// The list of columns shows by itself which are left out.
+const notices = computed(
+  () => probe.value?.notices.filter(({ level, choices }) => level !== 'info' || !choices) ?? [],
+)
 const dated = computed(() => dateColumn.value ?? probe.value?.dateColumn)
 
 const changeColumn = (name: string, options: ColumnOptions): unknown =>
@@ -50,9 +54,9 @@ async function apply(): Promise<void> {
   />
   <template v-else>
     <div class="pane">
-      <ColumnList :columns="probe.columns" :options="settings.read" editable @change="changeColumn" />
-      <ul v-if="probe.notices.length" class="notices" aria-label="Notices">
-        <NoticeCard v-for="(notice, index) in probe.notices" :key="index" :notice @choose="changeRead" />
+      <ColumnList :columns="columns ?? []" :options="settings.read" editable @change="changeColumn" />
+      <ul v-if="notices.length" class="notices" aria-label="Notices">
+        <NoticeCard v-for="(notice, index) in notices" :key="index" :notice @choose="changeRead" />
       </ul>
     </div>
     <aside class="inspector" aria-label="Settings" :aria-busy="loading">
@@ -84,7 +88,7 @@ async function apply(): Promise<void> {
               <option :value="undefined">
                 {{ !dateColumn && probe.dateColumn ? `${probe.dateColumn} (found)` : 'Automatic' }}
               </option>
-              <option v-for="{ sourceName } in probe.columns" :key="sourceName" :value="sourceName">
+              <option v-for="{ sourceName } in columns" :key="sourceName" :value="sourceName">
                 {{ sourceName }}
               </option>
             </select>

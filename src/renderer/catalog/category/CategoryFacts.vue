@@ -9,6 +9,7 @@ import type { Category } from './use-category.ts'
 const { category, summary } = defineProps<{ category: Category; summary: CategorySummary }>()
 const emit = defineEmits<{ showColumns: [] }>()
 const { result: probe, loading, failure } = category.probe
+const { columns } = category
 
 function delimiterOf({
   layout: {
@@ -36,7 +37,7 @@ const facts = computed(() => {
     'Time zone': probed(({ dateColumn, timeZone }) => timeZone ?? (dateColumn && 'None, as written')),
   }
 })
-const names = computed(() => probe.value?.columns.map(({ name }) => name).join(', '))
+const names = computed(() => columns.value?.map(({ name }) => name).join(', '))
 </script>
 
 <template>
@@ -56,13 +57,13 @@ const names = computed(() => probe.value?.columns.map(({ name }) => name).join('
     <div class="columns">
       <dt class="caption">Columns</dt>
       <dd class="row" aria-label="Columns">
-        <template v-if="probe">
+        <template v-if="columns">
           <button class="link" title="See and edit the columns" @click="emit('showColumns')">
-            {{ formatCount(probe.columns.length) }}
+            {{ formatCount(columns.length) }}
           </button>
           <span class="cut muted" :title="names">{{ names }}</span>
         </template>
-        <button v-else-if="failure" class="link cut danger" @click="emit('showColumns')">
+        <button v-else-if="failure" class="cut danger opens" @click="emit('showColumns')">
           {{ failure.message }}
         </button>
         <template v-else>{{ loading ? '…' : 'Unknown' }}</template>

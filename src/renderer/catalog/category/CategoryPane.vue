@@ -36,7 +36,7 @@ const { result: summary, failure, retry } = category.summary
       </p>
       <button
         class="button primary"
-        :disabled="!category.canRead.value"
+        :disabled="!category.canRead.value || category.isSaving.value"
         @click="reading.read(categorySource(name, range), 'front')"
       >
         <Table2 /> Open {{ spellRange(range) }}

@@ -1,9 +1,10 @@
 <script setup lang="ts">
 import { computed, ref } from 'vue'
 import { type Column, typeLabel } from '../../../contract/columns.ts'
-import type { CategoryProbe } from '../../../contract/catalog.ts'
+import type { CategoryProbe, CategorySettings } from '../../../contract/catalog.ts'
 import { api } from '../../connection/client.ts'
 import { unhurried, useQuery } from '../../connection/use-query.ts'
+import { columnOptions } from '../../opening/reading.ts'
 import FailureText from '../../ui/FailureText.vue'
 import ModalDialog from '../../ui/ModalDialog.vue'
 import { oneLine } from '../../ui/values.ts'
@@ -22,18 +23,20 @@ const { result, failure, loading } = useQuery(
   }),
 )
 
+const outcome = (column: Column | undefined, { read }: CategorySettings): string =>
+  !column ? 'absent' : columnOptions(read, column.sourceName).leaveOut ? 'left out' : typeLabel(column.type)
+
+// By place, since a spec also names the columns of files that have no header.
 const effects = computed(() => {
   if (!result.value) return []
-  const byName = (columns: Column[]) => new Map(columns.map((column) => [column.sourceName, column]))
-  const [old, next] = [byName(before.columns), byName(result.value.after.columns)]
-  return [...new Set([...next.keys(), ...old.keys()])].map((name) => {
-    const [was, is] = [old.get(name), next.get(name)]
-    const isLeftOut = result.value?.settings.read.columns?.[name]?.leaveOut
+  const { after, settings } = result.value
+  return after.columns.map((column, place) => {
+    const old = before.columns.at(place)
     return {
-      name,
-      from: was ? typeLabel(was.type) : 'new',
-      to: is ? typeLabel(is.type) : isLeftOut ? 'left out' : 'gone',
-      examples: (is ?? was)?.examples.map(oneLine).join(', '),
+      name: old && old.name !== column.name ? `${old.name} → ${column.name}` : column.name,
+      from: outcome(old, category.settings.value),
+      to: outcome(column, settings),
+      examples: column.examples.map(oneLine).join(', '),
     }
   })
 })
@@ -47,7 +50,7 @@ async function apply(): Promise<void> {
 <template>
   <ModalDialog
     title="Paste a column spec"
-    description="A type and a name for each column, in order: S for text, I for integers, F for floats, X to leave it out."
+    description="A letter and a name for each column: S for text, I for integers, F for floats, X to leave it out. The date column keeps its dates."
     :width="640"
     @close="emit('close')"
   >
@@ -63,10 +66,10 @@ async function apply(): Promise<void> {
     <table v-else-if="effects.length" class="table" aria-label="Effect">
       <thead>
         <tr>
-          <th>Column</th>
+          <th class="wide">Column</th>
           <th>Now</th>
           <th>With the spec</th>
-          <th class="examples">Examples</th>
+          <th class="wide">Examples</th>
         </tr>
       </thead>
       <tbody>
@@ -99,7 +102,7 @@ table {
   table-layout: fixed;
 }
 
-.examples {
-  width: 38%;
+.wide {
+  width: 31%;
 }
 </style>

@@ -1,6 +1,6 @@
 <script setup lang="ts">
 import { LoaderCircle } from '@lucide/vue'
-import { computed, ref } from 'vue'
+import { computed, onUnmounted, reactive, ref, watchEffect } from 'vue'
 import type { CategorySummary } from '../../../contract/catalog.ts'
 import type { DateRange } from '../../../contract/recipe.ts'
 import { api } from '../../connection/client.ts'
@@ -36,7 +36,15 @@ const {
   () => [subject.value, exact.value],
   () => (canRead.value ? api.estimate(category.name, range.value, exact.value) : undefined),
 )
+// A newer request is what ends a measurement.
+onUnmounted(
+  () => exact.value && loading.value && api.estimate(category.name, range.value, false).catch(console.warn),
+)
 const isShort = computed(() => estimate.value && estimate.value.neededBytes > estimate.value.freeBytes)
+
+// Kept apart from the range, or an answer that arrives would undo the typing.
+const typed = reactive({ from: '', to: '' })
+for (const { end } of ENDS) watchEffect(() => (typed[end] = range.value[end] ?? ''))
 
 function changeEnd(end: keyof DateRange, { target }: Event): void {
   const input = target as HTMLInputElement
@@ -55,11 +63,11 @@ function changeEnd(end: keyof DateRange, { target }: Event): void {
         <label v-for="{ end, label, limit } in ENDS" :key="end">
           <span>{{ label }}</span>
           <input
-            class="field figures"
+            v-model="typed[end]"
+            class="field"
             :pattern="DATE"
             title="Such as 2014, 2014-09, 2014-09-01 or 2014-09-01 05"
             :placeholder="summary[limit] ?? ''"
-            :value="range[end]"
             @change="changeEnd(end, $event)"
           />
         </label>

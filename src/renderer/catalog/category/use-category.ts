@@ -3,6 +3,7 @@ import type { CategoryName, CategorySettings } from '../../../contract/catalog.t
 import { mergeReadOptions, type ReadOptions } from '../../../contract/recipe.ts'
 import { api } from '../../connection/client.ts'
 import { useQuery } from '../../connection/use-query.ts'
+import { columnOptions } from '../../opening/reading.ts'
 import { useCatalog } from '../catalog.ts'
 
 export type Category = ReturnType<typeof useCategory>
@@ -22,9 +23,20 @@ export function useCategory(name: CategoryName) {
   const pending = shallowRef<CategorySettings>()
   const settings = computed(() => pending.value ?? summary.result.value?.settings ?? { read: {} })
 
+  const isSaving = computed(() => pending.value !== undefined)
+  /** The probe also lists those that are left out. */
+  const columns = computed(() =>
+    probe.result.value?.columns.filter(
+      ({ sourceName }) => !columnOptions(settings.value.read, sourceName).leaveOut,
+    ),
+  )
+
   async function save(next: CategorySettings): Promise<boolean> {
     pending.value = next
     const done = await catalog.change('The settings were not saved', async () => {
+      // A mistyped zone or encoding is refused here, rather than saved to fail every later read.
+      if (probe.result.value) await api.probeCategory(name, next)
+      if (pending.value !== next) return
       await api.setCategorySettings(name, next)
       summary.result.value = await api.category(name)
     })
@@ -35,5 +47,5 @@ export function useCategory(name: CategoryName) {
   const changeRead = (change: ReadOptions): Promise<boolean> =>
     save({ ...settings.value, read: mergeReadOptions(settings.value.read, change) })
 
-  return { name, version, canRead, summary, probe, settings, save, changeRead }
+  return { name, version, canRead, summary, probe, columns, settings, isSaving, save, changeRead }
 }

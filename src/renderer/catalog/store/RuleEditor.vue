@@ -135,13 +135,13 @@ async function save(): Promise<void> {
 .rules {
   padding: 12px 12px 16px 16px;
   overflow: auto;
+}
 
-  :deep(.rule-fields) {
-    display: grid;
-    grid-template-columns: 18px minmax(0, 5fr) minmax(0, 3fr) minmax(0, 3fr) 72px;
-    gap: 6px 8px;
-    align-items: center;
-  }
+.rule-fields {
+  display: grid;
+  grid-template-columns: 18px minmax(0, 5fr) minmax(0, 3fr) minmax(0, 3fr) 72px;
+  gap: 6px 8px;
+  align-items: center;
 }
 
 .empty {

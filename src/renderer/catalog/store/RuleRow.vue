@@ -7,8 +7,8 @@ import { dateSpan } from '../dates.ts'
 
 const EXAMPLES = 3
 const FIELDS = [
-  { name: 'glob', label: 'Files like', placeholder: 'orders_*.csv', required: true },
-  { name: 'category', label: 'Category', placeholder: 'orders', required: true },
+  { name: 'glob', label: 'Files like', placeholder: 'Such as orders_*.csv', required: true },
+  { name: 'category', label: 'Category', placeholder: 'A name', required: true },
   { name: 'datePattern', label: 'Date pattern', placeholder: 'Automatic', required: false },
 ] as const
 
