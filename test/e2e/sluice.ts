@@ -75,6 +75,12 @@ export class Sluice {
     return this.app.evaluate(answer, filePath).then(() => filePath)
   }
 
+  /** Answers the native dialog that picks files or a folder. */
+  choose(...filePaths) {
+    const answer = ({ dialog }, filePaths) => void (dialog.showOpenDialog = async () => ({ filePaths }))
+    return this.app.evaluate(answer, filePaths)
+  }
+
   clipboard() {
     return this.app.evaluate(({ clipboard }) => clipboard.readText())
   }
