@@ -5,7 +5,7 @@ import { counted } from '../text/words.ts'
 import { runsWithout } from './drift.ts'
 import { sumOf } from './files.ts'
 import { inRuns, runsOf } from './runs.ts'
-import { type CheckedColumn, inBatches, isText, type Subject } from './subject.ts'
+import { type CheckedColumn, isText, type Subject } from './subject.ts'
 import { named } from './wording.ts'
 
 const SPELLINGS = ['', ...MISSING_MARKERS]
@@ -16,7 +16,7 @@ const LONGEST_GAP = 32
 export async function cellOf(subject: Subject, column: CheckedColumn): Promise<string> {
   const without = runsWithout(await runsOf(subject), column.sourceName)
   const text = isText(column) ? column.sql : `CASE WHEN ${column.sql} IS NOT NULL THEN '-' END`
-  return without.length > 0 ? `CASE WHEN ${inRuns(without)} THEN '-' ELSE ${text} END` : text
+  return without.length > 0 ? `CASE WHEN ${await inRuns(subject, without)} THEN '-' ELSE ${text} END` : text
 }
 
 /** The SQL for whether a text is missing, or says that it is. Asking its length first spares trimming long ones. */
@@ -81,7 +81,7 @@ const mayBeMixed = ({ gaps }: CheckedColumn): boolean => !gaps || gaps.length > 
 export async function checkMissingMarkers(subject: Subject): Promise<CheckResult> {
   const typed = subject.columns.filter((column) => !isText(column))
   const findings = typed.flatMap((column) => inTypedColumn(subject, column))
-  for (const batch of inBatches(subject.columns.filter(isText).filter(mayBeMixed)))
+  for (const batch of subject.inGroups(subject.columns.filter(isText).filter(mayBeMixed)))
     findings.push(...(await inTextColumns(subject, batch)))
   const uncounted = typed.filter(({ gaps, missingMarkers }) => !gaps && missingMarkers.length > 0)
   const caveat =
