@@ -5,6 +5,7 @@ import type { Pool } from '../threads/pool.ts'
 import type { Archive } from './archives/archive.ts'
 import { membersAmong, withoutDotFolder } from './archives/members.ts'
 import { sevenZip } from './archives/seven-zip.ts'
+import { compoundFile, isWorkbook, workbook } from './archives/spreadsheets.ts'
 import { tar } from './archives/tar.ts'
 import { zip } from './archives/zip.ts'
 import { type Codec, decoded } from './codecs/codec.ts'
@@ -15,7 +16,7 @@ import { closingOnFailure, peek } from './reading.ts'
 import type { OpenSource } from './stream.ts'
 
 /** tar is first, as it starts with a file's name, which may look like any signature. */
-const ARCHIVES = [tar, zip, sevenZip]
+const ARCHIVES = [tar, workbook, zip, sevenZip, compoundFile]
 const HEAD_BYTES = 512
 /** A gzip file can be made to hold itself. */
 const MAX_LAYERS = 8
@@ -33,6 +34,8 @@ export function outerLayerOf(bytes: Buffer): Archive | Codec | undefined {
   return ARCHIVES.find((candidate) => candidate.recognise(head)) ?? recogniseCodec(head)
 }
 
+const titleOf = ({ name, title }: Archive): string => title ?? `a ${name} archive`
+
 /** Takes off codecs until something else shows. */
 function unwrap(outer: OpenSource, name: string, pool: Pool): Promise<Unwrapped> {
   return closingOnFailure(outer, async () => {
@@ -40,8 +43,9 @@ function unwrap(outer: OpenSource, name: string, pool: Pool): Promise<Unwrapped>
     const layer = outerLayerOf(head)
     const [archive, codec] = layer && 'entries' in layer ? [layer] : [undefined, layer]
     if (archive?.seeks && stream.compression.length > 0) {
-      throw unsupported(name, `a ${archive.name} archive inside ${stream.compression.join(' and ')}`)
+      throw unsupported(name, `${titleOf(archive)} inside ${stream.compression.join(' and ')}`)
     }
+    if (archive === workbook && !(await isWorkbook(name, pool))) return { stream, archive: zip }
     if (!codec) return { stream, archive }
     if (stream.compression.length >= MAX_LAYERS) {
       throw new SluiceError(
@@ -72,12 +76,15 @@ function showNames(names: string[]): string {
   return names.length > MAX_NAMES_SHOWN ? `${shown} and ${names.length - MAX_NAMES_SHOWN} more` : shown
 }
 
-function onlyMember(path: string, members: Member[]): string {
+function onlyMember({ memberNoun }: Archive, path: string, members: Member[]): string {
   const names = members.map(({ name }) => name)
   if (names.length === 1) return names[0]
-  if (names.length === 0) throw new SluiceError('not-found', `The archive ${path} holds no files.`)
-  throw new SluiceError('usage', `${path} holds ${names.length} files: ${showNames(names)}.`, {
-    advice: 'Name the member to read.',
+  if (names.length === 0) {
+    const message = memberNoun ? `Every ${memberNoun} of ${path} is empty.` : `The archive ${path} holds no files.`
+    throw new SluiceError('not-found', message)
+  }
+  throw new SluiceError('usage', `${path} holds ${names.length} ${memberNoun ?? 'file'}s: ${showNames(names)}.`, {
+    advice: memberNoun ? `Name the ${memberNoun} to read, as the member.` : 'Name the member to read.',
   })
 }
 
@@ -98,9 +105,10 @@ async function openMember(
     if (archive.seeks) await outer.close()
     if (!inner.archive) return inner.stream
     await inner.stream.close()
-    throw unsupported(label, `a ${inner.archive.name} archive inside ${archive.name}`)
+    throw unsupported(label, `${titleOf(inner.archive)} inside ${archive.name}`)
   }
-  throw new SluiceError('not-found', `${path} has no member "${member}". It holds ${showNames(others)}.`)
+  const wanted = archive.memberNoun ? `${archive.memberNoun} "${member}" with anything in it` : `member "${member}"`
+  throw new SluiceError('not-found', `${path} has no ${wanted}. It holds ${showNames(others)}.`)
 }
 
 /** Opens a file or a member of an archive, and takes off every layer, each recognised by its content. */
@@ -108,7 +116,7 @@ export async function openSource({ path, member }: Source, pool: Pool): Promise<
   const { stream, archive } = await unwrap(await openFile(path), path, pool)
   if (archive && member === undefined) {
     return openSource(
-      { path, member: onlyMember(path, await listAndClose(archive, path, pool, stream)) },
+      { path, member: onlyMember(archive, path, await listAndClose(archive, path, pool, stream)) },
       pool,
     )
   }

@@ -15,6 +15,9 @@ export interface Entry {
 
 export interface Archive {
   name: string
+  /** For messages, where it is not an archive of files. */
+  title?: string
+  memberNoun?: string
   /** Whether it is read by seeking in the file, rather than from `stream`. */
   seeks: boolean
   recognise(head: Buffer): boolean

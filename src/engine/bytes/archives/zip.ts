@@ -10,7 +10,7 @@ import { asDamage, atByte, damaged, unsupported } from '../faults.ts'
 import { openFile } from '../file.ts'
 import { closingOnFailure, hasSignature, take } from '../reading.ts'
 import type { OpenSource } from '../stream.ts'
-import { type Archive, isLinkMode, memberOf } from './archive.ts'
+import { type Archive, type Entry, isLinkMode, memberOf } from './archive.ts'
 
 // Numbers are from PKWARE's APPNOTE, section 4.4.
 const STORED = 0
@@ -65,32 +65,46 @@ function indexFault(error: Error, path: string): Error {
   return asDamage(error, path, 'in the zip index at its end')
 }
 
+export interface ZipIndex extends AsyncDisposable {
+  /** Can be walked once. Its entries open until the index is disposed of. */
+  entries(): AsyncGenerator<Entry>
+}
+
+export async function openZip(path: string, pool: Pool): Promise<ZipIndex> {
+  const { default: yauzl } = await import('yauzl')
+  // Left to decode names, the library refuses a whole archive over one `../`. Ours never become paths.
+  const zipFile = await yauzl
+    .openPromise(path, { decodeStrings: false, autoClose: false })
+    .catch((error) => Promise.reject(indexFault(error, path)))
+  return {
+    async *entries() {
+      try {
+        for await (const entry of zipFile.eachEntry()) {
+          // Many programs write UTF-8 names without saying so.
+          const flags = entry.generalPurposeBitFlag | (isUtf8(entry.fileNameRaw) ? UTF8_NAME : 0)
+          const name = yauzl.getFileNameLowLevel(flags, entry.fileNameRaw, entry.extraFields, false)
+          const mode = UNIX_HOSTS.includes(entry.versionMadeBy >> 8) ? entry.externalFileAttributes >>> 16 : 0
+          if (name.endsWith('/') || isLinkMode(mode)) continue
+          yield {
+            name,
+            bytes: entry.uncompressedSize,
+            open: (label) => openEntry(zipFile, entry, path, label, pool),
+          }
+        }
+      } catch (error) {
+        throw indexFault(error as Error, path)
+      }
+    },
+    [Symbol.asyncDispose]: () => new Promise((resolve) => zipFile.once('close', resolve).close()),
+  }
+}
+
 export const zip: Archive = {
   name: 'zip',
   seeks: true,
   recognise: (head) => SIGNATURES.some((signature) => hasSignature(head, signature)),
   async *entries(path, pool) {
-    const { default: yauzl } = await import('yauzl')
-    let zipFile: ZipFile | undefined
-    try {
-      // Left to decode names, the library refuses a whole archive over one `../`. Ours never become paths.
-      const opened = (zipFile = await yauzl.openPromise(path, { decodeStrings: false, autoClose: false }))
-      for await (const entry of opened.eachEntry()) {
-        // Many programs write UTF-8 names without saying so.
-        const flags = entry.generalPurposeBitFlag | (isUtf8(entry.fileNameRaw) ? UTF8_NAME : 0)
-        const name = yauzl.getFileNameLowLevel(flags, entry.fileNameRaw, entry.extraFields, false)
-        const mode = UNIX_HOSTS.includes(entry.versionMadeBy >> 8) ? entry.externalFileAttributes >>> 16 : 0
-        if (name.endsWith('/') || isLinkMode(mode)) continue
-        yield {
-          name,
-          bytes: entry.uncompressedSize,
-          open: (label) => openEntry(opened, entry, path, label, pool),
-        }
-      }
-    } catch (error) {
-      throw indexFault(error as Error, path)
-    } finally {
-      if (zipFile) await new Promise((resolve) => zipFile!.once('close', resolve).close())
-    }
+    await using index = await openZip(path, pool)
+    yield* index.entries()
   },
 }
