@@ -1,7 +1,9 @@
-import { type ColumnType, isNumeric, isTemporal } from '../../contract/columns.ts'
+import { type ColumnType, isNested, isNumeric, isTemporal } from '../../contract/columns.ts'
 import type { Output } from '../../contract/recipe.ts'
 import { quoteName, quoteText } from '../query/sql.ts'
 import { neutralised } from './select.ts'
+import { elementNames } from './xml-names.ts'
+import { element, elements } from './xml-values.ts'
 
 export interface OutputColumn {
   name: string
@@ -43,7 +45,19 @@ function jsonObject(columns: OutputColumn[]): string {
   return `to_json(struct_pack(${columns.map(({ name, value }) => `${quoteName(name)} := ${value}`).join(', ')}))::VARCHAR`
 }
 
+function xmlRows(names: string[]): LineFormat {
+  const tags = elementNames(names)
+  const child = ({ value, type }: OutputColumn, place: number): string =>
+    (isNested(type) ? elements : element)(tags[place], value)
+  return {
+    start: '<?xml version="1.0" encoding="UTF-8"?>\n<rows xmlns:xsi="http://www.w3.org/2001/XMLSchema-instance">\n',
+    line: (columns) => `concat('<row>', ${columns.map(child).join(', ')}, '</row>')`,
+    end: '</rows>\n',
+  }
+}
+
 export function lineFormat(output: Output, names: string[]): LineFormat {
+  if (output.format === 'xml') return xmlRows(names)
   if (output.format === 'jsonl') return { start: '', line: jsonObject, end: '' }
   if (output.format !== 'json') return delimited(output.format === 'csv' ? ',' : '\t', names, output)
   return {

@@ -3,24 +3,20 @@ import { type ColumnType, isNested } from '../../contract/columns.ts'
 import { FORMULA_START, type Output } from '../../contract/recipe.ts'
 import { MAX_DECIMAL_DIGITS } from '../columns/numbers.ts'
 import { quoteName, quoteText, textForm } from '../query/sql.ts'
+import { isoTimestamp, TIMESTAMP_IDS } from './timestamps.ts'
+import { forXml } from './xml-values.ts'
 
 /** What DuckDB would write is not always JSON, or not the JSON that readers expect. Gives `value` itself where it is. */
 function forJson(value: string, type: DuckDBType, depth = 0): string {
   const item = `item${depth}`
   const unlessSame = (inner: string, of: string, changed: string): string => (inner === of ? value : changed)
+  if (TIMESTAMP_IDS.includes(type.typeId)) return isoTimestamp(value)
   switch (type.typeId) {
     case Id.FLOAT:
       // By way of text, a 32-bit 1.1 stays 1.1.
       return forJson(`${value}::VARCHAR::DOUBLE`, DOUBLE)
     case Id.DOUBLE:
       return `CASE WHEN isfinite(${value}) THEN to_json(${value}) ELSE to_json(regexp_replace(replace(${value}::VARCHAR, 'inf', 'Infinity'), '-?nan', 'NaN')) END`
-    case Id.TIMESTAMP:
-    case Id.TIMESTAMP_S:
-    case Id.TIMESTAMP_MS:
-    case Id.TIMESTAMP_NS:
-    case Id.TIMESTAMP_TZ:
-    case Id.TIMESTAMP_TZ_NS:
-      return `replace(replace(${value}::VARCHAR, ' ', 'T'), '+00', 'Z')`
     case Id.DECIMAL:
       if (type.width > type.scale) return value
       // With no digit before the point it would write `.5`.
@@ -67,6 +63,7 @@ export function outputValue(
   { format, forSpreadsheets }: Output,
 ): string {
   if (format === 'parquet') return column
+  if (format === 'xml') return forXml(column, stored, isNested(type))
   if (format === 'json' || format === 'jsonl') return forJson(column, stored)
   if (isNested(type)) return textForm(forJson(column, stored), type)
   if (!forSpreadsheets || (type.kind !== 'text' && type.kind !== 'binary')) return column
