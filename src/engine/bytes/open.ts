@@ -80,12 +80,18 @@ function onlyMember({ memberNoun }: Archive, path: string, members: Member[]): s
   const names = members.map(({ name }) => name)
   if (names.length === 1) return names[0]
   if (names.length === 0) {
-    const message = memberNoun ? `Every ${memberNoun} of ${path} is empty.` : `The archive ${path} holds no files.`
+    const message = memberNoun
+      ? `Every ${memberNoun} of ${path} is empty.`
+      : `The archive ${path} holds no files.`
     throw new SluiceError('not-found', message)
   }
-  throw new SluiceError('usage', `${path} holds ${names.length} ${memberNoun ?? 'file'}s: ${showNames(names)}.`, {
-    advice: memberNoun ? `Name the ${memberNoun} to read, as the member.` : 'Name the member to read.',
-  })
+  throw new SluiceError(
+    'usage',
+    `${path} holds ${names.length} ${memberNoun ?? 'file'}s: ${showNames(names)}.`,
+    {
+      advice: memberNoun ? `Name the ${memberNoun} to read, as the member.` : 'Name the member to read.',
+    },
+  )
 }
 
 async function openMember(
@@ -107,7 +113,9 @@ async function openMember(
     await inner.stream.close()
     throw unsupported(label, `${titleOf(inner.archive)} inside ${archive.name}`)
   }
-  const wanted = archive.memberNoun ? `${archive.memberNoun} "${member}" with anything in it` : `member "${member}"`
+  const wanted = archive.memberNoun
+    ? `${archive.memberNoun} "${member}" with anything in it`
+    : `member "${member}"`
   throw new SluiceError('not-found', `${path} has no ${wanted}. It holds ${showNames(others)}.`)
 }
 

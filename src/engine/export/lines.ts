@@ -50,7 +50,8 @@ function xmlRows(names: string[]): LineFormat {
   const child = ({ value, type }: OutputColumn, place: number): string =>
     (isNested(type) ? elements : element)(tags[place], value)
   return {
-    start: '<?xml version="1.0" encoding="UTF-8"?>\n<rows xmlns:xsi="http://www.w3.org/2001/XMLSchema-instance">\n',
+    start:
+      '<?xml version="1.0" encoding="UTF-8"?>\n<rows xmlns:xsi="http://www.w3.org/2001/XMLSchema-instance">\n',
     line: (columns) => `concat('<row>', ${columns.map(child).join(', ')}, '</row>')`,
     end: '</rows>\n',
   }

@@ -3,14 +3,16 @@ import { type ColumnType, isNested } from '../../contract/columns.ts'
 import { FORMULA_START, type Output } from '../../contract/recipe.ts'
 import { MAX_DECIMAL_DIGITS } from '../columns/numbers.ts'
 import { quoteName, quoteText, textForm } from '../query/sql.ts'
-import { isoTimestamp, TIMESTAMP_IDS } from './timestamps.ts'
+import { isoTimestamp, isTimestamp, withLeadingZero } from './spellings.ts'
 import { forXml } from './xml-values.ts'
+
+const NESTED_IDS: Id[] = [Id.LIST, Id.ARRAY, Id.MAP, Id.STRUCT]
 
 /** What DuckDB would write is not always JSON, or not the JSON that readers expect. Gives `value` itself where it is. */
 function forJson(value: string, type: DuckDBType, depth = 0): string {
   const item = `item${depth}`
   const unlessSame = (inner: string, of: string, changed: string): string => (inner === of ? value : changed)
-  if (TIMESTAMP_IDS.includes(type.typeId)) return isoTimestamp(value)
+  if (isTimestamp(type)) return isoTimestamp(value)
   switch (type.typeId) {
     case Id.FLOAT:
       // By way of text, a 32-bit 1.1 stays 1.1.
@@ -19,21 +21,21 @@ function forJson(value: string, type: DuckDBType, depth = 0): string {
       return `CASE WHEN isfinite(${value}) THEN to_json(${value}) ELSE to_json(regexp_replace(replace(${value}::VARCHAR, 'inf', 'Infinity'), '-?nan', 'NaN')) END`
     case Id.DECIMAL:
       if (type.width > type.scale) return value
-      // With no digit before the point it would write `.5`.
       return type.width < MAX_DECIMAL_DIGITS
         ? `${value}::DECIMAL(${type.width + 1}, ${type.scale})`
-        : `replace(${value}::VARCHAR, '.', '0.')::JSON`
+        : `${withLeadingZero(value, type)}::JSON`
     case Id.LIST:
     case Id.ARRAY: {
       const inner = forJson(item, type.valueType, depth + 1)
       return unlessSame(inner, item, `list_transform(${value}, lambda ${item}: ${inner})`)
     }
     case Id.MAP: {
-      const inner = forJson(`${item}.value`, type.valueType, depth + 1)
+      const key = forJsonKey(`${item}.key`, type.keyType, depth + 1)
+      const entry = `${key}, ${forJson(`${item}.value`, type.valueType, depth + 1)}`
       return unlessSame(
-        inner,
-        `${item}.value`,
-        `map_from_entries(list_transform(map_entries(${value}), lambda ${item}: (${item}.key, ${inner})))`,
+        entry,
+        `${item}.key, ${item}.value`,
+        `map_from_entries(list_transform(map_entries(${value}), lambda ${item}: (${entry})))`,
       )
     }
     case Id.STRUCT: {
@@ -51,6 +53,12 @@ function forJson(value: string, type: DuckDBType, depth = 0): string {
   }
 }
 
+/** A key is always text, so a nested one is the text of its JSON. */
+function forJsonKey(key: string, type: DuckDBType, depth: number): string {
+  if (isTimestamp(type)) return isoTimestamp(key)
+  return NESTED_IDS.includes(type.typeId) ? `to_json(${forJson(key, type, depth)})::VARCHAR` : key
+}
+
 export function neutralised(text: string): string {
   return FORMULA_START.test(text) ? `'${text}` : text
 }
@@ -66,6 +74,7 @@ export function outputValue(
   if (format === 'xml') return forXml(column, stored, isNested(type))
   if (format === 'json' || format === 'jsonl') return forJson(column, stored)
   if (isNested(type)) return textForm(forJson(column, stored), type)
-  if (!forSpreadsheets || (type.kind !== 'text' && type.kind !== 'binary')) return column
+  if (!forSpreadsheets || (type.kind !== 'text' && type.kind !== 'binary'))
+    return withLeadingZero(column, stored)
   return `regexp_replace(${column}::VARCHAR, ${quoteText(FORMULA_START.source)}, '''\\0')`
 }

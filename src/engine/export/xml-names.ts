@@ -43,7 +43,9 @@ function legalName(name: string): string {
 /** Legal and distinct names for sibling elements. Those that were legal already come first, and so stay. */
 export function elementNames(names: string[]): string[] {
   const legal = names.map(legalName)
-  const order = [...names.keys()].sort((a, b) => Number(legal[a] !== names[a]) - Number(legal[b] !== names[b]))
+  const order = [...names.keys()].sort(
+    (a, b) => Number(legal[a] !== names[a]) - Number(legal[b] !== names[b]),
+  )
   distinctNames(order.map((place) => legal[place])).forEach((name, rank) => (legal[order[rank]] = name))
   return legal
 }

@@ -1,13 +1,22 @@
 import { type DuckDBType, DuckDBTypeId as Id } from '@duckdb/node-api'
 import { quoteText } from '../query/sql.ts'
-import { isoTimestamp, TIMESTAMP_IDS } from './timestamps.ts'
+import { isoTimestamp, isTimestamp, withLeadingZero } from './spellings.ts'
 import { elementNames } from './xml-names.ts'
 
 // All of these give SQL. A value becomes the content of its element, and a list or a map a list of such contents.
 
 /** A parser would read a plain CR as LF. XML 1.0 has no way to write the others, but Sluice reads their references. */
 const BY_NUMBER = '\\x00-\\x08\\x0B-\\x1F\\x{FFFE}\\x{FFFF}'
-const NEVER_ESCAPED: Id[] = [Id.BOOLEAN, Id.DATE, Id.TIME, Id.UUID, Id.TINYINT, Id.SMALLINT, Id.INTEGER, Id.BIGINT]
+const NEVER_ESCAPED: Id[] = [
+  Id.BOOLEAN,
+  Id.DATE,
+  Id.TIME,
+  Id.UUID,
+  Id.TINYINT,
+  Id.SMALLINT,
+  Id.INTEGER,
+  Id.BIGINT,
+]
 
 function escaped(text: string): string {
   const named = `replace(replace(replace(replace(${text}, '&', '&amp;'), '<', '&lt;'), '>', '&gt;'), chr(13), '&#13;')`
@@ -47,11 +56,13 @@ function itemContents(value: string, type: DuckDBType, depth: number): string | 
 function contentOf(value: string, type: DuckDBType, depth: number): string {
   const text = `${value}::VARCHAR`
   if (NEVER_ESCAPED.includes(type.typeId)) return text
-  if (TIMESTAMP_IDS.includes(type.typeId)) return isoTimestamp(value)
+  if (isTimestamp(type)) return isoTimestamp(value)
   switch (type.typeId) {
     case Id.FLOAT:
     case Id.DOUBLE:
       return `CASE WHEN isnan(${value}) THEN 'NaN' ELSE replace(${text}, 'inf', 'INF') END`
+    case Id.DECIMAL:
+      return `${withLeadingZero(value, type)}::VARCHAR`
     case Id.LIST:
     case Id.ARRAY:
     case Id.MAP:
@@ -70,5 +81,8 @@ function contentOf(value: string, type: DuckDBType, depth: number): string {
 /** For `element`, or if the column is nested, for `elements`. */
 export function forXml(column: string, type: DuckDBType, isNested: boolean): string {
   if (!isNested) return contentOf(column, type, 0)
-  return itemContents(column, type, 0) ?? `CASE WHEN ${column} IS NOT NULL THEN [${contentOf(column, type, 0)}] END`
+  return (
+    itemContents(column, type, 0) ??
+    `CASE WHEN ${column} IS NOT NULL THEN [${contentOf(column, type, 0)}] END`
+  )
 }

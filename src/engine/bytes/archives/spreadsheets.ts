@@ -33,7 +33,8 @@ export const workbook: Archive = {
   title: 'an Excel workbook',
   memberNoun: 'sheet',
   seeks: true,
-  recognise: (head) => hasSignature(head, 'PK\x03\x04') && OFFICE_PART.test(head.toString('latin1', FIRST_NAME)),
+  recognise: (head) =>
+    hasSignature(head, 'PK\x03\x04') && OFFICE_PART.test(head.toString('latin1', FIRST_NAME)),
   async *entries(path, pool) {
     await using index = await openZip(path, pool)
     const [parts, main] = await partsOf(index, path, pool)
@@ -55,7 +56,14 @@ export const compoundFile: Archive = {
     await stream.skip((header.readUInt32LE(48) + 1) * sectorBytes - header.length)
     const names = (await take(stream, 8192)).toString('utf16le')
     if (/EncryptedPackage|EncryptionInfo|DataSpaces/.test(names))
-      throw refusal(path, 'an encrypted workbook or document', 'Save a copy without a password, and open that.')
-    throw refusal(path, /book\0/i.test(names) ? 'an Excel 97–2003 workbook (.xls)' : 'an old Office file, such as .xls')
+      throw refusal(
+        path,
+        'an encrypted workbook or document',
+        'Save a copy without a password, and open that.',
+      )
+    throw refusal(
+      path,
+      /book\0/i.test(names) ? 'an Excel 97–2003 workbook (.xls)' : 'an old Office file, such as .xls',
+    )
   },
 }

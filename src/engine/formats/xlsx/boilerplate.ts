@@ -24,7 +24,8 @@ export const sheetPart = (index: number): string => `xl/worksheets/sheet${index 
 
 function relationships(targets: [type: string, target: string][]): string {
   const items = targets.map(
-    ([type, target], index) => `<Relationship Id="rId${index + 1}" Type="${RELATIONSHIPS}/${type}" Target="${target}"/>`,
+    ([type, target], index) =>
+      `<Relationship Id="rId${index + 1}" Type="${RELATIONSHIPS}/${type}" Target="${target}"/>`,
   )
   return `${DECLARATION}<Relationships xmlns="${SCHEMAS}/package/2006/relationships">${items.join('')}</Relationships>`
 }
@@ -37,9 +38,20 @@ function styles(): string {
   const formats = FORMATS.slice(1)
   return [
     `${DECLARATION}<styleSheet xmlns="${MAIN}">`,
-    counted('numFmts', formats.map((code, index) => `<numFmt numFmtId="${FIRST_FORMAT_ID + index}" formatCode="${code}"/>`)),
-    counted('fonts', ['', '<b/>'].map((weight) => `<font>${weight}<sz val="11"/><name val="Calibri"/><family val="2"/></font>`)),
-    counted('fills', ['none', 'gray125'].map((pattern) => `<fill><patternFill patternType="${pattern}"/></fill>`)),
+    counted(
+      'numFmts',
+      formats.map((code, index) => `<numFmt numFmtId="${FIRST_FORMAT_ID + index}" formatCode="${code}"/>`),
+    ),
+    counted(
+      'fonts',
+      ['', '<b/>'].map(
+        (weight) => `<font>${weight}<sz val="11"/><name val="Calibri"/><family val="2"/></font>`,
+      ),
+    ),
+    counted(
+      'fills',
+      ['none', 'gray125'].map((pattern) => `<fill><patternFill patternType="${pattern}"/></fill>`),
+    ),
     counted('borders', ['<border><left/><right/><top/><bottom/><diagonal/></border>']),
     counted('cellStyleXfs', [style(0, 0, '')]),
     counted('cellXfs', [
@@ -61,7 +73,9 @@ export function closingParts(sheetCount: number): Record<string, string> {
   const sheets = Array.from({ length: sheetCount }, (_, index) => sheetPart(index))
   const typed = (part: string, type: string): string =>
     `<Override PartName="/${part}" ContentType="application/vnd.openxmlformats-officedocument.spreadsheetml.${type}+xml"/>`
-  const tabs = sheets.map((_, index) => `<sheet name="Sheet${index + 1}" sheetId="${index + 1}" r:id="rId${index + 1}"/>`)
+  const tabs = sheets.map(
+    (_, index) => `<sheet name="Sheet${index + 1}" sheetId="${index + 1}" r:id="rId${index + 1}"/>`,
+  )
   return {
     'xl/workbook.xml': `${DECLARATION}<workbook xmlns="${MAIN}" xmlns:r="${RELATIONSHIPS}"><bookViews><workbookView/></bookViews><sheets>${tabs.join('')}</sheets></workbook>`,
     'xl/_rels/workbook.xml.rels': relationships([

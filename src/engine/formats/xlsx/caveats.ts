@@ -5,7 +5,9 @@ import { CELL_CHARACTERS, SHEET_ROWS } from './grid.ts'
 const changed = (message: string): Caveat => ({ level: 'changed', message })
 const EARLY_DATES = changed('Dates before March 1900 or after 9999 are written as text.')
 const FINE_TIMES = changed('Times finer than a millisecond are written as text, with every digit.')
-const LONG_NUMBERS = changed(`Numbers of over ${EXCEL_DIGITS} digits are written as text, since Excel would round them.`)
+const LONG_NUMBERS = changed(
+  `Numbers of over ${EXCEL_DIGITS} digits are written as text, since Excel would round them.`,
+)
 
 function caveatsOf(type: DataType): (Caveat | false)[] {
   if (childrenOf(type).length > 0) return [changed('Nested values are written as JSON text.')]
@@ -24,7 +26,10 @@ function caveatsOf(type: DataType): (Caveat | false)[] {
       return [type.unit !== 'ms' && FINE_TIMES]
     case 'timestamp':
       return [
-        Boolean(type.zone) && { level: 'lossy', message: 'Excel has no time zones, so times are written in UTC, unmarked.' },
+        Boolean(type.zone) && {
+          level: 'lossy',
+          message: 'Excel has no time zones, so times are written in UTC, unmarked.',
+        },
         EARLY_DATES,
         type.unit !== 'ms' && FINE_TIMES,
       ]
@@ -36,7 +41,11 @@ function caveatsOf(type: DataType): (Caveat | false)[] {
 export function excelCaveats(fields: Field[]): Caveat[] {
   const [rows, characters] = [SHEET_ROWS - 1, CELL_CHARACTERS].map((count) => count.toLocaleString('en-US'))
   return [
-    changed(`After ${rows} rows the table goes on in another sheet. A text of over ${characters} characters stops the conversion.`),
-    ...fields.flatMap(({ name, type }) => caveatsOf(type).flatMap((caveat) => (caveat ? { column: name, ...caveat } : []))),
+    changed(
+      `After ${rows} rows the table goes on in another sheet. A text of over ${characters} characters stops the conversion.`,
+    ),
+    ...fields.flatMap(({ name, type }) =>
+      caveatsOf(type).flatMap((caveat) => (caveat ? { column: name, ...caveat } : [])),
+    ),
   ]
 }

@@ -67,11 +67,15 @@ export function cellWriter(type: DataType, vector: Vector): CellWriter {
     case 'float':
       return (index) => {
         const size = Math.abs(numbers[index])
-        return size === 0 || (size >= LEAST_FLOAT && size < Infinity) ? numberCell(spell(index)) : textCell(spell(index))
+        return size === 0 || (size >= LEAST_FLOAT && size < Infinity)
+          ? numberCell(spell(index))
+          : textCell(spell(index))
       }
     case 'date':
       return (index) =>
-        isExcelDay(numbers[index]) ? numberCell(numbers[index] + UNIX_SERIAL, STYLES.date) : textCell(spell(index))
+        isExcelDay(numbers[index])
+          ? numberCell(numbers[index] + UNIX_SERIAL, STYLES.date)
+          : textCell(spell(index))
     case 'time':
     case 'timestamp':
       return times(type, vector, spell)

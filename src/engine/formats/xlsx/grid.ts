@@ -5,7 +5,9 @@ export const CELL_CHARACTERS = 32_767
 
 /** `A` for 0, and `AA` for 26. */
 export function columnLetters(column: number): string {
-  return (column < 26 ? '' : columnLetters(Math.floor(column / 26) - 1)) + String.fromCharCode(65 + (column % 26))
+  return (
+    (column < 26 ? '' : columnLetters(Math.floor(column / 26) - 1)) + String.fromCharCode(65 + (column % 26))
+  )
 }
 
 export function columnOfLetters(letters: string): number {

@@ -60,7 +60,9 @@ export class Parts {
   async text(part: string): Promise<string> {
     const stream = await this.open(part)
     const fits = this.entry(part).bytes <= MAX_PART_BYTES
-    const bytes = await (fits ? readRest(stream, MAX_PART_BYTES) : Promise.resolve(null)).finally(stream.close)
+    const bytes = await (fits ? readRest(stream, MAX_PART_BYTES) : Promise.resolve(null)).finally(
+      stream.close,
+    )
     if (bytes) return bytes.toString()
     const label = memberLabel(this.path, part)
     throw new SluiceError('limit', `${label} is past the limit of ${MAX_PART_BYTES >> 20} MB.`)
@@ -93,10 +95,12 @@ export class Parts {
     const folder = posix.dirname(part)
     const list = posix.join(folder, '_rels', `${posix.basename(part)}.rels`)
     if (!this.entries.has(list.toLowerCase())) return []
-    return (await this.elements(list, ['Relationship'])).map(({ attributes: { Id = '', Type = '', Target = '' } }) => ({
-      id: Id,
-      type: posix.basename(Type),
-      part: posix.resolve('/', folder, Target.replaceAll('\\', '/')).slice(1),
-    }))
+    return (await this.elements(list, ['Relationship'])).map(
+      ({ attributes: { Id = '', Type = '', Target = '' } }) => ({
+        id: Id,
+        type: posix.basename(Type),
+        part: posix.resolve('/', folder, Target.replaceAll('\\', '/')).slice(1),
+      }),
+    )
   }
 }

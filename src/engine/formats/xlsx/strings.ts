@@ -85,7 +85,8 @@ export class SharedStrings {
     this.fields.reserve(Math.min(part.size ?? 0, MAX_SHARED_BYTES + (16 << 20)))
     const tags = new Tags(part)
     for (await tags.slide(); !this.take(tags); await tags.slide()) {
-      if (tags.isLast) throw damaged(name, `${atByte(tags.passed + tags.at)} of its shared strings`, CUT_SHORT)
+      if (tags.isLast)
+        throw damaged(name, `${atByte(tags.passed + tags.at)} of its shared strings`, CUT_SHORT)
       if (this.fields.length + this.ends.length > MAX_SHARED_BYTES) {
         throw new SluiceError(
           'limit',

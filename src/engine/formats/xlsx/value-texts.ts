@@ -19,7 +19,9 @@ function dayText(day: number): string {
 
 function timeText(units: bigint, perSecond: bigint): string {
   const seconds = units / perSecond
-  const clock = [seconds / 3600n, (seconds / 60n) % 60n, seconds % 60n].map((part) => String(part).padStart(2, '0'))
+  const clock = [seconds / 3600n, (seconds / 60n) % 60n, seconds % 60n].map((part) =>
+    String(part).padStart(2, '0'),
+  )
   return clock.join(':') + `.${String(perSecond + (units % perSecond)).slice(1)}`.replace(/\.?0*$/, '')
 }
 
@@ -44,7 +46,10 @@ function float32Text(value: number): string {
 
 /** As the text formats and the grid spell bytes. */
 function binaryText(latin1: string): string {
-  return latin1.replace(/[^ -~]|["'\\]/g, (byte) => `\\x${byte.charCodeAt(0).toString(16).toUpperCase().padStart(2, '0')}`)
+  return latin1.replace(
+    /[^ -~]|["'\\]/g,
+    (byte) => `\\x${byte.charCodeAt(0).toString(16).toUpperCase().padStart(2, '0')}`,
+  )
 }
 
 function longIntegers({ values }: Vector, unsigned?: boolean): Speller {
@@ -76,7 +81,9 @@ function jsonSlots(type: DataType, vector: Vector, isKey = false): Speller {
 
 function nested(type: DataType, { children, offsets }: Vector): Speller {
   const fields = childrenOf(type)
-  const inner = fields.map((field, place) => jsonSlots(field.type, children[place], type.kind === 'map' && place === 0))
+  const inner = fields.map((field, place) =>
+    jsonSlots(field.type, children[place], type.kind === 'map' && place === 0),
+  )
   if (type.kind === 'struct') {
     const keys = fields.map(({ name }) => `${JSON.stringify(name)}:`)
     return (index) => `{${inner.map((spell, place) => keys[place] + spell(index)).join()}}`
@@ -103,18 +110,24 @@ export function speller(type: DataType, vector: Vector): Speller {
       return (index) => (type.bits === 64 ? String(numbers[index]) : float32Text(numbers[index]))
     case 'decimal':
       if (!isLongDecimal(type)) return (index) => decimalText(longs[index], type.scale)
-      return (index) => decimalText((longs[2 * index + 1] << 64n) | BigInt.asUintN(64, longs[2 * index]), type.scale)
+      return (index) =>
+        decimalText((longs[2 * index + 1] << 64n) | BigInt.asUintN(64, longs[2 * index]), type.scale)
     case 'date':
       return (index) => dayText(numbers[index])
     case 'time':
     case 'timestamp':
-      return (index) => (type.kind === 'time' ? timeText : timestampText)(longs[index], UNITS_PER_MS[type.unit] * 1000n)
+      return (index) =>
+        (type.kind === 'time' ? timeText : timestampText)(longs[index], UNITS_PER_MS[type.unit] * 1000n)
     case 'text':
     case 'binary': {
       const bytes = bytesOf(values)
       return (index) => {
         const entry = codes ? codes[index] : index
-        const text = bytes.toString(type.kind === 'text' ? 'utf8' : 'latin1', offsets![entry], offsets![entry + 1])
+        const text = bytes.toString(
+          type.kind === 'text' ? 'utf8' : 'latin1',
+          offsets![entry],
+          offsets![entry + 1],
+        )
         return type.kind === 'text' ? text : binaryText(text)
       }
     }

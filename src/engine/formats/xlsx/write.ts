@@ -60,7 +60,9 @@ class Sheets {
     this.shares.push({ start: this.length, extent: NO_EXTENT })
     this.append(memberStart(sheetPart(index)))
     const widths = fields.map(({ name, type }, place) => columnWidth(name, type, columns[place]))
-    const names = fields.map(({ name }, place) => `<c r="${columnLetters(place)}1${textCell(name, ` s="${STYLES.header}"`)}`)
+    const names = fields.map(
+      ({ name }, place) => `<c r="${columnLetters(place)}1${textCell(name, ` s="${STYLES.header}"`)}`,
+    )
     this.write(`${sheetStart(widths)}<row r="1">${names.join('')}</row>`)
   }
 
@@ -71,9 +73,13 @@ class Sheets {
 }
 
 function tooLong(what: string): SluiceError {
-  return new SluiceError('limit', `${what} is longer than the ${counted(CELL_CHARACTERS, 'character')} that a cell holds in Excel.`, {
-    advice: 'Leave the column out, or choose another format.',
-  })
+  return new SluiceError(
+    'limit',
+    `${what} is longer than the ${counted(CELL_CHARACTERS, 'character')} that a cell holds in Excel.`,
+    {
+      advice: 'Leave the column out, or choose another format.',
+    },
+  )
 }
 
 function checkFields(fields: Field[]): void {
@@ -111,7 +117,8 @@ function encodeRows(batch: Batch, { fields, rowsPerSheet }: ExcelPlan, firstRow:
     for (const column of columns) {
       if (column.present && !column.present[slot]) continue
       const cell = column.write(column.next++)
-      if (cell === null) throw tooLong(`The text of ${column.name} in row ${(row + 1).toLocaleString('en-US')}`)
+      if (cell === null)
+        throw tooLong(`The text of ${column.name} in row ${(row + 1).toLocaleString('en-US')}`)
       text += column.opening + number + cell
     }
     text += '</row>'
@@ -124,7 +131,8 @@ function sheetMembers(pieces: Pick<WrittenPiece<Share[]>, 'offset' | 'facts'>[])
   const members: ZipMember[] = []
   for (const { offset, facts } of pieces) {
     for (const { start, extent } of facts) {
-      if (start !== undefined) members.push({ name: sheetPart(members.length), offset: offset + start, ...NO_EXTENT })
+      if (start !== undefined)
+        members.push({ name: sheetPart(members.length), offset: offset + start, ...NO_EXTENT })
       const member = members.at(-1)
       if (member) Object.assign(member, joinExtents(member, extent))
     }
@@ -133,12 +141,19 @@ function sheetMembers(pieces: Pick<WrittenPiece<Share[]>, 'offset' | 'facts'>[])
 }
 
 /** The end of the last sheet, which is also its start if the table has no rows, and then all the sheets. */
-function closeSheets({ fields }: ExcelPlan, pieces: WrittenPiece<Share[]>[], offset: number): [Buffer, ZipMember[]] {
+function closeSheets(
+  { fields }: ExcelPlan,
+  pieces: WrittenPiece<Share[]>[],
+  offset: number,
+): [Buffer, ZipMember[]] {
   const last = new Sheets()
   if (pieces.every(({ rowCount }) => rowCount === 0))
     last.start(0, fields, { rowCount: 0, columns: fields.map(({ type }) => missingVector(type, 0)) })
   last.write(SHEET_END)
-  const sheets = sheetMembers([...pieces.filter(({ rowCount }) => rowCount > 0), { offset, facts: last.shares }])
+  const sheets = sheetMembers([
+    ...pieces.filter(({ rowCount }) => rowCount > 0),
+    { offset, facts: last.shares },
+  ])
   return [Buffer.concat([...last.parts, memberEnd(sheets.at(-1)!)]), sheets]
 }
 
@@ -166,12 +181,18 @@ export const writer = {
   },
 
   /** The checksums and sizes of the sheets before the last, and the mark on a sheet of over 4 GB. */
-  amend(plan: ExcelPlan, pieces: WrittenPiece<Share[]>[], offset: number): { offset: number; bytes: Uint8Array }[] {
+  amend(
+    plan: ExcelPlan,
+    pieces: WrittenPiece<Share[]>[],
+    offset: number,
+  ): { offset: number; bytes: Uint8Array }[] {
     const [, sheets] = closeSheets(plan, pieces, offset)
     const ends = sheets.slice(0, -1).map(memberEnd)
     return [
       ...ends.map((bytes, index) => ({ offset: sheets[index + 1].offset - bytes.length, bytes })),
-      ...sheets.filter(isHuge).map((sheet) => ({ offset: sheet.offset + VERSION_PLACE, bytes: versionField(true) })),
+      ...sheets
+        .filter(isHuge)
+        .map((sheet) => ({ offset: sheet.offset + VERSION_PLACE, bytes: versionField(true) })),
     ]
   },
 } satisfies TypedWriter<ExcelPlan, Share[]> & { amend: unknown }
