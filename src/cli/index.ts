@@ -45,11 +45,11 @@ addInputOptions(
     .option('--json', 'print them as JSON'),
 ).action(async (input, flags) => (await import('./profile.ts')).profileCommand(input, flags))
 
-addReadOptions(
+addInputOptions(
   program
     .command('check')
     .description('look for schema drift, odd values, duplicates and damaged rows')
-    .argument('<inputs...>')
+    .argument('[inputs...]')
     .option('--key <column>', 'also look for repeats of this key; repeat it for several columns', collect)
     .option('--json', 'print the findings as JSON'),
 ).action(async (inputs, flags) => (await import('./check.ts')).checkCommand(inputs, flags))

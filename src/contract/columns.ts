@@ -45,6 +45,8 @@ export interface Column {
   examples: string[]
   /** The spellings, such as `NA`, that were read as missing. */
   missingMarkers: string[]
+  /** Made by Sluice from the names of the files, and in none of them. */
+  isAdded?: boolean
   /** Of a source of text: how many cells were empty (`''`) and how many held each marker, also if it stayed text. */
   gaps?: [spelling: string, count: number][]
   /** Of a text column that only a few different values keep from another type: where each first appears. */

@@ -9,6 +9,8 @@ export interface Notice {
   /** The source name of the column it is about. */
   column?: string
   message: string
+  /** Set on the one that tells which files were read to bring the table up to date. */
+  isUpdate?: boolean
   /** Lines or values that show the point, as text. */
   examples?: string[]
   /** Each is settled by reading again with `change` merged into the options. */

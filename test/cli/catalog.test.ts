@@ -28,6 +28,18 @@ const feed = () =>
     _SUCCESS: '',
   })
 
+test('check takes a category as its input', () => {
+  const store = storeOf({ 'a_20140609.csv': 'id,n\n1,10\n', 'a_20140610.csv': 'id,m\n2,20\n3,30\n' })
+  const { sluice, catalog } = commandLine()
+  catalog('rule', 'add', store, 'a_*', 'a')
+  const { files, checks } = sluice('check', '--store', store, '--category', 'a', '--json')
+  expect(files.map(({ date, rows }) => [date, rows])).toEqual([
+    ['2014-06-09', 1],
+    ['2014-06-10', 2],
+  ])
+  expect(JSON.stringify(checks)).toContain('2014-06-10')
+})
+
 test.skipIf(noSharedData)('the woodworking logs give their files, dates and rows', () => {
   const expected = JSON.parse(readFileSync(sharedData('expected.json'), 'utf8'))['essentia/diy_woodworking']
   const store = sharedData('essentia')

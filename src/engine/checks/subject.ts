@@ -57,7 +57,7 @@ export class Subject {
     this.rowCount = dataset.rows.kept
     this.all = dataset.columns.map((column, index) => ({ ...column, sql: columnAt(index) }))
     // By their reason, since a file may have a `source_file` of its own.
-    this.columns = this.all.filter(({ reason }) => !reason.startsWith('Sluice added it'))
+    this.columns = this.all.filter(({ isAdded }) => !isAdded)
   }
 
   column(name: string, by: 'sourceName' | 'name' = 'sourceName'): CheckedColumn {

@@ -48,6 +48,9 @@ export function fileColumns(files: InputFile[], options: ReadOptions, taken: str
   return wanted.map(({ kind, reason, textOf }, index) => {
     const [name, texts] = [names[index], files.map(textOf)]
     const examples = [...new Set(texts)].filter((text) => text !== null).slice(0, MAX_EXAMPLES)
-    return { column: { name, sourceName: name, type: { kind }, reason, examples, missingMarkers: [] }, texts }
+    return {
+      column: { name, sourceName: name, type: { kind }, reason, examples, missingMarkers: [], isAdded: true },
+      texts,
+    }
   })
 }

@@ -58,5 +58,5 @@ export function updateNotices(update: Update): Notice[] {
     ...(kept > 0 ? [`The rows of ${counted(kept, 'file')} were stored already.`] : []),
   ]
   const examples = [...added, ...changed].slice(0, MAX_NAMES).map(({ name }) => name)
-  return [...whyRedone(update), { level: 'info', message: sentences.join(' '), examples }]
+  return [...whyRedone(update), { level: 'info', isUpdate: true, message: sentences.join(' '), examples }]
 }

@@ -20,10 +20,9 @@ export const sourceName = ({ path, member, category }: Source): string =>
 export const sourceLocation = ({ path, member, category }: Source): string =>
   [path, member, category?.name].filter(Boolean).join(' › ')
 
-/** Says which of a category's files its last read had to take. It is the one note on the whole table that names files. */
-export const lastUpdate = ({ source, notices }: Dataset): string | undefined =>
-  source.category &&
-  notices.find(({ level, column, examples }) => level === 'info' && !column && examples)?.message
+/** Says which of a category's files its last read had to take. */
+export const lastUpdate = ({ notices }: Dataset): string | undefined =>
+  notices.find(({ isUpdate }) => isUpdate)?.message
 
 /** Such a dataset has no copy in the workspace, so it needs its source. */
 export const isReadInPlace = ({ layout, storedBytes }: Dataset): boolean =>

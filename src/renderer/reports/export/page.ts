@@ -27,29 +27,40 @@ export interface SitePage {
 /** All that an exported page shows. The page's script draws it. */
 export type Page = IndexPage | SitePage
 
-/** Browsers differ on whether one file is the `self` of another. */
-const POLICY =
-  "default-src 'none'; script-src 'self' file:; style-src 'self' file:; font-src data:; img-src data:; base-uri 'none'; form-action 'none'"
-
-export function pageHtml(page: Page): string {
+/** `styles` and `script` are elements, which `sources` must allow. Nothing else may load. */
+export function htmlAround(
+  page: object,
+  parts: Record<'title' | 'sources' | 'styles' | 'script', string>,
+): string {
   // With no `<`, no text can end the element or open a comment in it.
   const data = JSON.stringify(page).replaceAll('<', String.raw`\u003c`)
+  const policy = `default-src 'none'; ${parts.sources}; font-src data:; img-src data:; base-uri 'none'; form-action 'none'`
   return `<!doctype html>
 <html lang="en">
   <head>
     <meta charset="utf-8" />
     <meta name="viewport" content="width=device-width, initial-scale=1" />
-    <meta http-equiv="Content-Security-Policy" content="${POLICY}" />
-    <title>Stack Exchange report</title>
-    <link rel="stylesheet" href="report.css" />
+    <meta http-equiv="Content-Security-Policy" content="${policy}" />
+    <title>${parts.title}</title>
+    ${parts.styles}
   </head>
   <body>
-    <div id="app"><noscript>This report draws its charts with JavaScript.</noscript></div>
+    <div id="app"><noscript>This page is drawn with JavaScript. Save it, and open it in a browser.</noscript></div>
     <script type="application/json" id="${DATA_ID}">${data}</script>
-    <script src="report.js"></script>
+    ${parts.script}
   </body>
 </html>
 `
+}
+
+export function pageHtml(page: Page): string {
+  return htmlAround(page, {
+    title: 'Stack Exchange report',
+    // Browsers differ on whether one file is the `self` of another.
+    sources: "script-src 'self' file:; style-src 'self' file:",
+    styles: '<link rel="stylesheet" href="report.css" />',
+    script: '<script src="report.js"></script>',
+  })
 }
 
 /** A plain file name for a site's page, which none of `taken` has. */
