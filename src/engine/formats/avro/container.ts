@@ -38,6 +38,8 @@ export interface Block {
   /** After its sync marker. */
   end: number
   rows: number
+  /** Its data, if that was read along with the headers. */
+  data?: Buffer
 }
 
 function parseHeader(input: Cursor): Pick<Header, 'metadata' | 'sync' | 'end'> {
@@ -108,13 +110,14 @@ export function* blocksOf(
     const dataStart = origin + window.at
     const marker = dataStart + size
     if (marker + SYNC_BYTES > file.size) throw new Error(CUT_SHORT)
+    const data = size <= window.bytes.length - window.at ? window.take(size) : undefined
     if (marker + between > origin + window.bytes.length) {
       const ahead = size < SMALL_BLOCK_BYTES ? WINDOW_BYTES : between
       window = new Cursor(file.read((origin = marker), Math.min(ahead, file.size - marker)))
     }
     window.at = marker - origin
     if (!window.take(SYNC_BYTES).equals(sync)) throw new Error('it does not end with the sync marker')
-    return { number, start, dataStart, end: marker + SYNC_BYTES, rows }
+    return { number, start, dataStart, end: marker + SYNC_BYTES, rows, data }
   }
 
   for (; start < end; number++) {
@@ -134,5 +137,5 @@ export function blockData(file: SeekableFile, block: Block): Buffer {
   const size = block.end - SYNC_BYTES - block.dataStart
   if (size > MAX_BLOCK_BYTES)
     throw new SluiceError('limit', `A block is larger than the limit of ${MAX_BLOCK_BYTES >> 20} MB.`)
-  return file.read(block.dataStart, size)
+  return block.data ?? file.read(block.dataStart, size)
 }

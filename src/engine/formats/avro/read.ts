@@ -1,31 +1,22 @@
-import { allFields, type Field } from '../../../contract/data-type.ts'
-import { SluiceError } from '../../../contract/errors.ts'
+import type { Field } from '../../../contract/data-type.ts'
+import { SluiceError, toFailure } from '../../../contract/errors.ts'
 import { asDamage } from '../../bytes/faults.ts'
 import type { SeekableFile } from '../../bytes/seekable.ts'
-import { type Batch, newValues } from '../../vectors/vector.ts'
 import { BATCH_BYTES, BATCH_ROWS, type TypedReader } from '../typed-format.ts'
 import { type AvroCodec, codecLabel, isAvroCodec, unpack } from './codecs.ts'
-import { Column } from './column.ts'
 import { type Block, blockData, blockPlace, blocksOf, type Header, readHeader } from './container.ts'
 import { Cursor } from './cursor.ts'
-import { ColumnFault, runSteps } from './decode.ts'
+import { ColumnFault } from './decode.ts'
 import { fieldLabel } from './mismatches.ts'
 import { checkReaderSchema, doesNotFit, parseReaderSchema } from './reader-schema.ts'
-import { resolveSchemas } from './resolve.ts'
-import { parseSchemaText, takesNoBytes } from './schema.ts'
-import { RECORD, type Step, stepOf } from './steps.ts'
-import { hasColumns, tableOf } from './table-types.ts'
+import { rowBytes, Rows, type Schemas } from './rows.ts'
+import { tableOf } from './table-types.ts'
 
 /** A slice is sized by a guess. With room to spare it is seldom a batch and a sliver. */
 const SLICE_BYTES = BATCH_BYTES * 0.6
 const LIKELY_PACKING = 2.5
-/** A batch's memory is measured after so many rows, or so many bytes of them. */
-const BURST_ROWS = 1024
-const BURST_BYTES = 1 << 18
 
-interface Plan {
-  schemaText: string
-  readerSchema?: string
+interface Plan extends Schemas {
   codec: AvroCodec
   sync: Uint8Array
 }
@@ -33,11 +24,6 @@ interface Plan {
 /** A run of blocks, from the one of this `number` and `start`. */
 interface Slice extends Pick<Block, 'number' | 'start' | 'end' | 'rows'> {
   firstRow: number
-}
-
-/** About what a row takes in vectors, without its text. */
-function rowBytes(fields: Field[]): number {
-  return allFields(fields).reduce((sum, { type }) => sum + Math.max(4, newValues(type, 1).byteLength), 0)
 }
 
 function* slicesOf(
@@ -63,51 +49,6 @@ function* slicesOf(
   }
 }
 
-/** Rows on their way into a batch. */
-class Rows {
-  count = 0
-  readonly areEmpty: boolean
-  private readonly table: Column
-  private readonly steps: Step[]
-
-  constructor({ schemaText, readerSchema }: Plan, expected: number) {
-    const writer = parseSchemaText(schemaText)
-    const reader = readerSchema ? parseReaderSchema(readerSchema) : writer
-    const { fields } = tableOf(reader)
-    this.areEmpty = takesNoBytes(writer)
-    this.table = new Column({ kind: 'struct', fields }, [])
-    const step = stepOf(
-      resolveSchemas(writer, reader),
-      hasColumns(reader) ? this.table : this.table.children[0],
-    )
-    this.steps = hasColumns(reader) && step.op === RECORD ? step.steps : [step]
-    const likely = Math.min(expected, BATCH_ROWS, Math.ceil(BATCH_BYTES / rowBytes(fields)))
-    for (const column of this.table.children) column.expect(likely)
-  }
-
-  /** Reads at least one row and at most `most`, and gives how many. */
-  read(input: Cursor, most: number): number {
-    const { steps, count } = this
-    const stopRow = Math.min(count + Math.min(most, BURST_ROWS), BATCH_ROWS)
-    const stopByte = input.at + BURST_BYTES
-    for (; this.count < stopRow && input.at < stopByte; this.count++) runSteps(steps, input)
-    return this.count - count
-  }
-
-  isFull(): boolean {
-    return this.count === BATCH_ROWS || this.table.size() >= BATCH_BYTES
-  }
-
-  toBatch(): Batch {
-    return { rowCount: this.count, columns: this.table.children.map((column) => column.toVector()) }
-  }
-
-  clear(): void {
-    this.count = 0
-    this.table.clear()
-  }
-}
-
 /** `row` counts from 0, and is null if the block did not get as far as its rows. */
 function placed(error: unknown, file: SeekableFile, block: Block, row: number | null): SluiceError {
   const rowName = row === null ? '' : `row ${(row + 1).toLocaleString('en-US')}`
@@ -122,6 +63,15 @@ function placed(error: unknown, file: SeekableFile, block: Block, row: number | 
   const reason =
     error instanceof SluiceError && error.failure.kind === 'damaged' && error.message.split(': ').at(-1)
   return asDamage(reason ? new Error(reason) : error, file.name, place)
+}
+
+function namingFile<Result>({ name }: SeekableFile, work: () => Result): Result {
+  try {
+    return work()
+  } catch (error) {
+    const { kind, message } = toFailure(error)
+    throw new SluiceError(kind, `${name} cannot be read. ${message}`)
+  }
 }
 
 export const reader: TypedReader<Plan, Slice> = {
@@ -139,7 +89,7 @@ export const reader: TypedReader<Plan, Slice> = {
     }
     const readerSchema = options.readerSchema?.trim()
     const wanted = readerSchema ? parseReaderSchema(readerSchema) : schema
-    const { fields, notices } = tableOf(wanted)
+    const { fields, notices } = namingFile(file, () => tableOf(wanted))
     return {
       fields,
       plan: { schemaText, readerSchema, codec, sync },
@@ -150,7 +100,7 @@ export const reader: TypedReader<Plan, Slice> = {
   },
 
   async *decode(file, plan, slice) {
-    const rows = new Rows(plan, slice.rows)
+    const rows = Rows.take(plan, slice.rows)
     let { firstRow } = slice
     for (const block of blocksOf(file, plan.sync, slice, slice.end)) {
       let left = 0
@@ -170,5 +120,6 @@ export const reader: TypedReader<Plan, Slice> = {
       }
     }
     if (rows.count > 0) yield rows.toBatch()
+    rows.putBack()
   },
 }

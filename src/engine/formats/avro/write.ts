@@ -21,6 +21,9 @@ interface Plan {
   sync: Uint8Array
 }
 
+/** From the last batch. Were its sources dropped, V8 would drop the compiled encoder too. */
+let kept: { sink: Sink; sources: Source[] } | undefined
+
 function codecOf({ codec }: Output): WrittenCodec {
   const name = avroCodecOf(codec)
   if (!name) throw new SluiceError('usage', `Avro cannot be written with ${codec}.`)
@@ -78,10 +81,12 @@ export const writer: TypedWriter<Plan, null> = {
 
   async encode({ rowCount, columns }, { fields, codec, sync }) {
     const sources = fields.map(({ type }, place) => new Source(type, columns[place]))
-    const sink = new Sink()
+    const sink = kept?.sink ?? new Sink()
+    kept = { sink, sources }
     const parts: Uint8Array[] = []
-    for (let row = 0; row < rowCount; sink.length = 0) {
+    for (let row = 0; row < rowCount;) {
       const firstRow = row
+      sink.length = 0
       for (; row < rowCount && sink.length < BLOCK_BYTES; row++) putValues(sources, sink)
       const data = pack(codec, sink.written())
       const size = data.reduce((sum, { length }) => sum + length, 0)
