@@ -223,6 +223,12 @@ describe('bad input', () => {
     expect(failure).toMatchObject({ kind, message: expect.stringContaining(reason) })
   })
 
+  test('files joined end to end are recognised', async () => {
+    const bytes = readFileSync(handMade('int', 1, [0]))
+    const { message } = await failureOf(readAvro(fileOf(Buffer.concat([bytes, bytes]))))
+    expect(message).toContain(`in block 2, at byte ${bytes.length}: a second header starts here`)
+  })
+
   test('an unknown codec is named', async () => {
     expect((await failureOf(readAvro(handMade('int', 1, [0], 'lzo')))).message).toContain('the codec "lzo"')
   })

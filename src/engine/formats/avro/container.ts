@@ -106,6 +106,8 @@ export function* blocksOf(
   function nextBlock(): Block {
     const rows = window.long()
     const size = window.long()
+    if (rows < 0 && hasSignature(window.bytes, MAGIC, start - origin))
+      throw new Error('a second header starts here, as when files are joined end to end')
     if (rows < 0 || size < 0) throw new Error('its length is negative')
     const dataStart = origin + window.at
     const marker = dataStart + size
