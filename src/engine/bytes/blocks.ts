@@ -17,10 +17,10 @@ export type BlockCodec =
 /** Electron ends the process when a library asks for 2 GB in one piece. */
 export const MAX_BLOCK_BYTES = 1 << 30
 
-const require = createRequire(import.meta.url)
+const load = createRequire(import.meta.url)
 const loaded: { snappy?: typeof import('snappy'); lz4?: typeof import('lz4-napi') } = {}
-const snappy = (): typeof import('snappy') => (loaded.snappy ??= require('snappy'))
-const lz4 = (): typeof import('lz4-napi') => (loaded.lz4 ??= require('lz4-napi'))
+const snappy = (): typeof import('snappy') => (loaded.snappy ??= load('snappy'))
+const lz4 = (): typeof import('lz4-napi') => (loaded.lz4 ??= load('lz4-napi'))
 const asBuffer = ({ buffer, byteOffset, length }: Uint8Array): Buffer =>
   Buffer.from(buffer, byteOffset, length)
 
