@@ -120,9 +120,9 @@ describe('cells', () => {
     <x:row r='2' spans="1:3" note="a>b"> <x:c r = 'B2' t='b'> <x:v>1</x:v> </x:c> <x:c><x:f>1+1</x:f><x:v>2</x:v></x:c></x:row>
     <!-- <x:row><x:c><x:v>9</x:v></x:c></x:row> -->
     <x:row><x:c s="0"/><x:c t="e"><x:v>#N/A</x:v></x:c><x:c t="str"><x:f>""</x:f><x:v></x:v></x:c></x:row>
-    <x:row r="5"/><x:row r="6"><x:c r="A6" t="d"><x:v>2021-03-04T05:06:07</x:v></x:c><x:c r="C6"><x:f t="shared" si="0"/></x:c></x:row>
+    <row r="4"><c><v>1</v></c><c t="inlineStr"><is><t>a</t></is></c></row><x:row r="5"/><x:row r="6"><x:c r="A6" t="d"><x:v>2021-03-04T05:06:07</x:v></x:c><x:c r="C6"><x:f t="shared" si="0"/></x:c></x:row>
     <x:row r="900"><x:c r="XFD900" s="0"></x:c></x:row></x:sheetData></x:worksheet>`
-  const ODD_LINES = ['', ',true,2', ',"#N/A",""', '', '', '"2021-03-04T05:06:07",,"="']
+  const ODD_LINES = ['', ',true,2', ',"#N/A",""', '1,"a",', '', '"2021-03-04T05:06:07",,"="']
 
   test('prefixes, spaces, comments, gaps and cells without references', async () => {
     expect(await linesOf(bookOf({ sheet: ODD_SHEET }))).toEqual(ODD_LINES)
@@ -226,6 +226,10 @@ describe('what is not read', () => {
     ['(.xls)', () => compoundFile('Workbook')],
     ['encrypted workbook', () => compoundFile('EncryptedPackage')],
     ['(.xlsb)', () => bookOf({ main: 'xl/workbook.bin' })],
+    [
+      '(.ods)',
+      () => fileOf(`${'PK\x03\x04'.padEnd(30, '\0')}mimetypeapplication/vnd.oasis.opendocument.spreadsheet`),
+    ],
     ['an Excel workbook inside gzip', () => fileOf(gzipSync(readFileSync(bookOf({}))))],
     ['an Excel workbook inside zip', () => zipOf({ 'a.xlsx': readFileSync(bookOf({})) })],
   ])('%s is refused by name', async (words, make) => {

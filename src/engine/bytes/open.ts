@@ -5,7 +5,7 @@ import type { Pool } from '../threads/pool.ts'
 import type { Archive } from './archives/archive.ts'
 import { membersAmong, withoutDotFolder } from './archives/members.ts'
 import { sevenZip } from './archives/seven-zip.ts'
-import { compoundFile, isWorkbook, workbook } from './archives/spreadsheets.ts'
+import { compoundFile, isWorkbook, openDocument, workbook } from './archives/spreadsheets.ts'
 import { tar } from './archives/tar.ts'
 import { zip } from './archives/zip.ts'
 import { type Codec, decoded } from './codecs/codec.ts'
@@ -16,7 +16,7 @@ import { closingOnFailure, peek } from './reading.ts'
 import type { OpenSource } from './stream.ts'
 
 /** tar is first, as it starts with a file's name, which may look like any signature. */
-const ARCHIVES = [tar, workbook, zip, sevenZip, compoundFile]
+const ARCHIVES = [tar, workbook, openDocument, zip, sevenZip, compoundFile]
 const HEAD_BYTES = 512
 /** A gzip file can be made to hold itself. */
 const MAX_LAYERS = 8

@@ -67,3 +67,15 @@ export const compoundFile: Archive = {
     )
   },
 }
+
+/** A zip whose first member, stored as it is, names its kind. Listing its parts would only puzzle. */
+export const openDocument: Archive = {
+  name: 'ods',
+  title: 'an OpenDocument spreadsheet',
+  seeks: true,
+  recognise: (head) =>
+    hasSignature(head, 'mimetypeapplication/vnd.oasis.opendocument.spreadsheet', FIRST_NAME),
+  entries(path) {
+    throw refusal(path, 'an OpenDocument spreadsheet (.ods)')
+  },
+}

@@ -12,6 +12,10 @@ export const ROW_END = 0x0d
 const [COMMA, QUOTE, EQUALS, ZERO, MINUS, DOT] = [44, 34, 61, 48, 45, 46]
 const [TYPE_BOOLEAN, TYPE_NUMBER, TYPE_STRING, LETTER_T] = [98, 110, 115, 116]
 const [DATA, ROW, CELL, VALUE, FORMULA, INLINE] = ['sheetData', 'row', 'c', 'v', 'f', 'is'].map(tagNamed)
+const word = (text: string): number => Buffer.from(text.padEnd(4, '\0')).readInt32LE()
+const THREE_BYTES = 0xffffff
+const [VALUE_START, VALUE_END, CELL_END] = ['<v>', '</v>', '</c>'].map(word)
+const [INLINE_START, TEXT_START, TEXT_END, INLINE_END] = ['<is>', '<t>', '</t>', '/is>'].map(word)
 /** A few references can stand for much text, so a piece ends by its own size. */
 const PIECE_BYTES = 4 << 20
 /** Some programs write past Excel's last row. */
@@ -124,7 +128,7 @@ export class RowScanner {
       if (reached < 0) this.repeat(ROW_END, row - 1 - this.lines)
       this.repeat(COMMA, column - (reached < 0 ? first : reached))
       const fieldStart = sink.length
-      if (!this.takeCell()) return false
+      if (!this.takeUsualCell() && !this.takeCell()) return false
       if (sink.length === fieldStart) {
         sink.length = length
         continue
@@ -152,6 +156,27 @@ export class RowScanner {
     this.column = number > 0 ? number - 1 : this.column + 1
     if (this.column >= SHEET_COLUMNS) throw this.fault('no sheet has that column')
     return this.column
+  }
+
+  /** The fast way, for a cell that holds only `<v>…</v>` or `<is><t>…</t></is>`. False for any other. */
+  private takeUsualCell(): boolean {
+    const { tags } = this
+    const { at, window } = tags
+    const { view, bytes } = window
+    const opening = view.getInt32(at, true)
+    const isValue = (opening & THREE_BYTES) === VALUE_START
+    if (!isValue && (opening !== INLINE_START || (view.getInt32(at + 4, true) & THREE_BYTES) !== TEXT_START))
+      return false
+    const start = at + (isValue ? 3 : 7)
+    const end = tags.findLess(start)
+    const next = end + (isValue ? 8 : 13)
+    if (next > bytes.length || view.getInt32(next - 4, true) !== CELL_END) return false
+    if (view.getInt32(end, true) !== (isValue ? VALUE_END : TEXT_END)) return false
+    if (isValue) this.appendValue(tags.type, tags.style, start, end)
+    else if (view.getInt32(end + 5, true) === INLINE_END) this.appendQuoted(start, end)
+    else return false
+    tags.at = next
+    return true
   }
 
   /** Appends the field of the cell that has just started, if it has one. False if the window ends first. */
@@ -194,9 +219,9 @@ export class RowScanner {
     if (letter === TYPE_STRING && bytes[type + 1] === LETTER_T) return this.appendQuoted(start, end)
     if (start === end) return
     if (letter === TYPE_NUMBER) return this.appendNumber(style, start, end)
-    if (letter === TYPE_BOOLEAN)
-      return this.appendAscii(/0|f/i.test(bytes.toString('latin1', start, end)) ? 'false' : 'true')
-    // An error, or a date in ISO 8601.
+    if (letter === TYPE_BOOLEAN && end - start === 1)
+      return this.appendAscii(bytes[start] === ZERO ? 'false' : 'true')
+    // An error, a date in ISO 8601, or a boolean spelled out.
     if (letter !== TYPE_STRING) return this.appendQuoted(start, end)
     let index = wholeNumberAt(bytes, start)
     if (Number.isNaN(index)) index = parseInt(bytes.toString('latin1', start, end))
@@ -219,7 +244,7 @@ export class RowScanner {
   private appendAscii(text: string): void {
     const { sink } = this
     sink.reserve(text.length)
-    sink.length += sink.bytes.write(text, sink.length, 'latin1')
+    for (let index = 0; index < text.length; index++) sink.bytes[sink.length++] = text.charCodeAt(index)
   }
 
   private appendQuoted(start: number, end: number, isFormula = false): void {

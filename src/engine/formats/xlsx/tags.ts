@@ -88,7 +88,8 @@ export class Tags {
     return true
   }
 
-  private findLess(from: number): number {
+  /** The next `<`, or the end of the window. */
+  findLess(from: number): number {
     const { bytes } = this.window
     const near = Math.min(from + 48, bytes.length)
     for (let at = from; at < near; at++) if (bytes[at] === LESS) return at
