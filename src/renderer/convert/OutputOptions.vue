@@ -1,10 +1,9 @@
 <script setup lang="ts">
+import { computed } from 'vue'
 import { OUTPUT_FORMATS, type OutputCodec, type OutputFormat } from '../../contract/recipe.ts'
 import SegmentedControl from '../ui/SegmentedControl.vue'
 import { suitsSpreadsheets, useConversion } from './conversion.ts'
 
-const CODECS: Partial<Record<OutputCodec, string>> = { none: 'None', gzip: 'gzip', zstd: 'zstd' }
-const FORMATS = Object.fromEntries(Object.entries(OUTPUT_FORMATS).map(([format, { label }]) => [format, label]))
 const HINTS: Partial<Record<OutputFormat, string>> = {
   parquet: 'Typed and compact, for DuckDB, Polars, pandas and Spark.',
   csv: 'Comma-separated text, with a header line.',
@@ -14,13 +13,22 @@ const HINTS: Partial<Record<OutputFormat, string>> = {
 }
 
 const conversion = useConversion()
+const codecs = computed(
+  () =>
+    Object.fromEntries(OUTPUT_FORMATS[conversion.format].codecs.map((codec) => [codec, codec])) as Record<
+      OutputCodec,
+      string
+    >,
+)
 </script>
 
 <template>
   <div class="options stack">
     <section class="stack">
       <h3>Format</h3>
-      <SegmentedControl v-model="conversion.format" label="Format" :options="FORMATS" />
+      <select v-model="conversion.format" class="field" aria-label="Format">
+        <option v-for="({ label }, value) in OUTPUT_FORMATS" :key="value" :value>{{ label }}</option>
+      </select>
       <p class="small muted">{{ HINTS[conversion.format] }}</p>
     </section>
     <section class="stack">
@@ -28,7 +36,7 @@ const conversion = useConversion()
       <SegmentedControl
         v-model="conversion.codecs[conversion.format]"
         label="Compression"
-        :options="CODECS"
+        :options="codecs"
       />
     </section>
     <label v-if="suitsSpreadsheets(conversion.format)" class="row">

@@ -2,10 +2,20 @@ import { useLocalStorage } from '@vueuse/core'
 import { defineStore } from 'pinia'
 import { type Failure, toFailure } from '../../contract/errors.ts'
 import type { Job } from '../../contract/jobs.ts'
-import { type Output, type OutputCodec, outputExtension, type OutputFormat } from '../../contract/recipe.ts'
+import {
+  type Output,
+  OUTPUT_FORMATS,
+  type OutputCodec,
+  outputExtension,
+  type OutputFormat,
+} from '../../contract/recipe.ts'
 import { api, desktop } from '../connection/client.ts'
 import { useJobs } from '../jobs/jobs.ts'
 import { outputStem } from './output-name.ts'
+
+const DEFAULT_CODECS = Object.fromEntries(
+  Object.entries(OUTPUT_FORMATS).map(([format, { codecs }]) => [format, codecs[0]]),
+) as Record<OutputFormat, OutputCodec>
 
 export const suitsSpreadsheets = (format: OutputFormat): boolean => format === 'csv' || format === 'tsv'
 
@@ -14,11 +24,9 @@ export const useConversion = defineStore('conversion', () => {
   const jobs = useJobs()
   const format = useLocalStorage<OutputFormat>('convert-format', 'parquet')
   // Parquet is nearly always compressed and text seldom, so each keeps its own choice.
-  const codecs = useLocalStorage<Record<OutputFormat, OutputCodec>>(
-    'convert-codecs',
-    { parquet: 'zstd', csv: 'none', tsv: 'none', json: 'none', jsonl: 'none' },
-    { mergeDefaults: true },
-  )
+  const codecs = useLocalStorage<Record<OutputFormat, OutputCodec>>('convert-codecs', DEFAULT_CODECS, {
+    mergeDefaults: true,
+  })
   const forSpreadsheets = useLocalStorage('convert-for-spreadsheets', false)
 
   async function chooseOutput(datasetName: string): Promise<Output | null> {
