@@ -15,11 +15,15 @@ import { BEYOND_NANOSECONDS } from '../formats/parquet/read-logical.ts'
 import { SIGNATURE_BYTES, typedFormatOf, type TypedSourceFormat } from '../formats/recognise.ts'
 import type { TypedSource } from '../formats/typed-format.ts'
 import { TYPED_FORMATS } from '../formats/typed-table.ts'
+import { inOrder } from '../threads/in-order.ts'
 import { type TypedPool, typedPool } from '../threads/typed-pool.ts'
 import type { TextIngest, TextTable } from './ingest-text.ts'
 import type { InputFile } from './lot.ts'
 import { DATA_FILE } from './table.ts'
 import { transcode } from './transcode.ts'
+
+const SMALL_FILE_BYTES = 8 << 20
+const FILES_AHEAD = 8
 
 /** A file as Parquet. Both `path` and `layout` are absent for an empty one. */
 export interface ParquetInput extends InputFile {
@@ -27,7 +31,9 @@ export interface ParquetInput extends InputFile {
   layout?: Layout
   notices: Notice[]
   /** Set if Sluice wrote that Parquet. */
-  written?: { fields: Field[]; rowCount: number }
+  fields?: Field[]
+  /** Files with one `schema` have the same columns. Absent if the footer is beyond our reader. */
+  contents?: { schema: string; rowCount: number }
 }
 
 /** These formats are read at any place, so a file that is packed has to be copied out. */
@@ -58,41 +64,60 @@ async function unpack(
   }
 }
 
-/** Null for Parquet that DuckDB reads as it is, or that only DuckDB can explain. */
-function planOwnReading(file: SeekableFile): TypedSource<unknown, unknown> | null {
+/** A footer that we cannot read is left to DuckDB, which may, or else says why not. */
+function lookAtFooter(
+  file: SeekableFile,
+): Pick<ParquetInput, 'contents'> & { source?: TypedSource<unknown, unknown> } {
   try {
     const footer = readFooter(file)
-    return misleadsQueries(footer) ? planParquet(footer, int96UnitOf(footer)) : null
+    const rowCount = footer.row_groups.reduce((sum, group) => sum + Number(group.num_rows), 0)
+    const source = misleadsQueries(footer) ? planParquet(footer, int96UnitOf(footer)) : undefined
+    return { contents: { schema: JSON.stringify(footer.schema), rowCount }, source }
   } catch {
-    return null
+    return {}
   }
 }
 
+/** `advance` hears of the share of the file that is done, and of its bytes and rows. */
 async function toParquet(
   job: TextIngest,
   place: number,
   scratch: string,
   pool: () => TypedPool,
-  done: number,
+  advance: (share: number, bytes: number, rows: number) => void,
 ): Promise<ParquetInput> {
   const input = job.files[place]
   const [copy, path] = [join(scratch, `unpacked-${place}`), join(scratch, `part-${place}`)]
   const found = await unpack(job, place, copy)
   if (!found) return { ...input, notices: [] }
   const { format, compression } = found
-  const asItIs = { ...input, path: found.path, layout: { format, compression, settings: {} }, notices: [] }
   using file = new SeekableFile(found.path, input.name)
-  const source =
-    format === 'parquet' ? planOwnReading(file) : await TYPED_FORMATS[format].reader!.open(file, job.options)
+  const { source, contents }: ReturnType<typeof lookAtFooter> =
+    format === 'parquet'
+      ? lookAtFooter(file)
+      : { source: await TYPED_FORMATS[format].reader!.open(file, job.options) }
+  const asItIs = {
+    ...input,
+    path: found.path,
+    layout: { format, compression, settings: {} },
+    notices: [],
+    contents,
+  }
   if (!source) return asItIs
-  const total = job.files.reduce((sum, { size }) => sum + size, 0)
-  const onSlice = (bytes: number, rows: number): void =>
-    job.meter.advance('Reading', (done += (bytes / file.size) * input.size) / total, bytes, rows)
   try {
-    const written = await transcode(format, file, source, path, pool(), onSlice)
+    const { fields, rowCount } = await transcode(format, file, source, path, pool(), (bytes, rows) =>
+      advance(bytes / file.size, bytes, rows),
+    )
     const { readerSchema } = format === 'avro' ? job.options : {}
     const layout = { format, compression: [...compression, ...source.codecs], settings: { readerSchema } }
-    return { ...input, path, written, layout, notices: source.notices }
+    return {
+      ...input,
+      path,
+      fields,
+      contents: { schema: JSON.stringify(fields), rowCount },
+      layout,
+      notices: source.notices,
+    }
   } catch (error) {
     if (toFailure(error).message === BEYOND_NANOSECONDS) return asItIs
     throw error
@@ -100,10 +125,8 @@ async function toParquet(
 }
 
 /** With no examples, which only the window shows. */
-function declaredTable(
-  { layout, notices }: ParquetInput,
-  { fields, rowCount }: NonNullable<ParquetInput['written']>,
-): TextTable['table'] {
+function declaredTable({ layout, notices, contents }: ParquetInput, fields: Field[]): TextTable['table'] {
+  const { rowCount } = contents!
   return {
     layout: layout!,
     columns: fields.map(({ name, type }) => ({
@@ -126,20 +149,25 @@ export async function ingestTyped(job: TextIngest): Promise<TextTable> {
   const scratch = join(job.folder, 'scratch')
   await mkdir(scratch)
   let pool: TypedPool | undefined
-  const startPool = (): TypedPool =>
-    (pool ??= typedPool(job.files.reduce((most, { size }) => Math.max(most, size), 0)))
+  const total = job.files.reduce((sum, { size }) => sum + size, 0)
+  const startPool = (): TypedPool => (pool ??= typedPool(total))
+  let done = 0
+  const read = (place: number): Promise<ParquetInput> =>
+    toParquet(job, place, scratch, startPool, (share, bytes, rows) =>
+      job.meter.advance('Reading', (done += share * job.files[place].size) / total, bytes, rows),
+    )
   try {
     const inputs: ParquetInput[] = []
-    let done = 0
-    for (const [place, { size }] of job.files.entries())
-      inputs.push(await toParquet(job, place, scratch, startPool, (done += size) - size))
+    // A large file keeps all threads busy by itself, and takes memory for each.
+    const ahead = job.files.every(({ size }) => size < SMALL_FILE_BYTES) ? FILES_AHEAD : 0
+    for await (const [, input] of inOrder(job.files.keys(), ahead, read)) inputs.push(input)
     const [first] = inputs
     const { columns = {}, fileColumn, fileDateColumn } = job.options
     const isPlain = !job.isMerge && !fileColumn && !fileDateColumn && Object.keys(columns).length === 0
     // A conversion then need not wait for DuckDB to load.
-    if (isPlain && first.written && !job.countValues) {
+    if (isPlain && first.fields && !job.countValues) {
       await rename(first.path!, join(job.folder, DATA_FILE))
-      return { table: declaredTable(first, first.written), profiles: new Map() }
+      return { table: declaredTable(first, first.fields), profiles: new Map() }
     }
     const { storeParquet } = await import('./store-parquet.ts')
     return { table: await storeParquet(job, inputs, scratch), profiles: new Map() }

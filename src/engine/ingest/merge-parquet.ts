@@ -49,11 +49,9 @@ function mergedColumns(files: Examined[]): Map<string, MergedColumn> {
 
 /** Files that follow each other with one schema. */
 function runsOf(files: Examined[]): Examined[][] {
-  const spelled = ({ schema }: Examined): string =>
-    JSON.stringify(schema.map(({ name, type }) => [name, String(type)]))
   const runs: Examined[][] = []
   for (const file of files) {
-    if (runs.length > 0 && spelled(runs.at(-1)![0]) === spelled(file)) runs.at(-1)!.push(file)
+    if (runs.length > 0 && runs.at(-1)![0].schema === file.schema) runs.at(-1)!.push(file)
     else runs.push([file])
   }
   return runs
@@ -92,20 +90,21 @@ export async function planMerge(
   options: ReadOptions,
 ): Promise<Merge> {
   const notices = new Map<string, Notice>()
-  const seen = new Set<string>()
+  const schemas = new Map<string, Promise<Examined['schema']>>()
+  async function describe(path: string, name: string): Promise<Examined['schema']> {
+    for (const notice of (await describeParquet(database, path, name)).notices)
+      notices.set(notice.message, notice)
+    return parquetSchema(database, path)
+  }
   async function examine(input: ParquetInput, place: number): Promise<Examined> {
-    const { path, name } = input
+    const { path, name, contents } = input
     if (!path) return { ...input, place, schema: [], rows: 0 }
-    // Describing it puts the fault in words.
-    const schema = await parquetSchema(database, path).catch((error) =>
-      describeParquet(database, path, name).then(() => Promise.reject(error)),
-    )
-    const spelling = schema.map(({ name, type }) => `${name} ${type}`).join()
-    if (seen.size < seen.add(spelling).size)
-      for (const notice of (await describeParquet(database, path, name)).notices)
-        notices.set(notice.message, notice)
-    const [[rows]] = await database.rows(`SELECT count(*) FROM ${readParquet(path)}`)
-    return { ...input, place, schema, rows: Number(rows) }
+    const key = contents?.schema ?? path
+    if (!schemas.has(key)) schemas.set(key, describe(path, name))
+    const schema = await schemas.get(key)!
+    const rows =
+      contents?.rowCount ?? Number((await database.rows(`SELECT count(*) FROM ${readParquet(path)}`))[0][0])
+    return { ...input, place, schema, rows }
   }
   const files = await Promise.all(inputs.map(examine))
   const columns = mergedColumns(files)

@@ -35,7 +35,7 @@ async function store(
   const found = await describeParquet(database, path, first.name)
   let described = merge ? withMerge(found, merge) : found
   // Parquet that Sluice wrote does not tell how the source was packed.
-  const inner = first.written ? [] : described.layout.compression
+  const inner = first.fields ? [] : described.layout.compression
   described.layout = { ...first.layout!, compression: [...first.layout!.compression, ...inner] }
   described.notices.push(
     ...noticesOfFiles(inputs, inputs.length > 1),
