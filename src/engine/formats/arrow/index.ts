@@ -1,3 +1,6 @@
 import type { TypedFormat } from '../typed-format.ts'
+import { describe } from './describe.ts'
+import { reader } from './read.ts'
+import { writer } from './write.ts'
 
-export const arrow: TypedFormat = {}
+export const arrow: TypedFormat = { reader, writer, describe }

@@ -1,0 +1,85 @@
+import { childrenOf, type DataType } from '../../../contract/data-type.ts'
+import {
+  bytesOf,
+  isBytes,
+  newValues,
+  NO_VALUES,
+  type Numbers,
+  presentCount,
+  type Vector,
+  withoutCodes,
+  wordsOf,
+} from '../../vectors/vector.ts'
+import { resizedWords } from './fixed-values.ts'
+import { spread } from './pick.ts'
+
+/** A batch's arrays and buffers, in the order in which Arrow lists them. */
+export interface FlatArrays {
+  nodes: { length: number; nullCount: number }[]
+  buffers: Uint8Array[]
+}
+
+function packBits(bits: Uint8Array): Uint8Array {
+  const bytes = new Uint8Array(Math.ceil(bits.length / 8))
+  for (let index = 0; index < bits.length; index++) bytes[index >> 3] |= bits[index] << (index & 7)
+  return bytes
+}
+
+/** In Arrow a missing value takes the room of any other. */
+function spreadWords(words: Int32Array, size: number, present: Uint8Array | null): Int32Array {
+  if (!present) return words
+  const slots = new Int32Array(present.length * size)
+  for (let word = 0; word < size; word++) {
+    for (let slot = 0, next = word; next < words.length; slot++) {
+      slots[slot * size + word] = words[next] & -present[slot]
+      next += size & -present[slot]
+    }
+  }
+  return slots
+}
+
+function spreadOffsets(offsets: Int32Array, present: Uint8Array | null): Int32Array {
+  if (!present) return offsets
+  const slots = new Int32Array(present.length + 1)
+  for (let slot = 0, next = 0; slot < present.length; slot++)
+    slots[slot + 1] = offsets[(next += present[slot])]
+  return slots
+}
+
+function fixedValues(type: DataType, { values, present }: Vector): ArrayBufferView {
+  const size = newValues(type, 1).byteLength / 4
+  const words = spreadWords(wordsOf(values), size, present)
+  if (type.kind === 'decimal') return resizedWords(words, size, 4)
+  if (type.kind === 'time' && type.unit === 'ms') return resizedWords(words, size, 1)
+  if (type.kind !== 'integer' || type.bits > 16) return words
+  return type.bits === 8 ? new Int8Array(words) : new Int16Array(words)
+}
+
+export function appendArrays(type: DataType, vector: Vector, flat: FlatArrays): void {
+  const { length } = vector
+  const nullCount = length - presentCount(vector)
+  const present = nullCount > 0 ? vector.present : null
+  const add = (buffer: ArrayBufferView | Numbers): number => flat.buffers.push(bytesOf(buffer))
+  flat.nodes.push({ length, nullCount })
+  if (type.kind === 'null') return
+  add(present ? packBits(present) : NO_VALUES)
+  if (type.kind === 'boolean') {
+    const bits = { ...vector, present: vector.values as Uint8Array }
+    add(packBits(spread(bits, present).present!))
+  } else if (isBytes(type)) {
+    const { offsets, values } = withoutCodes(vector)
+    add(spreadOffsets(offsets!, present))
+    add(values.subarray(0, offsets!.at(-1)))
+  } else if (type.kind === 'list' || type.kind === 'map') {
+    add(spreadOffsets(vector.offsets!, present))
+  } else if (type.kind !== 'struct') {
+    add(fixedValues(type, { ...vector, present }))
+  }
+  if (type.kind === 'map') {
+    flat.nodes.push({ length: vector.children[0].length, nullCount: 0 })
+    add(NO_VALUES)
+  }
+  childrenOf(type).forEach((child, place) =>
+    appendArrays(child.type, spread(vector.children[place], type.kind === 'struct' ? present : null), flat),
+  )
+}
