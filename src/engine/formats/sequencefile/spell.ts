@@ -1,0 +1,249 @@
+import { childrenOf, type DataType } from '../../../contract/data-type.ts'
+import { SECONDS_PER_DAY } from '../../columns/times.ts'
+import type { Sink } from '../../text/sink.ts'
+import { bytesOf, newValues, type Vector, wordsOf } from '../../vectors/vector.ts'
+import { copyRange } from '../avro/copy.ts'
+import { speller } from '../xlsx/value-texts.ts'
+
+/** Appends a vector's present value, by its number. Those of nested types must be asked for in order. */
+export type Spell = (index: number) => void
+
+export const WORD = 2 ** 32
+export const UNIT_DIGITS = { ms: 3, us: 6, ns: 9 }
+export const POWERS_OF_TEN = Float64Array.from({ length: 23 }, (_, power) => Number(`1e${power}`))
+export const ERA_DAYS = 146_097
+/** From the year 1 to 9999. Others are rare, and spelled the slow way. */
+const USUAL_DAYS = { first: -719_162, last: 2_932_896 }
+/** Enough for any number or time that is spelled here. */
+const ROOM = 48
+const QUOTE = 0x22
+const BACKSLASH = 0x5c
+const ESCAPES = Array.from({ length: BACKSLASH + 1 }, (_, code) =>
+  JSON.stringify(String.fromCharCode(code)).slice(1, -1),
+)
+
+export const viewOf = ({ buffer, byteOffset, byteLength }: ArrayBufferView): DataView =>
+  new DataView(buffer, byteOffset, byteLength)
+
+function put(sink: Sink, byte: number): void {
+  sink.reserve(1)
+  sink.bytes[sink.length++] = byte
+}
+
+function putAscii(sink: Sink, text: string): void {
+  sink.reserve(text.length)
+  for (let at = 0; at < text.length; at++) sink.bytes[sink.length++] = text.charCodeAt(at)
+}
+
+export function putRange(sink: Sink, from: DataView, start: number, length: number): void {
+  sink.reserve(length)
+  copyRange(from, start, length, sink.view, sink.length)
+  sink.length += length
+}
+
+/** A number below 2^31, in exactly `width` digits, after `lead` unless that is 0. The room is reserved already. */
+function putDigits(sink: Sink, lead: number, value: number, width: number): void {
+  const { bytes } = sink
+  if (lead) bytes[sink.length++] = lead
+  const start = sink.length
+  for (let at = (sink.length += width) - 1, left = value | 0; at >= start; at--) {
+    const rest = (left / 10) | 0
+    bytes[at] = 0x30 + left - 10 * rest
+    left = rest
+  }
+}
+
+/** A safe integer, divided by ten to the `scale`. */
+function putNumber(sink: Sink, value: number, scale: number): void {
+  sink.reserve(ROOM)
+  if (value < 0) sink.bytes[sink.length++] = 0x2d
+  const size = Math.abs(value)
+  let width = scale + 1
+  while (size >= POWERS_OF_TEN[width]) width++
+  if (width > 9) putDigits(sink, 0, (size - (size % 1e9)) / 1e9, width - 9)
+  putDigits(sink, 0, width > 9 ? size % 1e9 : size, Math.min(width, 9))
+  if (scale === 0) return
+  const { bytes } = sink
+  const point = sink.length - scale
+  for (let at = sink.length++; at > point; at--) bytes[at] = bytes[at - 1]
+  bytes[point] = 0x2e
+}
+
+/** Counts years from March, which puts the leap day last. */
+function putDay(sink: Sink, day: number): void {
+  const shifted = (day + 719_468) | 0
+  const ofEra = shifted % ERA_DAYS
+  const year = ((ofEra - ((ofEra / 1460) | 0) + ((ofEra / 36_524) | 0) - ((ofEra / 146_096) | 0)) / 365) | 0
+  const ofYear = ofEra - (365 * year + (year >> 2) - ((year / 100) | 0))
+  const month = ((5 * ofYear + 2) / 153) | 0
+  putDigits(sink, 0, year + 400 * ((shifted / ERA_DAYS) | 0) + (month < 10 ? 0 : 1), 4)
+  putDigits(sink, 0x2d, ((month + 2) % 12) + 1, 2)
+  putDigits(sink, 0x2d, ofYear - (((153 * month + 2) / 5) | 0) + 1, 2)
+}
+
+function putClock(sink: Sink, lead: number, seconds: number, fraction: number, digits: number): void {
+  putDigits(sink, lead, seconds / 3600, 2)
+  putDigits(sink, 0x3a, (seconds / 60) % 60, 2)
+  putDigits(sink, 0x3a, seconds % 60, 2)
+  if (fraction === 0) return
+  putDigits(sink, 0x2e, fraction, digits)
+  while (sink.bytes[sink.length - 1] === 0x30) sink.length--
+}
+
+function spellTimes(type: DataType & { kind: 'time' | 'timestamp' }, vector: Vector, sink: Sink): Spell {
+  const words = wordsOf(vector.values)
+  const slowly = speller(type, vector)
+  const digits = UNIT_DIGITS[type.unit]
+  const perSecond = POWERS_OF_TEN[digits]
+  const isTime = type.kind === 'time'
+  const zone = !isTime && type.zone ? 'Z' : ''
+  return (index) => {
+    const low = words[2 * index]
+    // The float may be a second off, which the exact low word then shows.
+    const guess = Math.floor((words[2 * index + 1] * WORD + (low >>> 0)) / perSecond)
+    const rest = (low - Math.imul(guess, perSecond)) | 0
+    const carry = Math.floor(rest / perSecond)
+    const day = Math.floor((guess + carry) / SECONDS_PER_DAY)
+    if (isTime ? day !== 0 : day < USUAL_DAYS.first || day > USUAL_DAYS.last)
+      return putAscii(sink, slowly(index).replace(' ', 'T') + zone)
+    sink.reserve(ROOM)
+    if (!isTime) putDay(sink, day)
+    putClock(sink, isTime ? 0 : 0x54, guess + carry - day * SECONDS_PER_DAY, rest - carry * perSecond, digits)
+    putAscii(sink, zone)
+  }
+}
+
+function spellDigits(type: DataType, vector: Vector, sink: Sink): Spell {
+  const words = wordsOf(vector.values)
+  const slowly = speller(type, vector)
+  const size = newValues(type, 1).byteLength / 4
+  const scale = type.kind === 'decimal' ? type.scale : 0
+  const isUnsigned = type.kind === 'integer' && type.unsigned
+  if (size === 1) return (index) => putNumber(sink, isUnsigned ? words[index] >>> 0 : words[index], 0)
+  return (index) => {
+    const at = size * index
+    const high = words[at + 1]
+    const fits =
+      size === 2 ? !isUnsigned || high >= 0 : words[at + 2] === high >> 31 && words[at + 3] === high >> 31
+    const value = high * WORD + (words[at] >>> 0)
+    if (fits && scale < 18 && Math.abs(value) <= Number.MAX_SAFE_INTEGER) putNumber(sink, value, scale)
+    else putAscii(sink, slowly(index))
+  }
+}
+
+function spellJsonText({ values, offsets, codes }: Vector, sink: Sink): Spell {
+  const bytes = bytesOf(values)
+  return (index) => {
+    const entry = codes ? codes[index] : index
+    const end = offsets![entry + 1]
+    for (let at = offsets![entry]; at < end; at++) {
+      sink.reserve(end - at)
+      const target = sink.bytes
+      let to = sink.length
+      for (; at < end; at++) {
+        const byte = bytes[at]
+        if (byte < 0x20 || byte === QUOTE || byte === BACKSLASH) break
+        target[to++] = byte
+      }
+      sink.length = to
+      if (at < end) putAscii(sink, ESCAPES[bytes[at]])
+    }
+  }
+}
+
+/** Numbers and nested values need no quotes in JSON, except as the key of a map. */
+export function isBare(type: DataType): boolean {
+  return ['boolean', 'integer', 'float', 'decimal', 'list', 'map', 'struct'].includes(type.kind)
+}
+
+/** Appends a vector's slots as JSON, one for each call. */
+function jsonSlots(type: DataType, vector: Vector, sink: Sink): () => void {
+  const { present } = vector
+  const spell = spellerOf(type, vector, sink)
+  const isQuoted = !isBare(type)
+  let slot = 0
+  let index = 0
+  return () => {
+    if (present && !present[slot++]) return putAscii(sink, 'null')
+    if (isQuoted) put(sink, QUOTE)
+    spell(index++)
+    if (isQuoted) put(sink, QUOTE)
+  }
+}
+
+/** A map is an object if its keys are text, and else a list of pairs. */
+export function bracketsOf(type: DataType): { outer: string; open: string; between: string; close: string } {
+  if (type.kind !== 'map') return { outer: '[]', open: '', between: '', close: '' }
+  return type.key.kind === 'text'
+    ? { outer: '{}', open: '', between: ':', close: '' }
+    : { outer: '[]', open: '[', between: ',', close: ']' }
+}
+
+/** What comes before each field's value. */
+export const leadsOf = (type: DataType): Buffer[] =>
+  childrenOf(type).map(({ name }, place) => Buffer.from(`${place === 0 ? '{' : ','}${JSON.stringify(name)}:`))
+
+function spellNested(type: DataType, { children, offsets }: Vector, sink: Sink): Spell {
+  const inner = childrenOf(type).map((child, place) => jsonSlots(child.type, children[place], sink))
+  if (type.kind === 'struct') {
+    const leads = leadsOf(type).map(viewOf)
+    const lengths = leads.map(({ byteLength }) => byteLength)
+    return () => {
+      for (let place = 0; place < inner.length; place++) {
+        putRange(sink, leads[place], 0, lengths[place])
+        inner[place]()
+      }
+      put(sink, 0x7d)
+    }
+  }
+  const { outer, open, between, close } = bracketsOf(type)
+  return (index) => {
+    put(sink, outer.charCodeAt(0))
+    for (let item = offsets![index]; item < offsets![index + 1]; item++) {
+      if (item > offsets![index]) put(sink, 0x2c)
+      putAscii(sink, open)
+      inner[0]()
+      putAscii(sink, between)
+      inner[1]?.()
+      putAscii(sink, close)
+    }
+    put(sink, outer.charCodeAt(1))
+  }
+}
+
+/** As in JSON, but without the quotes around the whole. */
+export function spellerOf(type: DataType, vector: Vector, sink: Sink): Spell {
+  const numbers = vector.values as Float64Array
+  const slowly = childrenOf(type).length > 0 || type.kind === 'null' ? String : speller(type, vector)
+  switch (type.kind) {
+    case 'null':
+    case 'boolean':
+      return (index) => putAscii(sink, numbers[index] ? 'true' : 'false')
+    case 'integer':
+    case 'decimal':
+      return spellDigits(type, vector, sink)
+    case 'float':
+      return (index) => {
+        const value = numbers[index]
+        if (Object.is(value, -0)) putAscii(sink, '-0.0')
+        else if (value === (value | 0)) putNumber(sink, value, 0)
+        else putAscii(sink, Number.isFinite(value) ? slowly(index) : `"${value}"`)
+      }
+    case 'date':
+      return (index) => {
+        sink.reserve(ROOM)
+        if (numbers[index] >= USUAL_DAYS.first && numbers[index] <= USUAL_DAYS.last)
+          putDay(sink, numbers[index])
+        else putAscii(sink, slowly(index))
+      }
+    case 'time':
+    case 'timestamp':
+      return spellTimes(type, vector, sink)
+    case 'text':
+      return spellJsonText(vector, sink)
+    case 'binary':
+      return (index) => putAscii(sink, slowly(index).replaceAll('\\', '\\\\'))
+    default:
+      return spellNested(type, vector, sink)
+  }
+}
