@@ -9,15 +9,15 @@ type Library = typeof import('flatbuffers') &
   typeof import('apache-arrow/fb/Message_generated') &
   typeof import('apache-arrow/fb/type')
 
-const require = createRequire(import.meta.url)
+const load = createRequire(import.meta.url)
 let loaded: Library | undefined
 
 export function library(): Library {
   return (loaded ??= {
-    ...require('flatbuffers'),
-    ...require('apache-arrow/fb/File'),
-    ...require('apache-arrow/fb/Message_generated'),
-    ...require('apache-arrow/fb/type'),
+    ...load('flatbuffers'),
+    ...load('apache-arrow/fb/File'),
+    ...load('apache-arrow/fb/Message_generated'),
+    ...load('apache-arrow/fb/type'),
   })
 }
 
