@@ -216,7 +216,7 @@ test.each([
     'line 100,002',
   ],
   ['an empty file', () => '', 'unsupported', 'empty'],
-  ['JSON', () => '{"a": 1, "b": 2}\n', 'unsupported', 'JSON'],
+  ['PDF', () => '%PDF-1.7\n', 'unsupported', 'PDF'],
   ['a binary file', () => Buffer.from(range(4000, (index) => (index * 37) % 256)), 'unsupported', 'not text'],
 ])('%s is refused by name', async (_, content, kind, words) => {
   const failure = await failureOf(read(content()))

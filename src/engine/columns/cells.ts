@@ -11,6 +11,7 @@ import {
   TINY_BYTES,
   tinyHash,
 } from './coding.ts'
+import type { Places } from './nesting.ts'
 
 /** Codes are 16 bits wide. */
 const MAX_ENTRIES = 0xffff
@@ -97,6 +98,29 @@ export class Cells {
       lengths[cell] = bounds[from + 1] - gap - bounds[from]
     }
     this.count = this.entryCount = stop
+  }
+
+  /** These cells at `places` among `count`, of which the others are absent. */
+  spread(places: Places, count: number): Cells {
+    if (this.count === count) return this
+    const { codes, starts, lengths, entryCount } = this
+    const spread = new Cells(this.view, count, codes !== null, false)
+    const scatter = (from: Uint16Array | Int32Array, to: Uint16Array | Int32Array, absent: number): void => {
+      to.fill(absent)
+      if (typeof places === 'number') to.set(from.subarray(0, this.count))
+      else for (let cell = 0; cell < this.count; cell++) to[places[cell]] = from[cell]
+    }
+    spread.count = count
+    spread.entryCount = codes ? entryCount + 1 : count
+    if (codes) {
+      spread.starts = resized(starts.subarray(0, entryCount), entryCount + 1).fill(0, entryCount)
+      spread.lengths = resized(lengths.subarray(0, entryCount), entryCount + 1).fill(0, entryCount)
+      scatter(codes, spread.codes!, entryCount)
+    } else {
+      scatter(starts, spread.starts, 0)
+      scatter(lengths, spread.lengths, 0)
+    }
+    return spread
   }
 
   /** How many cells an entry stands for. The first call counts them all, so it is best avoided. */

@@ -2,7 +2,7 @@ import { type ColumnType, isTemporal } from '../../contract/columns.ts'
 import type { ColumnOptions } from '../../contract/recipe.ts'
 import type { EffectiveOptions } from './effective.ts'
 import { SHORT_DECIMAL_DIGITS } from '../vectors/vector.ts'
-import { type Evidence, type Fit, placeOf } from './evidence.ts'
+import { type Evidence, type Fit, LITERALS, placeOf, STRINGS } from './evidence.ts'
 import { MAX_DECIMAL_DIGITS } from './numbers.ts'
 import { type Family, openReadings, type Reading } from './readings.ts'
 import {
@@ -140,10 +140,15 @@ export function looksLikeCode(value: string): boolean {
 }
 
 function whyText(evidence: Evidence): string {
+  if (evidence.quoting && !nearMiss(evidence, {})) {
+    return evidence.quoting === STRINGS
+      ? 'Every value is a string.'
+      : `The values are of several kinds, so each is kept as it is written${evidence.quoting === LITERALS ? '' : ', without its quotes'}.`
+  }
   const code = [...evidence.examples, ...(evidence.fits['.']?.odd ?? []).map(({ value }) => value)].find(
     looksLikeCode,
   )
-  if (code) return `As a number, “${code}” would lose its first character.`
+  if (code && !evidence.quoting) return `As a number, “${code}” would lose its first character.`
   const near = nearMiss(evidence, {})
   if (!near) return 'The values are not all numbers, all dates or all true and false.'
   const [odd] = near.fit.odd

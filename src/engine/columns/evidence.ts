@@ -33,7 +33,12 @@ export interface Evidence {
   gaps: Record<string, number>
   fits: Partial<Record<Reading, Fit>>
   examples: string[]
+  /** Where quotes tell text from other values: `STRINGS` and `LITERALS`, as far as they were seen. */
+  quoting?: number
 }
+
+export const STRINGS = 1
+export const LITERALS = 2
 
 export const RULED_OUT: Fit = { misfits: Infinity, odd: [], traits: 0, wholeDigits: 0, scale: 0 }
 export const NO_EVIDENCE: Evidence = { values: 0, blanks: 0, markers: [], gaps: {}, fits: {}, examples: [] }
@@ -67,6 +72,7 @@ export function mergeEvidence(first: Evidence, second: Evidence, options: Column
     blanks: first.blanks + second.blanks,
     markers: [...new Set([...first.markers, ...second.markers])],
     fits,
+    quoting: (first.quoting ?? 0) | (second.quoting ?? 0),
     examples: [...new Set([...first.examples, ...second.examples])].slice(0, MAX_EXAMPLES),
   }
 }

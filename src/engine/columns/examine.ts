@@ -1,10 +1,18 @@
 import type { ColumnOptions } from '../../contract/recipe.ts'
 import { isSpace } from '../text/search.ts'
 import { unfilled, zeros } from './arena.ts'
-import { type Evidence, type Fit, MAX_EXAMPLES, MAX_ODD_VALUES, RULED_OUT } from './evidence.ts'
+import {
+  type Evidence,
+  type Fit,
+  LITERALS,
+  MAX_EXAMPLES,
+  MAX_ODD_VALUES,
+  RULED_OUT,
+  STRINGS,
+} from './evidence.ts'
 import { DOT } from './numbers.ts'
 import { forbiddenTraits, openReadings, parserFor, type Reading } from './readings.ts'
-import { BY_CONVENTION, MISFIT, NANOSECONDS, parsed, SCALE, VALUE, WHOLE_DIGITS } from './traits.ts'
+import { BY_CONVENTION, FINITE, MISFIT, NANOSECONDS, parsed, SCALE, VALUE, WHOLE_DIGITS } from './traits.ts'
 import { type Values, valueText } from './values.ts'
 
 export const MISSING_MARKERS = ['NA', 'N/A', 'n/a', '#N/A', 'NULL', 'null', 'None', '\\N']
@@ -38,13 +46,16 @@ export interface Circumstances {
   known: Evidence
   /** Whether an unquoted dot can only be a decimal mark. */
   dotIsDecimal: boolean
+  /** As `TextFormat.quotesText`. A type that the user chose outweighs it. */
+  quotesText?: boolean
   lineOf(entry: number): number
 }
 
 /** Tries every reading that is still open on every entry. */
 export function examine(values: Values, circumstances: Circumstances): Examined {
   const { options, known } = circumstances
-  const examined = findContent(values, MAX_EXAMPLES - known.examples.length > 0)
+  const find = circumstances.quotesText && !options.readAs ? findExactContent : findContent
+  const examined = find(values, MAX_EXAMPLES - known.examples.length > 0)
   if (examined.evidence.values === 0) return examined
   // Values that all fit one family fit no other.
   let settled = false
@@ -101,6 +112,41 @@ function findContent(values: Values, wantExamples: boolean): Examined {
   return { evidence, parsed: {}, starts, ends }
 }
 
+/** Every text is a value as it stands, with its spaces, and also if it is empty or spells a marker. */
+function findExactContent(values: Values, wantExamples: boolean): Examined {
+  const { count, cells, quoted, lengths } = values
+  const starts = zeros(Int32Array, count)
+  const ends = zeros(Int32Array, count)
+  const examples = new Set<string>()
+  let filled = cells.count
+  let absent = 0
+  let quoting = 0
+  for (let entry = 0; entry < count; entry++) {
+    const length = lengths[entry]
+    if (length < 0) {
+      filled -= cells.weightOf(entry)
+      if (cells.lengths[entry] === 0) absent += cells.weightOf(entry)
+      continue
+    }
+    // An empty range would be no value, so empty text gets a byte of its length, which fits no reading.
+    starts[entry] = values.starts[entry] - (length === 0 ? 1 : 0)
+    ends[entry] = values.starts[entry] + length
+    quoting |= quoted[entry] ? STRINGS : LITERALS
+    if (wantExamples && examples.size < MAX_EXAMPLES) examples.add(valueText(values, entry, EXAMPLE_BYTES))
+  }
+  const gaps: Evidence['gaps'] = absent > 0 ? { '': absent } : {}
+  const evidence = {
+    values: filled,
+    blanks: 0,
+    markers: [],
+    gaps,
+    fits: {},
+    examples: [...examples],
+    quoting,
+  }
+  return { evidence, parsed: {}, starts, ends }
+}
+
 function hasDot(bytes: Buffer, start: number, end: number): boolean {
   for (let at = start; at < end; at++) if (bytes[at] === DOT) return true
   return false
@@ -110,11 +156,20 @@ function hasDot(bytes: Buffer, start: number, end: number): boolean {
 export function entryReader(
   { bytes, quoted }: Values,
   reading: Reading,
-  { options, dotIsDecimal }: Circumstances,
+  { options, dotIsDecimal, quotesText }: Circumstances,
 ): (entry: number, start: number, end: number) => number {
   const parse = parserFor(reading, options)
   const forbidden = forbiddenTraits(options)
-  const refuseBareDots = reading === ',' && dotIsDecimal && !options.decimalMark
+  const refuseBareDots = reading === ',' && dotIsDecimal && (quotesText || !options.decimalMark)
+  if (quotesText && !options.readAs) {
+    const needsQuotes = Number(reading === 'month-first' || reading === 'day-first')
+    // A bare NaN is a float, with or without other numbers beside it.
+    const granted = reading === '.' || reading === ',' ? FINITE : 0
+    return (entry, start, end) =>
+      quoted[entry] !== needsQuotes || (refuseBareDots && hasDot(bytes, start, end))
+        ? MISFIT
+        : parse(bytes, start, end) | granted
+  }
   return (entry, start, end) => {
     const traits =
       refuseBareDots && !quoted[entry] && hasDot(bytes, start, end) ? MISFIT : parse(bytes, start, end)

@@ -2,7 +2,7 @@ import type { Notice } from '../../contract/dataset.ts'
 import type { ColumnOptions } from '../../contract/recipe.ts'
 import { counted } from '../text/words.ts'
 import { type Decision, FAMILY_NOUNS, looksLikeCode, nearMiss } from './decide.ts'
-import type { Evidence } from './evidence.ts'
+import { type Evidence, STRINGS } from './evidence.ts'
 import { numberInAmount, plainSpelling } from './numbers.ts'
 import { parseTime } from './times.ts'
 import { parsed, POINTED, REPEATED_TIME, SKIPPED_TIME, VALUE } from './traits.ts'
@@ -37,6 +37,8 @@ function readingsInDoubt({ examples }: Evidence, { doubt }: Decision): Choice[] 
   }))
 }
 
+const PLAIN_NUMBER = /^-?(0|[1-9]\d*)(\.\d+)?$/
+
 function aboutText(
   name: string,
   evidence: Evidence,
@@ -54,6 +56,16 @@ function aboutText(
         : 'whether the month or the day comes first'
     const message = `${name} is kept as text, because no value shows ${doubt}.`
     return { level: 'warning', message, examples, choices: readingsInDoubt(evidence, decision) }
+  }
+  const areNumbers = evidence.quoting === STRINGS && examples.every((example) => PLAIN_NUMBER.test(example))
+  if (areNumbers && !/id(_str)?$/i.test(name)) {
+    const choices: Choice[] = [{ label: 'Convert to numbers', options: { readAs: 'amount' } }]
+    return {
+      level: 'offer',
+      message: `${name} is text, because its numbers are in quotes.`,
+      examples,
+      choices,
+    }
   }
   const near = nearMiss(evidence, options)
   const notNumbers =

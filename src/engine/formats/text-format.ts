@@ -3,6 +3,7 @@ import type { ReadOptions } from '../../contract/recipe.ts'
 import type { Codec } from '../bytes/codecs/codec.ts'
 import type { Cells } from '../columns/cells.ts'
 import type { IntList } from '../columns/int-list.ts'
+import type { Level, Places } from '../columns/nesting.ts'
 import type { RawText, Unescape } from '../columns/values.ts'
 import type { Encoding } from '../text/encoding.ts'
 import type { Padded } from '../text/search.ts'
@@ -26,7 +27,7 @@ export interface Earlier {
   keys: string[]
   /** That of the first file comes first. */
   openings?: Opening[]
-  /** By root element. */
+  /** By root element, and under `JSON_ROOT`. */
   recordPaths: Map<string, string>
   /** The encoding of those that are not Unicode. */
   codePage?: Encoding
@@ -34,6 +35,8 @@ export interface Earlier {
 
 /** Ends the record path of XML that holds no record to name. */
 export const NO_RECORD = '/*'
+/** No XML element has this name. */
+export const JSON_ROOT = '{'
 /** A scan ends early once it has set aside this many rows, to bound its memory. */
 export const MAX_SET_ASIDE = 20_000
 
@@ -54,6 +57,8 @@ export interface Probe<Plan> {
   /** The state that a scan is expected to be in at a `cut`. Scanning starts in the empty state. */
   stateAtCut: string
   lineEnd: number
+  /** How long a record is, if lines do not show it. */
+  rowBytes?: number
   /** Whether an unquoted dot can only be a decimal mark. */
   dotIsDecimal: boolean
   notices: Notice[]
@@ -67,6 +72,8 @@ export interface ScanRequest extends Omit<RawText, 'unescape'> {
   refused: Map<number, string>
   /** Parts of the structure that earlier chunks found to repeat. */
   repeated: Set<string>
+  /** Of the columns of earlier chunks. */
+  keys: string[]
   /** `text` is for cells that are not ranges of the chunk. */
   newCells(key: string, expectedCount: number, text?: DataView): Cells
   decode(bytes: Uint8Array): string
@@ -75,7 +82,10 @@ export interface ScanRequest extends Omit<RawText, 'unescape'> {
 export interface ScannedColumn {
   /** Names the column the same way in every chunk. */
   key: string
-  /** Built on demand, so that many sparse columns are not in memory at once. */
+  /**
+   * Built on demand, so that many sparse columns are not in memory at once. A `Leaf` has no lists, and a cell only
+   * where its last level occurs.
+   */
   build(): { cells: Cells; lists: Int32Array[]; text?: RawText }
 }
 
@@ -88,6 +98,8 @@ export interface Remark {
 
 export interface Scan {
   columns: ScannedColumn[]
+  /** For the levels of leaves. `above` is the level before it in the path. */
+  placesAt?(id: string, above?: string): Places
   rowStarts: IntList
   rowEnds: IntList
   setAside: { start: number; end: number; reason: string }[]
@@ -109,6 +121,20 @@ export interface ColumnName {
   name: string
   /** Left out if it turns out to hold nothing. */
   optional: boolean
+  /** The repeated parts that make the column a list, outermost first. */
+  lists?: string[]
+}
+
+/** A column of values in a table that may have structs, and that tells a null list from an empty one. */
+export interface Leaf {
+  /** From its column down. */
+  path: Level[]
+  /** Left out if it turns out to hold nothing. */
+  optional?: boolean
+  /** It is a column by itself, though others may share its levels. */
+  standsAlone?: boolean
+  /** Set if its values are JSON text. */
+  whyJson?: string
 }
 
 /** A format that is read by scanning text for records. */
@@ -119,10 +145,12 @@ export interface TextFormat<Plan = unknown> {
   /** A likely record boundary near the end. A wrong guess costs time, but changes no result. */
   cut(bytes: Buffer, plan: Plan): number
   scan(request: ScanRequest, plan: Plan): Scan
-  /** Names that may still repeat. */
-  names(keys: string[]): ColumnName[]
-  /** The repeated parts that make the column a list, outermost first. */
-  listsAround(key: string, repeated: Set<string>): string[]
+  /** A column for each key, or by key the leaves that the keys come to. Names may still repeat. */
+  arrange(keys: string[], repeated: Set<string>, nested?: boolean): ColumnName[] | Map<string, Leaf>
+  /** For a key that is none of the leaves': whether rows that were written under it belong in one that is. */
+  isSuperseded?(key: string, leaves: Set<string>): boolean
+  /** Whether quotes tell text from other values, so that no text stands for a number, a boolean or a missing value. */
+  quotesText?: boolean
   /** Null if it is not worth telling. */
   describeRemark(kind: string, count: number): Notice | null
 }

@@ -19,7 +19,7 @@ export function chunkRequest(
     lineEnd,
     dotIsDecimal,
     encoding,
-    columnOptions: options.columns,
+    options: { columns: options.columns, nested: options.nested },
     known,
   }
 }

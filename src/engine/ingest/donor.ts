@@ -8,7 +8,7 @@ import type { InputFile, Lot } from './lot.ts'
 
 const MANIFEST_FILE = 'lots.bin'
 /** Raise it with any change to `Lot`, or to what a file is read as. Older tables still open, but are no donors. */
-const MANIFEST_VERSION = 1
+const MANIFEST_VERSION = 2
 
 /** What a later table needs to take over this one's lots. */
 export interface Manifest {
@@ -16,6 +16,8 @@ export interface Manifest {
   chosen: ReadOptions
   options: ReadOptions
   presets: Set<string>
+  /** The record path of the first JSON file, which the others followed. */
+  firstPath?: string
   lots: Lot[]
   /** By key. */
   types: Map<string, ColumnType>

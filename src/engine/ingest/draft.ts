@@ -3,7 +3,7 @@ import { SluiceError } from '../../contract/errors.ts'
 import { decide } from '../columns/decide.ts'
 import { ParquetFile } from '../formats/parquet/write.ts'
 import type { TextFormatName } from '../formats/table.ts'
-import { NO_RECORD } from '../formats/text-format.ts'
+import { JSON_ROOT, NO_RECORD } from '../formats/text-format.ts'
 import { Tallies } from '../profile/tally.ts'
 import { inOrder } from '../threads/in-order.ts'
 import { type Donor, readAlike } from './donor.ts'
@@ -29,6 +29,7 @@ const SHARED_BYTES = 16 << 20
  */
 const MAX_SEPARATE_FILES = 400
 const SHARED_BYTES_IF_UPDATED = 4 << 20
+const FORMAT_NAMES = { xml: 'XML', json: 'JSON', delimited: 'delimited text' }
 
 /** The first reading of a job's files, in order, into a file whose row groups may yet disagree on their types. */
 export class Draft {
@@ -100,6 +101,7 @@ export class Draft {
     if (!donor || !readAlike(donor.options, hindsight.options)) return new Map()
     const hasSameRecords = ({ reading }: FileRecord): boolean => {
       const path = reading?.layout.settings.recordPath
+      if (reading?.layout.format === 'json') return hindsight.recordPaths.get(JSON_ROOT) === donor.firstPath
       return (
         !path || path.endsWith(NO_RECORD) || (hindsight.recordPaths.get(path.split('/')[0]) ?? path) === path
       )
@@ -136,11 +138,15 @@ export class Draft {
     if (!reading) return
     const { layout, textColumns } = reading
     if ((this.format ??= layout.format) !== layout.format) {
-      throw new SluiceError('usage', `${name}: XML and delimited text cannot be merged.`, {
-        advice: 'Read each kind of file by itself.',
-      })
+      throw new SluiceError(
+        'usage',
+        `${name}: ${FORMAT_NAMES[layout.format]} and ${FORMAT_NAMES[this.format]} cannot be merged.`,
+        {
+          advice: 'Read each kind of file by itself.',
+        },
+      )
     }
-    this.hindsight.noteRecordPath(layout.settings.recordPath)
+    this.hindsight.noteRecordPath(layout.settings.recordPath, layout.format)
     if (textColumns) this.hindsight.presetAsText(textColumns)
   }
 

@@ -10,17 +10,18 @@ import type { Reading } from '../columns/readings.ts'
 import { typeEntries } from '../columns/typed.ts'
 import { valueText } from '../columns/values.ts'
 import {
+  absentChunk,
   type ChunkFacts,
   type ColumnChunk,
   encodeColumn,
   missingChunk,
 } from '../formats/parquet/column-chunk.ts'
 import type { EncodedGroup } from '../formats/parquet/write.ts'
-import { TEXT_FORMATS } from '../formats/table.ts'
 import type { Remark, Scan, ScannedColumn } from '../formats/text-format.ts'
 import { countEntries, type ValueCounts } from '../profile/tally.ts'
 import { explainDecoding } from '../text/encoding.ts'
 import { shortened } from '../text/words.ts'
+import { levelsOf } from './naming.ts'
 import { type Part, partsOfChunk, rowBounds, runsAcross } from './parts.ts'
 import { type ChunkRequest, type ExaminedColumn, rowsOfCells, ScannedChunk } from './scanned-chunk.ts'
 
@@ -28,8 +29,8 @@ import { type ChunkRequest, type ExaminedColumn, rowsOfCells, ScannedChunk } fro
 export interface Encoded {
   type: ColumnType
   reading?: Reading
-  /** The repeated elements that it was made a list by. */
-  lists: string
+  /** As `levelsOf` gives them. */
+  levels: string
   options: ColumnOptions
 }
 
@@ -71,10 +72,11 @@ const ENTRIES_TO_JUDGE_VARIETY = 2000
 
 /** The cells whose values do not fit their override, in order. */
 function findMisfits(chunk: ScannedChunk, column: ScannedColumn): { row: number; value: string }[] {
-  const { cells, lists, values, examined } = chunk.examine(column)
+  const found = chunk.examine(column)
+  const { cells, values, examined } = found
   const [parsed] = Object.values(examined.parsed)
   if (!parsed?.fit.misfits) return []
-  return [...rowsOfCells(lists, chunk.scan.rowStarts.length)].flatMap((row, cell) => {
+  return [...rowsOfCells(found, chunk.scan.rowStarts.length)].flatMap((row, cell) => {
     const entry = cells.codes ? cells.codes[cell] : cell
     return examined.starts[entry] < examined.ends[entry] && !parsed.present[entry]
       ? [{ row, value: valueText(values, entry) }]
@@ -112,27 +114,39 @@ function encodeOne(
   chunk: ScannedChunk,
   key: string,
   scanned: ScannedColumn | undefined,
-  { format, known, countValues }: EncodeRequest,
+  { known, countValues }: EncodeRequest,
   onExamined: (column: ExaminedColumn) => void,
 ): [ColumnResult, ColumnChunk] {
-  const { options } = chunk.names.get(key)!
-  const lists = TEXT_FORMATS[format].listsAround(key, chunk.scan.repeated)
+  const named = chunk.names.get(key)!
+  const { options, lists = [] } = named
+  const nesting = chunk.nestingOf(key)
   // Even pages that the footer does not list would leave its values in the file.
   const column = scanned && !options.leaveOut ? chunk.examine(scanned) : undefined
   const evidence = column?.examined.evidence ?? NO_EVIDENCE
   const decision = decide(mergeEvidence(known.evidence.get(key) ?? NO_EVIDENCE, evidence, options), options)
   const { type, reading } = decision
-  const encoded = { type, reading, lists: lists.join(' '), options }
+  const encoded = { type, reading, levels: levelsOf(named), options }
   if (!column) {
     const result = { encoded, evidence, varied: known.varied.has(key), counts: { keys: [], weights: [] } }
-    return [result, missingChunk(chunk.scan.rowStarts.length, lists.length)]
+    return [result, nesting ? absentChunk(nesting) : missingChunk(chunk.scan.rowStarts.length, lists.length)]
   }
   onExamined(column)
   const { cells, values, examined } = column
   const typed = typeEntries(values, examined, decision, options)
   const varied = !cells.codes || cells.entryCount > Math.max(ENTRIES_TO_JUDGE_VARIETY, cells.count * 0.3)
-  const counts = countValues && lists.length === 0 ? countEntries(values, typed, type) : null
+  const counts = countValues && lists.length === 0 && !nesting ? countEntries(values, typed, type) : null
   return [{ encoded, evidence, varied, counts }, encodeColumn({ ...column, type, typed })]
+}
+
+/** The first cell of each of some rows, which rise up to the number of rows. */
+function cellBounds(column: ExaminedColumn, bounds: number[]): number[] {
+  if (!column.nesting && column.lists.length === 0) return bounds
+  const rows = rowsOfCells(column, bounds.at(-1)!)
+  let cell = 0
+  return bounds.map((row) => {
+    while (cell < rows.length && rows[cell] < row) cell++
+    return cell
+  })
 }
 
 function joined(parts: Uint8Array[], room: Uint8Array): Uint8Array {
@@ -157,9 +171,10 @@ function encode(request: EncodeRequest): ChunkResult {
   const kinds = new Map<string, ColumnType['kind'][]>()
 
   for (const key of chunk.names.keys()) {
-    const noteKinds = ({ values, examined, circumstances, lists }: ExaminedColumn): void => {
-      if (parts.length > 1 && lists.length === 0)
-        kinds.set(key, kindsOfParts(values, examined, circumstances, bounds))
+    const noteKinds = (column: ExaminedColumn): void => {
+      if (parts.length === 1) return
+      const { values, examined, circumstances } = column
+      kinds.set(key, kindsOfParts(values, examined, circumstances, cellBounds(column, bounds)))
     }
     const [result, written] = temporarily(() => encodeOne(chunk, key, scanned.get(key), request, noteKinds))
     pages.push(...written.parts)

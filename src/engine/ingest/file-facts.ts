@@ -40,12 +40,18 @@ export function listSchemas(
 }
 
 export function factsOf(files: InputFile[], lots: Lot[], columns: FinalColumn[]): FileFacts {
-  const byKey = new Map(columns.map(({ key, column }) => [key, column]))
+  const byKey = new Map(columns.map((column) => [column.key, column]))
   function schemaOf({ kinds, reading }: FileRecord): FileSchema {
-    // XML's columns come in the order in which its records happen to show them.
-    const keys = reading?.layout.format === 'xml' ? byKey.keys() : kinds.keys()
+    const format = reading?.layout.format
+    // Other columns come in the order in which the records happen to show them.
+    const keys = format === 'delimited' ? kinds.keys() : byKey.keys()
+    // In JSON, a key that is always null says no more than one that is absent.
+    const isThere = (key: string): boolean =>
+      kinds.has(key) && (format !== 'json' || kinds.get(key) !== 'empty')
     return [...keys].flatMap((key) => {
-      const [column, kind] = [byKey.get(key), kinds.get(key)]
+      const { column, leaves, whyJson } = byKey.get(key) ?? {}
+      const isShaped = leaves ? leaves.some((leaf) => isThere(leaf.key)) : whyJson && reading
+      const kind = isShaped ? column!.type.kind : isThere(key) && kinds.get(key)
       return column && kind
         ? { sourceName: column.sourceName, type: { kind, listDepth: column.type.listDepth } }
         : []

@@ -5,21 +5,27 @@ import type { Notice } from '../../contract/dataset.ts'
 import type { ColumnOptions, ReadOptions } from '../../contract/recipe.ts'
 import { decide, type Decision, nearMiss } from '../columns/decide.ts'
 import { type Evidence, mergeEvidence, NO_EVIDENCE } from '../columns/evidence.ts'
+import { type Level, listDepthOf } from '../columns/nesting.ts'
 import { columnNotices } from '../columns/notices.ts'
 import { BY_CONVENTION } from '../columns/traits.ts'
-import { TEXT_FORMATS, type TextFormatName } from '../formats/table.ts'
+import type { TextFormatName } from '../formats/table.ts'
 import type { ChunkResult, ColumnResult, Encoded } from './encode-chunk.ts'
-import { nameColumns } from './naming.ts'
+import { levelsOf, nameColumns, type NamedColumn } from './naming.ts'
 import type { Knowledge } from './scanned-chunk.ts'
+import { gatherStructs, leavesOf } from './structs.ts'
 
-/** A column as the whole source shows it to be. */
+/** A column, or a leaf of one, as the whole source shows it to be. */
 export interface FinalColumn {
   key: string
   column: Column
   decision: Decision
-  lists: string
+  levels: string
   options: ColumnOptions
   evidence: Evidence
+  path?: Level[]
+  whyJson?: string
+  /** For a column that has structs. Its key is that of the first. */
+  leaves?: FinalColumn[]
 }
 
 /** What is kept of a row group's column, to tell later whether it has to be redone. */
@@ -39,8 +45,8 @@ export function writtenOf({ columns }: ChunkResult): Map<string, Written> {
 }
 
 /** Whether writing the column again, as it was finally decided, would give the same values. */
-export function isCurrent({ type, reading, lists, holds }: Written, final: FinalColumn): boolean {
-  if (lists !== final.lists) return false
+export function isCurrent({ type, reading, levels, holds }: Written, final: FinalColumn): boolean {
+  if (levels !== final.levels) return false
   if (holds === 'nothing') return true
   if (holds === 'text-only') return (type.kind === 'text') === (final.decision.type.kind === 'text')
   return (
@@ -94,12 +100,22 @@ function whyList(key: string, lists: string[]): string {
     : ` It is a list because <${lists.at(-1)!.split('/').at(-1)}> repeats.`
 }
 
-export function finalColumns(known: Knowledge, format: TextFormatName, options: ReadOptions): FinalColumn[] {
-  const named = [...nameColumns(format, [...known.evidence.keys()], options.columns)]
-  const holdsSomething = (key: string): boolean =>
-    known.evidence.get(key)!.values + known.evidence.get(key)!.markers.length > 0
+export function namesOf(
+  known: Knowledge,
+  format: TextFormatName,
+  options: ReadOptions,
+): Map<string, NamedColumn> {
+  return nameColumns(format, [...known.evidence.keys()], known.repeated, options)
+}
+
+export function finalLeaves(known: Knowledge, format: TextFormatName, options: ReadOptions): FinalColumn[] {
+  const named = [...namesOf(known, format, options)]
+  // Chunks that disagree on a shape make a leaf that none of them had.
+  const evidenceOf = (key: string): Evidence => known.evidence.get(key) ?? NO_EVIDENCE
+  const holdsSomething = (key: string): boolean => evidenceOf(key).values + evidenceOf(key).markers.length > 0
   const lastFilled = named.findLastIndex(([key]) => holdsSomething(key))
-  return named.flatMap(([key, { name, optional, options: chosen }], index) => {
+  return named.flatMap(([key, leaf], index) => {
+    const { name, optional, options: chosen, lists = [], path, whyJson } = leaf
     // A delimited file's empty column is only dropped from the end, so that the others keep their places.
     if (
       optional &&
@@ -108,27 +124,34 @@ export function finalColumns(known: Knowledge, format: TextFormatName, options: 
       (format !== 'delimited' || index > lastFilled)
     )
       return []
-    const evidence = known.evidence.get(key)!
+    const evidence = evidenceOf(key)
     const decision = decide(evidence, chosen)
-    const lists = TEXT_FORMATS[format].listsAround(key, known.repeated)
+    const listDepth = path ? listDepthOf(path) : lists.length
     const column: Column = {
       name,
       sourceName: name,
-      type: lists.length > 0 ? { ...decision.type, listDepth: lists.length } : decision.type,
-      reason: decision.reason + whyList(key, lists),
+      type: listDepth > 0 ? { ...decision.type, listDepth } : decision.type,
+      reason: whyJson ?? decision.reason + whyList(key, lists),
       examples: evidence.examples,
       missingMarkers: [
         ...new Set([...(decision.type.kind === 'text' ? [] : evidence.markers), ...(chosen.missing ?? [])]),
       ],
-      gaps: Object.entries(evidence.gaps),
+      gaps: whyJson ? undefined : Object.entries(evidence.gaps),
       oddValues: decision.type.kind === 'text' ? nearMiss(evidence, chosen)?.fit.odd : undefined,
     }
-    return [{ key, column, decision, lists: lists.join(' '), options: chosen, evidence }]
+    return [{ key, column, decision, levels: levelsOf(leaf), options: chosen, evidence, path, whyJson }]
   })
 }
 
+export function finalColumns(known: Knowledge, format: TextFormatName, options: ReadOptions): FinalColumn[] {
+  return gatherStructs(finalLeaves(known, format, options))
+}
+
 export function noticesOfColumns(columns: FinalColumn[], dotIsDecimal: boolean): Notice[] {
-  return columns.flatMap(({ column, evidence, decision, options }) =>
-    columnNotices(column.sourceName, evidence, decision, options, dotIsDecimal),
+  return leavesOf(columns).flatMap(
+    ({ column: { sourceName: name }, evidence, decision, options, whyJson }) =>
+      whyJson
+        ? [{ level: 'info', column: name, message: `${name} is text. ${whyJson}` }]
+        : columnNotices(name, evidence, decision, options, dotIsDecimal),
   )
 }

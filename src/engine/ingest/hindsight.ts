@@ -4,7 +4,8 @@ import { type ColumnOptions, mergeReadOptions, type ReadOptions } from '../../co
 import { effectiveOptions } from '../columns/effective.ts'
 import { openReadings } from '../columns/readings.ts'
 import { BY_CONVENTION } from '../columns/traits.ts'
-import { NO_RECORD } from '../formats/text-format.ts'
+import type { TextFormatName } from '../formats/table.ts'
+import { JSON_ROOT, NO_RECORD } from '../formats/text-format.ts'
 import type { Encoding } from '../text/encoding.ts'
 import type { FinalColumn, Written } from './findings.ts'
 
@@ -44,6 +45,7 @@ export class Hindsight {
   keys: string[] = []
   options: ReadOptions
   private readonly chosen: ReadOptions
+  private readonly triedPaths = new Set<string>()
   private hasWeighedRecords = false
 
   constructor(given: ReadOptions) {
@@ -72,9 +74,11 @@ export class Hindsight {
     }
   }
 
-  /** Files with one root share a record path, which a file of only one record may not show. */
-  noteRecordPath(path: string | undefined): void {
-    if (!path || path.endsWith(NO_RECORD)) return
+  /** Files with one root share a record path, which a file of only one record may not show. JSON follows its first file. */
+  noteRecordPath(path: string | undefined, format?: TextFormatName): void {
+    if (path && format === 'json' && !this.recordPaths.has(JSON_ROOT)) this.recordPaths.set(JSON_ROOT, path)
+    if (!path || format === 'json' || path.endsWith(NO_RECORD) || this.triedPaths.has(path)) return
+    this.triedPaths.add(path)
     const [root] = path.split('/')
     const earlier = this.recordPaths.get(root) ?? path
     this.recordPaths.set(root, path)

@@ -1,11 +1,14 @@
 import { rename, rm } from 'node:fs/promises'
 import { join } from 'node:path'
+import { isNested } from '../../contract/columns.ts'
 import type { Preview } from '../../contract/dataset.ts'
 import type { ReadOptions } from '../../contract/recipe.ts'
 import type { OpenSource } from '../bytes/stream.ts'
+import type { ColumnChunk } from '../formats/parquet/column-chunk.ts'
 import { chunkOfRuns } from '../formats/parquet/runs.ts'
-import { dataTypeOf } from '../formats/parquet/schema.ts'
 import { type LeafSource, ParquetFile } from '../formats/parquet/write.ts'
+import { TEXT_FORMATS, type TextFormatName } from '../formats/table.ts'
+import { JSON_ROOT } from '../formats/text-format.ts'
 import type { Meter } from '../jobs/meter.ts'
 import { profileOfTally } from '../profile/from-tally.ts'
 import type { Pool } from '../threads/pool.ts'
@@ -13,11 +16,14 @@ import { type Donor, findDonor, writeManifest } from './donor.ts'
 import { Draft } from './draft.ts'
 import { type FileColumn, fileColumns, storedValue } from './file-columns.ts'
 import { factsOf, writeFileFacts } from './file-facts.ts'
-import { type FinalColumn, isCurrent, noticesOfColumns } from './findings.ts'
+import { type FinalColumn, isCurrent, namesOf, noticesOfColumns } from './findings.ts'
 import { Hindsight, StartOver } from './hindsight.ts'
+import { lateFields } from './late-fields.ts'
 import { LISTING_HEADERS } from './ledger.ts'
 import type { Group, InputFile, Lot } from './lot.ts'
+import { levelsOf } from './naming.ts'
 import { Readers } from './readers.ts'
+import { fieldOf, leavesOf } from './structs.ts'
 import { DATA_FILE, type Profiles, type Table } from './table.ts'
 import { updateNotices } from './update-notices.ts'
 import { judge, optionNotices, type Verdict } from './verdict.ts'
@@ -44,17 +50,38 @@ export type TextTable = { table: Omit<Table, 'sourceBytes'>; profiles: Profiles 
 const FIRST_DRAFT = 'draft.parquet'
 
 /** The row groups that disagree with the final columns, each with those that it disagrees on. */
-function findStale(lots: Lot[], columns: FinalColumn[]): Map<Group, FinalColumn[]> {
-  const outdatedIn = ({ written }: Group): FinalColumn[] =>
-    columns.filter((column) => written.has(column.key) && !isCurrent(written.get(column.key)!, column))
-  return new Map(
-    lots
-      .flatMap(({ groups }) => groups.map((group) => [group, outdatedIn(group)] as const))
-      .filter(([, outdated]) => outdated.length > 0),
-  )
+function findStale(
+  groups: Group[],
+  { known, layout, columns }: Verdict,
+  options: ReadOptions,
+): Map<Group, FinalColumn[]> {
+  const format = layout.format as TextFormatName
+  const leaves = leavesOf(columns)
+  const named = namesOf(known, format, options)
+  const keys = new Set(named.keys())
+  // Also a leaf that is not in the table may lend its levels to one that is.
+  const isReshaped = (key: string, levels: string): boolean =>
+    keys.has(key)
+      ? Boolean(named.get(key)!.path) && levelsOf(named.get(key)!) !== levels
+      : Boolean(TEXT_FORMATS[format].isSuperseded?.(key, keys))
+  const stale = new Map<Group, FinalColumn[]>()
+  for (const group of groups) {
+    const { written } = group
+    const hasOtherShape = written.entries().some(([key, { levels }]) => isReshaped(key, levels))
+    const outdated = leaves.filter((leaf) =>
+      written.has(leaf.key) ? !isCurrent(written.get(leaf.key)!, leaf) : hasOtherShape && leaf.whyJson,
+    )
+    if (hasOtherShape || outdated.length > 0) stale.set(group, outdated)
+  }
+  return stale
 }
 
-function leafSources(columns: FinalColumn[], added: FileColumn[], lots: Lot[]): LeafSource[] {
+function leafSources(
+  leaves: FinalColumn[],
+  late: Map<string, ColumnChunk>[],
+  added: FileColumn[],
+  lots: Lot[],
+): LeafSource[] {
   let next = 0
   const shares = lots.flatMap(({ files, groups }) => {
     const first = (next += files.length) - files.length
@@ -66,7 +93,10 @@ function leafSources(columns: FinalColumn[], added: FileColumn[], lots: Lot[]): 
     )
   })
   return [
-    ...columns.map(({ key }) => ({ key })),
+    ...leaves.map(({ key, path = [] }) => ({
+      key,
+      chunkFor: path.length > 1 ? (group: number) => late[group].get(key)! : undefined,
+    })),
     ...added.map(({ column: { type }, texts }) => ({
       chunkFor: (group: number) =>
         chunkOfRuns(
@@ -80,7 +110,7 @@ function leafSources(columns: FinalColumn[], added: FileColumn[], lots: Lot[]): 
 function profilesOf({ tallies }: Draft, { columns, totals }: Verdict): Profiles {
   return new Map(
     columns.flatMap(({ key, column: { sourceName, type } }) => {
-      const tally = !type.listDepth && tallies.get(key)
+      const tally = !isNested(type) && tallies.get(key)
       return tally ? [[sourceName, profileOfTally(tally, type, totals.rows.kept)]] : []
     }),
   )
@@ -100,7 +130,8 @@ async function attempt(job: TextIngest, hindsight: Hindsight, donor?: Donor): Pr
   const { lots } = draft
   const verdict = judge(job, hindsight, draft)
   const { columns, layout, totals } = verdict
-  const stale = findStale(lots, columns)
+  const [leaves, groups] = [leavesOf(columns), lots.flatMap((lot) => lot.groups)]
+  const stale = findStale(groups, verdict, hindsight.options)
   const file = stale.size > 0 ? await create(path) : draftFile
   // What was expected of the types gives way to what was found.
   Object.assign(readers.known, verdict.known, { varied: readers.known.varied })
@@ -111,21 +142,19 @@ async function attempt(job: TextIngest, hindsight: Hindsight, donor?: Donor): Pr
     options,
     columns.map(({ column }) => column.name),
   )
-  const fields = [...columns, ...added].map(({ column: { name, type } }) => ({
-    name,
-    type: dataTypeOf(type),
-  }))
-  await file.finish(fields, leafSources(columns, added, lots))
+  const late = await lateFields(groups, leaves, file)
+  await file.finish([...columns, ...added].map(fieldOf), leafSources(leaves, late, added, lots))
   await open.disposeAsync()
   await (stale.size > 0 ? rm(draftPath) : rename(draftPath, path))
 
   await writeFileFacts(folder, factsOf(files, lots, columns))
   if (job.donors) {
-    const types = new Map(columns.map(({ key, column }) => [key, column.type]))
+    const types = new Map(leaves.map(({ key, column }) => [key, column.type]))
     await writeManifest(folder, {
       chosen: options,
       options: hindsight.options,
       presets: hindsight.presets,
+      firstPath: hindsight.recordPaths.get(JSON_ROOT),
       lots,
       types,
     })

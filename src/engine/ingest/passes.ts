@@ -53,7 +53,7 @@ function cutShort(line: number): SluiceError {
 
 function chunkSizes({ head, probe }: TextSource): { least: number; most: number } {
   const sample = Math.min(head.bytes.length, 1 << 17)
-  const lineBytes = sample / (1 + countByte(head.bytes, 0, sample, probe.lineEnd))
+  const lineBytes = probe.rowBytes ?? sample / (1 + countByte(head.bytes, 0, sample, probe.lineEnd))
   const bytesFor = (lines: number, floor: number): number =>
     Math.min(MAX_CHUNK_BYTES, Math.max(floor, Math.round(lineBytes * lines)))
   return {

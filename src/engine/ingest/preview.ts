@@ -2,8 +2,10 @@ import type { Preview } from '../../contract/dataset.ts'
 import type { ColumnOptions, ReadOptions } from '../../contract/recipe.ts'
 import type { Evidence } from '../columns/evidence.ts'
 import { valueText } from '../columns/values.ts'
+import { shortened } from '../text/words.ts'
 import { chunkRequest } from './chunk-request.ts'
 import { emptyKnowledge, finalColumns } from './findings.ts'
+import { placeValues } from './nested-preview.ts'
 import { type ExaminedColumn, rowsOfCells, ScannedChunk } from './scanned-chunk.ts'
 import { layoutOf, type TextSource } from './text-source.ts'
 
@@ -17,13 +19,10 @@ function scanHead(source: TextSource, options: ReadOptions): ScannedChunk {
   return new ScannedChunk(chunkRequest(source, chunk, options, emptyKnowledge()))
 }
 
-function firstCells(
-  { cells, lists, values }: ExaminedColumn,
-  rowCount: number,
-  wanted: number,
-): (string | null)[] {
+function firstCells(column: ExaminedColumn, rowCount: number, wanted: number): (string | null)[] {
+  const { cells, lists, values } = column
   const rows = Array.from({ length: wanted }, (): (string | null)[] => [])
-  rowsOfCells(lists, rowCount).forEach((row, cell) => {
+  rowsOfCells(column, rowCount).forEach((row, cell) => {
     const entry = cells.codes ? cells.codes[cell] : cell
     rows[row]?.push(values.lengths[entry] < 0 ? null : valueText(values, entry, PREVIEW_BYTES))
   })
@@ -36,7 +35,7 @@ function firstCells(
 export interface HeadColumn {
   evidence: Evidence
   options: ColumnOptions
-  /** Of the first rows, as written. */
+  /** Of the first rows, as written. For a leaf within a struct or a list, they are its whole column's, as JSON. */
   cells: (string | null)[]
 }
 
@@ -49,17 +48,30 @@ export function examineHead(
   const rowCount = chunk.scan.rowStarts.length
   const shownRows = Math.min(rowCount, PREVIEW_ROWS, Math.ceil(PREVIEW_CELLS / chunk.scan.columns.length))
   const columns = new Map<string, HeadColumn>()
+  const nestedRows = Array.from({ length: shownRows }, () => Object.create(null))
+  const nestedCells = new Map<string, HeadColumn['cells']>()
   for (const scanned of chunk.scan.columns) {
     const column = chunk.examine(scanned)
     const { evidence } = column.examined
+    const { path, optional, options: chosen } = chunk.names.get(scanned.key)!
+    const name = column.nesting && path![0].name!
+    if (name && !nestedCells.has(name)) nestedCells.set(name, [])
+    if (name && !chosen.leaveOut && (!optional || evidence.values > 0))
+      placeValues(nestedRows, column, path!, PREVIEW_BYTES)
     for (const { odd } of new Set(Object.values(evidence.fits)))
       for (const value of odd) value.line += source.firstLine
     columns.set(scanned.key, {
       evidence,
       options: column.circumstances.options,
-      cells: firstCells(column, rowCount, shownRows),
+      cells: name ? nestedCells.get(name)! : firstCells(column, rowCount, shownRows),
     })
   }
+  for (const [name, cells] of nestedCells)
+    cells.push(
+      ...nestedRows.map((row) =>
+        (row[name] ?? null) === null ? null : shortened(JSON.stringify(row[name]), PREVIEW_BYTES),
+      ),
+    )
   return { columns, repeated: chunk.scan.repeated, shownRows }
 }
 

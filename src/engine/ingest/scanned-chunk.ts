@@ -6,6 +6,7 @@ import { Cells } from '../columns/cells.ts'
 import { type Evidence, NO_EVIDENCE } from '../columns/evidence.ts'
 import { type Circumstances, examine, type Examined } from '../columns/examine.ts'
 import { tooManyColumns } from '../columns/limit.ts'
+import { type Level, type Nesting, nestingFinder, rowsOfSlots } from '../columns/nesting.ts'
 import { readValues, type RawText, type Values } from '../columns/values.ts'
 import { TEXT_FORMATS, type TextFormatName } from '../formats/table.ts'
 import type { Probe, Scan, ScannedColumn } from '../formats/text-format.ts'
@@ -28,7 +29,7 @@ export interface ChunkRequest extends Pick<Probe<unknown>, 'plan' | 'lineEnd' | 
   format: TextFormatName
   /** Null if the bytes are known to be ASCII. */
   encoding: string | null
-  columnOptions: ReadOptions['columns']
+  options: Pick<ReadOptions, 'columns' | 'nested'>
   known: Knowledge
   /** Makes the evidence hold by itself, so that it tells the file's own types and outlasts the other files. */
   isOneOfMany?: boolean
@@ -37,6 +38,8 @@ export interface ChunkRequest extends Pick<Probe<unknown>, 'plan' | 'lineEnd' | 
 export interface ExaminedColumn {
   cells: Cells
   lists: Int32Array[]
+  /** For a leaf within a struct or a list. */
+  nesting?: Nesting
   /** Valid until the next column is examined. */
   values: Values
   examined: Examined
@@ -45,25 +48,23 @@ export interface ExaminedColumn {
 
 /** A chunk split into columns. Its line numbers count from 0. It is valid until the next one is made. */
 export class ScannedChunk {
-  scan: Scan
-  readonly names: Map<string, NamedColumn>
+  scan!: Scan
+  names!: Map<string, NamedColumn>
   readonly lineAt: (offset: number) => number
   private readonly request: ChunkRequest
   private readonly source: Omit<RawText, 'unescape'>
+  private findNesting!: (path: Level[]) => Nesting
   private readonly refused = new Map<number, string>()
 
   constructor(request: ChunkRequest) {
-    const { encoding, known } = request
+    const { encoding } = request
     this.request = request
     this.source = {
       ...overPadded(request.bytes),
       decoder: encoding && encoding !== UTF8.name ? strictDecoder(encoding) : null,
     }
     this.lineAt = lineCounter(this.source.bytes, request.lineEnd)
-    this.scan = this.runScan()
-    const keys = new Set([...known.evidence.keys(), ...this.scan.columns.map(({ key }) => key)])
-    if (keys.size > LIMITS.columns) throw tooManyColumns()
-    this.names = nameColumns(request.format, [...keys], request.columnOptions)
+    this.split()
     if (encoding === UTF8.name && !isUtf8(request.bytes.subarray(0, this.scan.consumed)))
       this.refuseInvalidText()
   }
@@ -72,26 +73,38 @@ export class ScannedChunk {
   refuseRows(rows: Map<number, string>): void {
     if (rows.size === 0) return
     for (const [row, reason] of rows) this.refused.set(this.scan.rowStarts.items[row], reason)
-    this.scan = this.runScan()
+    this.split()
+  }
+
+  /** Undefined for a column that lies in no struct or list. */
+  nestingOf(key: string): Nesting | undefined {
+    const { path } = this.names.get(key)!
+    return path && path.length > 1 ? this.findNesting(path) : undefined
   }
 
   examine({ key, build }: ScannedColumn): ExaminedColumn {
-    const { cells, lists, text } = build()
-    const { options } = this.names.get(key)!
-
+    const { cells: own, lists, text } = build()
+    const { options, path } = this.names.get(key)!
+    const nesting = this.nestingOf(key)
+    const slots = nesting?.slots ?? this.scan.rowStarts.length
+    const cells =
+      path && own.count < slots
+        ? own.spread(this.scan.placesAt!(path.at(-1)!.id, path.at(-2)?.id), slots)
+        : own
     const values = readValues(
       cells,
       text ?? { ...this.source, unescape: this.scan.unescape },
       options.missing,
     )
-    const { known, isOneOfMany, dotIsDecimal } = this.request
+    const { known, isOneOfMany, dotIsDecimal, format } = this.request
     const circumstances: Circumstances = {
       options,
       known: (!isOneOfMany && known.evidence.get(key)) || NO_EVIDENCE,
       dotIsDecimal,
+      quotesText: TEXT_FORMATS[format].quotesText,
       lineOf: (entry) => (text ? 0 : this.lineAt(cells.starts[entry])),
     }
-    return { cells, lists, values, examined: examine(values, circumstances), circumstances }
+    return { cells, lists, nesting, values, examined: examine(values, circumstances), circumstances }
   }
 
   /** The source's text as it is. Bytes that are no text are spelled `\xNN`. */
@@ -106,6 +119,15 @@ export class ScannedChunk {
 
   private decode(bytes: Uint8Array): string {
     return this.source.decoder?.decode(bytes) ?? Buffer.from(bytes).toString()
+  }
+
+  private split(): void {
+    const { format, known, options } = this.request
+    const scan = (this.scan = this.runScan())
+    const keys = new Set([...known.evidence.keys(), ...scan.columns.map(({ key }) => key)])
+    this.names = nameColumns(format, [...keys], scan.repeated, options)
+    if (this.names.size > LIMITS.columns) throw tooManyColumns()
+    this.findNesting = nestingFinder(scan.rowStarts.length, scan.placesAt!)
   }
 
   private runScan(): Scan {
@@ -125,6 +147,7 @@ export class ScannedChunk {
         isLast,
         refused: this.refused,
         repeated: known.repeated,
+        keys: [...known.evidence.keys()],
         newCells,
         decode,
       },
@@ -146,7 +169,8 @@ export class ScannedChunk {
 }
 
 /** The row of each cell. */
-export function rowsOfCells(lists: Int32Array[], rowCount: number): Int32Array {
+export function rowsOfCells({ lists, nesting }: ExaminedColumn, rowCount: number): Int32Array {
+  if (nesting) return rowsOfSlots(nesting)
   let rows = Int32Array.from({ length: rowCount }, (_, row) => row)
   for (const sizes of lists) {
     const inner = new Int32Array(sizes.reduce((sum, size) => sum + size, 0))

@@ -68,9 +68,7 @@ function noteOpening(earlier: Earlier, source: TextSource | null): void {
 
 function canShare(first: TextSource, next: TextSource): boolean {
   const haveOneEncoding = !first.encoding || !next.encoding || first.encoding.name === next.encoding.name
-  return (
-    first.format === 'delimited' && haveOneEncoding && isDeepStrictEqual(first.probe.plan, next.probe.plan)
-  )
+  return first.format !== 'xml' && haveOneEncoding && isDeepStrictEqual(first.probe.plan, next.probe.plan)
 }
 
 /** The file whose encoding covers the others'. */

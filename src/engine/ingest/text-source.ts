@@ -28,7 +28,6 @@ const headBytesOf = ({ size }: OpenSource): number => Math.min(HEAD_BYTES, (size
 
 /** Formats that must not be mistaken for delimited text, by how they start. */
 const OTHER_FORMATS: [RegExp, string][] = [
-  [/^\s*(\{\s*("[^"\n]*"\s*:|\})|\[\s*(\{|\[|\]\s*$))/, 'JSON'],
   [/^SQLite format 3\0/, 'an SQLite database'],
   [/^%PDF-/, 'PDF'],
 ]
@@ -51,7 +50,7 @@ export function recordLimit(line: number): SluiceError {
     'limit',
     `The record on line ${line.toLocaleString('en-US')} is past the limit of ${LIMITS.recordBytes / 2 ** 20} MB.`,
     {
-      advice: 'Check for a quote that is never closed. For XML, choose a record path further down.',
+      advice: 'Check for a quote that is never closed. For XML or JSON, choose a record path further down.',
     },
   )
 }
@@ -94,7 +93,7 @@ function refuseOtherFormats(start: Buffer): void {
   }
   const text = start.toString('latin1', 0, 4096)
   const other = OTHER_FORMATS.find(([pattern]) => pattern.test(text))?.[1]
-  const advice = 'Sluice reads delimited text, XML and Parquet.'
+  const advice = 'Sluice reads delimited text, XML, JSON, Excel, Parquet, Avro, ORC, Arrow and SequenceFiles.'
   if (other) throw new SluiceError('unsupported', `It is ${other}.`, { advice })
   const controls: number[] = []
   for (let at = 0; at < text.length; at++) {

@@ -38,8 +38,17 @@ export function totalsOf(lots: Lot[], format: TextFormatName, nameFiles: boolean
   }
   const remarked = [...remarks].flatMap(([kind, { count, examples }]) => {
     const notice = TEXT_FORMATS[format].describeRemark(kind, count)
-    return notice ? { notice: { ...notice, examples }, count } : []
+    return notice ? { notice: { examples, ...notice }, count } : []
   })
+  // Kinds of remark that read the same differ in their examples.
+  const alike = Map.groupBy(
+    remarked.map(({ notice }) => notice),
+    ({ message }) => message,
+  )
+  const told = [...alike.values()].map((notices) => ({
+    ...notices[0],
+    examples: notices.flatMap(({ examples }) => examples),
+  }))
   const skipped = remarked.flatMap(({ notice: { choices }, count }) => {
     const change = choices?.[0].change
     return change?.recordPath && !change.rowElement ? { path: change.recordPath, count } : []
@@ -59,7 +68,7 @@ export function totalsOf(lots: Lot[], format: TextFormatName, nameFiles: boolean
         files.map(({ name, reading }) => ({ name, notices: reading?.notices ?? [] })),
         nameFiles,
       ),
-      ...remarked.map(({ notice }) => notice),
+      ...told,
       ...madeMissing,
     ],
     mostSkipped: skipped.sort((a, b) => b.count - a.count)[0],

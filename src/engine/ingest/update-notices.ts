@@ -21,7 +21,8 @@ const fileCount = (lots: Lot[]): number => lots.reduce((sum, { files }) => sum +
 
 function whyRedone({ donor, redone, outdated }: Update): Notice[] {
   if (redone.length === 0) return []
-  const changes = outdated.map(({ key, column }) => {
+  const changes = outdated.map(({ key, column, whyJson }) => {
+    if (whyJson) return `${column.name} became JSON text`
     const [was, now] = [typeLabel(donor.types.get(key) ?? { kind: 'empty' }), typeLabel(column.type)]
     return was === now
       ? `${column.name} is read in another way`
@@ -29,7 +30,7 @@ function whyRedone({ donor, redone, outdated }: Update): Notice[] {
   })
   const more = changes.length > 3 ? `, as did ${counted(changes.length - 3, 'other column')}` : ''
   const count = fileCount(redone)
-  const message = `${changes.slice(0, 3).join(', ')}${more}, so ${counted(count, 'earlier file')} ${count === 1 ? 'was' : 'were'} read again.`
+  const message = `${changes.slice(0, 3).join(', ') || 'The shape of the records changed'}${more}, so ${counted(count, 'earlier file')} ${count === 1 ? 'was' : 'were'} read again.`
   return [
     {
       level: 'warning',

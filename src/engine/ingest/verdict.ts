@@ -2,14 +2,16 @@ import type { Layout, Notice, SetAsideRow } from '../../contract/dataset.ts'
 import { SluiceError } from '../../contract/errors.ts'
 import type { ReadOptions } from '../../contract/recipe.ts'
 import { placeOf } from '../columns/evidence.ts'
+import { ITEMS, WHOLE } from '../formats/json/plan.ts'
 import { NO_RECORD } from '../formats/text-format.ts'
 import { counted } from '../text/words.ts'
 import type { Draft } from './draft.ts'
-import { emptyKnowledge, type FinalColumn, finalColumns, mergeKnowledge } from './findings.ts'
+import { emptyKnowledge, type FinalColumn, finalLeaves, mergeKnowledge } from './findings.ts'
 import type { Hindsight } from './hindsight.ts'
 import type { TextIngest } from './ingest-text.ts'
 import { type FileReading, type Lot, optionsIn } from './lot.ts'
 import type { Knowledge } from './scanned-chunk.ts'
+import { gatherStructs } from './structs.ts'
 import { type Totals, totalsOf } from './totals.ts'
 
 /** What all files together come to. */
@@ -17,7 +19,7 @@ export interface Verdict {
   layout: Layout
   known: Knowledge
   columns: FinalColumn[]
-  /** Also of the columns that are left out. */
+  /** Also of the fields of structs, and of what is left out. */
   names: string[]
   totals: Totals
 }
@@ -25,7 +27,9 @@ export interface Verdict {
 /** That of the first file with records, under the encoding of any that is not UTF-8. */
 function layoutOfAll(lots: Lot[]): FileReading['layout'] | undefined {
   const layouts = lots.flatMap(({ files }) => files.flatMap(({ reading }) => reading?.layout ?? []))
-  const layout = layouts.find(({ settings }) => !settings.recordPath?.endsWith(NO_RECORD)) ?? layouts.at(-1)
+  const layout =
+    layouts.find(({ format, settings }) => format !== 'xml' || !settings.recordPath?.endsWith(NO_RECORD)) ??
+    layouts.at(-1)
   const { encoding } =
     (layouts.find(({ settings }) => settings.encoding !== 'utf-8') ?? layout)?.settings ?? {}
   return layout && { ...layout, settings: { ...layout.settings, encoding } }
@@ -43,29 +47,38 @@ export function judge({ files }: TextIngest, hindsight: Hindsight, { lots }: Dra
   if (!layout.dump) hindsight.weighRecords(totals.rows.kept, totals.mostSkipped)
   const known = emptyKnowledge(hindsight.keys)
   for (const lot of lots) mergeKnowledge(known, lot.known, optionsIn(lot))
-  const all = finalColumns(known, layout.format, hindsight.options)
+  const all = finalLeaves(known, layout.format, hindsight.options)
   if (all.length === 0) refuseEmptiness(name, layout, totals.firstSetAside[0])
   const written = lots.flatMap(({ groups }) => groups.map((group) => group.written))
   hindsight.checkNames(all, written, [...known.evidence.keys()])
-  const columns = all.filter(({ options }) => !options.leaveOut)
-  if (columns.length === 0) throw new SluiceError('usage', `${name}: Every column is left out.`)
-  hindsight.settleConventions(columns)
-  refuseMisfits(files.length > 1 ? '' : `${name}: `, columns)
-  hindsight.explainPresets(columns)
-  return { layout, known, columns, names: all.map(({ column }) => column.sourceName), totals }
+  const leaves = all.filter(({ options }) => !options.leaveOut)
+  if (leaves.length === 0) throw new SluiceError('usage', `${name}: Every column is left out.`)
+  hindsight.settleConventions(leaves)
+  refuseMisfits(files.length > 1 ? '' : `${name}: `, leaves)
+  hindsight.explainPresets(leaves)
+  const names = all.flatMap(({ column, path = [] }) => {
+    const parts = path.flatMap((level) => level.name ?? [])
+    return [column.sourceName, ...parts.map((_, index) => parts.slice(0, index + 1).join('.'))]
+  })
+  return { layout, known, columns: gatherStructs(leaves), names, totals }
 }
 
 function refuseEmptiness(
   name: string,
-  { settings: { recordPath }, recordPaths = [] }: Pick<Layout, 'settings' | 'recordPaths'>,
+  { format, settings: { recordPath }, recordPaths = [] }: Partial<Layout> & Pick<Layout, 'settings'>,
   fault?: SetAsideRow,
 ): never {
-  if (!recordPath || recordPath.endsWith(NO_RECORD)) {
+  const isAtTop = recordPath === WHOLE || recordPath === ITEMS
+  if (!recordPath || (format === 'xml' && recordPath.endsWith(NO_RECORD)) || (isAtTop && !fault)) {
     throw new SluiceError('unsupported', `${name}: It is empty.`, {
       advice: 'Choose a file that has at least a header or a record.',
     })
   }
   const cause = fault ? ` Line ${fault.line} does not parse. ${fault.reason}` : ''
+  if (isAtTop)
+    throw new SluiceError('damaged', `${name}: No record can be read.${cause}`, {
+      advice: 'Download or export it again.',
+    })
   const advice = `Choose another record path${recordPaths.length > 0 ? `, such as ${recordPaths[0]}` : ''}.`
   throw new SluiceError('usage', `${name}: There are no records at ${recordPath}.${cause}`, { advice })
 }

@@ -97,6 +97,14 @@ export function sameBytes(view: DataView, first: number, second: number, length:
   return (rest & ((1 << ((length - at) * 8)) - 1)) === 0
 }
 
+/** Small enough for V8 to keep unboxed, also when it is doubled. */
+export function hashOfName(view: DataView, at: number, length: number): number {
+  let hash = 0
+  for (let index = 0; index < length; index++)
+    hash = (Math.imul(hash, 31) + view.getUint8(at + index)) & 0xfffffff
+  return hash
+}
+
 export function isSpace(byte: number): boolean {
   return byte === SPACE || byte === LF || byte === TAB || byte === CR
 }

@@ -29,10 +29,9 @@ export const delimited: TextFormat<DelimitedPlan> = {
   probe: async (head, options, earlier) => probeDelimited(head, options, earlier),
   cut: cutDelimited,
   scan: scanDelimited,
-  names(keys) {
+  arrange(keys) {
     const lastNamed = keys.findLastIndex((key) => !key.startsWith(UNNAMED))
     return keys.map((key, index) => ({ name: key.replace(UNNAMED, ''), optional: index > lastNamed }))
   },
-  listsAround: () => [],
   describeRemark: (kind, count) => REMARKS[kind](count),
 }

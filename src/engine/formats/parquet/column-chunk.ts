@@ -2,12 +2,13 @@ import type { Encoding } from 'hyparquet'
 import type { ColumnType } from '../../../contract/columns.ts'
 import { unfilled } from '../../columns/arena.ts'
 import { Cells } from '../../columns/cells.ts'
+import type { Nesting } from '../../columns/nesting.ts'
 import type { Typed } from '../../columns/typed.ts'
 import type { Values } from '../../columns/values.ts'
 import { Sink } from '../../text/sink.ts'
 import { hasSmallSteps, writeDeltas } from './delta.ts'
 import { roomToPack, writeIndices } from './hybrid.ts'
-import { writeFlatLevels, writeListLevels, writeUniformLevels } from './levels.ts'
+import { writeFlatLevels, writeListLevels, writeNestedLevels, writeUniformLevels } from './levels.ts'
 import { dataPage, dictionaryPage, type Page } from './pages.ts'
 import { type Bounds, textBounds, writeBooleans, writeNumbers, writeTexts } from './plain.ts'
 import { leafOf } from './schema.ts'
@@ -34,6 +35,8 @@ export interface ColumnData {
   cells: Cells
   /** The sizes of the lists that hold the cells, outermost first. */
   lists: Int32Array[]
+  /** Stands in for `lists`, for a leaf within a struct or a list. */
+  nesting?: Nesting
   values: Values
   typed: Typed
 }
@@ -63,10 +66,23 @@ export function missingChunk(rowCount: number, listDepth: number): ColumnChunk {
   })
 }
 
+/** For a leaf that is missing from every slot. */
+export function absentChunk(nesting: Nesting): ColumnChunk {
+  const { count } = nesting
+  sink.length = 0
+  writeNestedLevels(sink, nesting, 0)
+  return assemble(null, dataPage(sink.written(), count, 'PLAIN'), {
+    levelCount: count,
+    nullCount: count,
+    bounds: {},
+  })
+}
+
 /** Uses up the column's codes. */
 export function encodeColumn(column: ColumnData): ColumnChunk {
   const { cells, type } = column
   const entries = presentEntries(column.typed.present, null, cells.entryCount)
+  if (entries.length === 0 && column.nesting) return absentChunk(column.nesting)
   if (entries.length === 0 && column.lists.length === 0) return missingChunk(cells.count, 0)
   // Parquet has no dictionary of booleans.
   const shared = cells.codes && entries.length > 0 && type.kind !== 'boolean'
@@ -87,13 +103,16 @@ function presentEntries(present: Uint8Array, codes: Uint16Array | null, count: n
 
 /** Starts a data page. `present` may be left out if every cell is, in a column that is no list. */
 function startDataPage(
-  { cells, lists }: ColumnData,
+  { cells, lists, nesting }: ColumnData,
   presentCount: number,
   present?: Uint16Array,
 ): { levelCount: number; nullCount: number } {
   sink.length = 0
   let levelCount = cells.count
-  if (lists.length > 0) {
+  if (nesting) {
+    writeNestedLevels(sink, nesting, presentCount, present)
+    levelCount = nesting.count
+  } else if (lists.length > 0) {
     const isWritten = (cell: number): boolean => cells.lengths[cells.codes ? cells.codes[cell] : cell] > 0
     levelCount = writeListLevels(sink, lists, present!, isWritten)
   } else if (presentCount === cells.count) writeUniformLevels(sink, cells.count, 0, true)

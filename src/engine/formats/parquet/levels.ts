@@ -1,3 +1,4 @@
+import type { Nesting } from '../../columns/nesting.ts'
 import type { Sink } from '../../text/sink.ts'
 import { bitWidth, roomToPack, writePacked, writeRun } from './hybrid.ts'
 
@@ -17,6 +18,27 @@ export function writeUniformLevels(sink: Sink, count: number, listDepth: number,
 
 export function writeFlatLevels(sink: Sink, present: Uint16Array, count: number): void {
   writeLevels(sink, () => writePacked(sink, present, count, 1))
+}
+
+/** `present` says which slots have a value. It may be left out if all do, or none. */
+export function writeNestedLevels(
+  sink: Sink,
+  nesting: Nesting,
+  presentCount: number,
+  present?: Uint16Array,
+): void {
+  const { count, depth, listDepth } = nesting
+  const width = bitWidth(depth + 1)
+  if (listDepth > 0)
+    writeLevels(sink, () => writePacked(sink, nesting.repetitions, count, bitWidth(listDepth)))
+  if (presentCount === count) return writeLevels(sink, () => writeRun(sink, depth + 1, count, width))
+  const above = nesting.definitions
+  const definitions = presentCount === 0 ? above : roomToPack(count)
+  for (let at = 0, slot = 0; presentCount > 0 && at < count; at++) {
+    const level = above[at]
+    definitions[at] = level < depth ? level : level + (present ? present[slot++] : 1)
+  }
+  writeLevels(sink, () => writePacked(sink, definitions, count, width))
 }
 
 /**

@@ -1,5 +1,5 @@
 import type { TextFormat } from '../text-format.ts'
-import { columnNames, listsAround } from './keys.ts'
+import { columnNames, nestedLeaves } from './keys.ts'
 import { endsName } from './markup.ts'
 import { probeXml } from './probe.ts'
 import { describeRemark } from './remarks.ts'
@@ -16,7 +16,6 @@ export const xml: TextFormat<XmlPlan> = {
     return at > 0 ? at : bytes.length
   },
   scan: scanXml,
-  names: columnNames,
-  listsAround,
+  arrange: (keys, repeated, nested) => (nested ? nestedLeaves : columnNames)(keys, repeated),
   describeRemark,
 }

@@ -1,4 +1,5 @@
 import { type DumpFacts, SITE_TABLES, type WikiFacts } from '../../../contract/dumps.ts'
+import { SluiceError } from '../../../contract/errors.ts'
 import type { ReadOptions } from '../../../contract/recipe.ts'
 import type { Derivation } from './derived.ts'
 import { TEXT } from './keys.ts'
@@ -37,12 +38,25 @@ async function readSiteInfo(head: string): Promise<WikiFacts> {
   return facts
 }
 
+/** Keeping a record's shape rules out all that reshapes it. */
+function nestedReading(recordPath: string, { rowElement, metadataOnly }: ReadOptions): KnownReading {
+  const isWiki = recordPath === WIKI_PAGE
+  if (rowElement || (isWiki && metadataOnly)) {
+    const other = rowElement ? `a row for each <${rowElement}>` : 'the metadata only'
+    throw new SluiceError('usage', `Records cannot both stay nested and give ${other}.`, {
+      advice: 'Choose one of the two.',
+    })
+  }
+  return { rowElement: '', derivations: new Map(), expected: isWiki ? SITE_INFO : undefined }
+}
+
 /** `head` is the start of the file. */
 export async function knownReading(
   head: string,
   recordPath: string,
   options: ReadOptions,
 ): Promise<KnownReading> {
+  if (options.nested) return nestedReading(recordPath, options)
   const rowElement = options.rowElement ?? (recordPath === WIKI_PAGE ? WIKI_ROW : '')
   const derivations = new Map<string, Derivation>()
   if (recordPath === WIKI_PAGE) {

@@ -42,6 +42,16 @@ function layOutByRecord(node: XmlNode, repeated: Set<string>): CellLayout {
   return { bounds, lists }
 }
 
+/** One cell for each occurrence of the node itself. */
+export function layOutOwn({ starts, ends }: XmlNode): CellLayout {
+  const bounds = zeros(Int32Array, starts.length * 2)
+  for (let index = 0; index < starts.length; index++) {
+    bounds[index * 2] = starts.items[index]
+    bounds[index * 2 + 1] = ends.items[index]
+  }
+  return { bounds, lists: [] }
+}
+
 /** Picks the items of a layout's outermost level, each as often as `picks` names it. */
 function picked({ bounds, lists: [sizes, ...inner] }: CellLayout, picks: Int32Array): CellLayout {
   if (!sizes) {

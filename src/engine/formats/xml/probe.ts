@@ -117,11 +117,12 @@ export async function probeXml(
     plan: {
       ...reading,
       recordPath,
+      nested: Boolean(options.nested),
       recordTag: spelled(head, `<${names.at(-1)}`),
       parentEndTag: spelled(head, `</${names.at(-2) ?? ' '}`),
       entities: declaredEntities(doctype),
     },
-    settings: { recordPath, rowElement: reading.rowElement, metadataOnly },
+    settings: { recordPath, rowElement: reading.rowElement, metadataOnly, nested: Boolean(options.nested) },
     dump,
     textColumns,
     rewrite: dump?.kind === 'mediawiki' ? splitLongPages : undefined,

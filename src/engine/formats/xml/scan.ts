@@ -2,7 +2,7 @@ import { LIMITS } from '../../../contract/limits.ts'
 import { IntList } from '../../columns/int-list.ts'
 import { countByte, findByte, isSpace, LF, sameBytes } from '../../text/search.ts'
 import { MAX_SET_ASIDE, type Remark, remark, type Scan, type ScanRequest } from '../text-format.ts'
-import { columnsOf } from './columns.ts'
+import { columnsOf, placesIn } from './columns.ts'
 import type { KnownReading } from './known-dumps.ts'
 import {
   BANG,
@@ -25,6 +25,7 @@ import { xmlUnescaper } from './unescape.ts'
 
 export interface XmlPlan extends Pick<KnownReading, 'rowElement' | 'derivations' | 'expected'> {
   recordPath: string
+  nested: boolean
   /** `<row` and `</posts`, as the source spells them. */
   recordTag: Uint8Array
   parentEndTag: Uint8Array
@@ -308,7 +309,8 @@ export function scanXml(request: ScanRequest, plan: XmlPlan): Scan {
   for (const [key, derivation] of plan.derivations) if (derivation === 'tags') repeated.add(key)
   const unescape = xmlUnescaper(plan.entities, request.bytes.length)
   return {
-    columns: columnsOf(tree, request, repeated, plan.derivations, unescape),
+    columns: columnsOf(tree, request, repeated, plan, unescape),
+    placesAt: placesIn(tree),
     rowStarts,
     rowEnds,
     setAside,

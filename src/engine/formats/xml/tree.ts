@@ -2,17 +2,14 @@ import { SluiceError } from '../../../contract/errors.ts'
 import { LIMITS } from '../../../contract/limits.ts'
 import { IntList } from '../../columns/int-list.ts'
 import { tooManyColumns } from '../../columns/limit.ts'
-import { sameBytes } from '../../text/search.ts'
+import { hashOfName, sameBytes } from '../../text/search.ts'
 
 /** Elements `above` lead to the records. Those `beside` them, and all `ignored` within those, are not read. */
 export type Place = 'above' | 'beside' | 'ignored' | 'record' | 'inside'
 
-/** Small enough for V8 to keep unboxed. Its last bit tells attributes from elements. */
+/** Its last bit tells attributes from elements. */
 function spellingHash(view: DataView, at: number, length: number, prefix: string): number {
-  let hash = 0
-  for (let index = 0; index < length; index++)
-    hash = (Math.imul(hash, 31) + view.getUint8(at + index)) & 0xfffffff
-  return hash * 2 + prefix.length
+  return hashOfName(view, at, length) * 2 + prefix.length
 }
 
 /** An element or attribute at one path, with every occurrence of it in the chunk. */
