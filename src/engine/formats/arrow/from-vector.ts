@@ -21,7 +21,13 @@ export interface FlatArrays {
 
 function packBits(bits: Uint8Array): Uint8Array {
   const bytes = new Uint8Array(Math.ceil(bits.length / 8))
-  for (let index = 0; index < bits.length; index++) bytes[index >> 3] |= bits[index] << (index & 7)
+  const view = new DataView(bits.buffer, bits.byteOffset, bits.length)
+  const whole = bits.length >> 3
+  // The product gathers the low bits of four bytes in its top byte.
+  for (let at = 0; at < whole; at++)
+    bytes[at] =
+      Math.imul(view.getInt32(8 * at, true) | (view.getInt32(8 * at + 4, true) << 4), 0x01020408) >>> 24
+  for (let index = 8 * whole; index < bits.length; index++) bytes[whole] |= bits[index] << (index & 7)
   return bytes
 }
 
@@ -29,11 +35,13 @@ function packBits(bits: Uint8Array): Uint8Array {
 function spreadWords(words: Int32Array, size: number, present: Uint8Array | null): Int32Array {
   if (!present) return words
   const slots = new Int32Array(present.length * size)
-  for (let word = 0; word < size; word++) {
-    for (let slot = 0, next = word; next < words.length; slot++) {
-      slots[slot * size + word] = words[next] & -present[slot]
-      next += size & -present[slot]
-    }
+  for (let slot = 0, next = 0; next < words.length; slot++) {
+    if (present[slot] === 0) continue
+    const at = slot * size
+    slots[at] = words[next++]
+    if (size === 1) continue
+    slots[at + 1] = words[next++]
+    for (let word = 2; word < size; word++) slots[at + word] = words[next++]
   }
   return slots
 }

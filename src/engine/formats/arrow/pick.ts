@@ -47,6 +47,13 @@ export function pickFixed<Target extends Numbers>(
   const from = wordsOf(source)
   const to = wordsOf(target)
   const words = width / 4
+  if (words === 2) {
+    for (let index = 0; index < picks.length; index++) {
+      to[2 * index] = from[2 * picks[index]]
+      to[2 * index + 1] = from[2 * picks[index] + 1]
+    }
+    return target
+  }
   for (let word = 0; word < words; word++)
     for (let index = 0; index < picks.length; index++)
       to[index * words + word] = from[picks[index] * words + word]

@@ -1,5 +1,6 @@
 import { childrenOf } from '../../../contract/data-type.ts'
 import {
+  bytesOf,
   copyBytes,
   missingVector,
   NO_VALUES,
@@ -10,6 +11,7 @@ import {
 import type { ArrowArray, Body } from './arrays.ts'
 import { evenOffsets, fixedVector } from './fixed-values.ts'
 import { type ArrowField, type FixedLayout, type Layout, Unfit } from './layout.ts'
+import { int64At } from './messages.ts'
 import { checkedCount, pick, pickFixed, pickOnce, presentSlots, spansOf, spread } from './pick.ts'
 
 export interface Context {
@@ -33,10 +35,13 @@ const OUT_OF_RANGE = 'an offset or index is out of range'
 
 function readBits(body: Body, buffer: number, start: number, count: number): Uint8Array {
   const bytes = body.read(buffer, Math.floor(start / 8), Math.ceil((start + count) / 8))
-  const bits = new Uint8Array(count)
-  for (let index = 0, bit = start % 8; index < count; index++, bit++)
-    bits[index] = (bytes[bit >> 3] >> (bit & 7)) & 1
-  return bits
+  const words = new Int32Array(2 * bytes.length)
+  // The product holds four bits once at each byte.
+  for (let index = 0; index < bytes.length; index++) {
+    words[2 * index] = ((bytes[index] & 15) * 0x204081) & 0x01010101
+    words[2 * index + 1] = ((bytes[index] >> 4) * 0x204081) & 0x01010101
+  }
+  return new Uint8Array(words.buffer, start % 8, count)
 }
 
 /** The values of the present slots. What a missing slot holds is arbitrary. */
@@ -64,16 +69,28 @@ function rebased(bytes: Uint8Array, width: number): { base: number; numbers: Int
   return { base, numbers, most: last - base }
 }
 
+/** The low words suffice, since a range spans less than 2^31. */
+function risingFromZero(words: Int32Array, stride: number): Int32Array {
+  const offsets = new Int32Array(words.length / stride)
+  const first = words[0]
+  for (let index = 1, last = 0; index < offsets.length; index++) {
+    const offset = (words[index * stride] - first) | 0
+    if (offset < last) throw new Error('offsets run backwards')
+    offsets[index] = last = offset
+  }
+  return offsets
+}
+
 function readOffsets(range: Range, width: number): { base: number; offsets: Int32Array } {
-  const { base, numbers, most } = rebased(
-    readFixed({ ...range, count: range.count + 1, slots: null }, width),
-    width,
+  const { count, array } = range
+  const stored = bytesOf(readFixed({ ...range, count: count + 1, slots: null }, width))
+  const [base, end] = [0, count * width].map((at) =>
+    width === 4 ? stored.readInt32LE(at) : int64At(stored, at),
   )
-  for (let index = 0; index < range.count; index++)
-    if (numbers[index] > numbers[index + 1]) throw new Error('offsets run backwards')
-  if (range.array.field.layout.kind === 'list') checkedCount(most)
-  else checkedCount(most / 4)
-  return { base, offsets: numbers }
+  checkedCount(array.field.layout.kind === 'list' ? end - base : (end - base) / 4)
+  const offsets = risingFromZero(wordsOf(stored), width / 4)
+  if (offsets[count] !== end - base) throw new Error(OUT_OF_RANGE)
+  return { base, offsets }
 }
 
 /** Drops the missing slots of text or lists. They are nearly always empty, and then the contents stay. */

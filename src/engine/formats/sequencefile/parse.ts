@@ -156,15 +156,15 @@ function parseBytes({ kind }: DataType, column: Column): Fill {
 
 function jsonSlot(column: Column, mayBeMissing = true): Fill {
   const parse = parserOf(column)
-  const quote = isBare(column.type) ? '' : '"'
+  const isQuoted = !isBare(column.type)
   return (input) => {
     if (mayBeMissing && accept(input, 0x6e)) {
       expect(input, 'ull')
       return column.addMissing()
     }
-    expect(input, quote)
+    if (isQuoted) expect(input, '"')
     parse(input)
-    expect(input, quote)
+    if (isQuoted) expect(input, '"')
   }
 }
 
@@ -172,12 +172,17 @@ function parseStruct(column: Column): Fill {
   const inner = column.children.map((child) => jsonSlot(child))
   const leads = leadsOf(column.type)
   return (input) => {
-    const { bytes } = input
+    const { view } = input
     for (let place = 0; place < inner.length; place++) {
-      const lead = leads[place]
+      const { words, length } = leads[place]
       const { at } = input
-      if ((input.at += lead.length) > input.end) throw misfit()
-      for (let index = 0; index < lead.length; index++) if (bytes[at + index] !== lead[index]) throw misfit()
+      if ((input.at += length) > input.end) throw misfit()
+      const whole = length >> 2
+      for (let word = 0; word < whole; word++)
+        if (view.getInt32(at + 4 * word, true) !== words[word]) throw misfit()
+      const rest = length & 3
+      if (rest > 0 && view.getInt32(at + length - 4, true) >>> (32 - 8 * rest) !== words[whole])
+        throw misfit()
       inner[place](input)
     }
     expect(input, '}')

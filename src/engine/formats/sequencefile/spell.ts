@@ -16,6 +16,12 @@ export const ERA_DAYS = 146_097
 const USUAL_DAYS = { first: -719_162, last: 2_932_896 }
 /** Enough for any number or time that is spelled here. */
 const ROOM = 48
+/** The digits of each number below 10,000, as a word. */
+const SHORT_NUMBERS = new Int32Array(10_000)
+for (let number = 0; number < SHORT_NUMBERS.length; number++) {
+  for (let left = number; left > 0 || SHORT_NUMBERS[number] === 0; left = (left / 10) | 0)
+    SHORT_NUMBERS[number] = (SHORT_NUMBERS[number] << 8) | (0x30 + (left % 10))
+}
 const QUOTE = 0x22
 const BACKSLASH = 0x5c
 const ESCAPES = Array.from({ length: BACKSLASH + 1 }, (_, code) =>
@@ -58,6 +64,11 @@ function putNumber(sink: Sink, value: number, scale: number): void {
   sink.reserve(ROOM)
   if (value < 0) sink.bytes[sink.length++] = 0x2d
   const size = Math.abs(value)
+  if (scale === 0 && size < 10_000) {
+    sink.view.setInt32(sink.length, SHORT_NUMBERS[size | 0], true)
+    sink.length += size < 100 ? (size < 10 ? 1 : 2) : size < 1000 ? 3 : 4
+    return
+  }
   let width = scale + 1
   while (size >= POWERS_OF_TEN[width]) width++
   if (width > 9) putDigits(sink, 0, (size - (size % 1e9)) / 1e9, width - 9)
@@ -131,6 +142,19 @@ function spellDigits(type: DataType, vector: Vector, sink: Sink): Spell {
   }
 }
 
+/** False unless a few decimals give the float back, as they do for prices and most measurements. */
+function putShortFloat(sink: Sink, value: number, bits: number): boolean {
+  for (let scale = 0; scale <= 6; scale++) {
+    const digits = Math.round(value * POWERS_OF_TEN[scale])
+    if (!(Math.abs(digits) < (bits === 32 ? 1e7 : 1e15))) break
+    const read = digits / POWERS_OF_TEN[scale]
+    if ((bits === 32 ? Math.fround(read) : read) !== value) continue
+    putNumber(sink, digits, scale)
+    return true
+  }
+  return false
+}
+
 function spellJsonText({ values, offsets, codes }: Vector, sink: Sink): Spell {
   const bytes = bytesOf(values)
   return (index) => {
@@ -179,18 +203,27 @@ export function bracketsOf(type: DataType): { outer: string; open: string; betwe
     : { outer: '[]', open: '[', between: ',', close: ']' }
 }
 
-/** What comes before each field's value. */
-export const leadsOf = (type: DataType): Buffer[] =>
-  childrenOf(type).map(({ name }, place) => Buffer.from(`${place === 0 ? '{' : ','}${JSON.stringify(name)}:`))
+/** What comes before each field's value, also as words with zeros after the last byte. */
+export function leadsOf(type: DataType): { words: Int32Array; length: number }[] {
+  return childrenOf(type).map(({ name }, place) => {
+    const bytes = Buffer.from(`${place === 0 ? '{' : ','}${JSON.stringify(name)}:`)
+    const words = new Int32Array(Math.ceil(bytes.length / 4))
+    bytesOf(words).set(bytes)
+    return { words, length: bytes.length }
+  })
+}
 
 function spellNested(type: DataType, { children, offsets }: Vector, sink: Sink): Spell {
   const inner = childrenOf(type).map((child, place) => jsonSlots(child.type, children[place], sink))
   if (type.kind === 'struct') {
-    const leads = leadsOf(type).map(viewOf)
-    const lengths = leads.map(({ byteLength }) => byteLength)
+    const leads = leadsOf(type)
     return () => {
       for (let place = 0; place < inner.length; place++) {
-        putRange(sink, leads[place], 0, lengths[place])
+        const { words, length } = leads[place]
+        sink.reserve(length + 3)
+        const { view, length: at } = sink
+        for (let word = 0; word < words.length; word++) view.setInt32(at + 4 * word, words[word], true)
+        sink.length = at + length
         inner[place]()
       }
       put(sink, 0x7d)
@@ -226,8 +259,8 @@ export function spellerOf(type: DataType, vector: Vector, sink: Sink): Spell {
       return (index) => {
         const value = numbers[index]
         if (Object.is(value, -0)) putAscii(sink, '-0.0')
-        else if (value === (value | 0)) putNumber(sink, value, 0)
-        else putAscii(sink, Number.isFinite(value) ? slowly(index) : `"${value}"`)
+        else if (!putShortFloat(sink, value, type.bits))
+          putAscii(sink, Number.isFinite(value) ? slowly(index) : `"${value}"`)
       }
     case 'date':
       return (index) => {
