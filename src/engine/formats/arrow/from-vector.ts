@@ -4,7 +4,6 @@ import {
   isBytes,
   newValues,
   NO_VALUES,
-  type Numbers,
   presentCount,
   type Vector,
   withoutCodes,
@@ -67,7 +66,7 @@ export function appendArrays(type: DataType, vector: Vector, flat: FlatArrays): 
   const { length } = vector
   const nullCount = length - presentCount(vector)
   const present = nullCount > 0 ? vector.present : null
-  const add = (buffer: ArrayBufferView | Numbers): number => flat.buffers.push(bytesOf(buffer))
+  const add = (buffer: ArrayBufferView): number => flat.buffers.push(bytesOf(buffer))
   flat.nodes.push({ length, nullCount })
   if (type.kind === 'null') return
   add(present ? packBits(present) : NO_VALUES)

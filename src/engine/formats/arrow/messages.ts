@@ -135,6 +135,8 @@ function storedBatch(file: SeekableFile, { message, offset, bodyOffset, end }: E
   }
   if (batch.rowCount !== (batch.nodes[0] ?? 0))
     throw new Error('a batch and its first column differ in length')
+  // Rows of nulls or runs take no bytes, so nothing else bounds their number.
+  if (batch.rowCount > 2 ** 32) throw new Error('its number of rows is impossible')
   return { ...batch, unpackedLengths: unpackedLengthsOf(file, batch) }
 }
 
