@@ -54,6 +54,14 @@ export function copyInto(target: Uint8Array, offset: number, bytes: Uint8Array):
   if (bytes.length > 0) Buffer.from(target.buffer, target.byteOffset + offset, bytes.length).fill(bytes)
 }
 
+/** The parts as one, in `room` if they fit it. */
+export function joined(parts: Uint8Array[], room: Uint8Array): Uint8Array {
+  const length = parts.reduce((sum, part) => sum + part.length, 0)
+  if (length > room.length) return Buffer.concat(parts)
+  parts.reduce((at, part) => (copyInto(room, at, part), at + part.length), 0)
+  return room.subarray(0, length)
+}
+
 export const isZeros = (bytes: Uint8Array): boolean => bytes.every((byte) => byte === 0)
 
 /** `signature` holds one byte in each character. */

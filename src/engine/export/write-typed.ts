@@ -68,19 +68,28 @@ export async function writeTyped(
 
   const pieces: WrittenPiece<unknown>[] = []
   let [offset, started, written] = [header.length, 0, 0]
+  const ahead = 2 * pool.size - 2
+  // Shared, so that a piece is not copied again on its way here. Pages never touched cost nothing.
+  const roomBytes = Math.ceil(
+    1.25 * source.slices.reduce((most, { slice }) => Math.max(most, slice.memory), 0),
+  )
+  const rooms = Array.from({ length: ahead + 1 }, () => new Uint8Array(new SharedArrayBuffer(roomBytes)))
   const start = ({ slice }: Planned['slices'][0]) => {
     const firstRow = (started += slice.rowCount) - slice.rowCount
+    const room = rooms.shift()!
+    rooms.push(room)
     return pool.run('sliceFromParquet', {
       format,
       writerPlan,
       firstRow,
+      room,
       path: source.path,
       name: source.path,
       plan: source.plan,
       slice,
     })
   }
-  for await (const [{ slice }, { bytes, facts }] of inOrder(source.slices, 2 * pool.size - 2, start)) {
+  for await (const [{ slice }, { bytes, facts }] of inOrder(source.slices, ahead, start)) {
     await file.writeFile(bytes)
     pieces.push({ offset, length: bytes.length, rowCount: slice.rowCount, facts })
     offset += bytes.length

@@ -1,7 +1,7 @@
 import type { ColumnType } from '../../contract/columns.ts'
 import type { SetAsideRow } from '../../contract/dataset.ts'
 import { type ColumnOptions, READ_AS } from '../../contract/recipe.ts'
-import { copyInto } from '../bytes/reading.ts'
+import { joined } from '../bytes/reading.ts'
 import { temporarily } from '../columns/arena.ts'
 import { decide } from '../columns/decide.ts'
 import { type Evidence, mergeEvidence, NO_EVIDENCE } from '../columns/evidence.ts'
@@ -147,13 +147,6 @@ function cellBounds(column: ExaminedColumn, bounds: number[]): number[] {
     while (cell < rows.length && rows[cell] < row) cell++
     return cell
   })
-}
-
-function joined(parts: Uint8Array[], room: Uint8Array): Uint8Array {
-  const length = parts.reduce((sum, part) => sum + part.length, 0)
-  if (length > room.length) return Buffer.concat(parts)
-  parts.reduce((at, part) => (copyInto(room, at, part), at + part.length), 0)
-  return room.subarray(0, length)
 }
 
 function encode(request: EncodeRequest): ChunkResult {

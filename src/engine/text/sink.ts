@@ -3,9 +3,14 @@ import { PADDING } from './search.ts'
 
 /** A growing buffer that hot loops write into directly, after `reserve`. */
 export class Sink {
-  bytes: Buffer = Buffer.allocUnsafeSlow(1 << 16)
-  view: DataView = new DataView(this.bytes.buffer)
+  bytes: Buffer
+  view: DataView
   length = 0
+
+  constructor(bytes: Buffer = Buffer.allocUnsafeSlow(1 << 16)) {
+    this.bytes = bytes
+    this.view = new DataView(bytes.buffer, bytes.byteOffset, bytes.length)
+  }
 
   /** Makes room for `count` more bytes, and padding. May replace `bytes` and `view`. */
   reserve(count: number): void {

@@ -1,4 +1,6 @@
+import { isMainThread } from 'node:worker_threads'
 import type { Field } from '../../contract/data-type.ts'
+import { joined } from '../bytes/reading.ts'
 import { SeekableFile } from '../bytes/seekable.ts'
 import { encodeBatch } from '../formats/parquet/encode-batch.ts'
 import { decodeParquet, type ParquetSlice } from '../formats/parquet/read.ts'
@@ -6,6 +8,10 @@ import type { Node } from '../formats/parquet/read-schema.ts'
 import type { EncodedGroup } from '../formats/parquet/write.ts'
 import type { TypedReader } from '../formats/typed-format.ts'
 import { TYPED_FORMATS, type TypedFormatName } from '../formats/typed-table.ts'
+import { Recycled } from '../vectors/recycled.ts'
+
+/** A worker has one task at a time, but the main thread may have several. */
+const memory = new Recycled()
 
 interface SliceOf<Plan, Slice> {
   path: string
@@ -37,6 +43,7 @@ async function sliceFromParquet({
   format,
   writerPlan,
   firstRow,
+  room,
   path,
   name,
   plan,
@@ -45,11 +52,12 @@ async function sliceFromParquet({
   format: TypedFormatName
   writerPlan: unknown
   firstRow: number
+  room: Uint8Array
 }): Promise<{ bytes: Uint8Array; facts: unknown }> {
   using file = new SeekableFile(path, name)
-  const [batch] = decodeParquet(file, plan, slice)
+  const [batch] = decodeParquet(file, plan, slice, isMainThread ? undefined : memory.start())
   const { parts, facts } = await TYPED_FORMATS[format].writer!.encode(batch, writerPlan, firstRow)
-  return { bytes: Buffer.concat(parts), facts }
+  return { bytes: joined(parts, room), facts }
 }
 
 /** The typed formats have threads of their own, so that reading text does not wait for their code to load. */

@@ -77,8 +77,10 @@ export function missingVector(type: DataType, length: number): Vector {
 
 export function presentCount({ length, present }: Pick<Vector, 'length' | 'present'>): number {
   if (!present) return length
-  let count = 0
-  for (let slot = 0; slot < length; slot++) count += present[slot]
+  const view = new DataView(present.buffer, present.byteOffset, length)
+  let [count, slot] = [0, 0]
+  for (; slot + 4 <= length; slot += 4) count += Math.imul(view.getInt32(slot, true), 0x01010101) >>> 24
+  for (; slot < length; slot++) count += present[slot]
   return count
 }
 
@@ -99,14 +101,23 @@ export function withoutCodes(vector: Vector): Vector {
   let total = 0
   for (let index = 0; index < codes.length; index++)
     offsets[index + 1] = total += entries[codes[index] + 1] - entries[codes[index]]
-  const values = new Uint8Array(total)
-  for (let index = 0; index < codes.length; index++)
-    copyBytes(bytes, entries[codes[index]], entries[codes[index] + 1], values, offsets[index])
-  return { ...vector, codes: undefined, offsets, values }
+  const values = Buffer.allocUnsafeSlow(total + 4)
+  const [from, to] = [bytes, values].map(
+    ({ buffer, byteOffset, length }) => new DataView(buffer, byteOffset, length),
+  )
+  for (let index = 0; index < codes.length; index++) {
+    const start = entries[codes[index]]
+    const end = entries[codes[index] + 1]
+    const at = offsets[index] - start
+    if (end - start > SHORT_COPY || end + 4 > bytes.length)
+      copyBytes(bytes, start, end, values, offsets[index])
+    else for (let word = start; word < end; word += 4) to.setInt32(at + word, from.getInt32(word, true), true)
+  }
+  return { ...vector, codes: undefined, offsets, values: values.subarray(0, total) }
 }
 
 /** A native call costs as much as copying this many bytes one by one. */
-const SHORT_COPY = 48
+export const SHORT_COPY = 48
 
 export function copyBytes(from: Uint8Array, start: number, end: number, to: Uint8Array, at: number): void {
   if (end - start > SHORT_COPY) to.set(from.subarray(start, end), at)

@@ -1,8 +1,10 @@
 import type { Encoding, SchemaElement } from 'hyparquet'
 import { deltaBinaryUnpack, deltaByteArray, deltaLengthByteArray } from 'hyparquet/src/delta.js'
 import { SluiceError } from '../../../contract/errors.ts'
+import { PADDING } from '../../text/search.ts'
 import { Sink } from '../../text/sink.ts'
-import { bytesOf, copyBytes, type Vector, wordsOf } from '../../vectors/vector.ts'
+import type { Allocate } from '../../vectors/recycled.ts'
+import { bytesOf, SHORT_COPY, type Vector, wordsOf } from '../../vectors/vector.ts'
 import { readBits, readHybrid } from './read-hybrid.ts'
 import type { UnpackedPage } from './read-pages.ts'
 
@@ -43,10 +45,21 @@ function fixedBytes({ encoding, values }: UnpackedPage, count: number, width: nu
   return joined
 }
 
-function readCodes({ values }: UnpackedPage, codes: Int32Array, size: number, first: number): void {
+const scratch = { codes: new Int32Array(0) }
+
+function notInDictionary(): never {
+  throw new Error('a value is not in its dictionary')
+}
+
+function readCodes({ values }: UnpackedPage, codes: Int32Array): Int32Array {
   readHybrid(values.subarray(1), values[0], codes)
+  return codes
+}
+
+/** Makes places in one dictionary, of `size` entries from `first` on, into places among all entries. */
+function shiftCodes(codes: Int32Array, size: number, first: number): void {
   for (let index = 0; index < codes.length; index++) {
-    if (codes[index] >>> 0 >= size) throw new Error('a value is not in its dictionary')
+    if (codes[index] >>> 0 >= size) notInDictionary()
     codes[index] += first
   }
 }
@@ -65,20 +78,25 @@ function booleanReader(most: number): ValueReader {
   }
 }
 
-function gather(dictionary: Int32Array, codes: Int32Array, out: Int32Array): void {
-  if (out.length === codes.length)
-    for (let index = 0; index < codes.length; index++) out[index] = dictionary[codes[index]]
-  else {
-    for (let index = 0; index < codes.length; index++) {
-      const at = codes[index] << 1
-      out[index << 1] = dictionary[at]
-      out[(index << 1) | 1] = dictionary[at | 1]
-    }
+function gatherWords(dictionary: Int32Array, codes: Int32Array, out: Int32Array): void {
+  for (let index = 0; index < codes.length; index++) {
+    if (codes[index] >>> 0 >= dictionary.length) notInDictionary()
+    out[index] = dictionary[codes[index]]
   }
 }
 
-function wordReader(most: number, width: number): ValueReader {
-  const bytes = Buffer.allocUnsafeSlow(most * width)
+function gatherPairs(dictionary: Int32Array, codes: Int32Array, out: Int32Array): void {
+  const size = dictionary.length >> 1
+  for (let index = 0; index < codes.length; index++) {
+    const code = codes[index]
+    if (code >>> 0 >= size) notInDictionary()
+    out[index << 1] = dictionary[code << 1]
+    out[(index << 1) | 1] = dictionary[(code << 1) | 1]
+  }
+}
+
+function wordReader(most: number, width: number, allocate: Allocate): ValueReader {
+  const bytes = allocate(most * width)
   let dictionary: Int32Array = new Int32Array(0)
   let filled = 0
   return {
@@ -86,9 +104,9 @@ function wordReader(most: number, width: number): ValueReader {
     add(page, count) {
       const out = bytes.subarray(filled, (filled += count * width))
       if (isByDictionary(page.encoding)) {
-        const codes = new Int32Array(count)
-        readCodes(page, codes, dictionary.byteLength / width, 0)
-        gather(dictionary, codes, wordsOf(out))
+        if (scratch.codes.length < count) scratch.codes = new Int32Array(count)
+        const gather = width === 4 ? gatherWords : gatherPairs
+        gather(dictionary, readCodes(page, scratch.codes.subarray(0, count)), wordsOf(out))
       } else if (page.encoding === 'DELTA_BINARY_PACKED')
         deltaBinaryUnpack(
           readerOf(page.values),
@@ -101,27 +119,39 @@ function wordReader(most: number, width: number): ValueReader {
   }
 }
 
+/** Takes out the lengths between the sink's values from `start` on, notes where each then ends, and gives the last end. */
+function closeUp({ bytes, view, length: limit }: Sink, start: number, ends: Int32Array): number {
+  let to = start | 0
+  for (let index = 0, from = start | 0; index < ends.length; index++) {
+    const length = view.getInt32(from, true)
+    from = (from + 4) | 0
+    if (length < 0 || length > limit - from) throw new Error('a page is cut short')
+    if (length > SHORT_COPY) bytes.copyWithin(to, from, from + length)
+    // The last word may run over, but only into what has been read.
+    else for (let at = 0; at < length; at += 4) view.setInt32(to + at, view.getInt32(from + at, true), true)
+    from = (from + length) | 0
+    ends[index] = to = (to + length) | 0
+  }
+  return to
+}
+
 /** A value that is not in a dictionary becomes an entry of its own. */
-function bytesReader(most: number, width: number | undefined): ValueReader {
-  const sink = new Sink()
-  const codes = new Int32Array(most)
+function bytesReader(
+  most: number,
+  width: number | undefined,
+  allocate: Allocate,
+  likelyBytes: number,
+): ValueReader {
+  const sink = new Sink(allocate(likelyBytes + PADDING))
+  const codes = wordsOf(allocate(most * 4))
   let offsets = new Int32Array(1)
   let [filled, entries, first, size] = [0, 0, 0, 0]
   let hasDictionary = false
 
   function addPlain(values: Buffer, count: number): void {
-    sink.reserve(values.length)
-    const { bytes } = sink
-    const view = new DataView(values.buffer, values.byteOffset, values.length)
-    let { length } = sink
-    for (let index = 0, at = 0; index < count; index++) {
-      const end = at + 4 + view.getUint32(at, true)
-      if (end > values.length) throw new Error('a page is cut short')
-      copyBytes(values, at + 4, end, bytes, length)
-      offsets[++entries] = length += end - at - 4
-      at = end
-    }
-    sink.length = length
+    const start = sink.length
+    sink.append(values)
+    sink.length = closeUp(sink, start, offsets.subarray(entries + 1, (entries += count) + 1))
   }
 
   function addEntries(page: UnpackedPage, count: number): void {
@@ -156,7 +186,7 @@ function bytesReader(most: number, width: number | undefined): ValueReader {
     },
     add(page, count) {
       const out = codes.subarray(filled, (filled += count))
-      if (isByDictionary(page.encoding)) return readCodes(page, out, size, first)
+      if (isByDictionary(page.encoding)) return shiftCodes(readCodes(page, out), size, first)
       for (let index = 0; index < count; index++) out[index] = entries + index
       addEntries(page, count)
     },
@@ -168,10 +198,20 @@ function bytesReader(most: number, width: number | undefined): ValueReader {
   }
 }
 
-/** `most` is the number of the leaf's levels. */
-export function valueReader({ type, type_length }: SchemaElement, most: number): ValueReader {
+/** `most` is the number of the leaf's levels, and `likelyBytes` the size of its pages. */
+export function valueReader(
+  { type, type_length }: SchemaElement,
+  most: number,
+  likelyBytes: number,
+  allocate: Allocate,
+): ValueReader {
   if (type === 'BOOLEAN') return booleanReader(most)
   const width = WORD_BYTES[type!]
-  if (width) return wordReader(most, width)
-  return bytesReader(most, type === 'BYTE_ARRAY' ? undefined : type === 'INT96' ? 12 : type_length)
+  if (width) return wordReader(most, width, allocate)
+  return bytesReader(
+    most,
+    type === 'BYTE_ARRAY' ? undefined : type === 'INT96' ? 12 : type_length,
+    allocate,
+    likelyBytes,
+  )
 }

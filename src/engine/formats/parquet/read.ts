@@ -3,6 +3,7 @@ import { parquetSchema } from 'hyparquet/src/metadata.js'
 import type { TimeUnit } from '../../../contract/data-type.ts'
 import { asDamage } from '../../bytes/faults.ts'
 import type { SeekableFile } from '../../bytes/seekable.ts'
+import { type Allocate, allocateFresh } from '../../vectors/recycled.ts'
 import { type Batch, presentCount } from '../../vectors/vector.ts'
 import { BATCH_BYTES, BATCH_ROWS, type TypedSource } from '../typed-format.ts'
 import { assembleVector, type DecodedLeaf } from './assemble.ts'
@@ -19,6 +20,7 @@ interface ChunkPlace {
   length: number
   codec: CompressionCodec
   levelCount: number
+  unpackedBytes: number
 }
 
 /** Some row groups, which are decoded as one batch. */
@@ -39,6 +41,7 @@ function placeOf(chunk: ColumnMetaData): ChunkPlace {
     length: Number(chunk.total_compressed_size),
     codec: chunk.codec,
     levelCount: Number(chunk.num_values),
+    unpackedBytes: Number(chunk.total_uncompressed_size),
   }
 }
 
@@ -104,6 +107,10 @@ export function planParquet(
   }
 }
 
+/** Hot loops then meet only one kind of array. */
+const plain = ({ buffer, byteOffset, length }: Buffer): Uint8Array =>
+  new Uint8Array(buffer, byteOffset, length)
+
 function countOf(levels: Uint8Array, highest: number): number {
   if (highest === 1) return presentCount({ length: levels.length, present: levels })
   let count = 0
@@ -111,13 +118,19 @@ function countOf(levels: Uint8Array, highest: number): number {
   return count
 }
 
-function decodeLeaf(file: SeekableFile, node: Node, { chunks, firstGroup }: ParquetSlice): DecodedLeaf {
+function decodeLeaf(
+  file: SeekableFile,
+  node: Node,
+  { chunks, firstGroup }: ParquetSlice,
+  allocate: Allocate,
+): DecodedLeaf {
   const count = chunks.reduce((sum, group) => sum + group[node.leaf].levelCount, 0)
   const [repetitions, definitions] = [node.repetition, node.presentLevel].map((highest) =>
-    highest > 0 ? new Uint8Array(count) : null,
+    highest > 0 ? plain(allocate(count)) : null,
   )
   const has = { repetitions: Boolean(repetitions), definitions: Boolean(definitions) }
-  const values = valueReader(node.element, count)
+  const likelyBytes = chunks.reduce((sum, group) => sum + group[node.leaf].unpackedBytes, 0)
+  const values = valueReader(node.element, count, Math.min(likelyBytes, BATCH_BYTES), allocate)
   let filled = 0
   for (const [index, group] of chunks.entries()) {
     const { start, length, codec, levelCount } = group[node.leaf]
@@ -146,8 +159,13 @@ function decodeLeaf(file: SeekableFile, node: Node, { chunks, firstGroup }: Parq
   return { count, repetitions, definitions, ...logicalValues(node.type, node.element, values.finish()) }
 }
 
-export function* decodeParquet(file: SeekableFile, nodes: Node[], slice: ParquetSlice): Generator<Batch> {
-  const columns = nodes.map((node) => assembleVector(node, (leaf) => decodeLeaf(file, leaf, slice)))
+export function* decodeParquet(
+  file: SeekableFile,
+  nodes: Node[],
+  slice: ParquetSlice,
+  allocate: Allocate = allocateFresh,
+): Generator<Batch> {
+  const columns = nodes.map((node) => assembleVector(node, (leaf) => decodeLeaf(file, leaf, slice, allocate)))
   const uneven = columns.findIndex(({ length }) => length !== slice.rowCount)
   if (uneven >= 0)
     throw asDamage(
