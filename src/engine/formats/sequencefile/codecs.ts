@@ -1,4 +1,7 @@
 import { MAX_BLOCK_BYTES, packBlock, unpackBlock, unpackStream } from '../../bytes/blocks.ts'
+import { decodeBzip2Block } from '../../bytes/bzip2/block.ts'
+import { CRC_BITS, MAGIC_BITS, PADDING, STREAM_HEADER_BYTES } from '../../bytes/bzip2/format.ts'
+import { SLICE_BYTES } from '../../bytes/bzip2/runs.ts'
 import { BLOCK_HEADER_BYTES, blockBytes, frameHeaderBytes, isLastBlock } from '../../bytes/codecs/zstd.ts'
 import { CUT_SHORT } from '../../bytes/faults.ts'
 import { bytesOf } from '../../vectors/vector.ts'
@@ -17,6 +20,7 @@ export type WrittenCodec = Exclude<HadoopCodec, 'bzip2'>
 
 /** Hadoop unpacks a chunk of snappy or lz4 into a buffer of 256 KB, or 64 KB before version 2. */
 const CHUNK_BYTES = 48 << 10
+const SMALL_STREAM_BYTES = 32 << 10
 
 export const codecClass = (codec: HadoopCodec): string => PACKAGE + CLASSES[codec]
 
@@ -66,12 +70,26 @@ function unpackFrames(bytes: Buffer): Buffer {
   return joined(parts)
 }
 
+let bzip2Output: Uint8Array | undefined
+
+/** Null unless the stream is one sound block. Setting up the threaded decoder for each record takes far longer. */
+function unpackOneBlock(bytes: Buffer): Buffer | null {
+  const input = Buffer.concat([bytes], bytes.length + PADDING)
+  const output = (bzip2Output ??= new Uint8Array(SLICE_BYTES))
+  const block = decodeBzip2Block({ input, bit: 8 * STREAM_HEADER_BYTES, output })
+  if ('fault' in block || !block.expanded) return null
+  const isLast = Math.ceil((block.endBit + MAGIC_BITS + CRC_BITS) / 8) === bytes.length
+  return isLast ? Buffer.from(output.subarray(0, block.length)) : null
+}
+
 /** `name` is for messages. */
 export function unpack(codec: HadoopCodec, bytes: Buffer, name: string): Buffer | Promise<Buffer> {
   if (bytes.length === 0) return bytes
   if (codec === 'snappy' || codec === 'lz4') return unpackChunks(codec, bytes)
   if (codec === 'zstd') return unpackFrames(bytes)
-  return codec === 'bzip2' ? unpackStream(codec, bytes, name) : bytesOf(unpackBlock(codec, bytes))
+  if (codec === 'bzip2')
+    return (bytes.length < SMALL_STREAM_BYTES && unpackOneBlock(bytes)) || unpackStream(codec, bytes, name)
+  return bytesOf(unpackBlock(codec, bytes))
 }
 
 export function pack(codec: WrittenCodec, bytes: Uint8Array): Uint8Array {
