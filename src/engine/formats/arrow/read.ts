@@ -27,6 +27,8 @@ type Slice = Rows[][]
 
 /** About what the objects for one array take, which is what limits the gathering of tiny batches. */
 const ARRAY_BYTES = 512
+/** Such a batch makes a fair row group, and joining it to another would only cost a copy. */
+const ENOUGH = { rows: 1 << 16, bytes: BATCH_BYTES / 4 }
 
 export const codecName = (codec: string): string => codec.replace('-frame', '')
 
@@ -75,7 +77,9 @@ function* slicesOf(file: SeekableFile, arrow: ArrowFile): Generator<{ slice: Sli
     const rows = batch.dictionary ? 0 : batch.rowCount
     const memory = memoryOf(batch)
     const bytes = batch.bodyOffset + batch.bodyLength - batch.offset
-    if (gathered.rows > 0 && (gathered.rows + rows > BATCH_ROWS || gathered.memory + memory > BATCH_BYTES)) {
+    const isEnough = gathered.rows >= ENOUGH.rows && gathered.memory >= ENOUGH.bytes
+    const isFull = gathered.rows + rows > BATCH_ROWS || gathered.memory + memory > BATCH_BYTES
+    if (gathered.rows > 0 && (isEnough || isFull)) {
       yield { slice: [gathered.parts], bytes: gathered.bytes }
       gathered = empty()
     }
