@@ -1,14 +1,14 @@
+import { unfilled } from '../../columns/arena.ts'
+import { Cells } from '../../columns/cells.ts'
+import { Sink } from '../../text/sink.ts'
 import { copyBytes, type Vector } from '../../vectors/vector.ts'
 
 /** A dictionary pays while it has at most this share of the values. */
 const MAX_SHARE = 0.5
-/** Without a few repeats among so many values, there are too many different ones to go on. */
-const SAMPLE = 4096
-const MIN_SAMPLE_REPEATS = 64
-/** Values that collide this often were made to, and are written without a dictionary. */
-const MAX_PROBES = 256
 /** So many bytes make an exact float. */
 const PREFIX_BYTES = 6
+
+const padded = new Sink()
 
 export interface Texts {
   bytes: Uint8Array
@@ -36,90 +36,65 @@ export function compareTexts({ bytes, offsets }: Texts, one: number, other: numb
   return length - otherLength
 }
 
-/** Numbers the different texts. Gives each text's number and each number's first text, unless there are too many. */
-function numberTexts(
-  texts: Texts,
-  most: number,
-  used?: Uint8Array,
-): { numbers: Int32Array; firsts: Int32Array } | undefined {
+function sorted(texts: Texts, indexes: number[]): number[] {
   const { bytes, offsets } = texts
-  const count = offsets.length - 1
-  const shift = Math.clz32(Math.min(count, most) + 1) - 1
-  const table = new Int32Array(1 << (32 - shift))
-  const numbers = new Int32Array(count)
-  const firsts = new Int32Array(Math.min(count, most))
-  let size = 0
-  for (let index = 0; index < count; index++) {
-    if (used && !used[index]) continue
-    if (!used && index === SAMPLE && size > SAMPLE - MIN_SAMPLE_REPEATS) return undefined
-    let hash = 1
-    for (let at = offsets[index], end = offsets[index + 1]; at < end; at++)
-      hash = Math.imul(hash ^ bytes[at], 0x01000193)
-    let slot = Math.imul(hash ^ (hash >>> 15), 0x9e3779b1) >>> shift
-    for (
-      let probes = 0;
-      table[slot] !== 0 && compareTexts(texts, firsts[table[slot] - 1], index) !== 0;
-      probes++
-    ) {
-      if (probes === MAX_PROBES) return undefined
-      slot = (slot + 1) & (table.length - 1)
-    }
-    if (table[slot] === 0) {
-      if (size === most) return undefined
-      firsts[size] = index
-      table[slot] = ++size
-    }
-    numbers[index] = table[slot] - 1
-  }
-  return { numbers, firsts: firsts.subarray(0, size) }
-}
-
-function sortedOrder(texts: Texts, firsts: Int32Array): number[] {
-  const { bytes, offsets } = texts
-  const prefixes = new Float64Array(firsts.length)
-  for (let number = 0; number < firsts.length; number++) {
-    const start = offsets[firsts[number]]
-    const end = offsets[firsts[number] + 1]
-    for (let at = start; at < start + PREFIX_BYTES; at++)
-      prefixes[number] = prefixes[number] * 256 + (at < end ? bytes[at] : 0)
-  }
-  return Array.from(firsts.keys()).sort((one, other) => {
-    if (prefixes[one] === prefixes[other]) return compareTexts(texts, firsts[one], firsts[other])
-    return prefixes[one] < prefixes[other] ? -1 : 1
+  const prefixes = new Float64Array(indexes.length)
+  indexes.forEach((index, place) => {
+    for (let at = offsets[index]; at < offsets[index] + PREFIX_BYTES; at++)
+      prefixes[place] = prefixes[place] * 256 + (at < offsets[index + 1] ? bytes[at] : 0)
   })
+  return Array.from(indexes.keys())
+    .sort((one, other) => {
+      if (prefixes[one] === prefixes[other]) return compareTexts(texts, indexes[one], indexes[other])
+      return prefixes[one] < prefixes[other] ? -1 : 1
+    })
+    .map((place) => indexes[place])
 }
 
-function usedEntries(codes: Int32Array, entryCount: number): Uint8Array {
-  const used = new Uint8Array(entryCount)
-  for (let index = 0; index < codes.length; index++) used[codes[index]] = 1
-  return used
+/** Gives equal texts one entry, unless too many differ. */
+function cellsOf({ bytes, offsets }: Texts): Cells {
+  padded.length = 0
+  padded.append(bytes.subarray(0, offsets.at(-1)))
+  const bounds = unfilled(Int32Array, offsets.length)
+  bounds.set(offsets)
+  const cells = new Cells(padded.view, offsets.length - 1, true, !padded.written().includes(0xff))
+  cells.append(bounds, 0, 1, 0, offsets.length - 1)
+  return cells
 }
 
-function lookUp(keys: Int32Array, table: Int32Array, results: Int32Array): Int32Array {
-  for (let index = 0; index < keys.length; index++) results[index] = table[keys[index]]
-  return results
+/** For each entry: a text that has it, or -1 if no value does. */
+function examplesOf(entries: Uint16Array, entryCount: number, count: number, given?: Int32Array): Int32Array {
+  const examples = new Int32Array(entryCount).fill(-1)
+  if (given) for (let value = 0; value < count; value++) examples[entries[given[value]]] = given[value]
+  else for (let value = 0; value < count; value++) examples[entries[value]] = value
+  return examples
 }
 
-/** Undefined where it would not pay. */
+function codesOf(entries: Uint16Array, ranks: Int32Array, count: number, given?: Int32Array): Int32Array {
+  const codes = unfilled(Int32Array, count)
+  if (given) for (let value = 0; value < count; value++) codes[value] = ranks[entries[given[value]]]
+  else for (let value = 0; value < count; value++) codes[value] = ranks[entries[value]]
+  return codes
+}
+
+/** For text, with its codes in the arena. Undefined where it would not pay. */
 export function dictionaryOf(vector: Vector): Dictionary | undefined {
   const texts = textsOf(vector)
-  const entryCount = texts.offsets.length - 1
-  const given = vector.codes
-  const most = Math.floor((given?.length ?? entryCount) * MAX_SHARE)
-  const numbered = most > 0 && numberTexts(texts, most, given && usedEntries(given, entryCount))
-  if (!numbered) return undefined
-  const { numbers, firsts } = numbered
-  const order = sortedOrder(texts, firsts)
-  const ranks = new Int32Array(order.length)
+  const count = vector.codes?.length ?? texts.offsets.length - 1
+  const { codes: entries, entryCount } = cellsOf(texts)
+  if (!entries || count === 0) return undefined
+  const used = [...examplesOf(entries, entryCount, count, vector.codes)].filter((index) => index >= 0)
+  if (used.length > count * MAX_SHARE) return undefined
+  const order = sorted(texts, used)
+  const ranks = new Int32Array(entryCount)
   const offsets = new Int32Array(order.length + 1)
-  order.forEach((number, rank) => {
-    ranks[number] = rank
-    offsets[rank + 1] = offsets[rank] + texts.offsets[firsts[number] + 1] - texts.offsets[firsts[number]]
+  order.forEach((index, rank) => {
+    ranks[entries[index]] = rank
+    offsets[rank + 1] = offsets[rank] + texts.offsets[index + 1] - texts.offsets[index]
   })
   const bytes = new Uint8Array(offsets[order.length])
-  firsts.forEach((first, number) =>
-    copyBytes(texts.bytes, texts.offsets[first], texts.offsets[first + 1], bytes, offsets[ranks[number]]),
+  order.forEach((index, rank) =>
+    copyBytes(texts.bytes, texts.offsets[index], texts.offsets[index + 1], bytes, offsets[rank]),
   )
-  lookUp(numbers, ranks, numbers)
-  return { bytes, offsets, codes: given ? lookUp(given, numbers, new Int32Array(given.length)) : numbers }
+  return { bytes, offsets, codes: codesOf(entries, ranks, count, vector.codes) }
 }

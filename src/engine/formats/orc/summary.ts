@@ -61,28 +61,35 @@ function measureNarrow({ words, step }: Integers, start: number, end: number): M
   return { min: BigInt(min), max: BigInt(max), sum: BigInt(sum) }
 }
 
+function isLess(words: Int32Array, top: number, one: number, other: number): boolean {
+  if (words[one + top] !== words[other + top]) return words[one + top] < words[other + top]
+  let word = top - 1
+  while (word > 0 && words[one + word] === words[other + word]) word--
+  return words[one + word] >>> 0 < words[other + word] >>> 0
+}
+
 function measureWide({ words, step }: Integers, start: number, end: number): Measures {
   const top = step - 1
-  const isLess = (one: number, other: number): boolean => {
-    let word = top
-    while (word > 0 && words[one + word] === words[other + word]) word--
-    return word === top
-      ? words[one + word] < words[other + word]
-      : words[one + word] >>> 0 < words[other + word] >>> 0
-  }
-  const sums = new Float64Array(step)
   let least = start * step
   let most = least
   for (let at = least, stop = end * step; at < stop; at += step) {
-    if (isLess(at, least)) least = at
-    else if (isLess(most, at)) most = at
-    for (let word = 0; word < top; word++) sums[word] += words[at + word] >>> 0
-    sums[top] += words[at + top]
+    if (isLess(words, top, most, at)) most = at
+    else if (isLess(words, top, at, least)) least = at
   }
-  const join = (parts: number[]): bigint => parts.reduceRight((all, part) => (all << 32n) + BigInt(part), 0n)
-  const valueAt = (at: number): bigint =>
-    BigInt.asIntN(32 * step, join([...words.subarray(at, at + step)].map((word) => word >>> 0)))
-  return { min: valueAt(least), max: valueAt(most), sum: join([...sums]) }
+  const sumOf = (first: number, stop: number): bigint => {
+    let total = 0n
+    for (let word = top; word >= 0; word--) {
+      let sum = 0
+      for (let at = first + word; at < stop; at += step) sum += word === top ? words[at] : words[at] >>> 0
+      total = (total << 32n) + BigInt(sum)
+    }
+    return total
+  }
+  return {
+    min: sumOf(least, least + step),
+    max: sumOf(most, most + step),
+    sum: sumOf(start * step, end * step),
+  }
 }
 
 export function measureIntegers(integers: Integers, start: number, end: number): Measures {

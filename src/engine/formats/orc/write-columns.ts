@@ -1,5 +1,6 @@
 import { childrenOf, type DataType } from '../../../contract/data-type.ts'
 import { SluiceError } from '../../../contract/errors.ts'
+import { temporarily, unfilled, zeros } from '../../columns/arena.ts'
 import type { Sink } from '../../text/sink.ts'
 import {
   bytesOf,
@@ -37,7 +38,7 @@ const countTrue = (values: Uint8Array, start: number, end: number): number =>
   presentCount({ length: end - start, present: values.subarray(start, end) })
 
 function lengthsOf(offsets: Int32Array): Int32Array {
-  const lengths = new Int32Array(offsets.length - 1)
+  const lengths = unfilled(Int32Array, offsets.length - 1)
   for (let index = 0; index < lengths.length; index++) lengths[index] = offsets[index + 1] - offsets[index]
   return lengths
 }
@@ -47,7 +48,7 @@ function integersOf(type: DataType, { values }: Vector): Integers {
   const words = wordsOf(values)
   const step = isLongDecimal(type) ? 4 : values.BYTES_PER_ELEMENT / 4
   if (type.kind !== 'integer' || !type.unsigned || type.bits < 32) return { words, step }
-  const wider = new Int32Array(2 * words.length)
+  const wider = zeros(Int32Array, 2 * words.length)
   for (let at = 0; at < words.length; at++) wider[2 * at - (at % step)] = words[at]
   return { words: wider, step: 2 * step }
 }
@@ -81,11 +82,11 @@ function writeNumbers(streams: ColumnStreams, type: DataType, integers: Integers
     )
     streams.integers(
       'secondary',
-      { words: new Int32Array(words.length / step).fill(type.scale), step: 1 },
+      { words: unfilled(Int32Array, words.length / step).fill(type.scale), step: 1 },
       true,
     )
   } else if (type.kind === 'timestamp') {
-    const [seconds, fractions] = [new Int32Array(words.length), new Int32Array(words.length)]
+    const [seconds, fractions] = [unfilled(Int32Array, words.length), unfilled(Int32Array, words.length)]
     const misfit = splitTimestamps(words, UNITS_PER_SECOND[type.unit], seconds, fractions)
     if (misfit >= 0)
       throw new SluiceError(
@@ -156,7 +157,7 @@ export function writeColumn(
 
   const rowOf = (value: number): number =>
     origin.rowOf(present ? present.findIndex((isPresent) => isPresent === 1 && value-- === 0) : value)
-  writeValues(streams, type, vector, { ...origin, rowOf })
+  temporarily(() => writeValues(streams, type, vector, { ...origin, rowOf }))
   const innerBounds = offsets ? streams.bounds.map((value) => offsets[value]) : streams.bounds
   const children = childrenOf(type).flatMap(({ name, type }, place) =>
     writeColumn(sink, codec, type, vector.children[place], innerBounds, {

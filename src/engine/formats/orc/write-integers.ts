@@ -28,7 +28,7 @@ const ALIGNED = Uint8Array.from({ length: 65 }, (_, bits) =>
 )
 const LIMITS = Float64Array.from({ length: 65 }, (_, bits) => 2 ** bits)
 
-/** The block's values as they are stored, and how far each is from the first. */
+/** The block's values as they are stored, and as floats that differ as they do. */
 const LOW = new Int32Array(MAX_RUN)
 const HIGH = new Int32Array(MAX_RUN)
 const RELATIVE = new Float64Array(MAX_RUN)
@@ -209,8 +209,17 @@ function storedWidth(start: number, end: number): number {
   return ALIGNED[bitsOf(low, high)]
 }
 
-function isExact(start: number, end: number): boolean {
-  for (let index = start; index < end; index++) if (Math.abs(RELATIVE[index]) >= EXACT) return false
+/** Fills `RELATIVE`. False if the values lie too far apart for it. */
+function relate({ words, step }: Integers, start: number, count: number, width: number): boolean {
+  const first = start * step
+  if (width < 32 || step === 1) {
+    for (let index = 0; index < count; index++) RELATIVE[index] = words[first + index * step]
+    return true
+  }
+  for (let index = 0, at = first; index < count; index++, at += step) {
+    RELATIVE[index] = (words[at + 1] - words[first + 1]) * WORD + ((words[at] >>> 0) - (words[first] >>> 0))
+    if (Math.abs(RELATIVE[index]) >= EXACT) return false
+  }
   return true
 }
 
@@ -220,9 +229,9 @@ function putMixed(
   end: number,
   width: number,
   sign: number,
-  isNear: boolean,
+  isRelated: boolean,
 ): void {
-  if (isNear && (end - start) * width > BREAK_BITS) {
+  if (isRelated && (end - start) * width > BREAK_BITS) {
     if (tryDelta(sink, start, end, width)) return
     if (width > 8 && tryPatched(sink, start, end, width, sign)) return
   }
@@ -232,17 +241,15 @@ function putMixed(
 /** Gives the width of the widest. */
 function load({ words, step }: Integers, start: number, count: number, sign: number): number {
   const isWide = step > 1
-  const firstLow = words[start * step] >>> 0
-  const firstHigh = isWide ? words[start * step + 1] : words[start] >> 31
+  const mask = (0 - sign) | 0
   let anyLow = 0
   let anyHigh = 0
-  for (let index = 0, at = start * step; index < count; index++, at += step) {
+  for (let index = 0, at = start * step; index < count; index++, at = (at + step) | 0) {
     const low = words[at]
-    const high = isWide ? words[at + 1] : low >> 31
-    const flip = (high >> 31) & -sign
+    const high = isWide ? words[(at + 1) | 0] : low >> 31
+    const flip = (high >> 31) & mask
     anyLow |= LOW[index] = (low << sign) ^ flip
     anyHigh |= HIGH[index] = ((high << sign) | ((low >>> 31) & sign)) ^ flip
-    RELATIVE[index] = (high - firstHigh) * WORD + ((low >>> 0) - firstLow)
   }
   return ALIGNED[bitsOf(anyLow, anyHigh)]
 }
@@ -251,8 +258,7 @@ function isSame(one: number, other: number): boolean {
   return ((LOW[one] ^ LOW[other]) | (HIGH[one] ^ HIGH[other])) === 0
 }
 
-function putBlock(sink: Sink, count: number, width: number, sign: number): void {
-  const isNear = width <= 48 || isExact(0, count)
+function putBlock(sink: Sink, count: number, width: number, sign: number, isRelated: boolean): void {
   const shortest = Math.max(MIN_REPEAT, Math.ceil(BREAK_BITS / width))
   // A repeat that is long enough covers two of these probes.
   const reach = shortest >> 1
@@ -264,13 +270,13 @@ function putBlock(sink: Sink, count: number, width: number, sign: number): void 
     while (end < count && isSame(end, probe)) end++
     while (start > written && isSame(start - 1, probe)) start--
     if (end - start < shortest && end - start < count) continue
-    if (start > written) putMixed(sink, written, start, storedWidth(written, start), sign, isNear)
+    if (start > written) putMixed(sink, written, start, storedWidth(written, start), sign, isRelated)
     putRepeat(sink, start, end)
     written = end
     probe = end - reach
   }
   if (written < count)
-    putMixed(sink, written, count, written ? storedWidth(written, count) : width, sign, isNear)
+    putMixed(sink, written, count, written ? storedWidth(written, count) : width, sign, isRelated)
 }
 
 export function writeIntegers(
@@ -284,7 +290,9 @@ export function writeIntegers(
   for (let at = start; at < end; at += MAX_RUN) {
     const count = Math.min(MAX_RUN, end - at)
     sink.reserve(MAX_BLOCK_BYTES)
-    putBlock(sink, count, load(integers, at, count, sign), sign)
+    const width = load(integers, at, count, sign)
+    // Values of a byte or less are left to the codec, unless they repeat.
+    putBlock(sink, count, width, sign, width > 8 && relate(integers, at, count, width))
   }
 }
 
