@@ -1,3 +1,4 @@
+import { decimalText } from '../../profile/scale.ts'
 import { isLongDecimal, SHORT_DECIMAL_DIGITS } from '../../vectors/vector.ts'
 import type { Input } from './input.ts'
 import { fromZigzag, joinVarint } from './protobuf.ts'
@@ -17,10 +18,9 @@ const SAFE_DIGITS = 6
 const POWERS = Float64Array.from({ length: MAX_DIGITS + 1 }, (_, digits) => 10 ** digits)
 const WORDS = new Int32Array(5)
 
-export function decimalText(digits: bigint, scale: number): string {
-  if (scale <= 0) return String(digits * 10n ** BigInt(-scale))
-  const text = String(digits < 0n ? -digits : digits).padStart(scale + 1, '0')
-  return `${digits < 0n ? '-' : ''}${text.slice(0, -scale)}.${text.slice(-scale)}`
+/** A stored value's scale may be negative. */
+export function storedText(digits: bigint, scale: number): string {
+  return decimalText(digits * 10n ** BigInt(Math.max(0, -scale)), Math.max(0, scale))
 }
 
 /** The next value's digits, which have this scale. */
@@ -67,7 +67,7 @@ function rescaled(digits: bigint, from: number, precision: number, scale: number
   ]
   const value = scaled / divisor
   if (scaled % divisor === 0n && (value < 0n ? -value : value) < 10n ** BigInt(precision)) return value
-  throw new Error(`${decimalText(digits, from)} does not fit its type, decimal(${precision},${scale})`)
+  throw new Error(`${storedText(digits, from)} does not fit its type, decimal(${precision},${scale})`)
 }
 
 /** Whether the digits are a stream of integers, with no scales beside them. */
@@ -86,7 +86,7 @@ export function decimalReader(stripe: StripeStreams, column: Column): ValueReade
   return (count, room) => {
     const scales = readIntegers(scaleStream, count, 1, room)
     if (leaf.kind !== 'decimal')
-      return asTexts(count, room, (index) => decimalText(readDigits(input, scales[index]), scales[index]))
+      return asTexts(count, room, (index) => storedText(readDigits(input, scales[index]), scales[index]))
     const { precision, scale } = leaf
     const step = isLongDecimal(leaf) ? 4 : 2
     const words = room.take(Int32Array, count * step)

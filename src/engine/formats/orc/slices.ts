@@ -18,6 +18,8 @@ export interface Slice {
 
 /** Each cut costs a chunk of every stream, which is unpacked on both sides of it. */
 const SLICE_BYTES = 2 * BATCH_BYTES
+/** A slice's output waits in memory for its turn, and is about as large as its input. */
+const STORED_SLICE_BYTES = 8 << 20
 
 /** How many numbers a position has after those that lead to a byte. */
 const BYTES = 0
@@ -70,7 +72,7 @@ function positionsAt(stripe: StripeStreams, column: Column, groups: number[]): P
 function cutStripe(file: SeekableFile, tail: Tail, stripe: Stripe, wanted: number): Slice[] {
   const { indexStride = 0 } = tail.footer
   const uncut = [{ stripe, rowCount: stripe.rowCount, positions: [] }]
-  if (wanted <= 1 || indexStride === 0 || stripe.indexLength === 0) return uncut
+  if (!(wanted > 1) || indexStride === 0 || stripe.indexLength === 0) return uncut
   const streams = new StripeStreams(file, tail.traits, stripe)
   const columns = allColumns(tail.root)
   // Each slice reads the dictionaries again.
@@ -100,8 +102,13 @@ export function* slicesOf(
   tail: Tail,
   rowBytes: number,
 ): Generator<{ slice: Slice; bytes: number }> {
-  for (const stripe of tail.stripes)
-    for (const slice of cutStripe(file, tail, stripe, Math.ceil((stripe.rowCount * rowBytes) / SLICE_BYTES)))
+  for (const stripe of tail.stripes) {
+    const wanted = Math.max(
+      (stripe.rowCount * rowBytes) / SLICE_BYTES,
+      stripe.dataLength / STORED_SLICE_BYTES,
+    )
+    for (const slice of cutStripe(file, tail, stripe, Math.round(wanted)))
       if (slice.rowCount > 0)
         yield { slice, bytes: Math.round((stripeBytes(stripe) * slice.rowCount) / stripe.rowCount) }
+  }
 }

@@ -27,7 +27,7 @@ export class StripeStreams {
   /** All that were opened. */
   readonly inputs: Input[] = []
   private readonly stripe: Stripe
-  private readonly columns: StoredColumn[]
+  private readonly columns: Map<number, StoredColumn>
   private readonly positions: Positions
 
   constructor(file: SeekableFile, traits: FileTraits, stripe: Stripe, positions: Positions = []) {
@@ -39,14 +39,15 @@ export class StripeStreams {
     try {
       const footer = decode(STRIPE_FOOTER, new Input(file, traits, end, stripe.footerLength).whole())
       this.zone = footer.zone || undefined
-      this.columns = footer.encodings.map(({ kind = 0, dictionarySize = 0 }) => ({
-        encoding: ENCODINGS[kind],
-        dictionarySize,
-        streams: new Map(),
-      }))
+      this.columns = new Map(
+        footer.encodings.map(({ kind = 0, dictionarySize = 0 }, id) => [
+          id,
+          { encoding: ENCODINGS[kind], dictionarySize, streams: new Map() },
+        ]),
+      )
       let start = stripe.offset
       for (const { kind = 0, column = 0, length = 0 } of footer.streams) {
-        this.columns[column]?.streams.set(kind, { start, length })
+        this.columns.get(column)?.streams.set(kind, { start, length })
         start += length
       }
       if (start > end) throw new Error('its streams are longer than the stripe')
@@ -55,8 +56,16 @@ export class StripeStreams {
     }
   }
 
+  /** Frees all that is about other columns, and the open streams. */
+  keepOnly(ids: Set<number>): void {
+    if (this.columns.size > ids.size)
+      for (const id of this.columns.keys()) if (!ids.has(id)) this.columns.delete(id)
+    this.inputs.length = 0
+  }
+
   stored({ id }: Column): StoredColumn {
-    if (this.columns[id]?.encoding) return this.columns[id]
+    const stored = this.columns.get(id)
+    if (stored?.encoding) return stored
     throw asDamage(new Error('a column has no known encoding'), this.file.name, this.place({ id, path: [] }))
   }
 
@@ -87,7 +96,7 @@ export class StripeStreams {
   }
 
   place({ id, path }: Pick<Column, 'id' | 'path'>): string {
-    const streams = this.columns[id]?.streams
+    const streams = this.columns.get(id)?.streams
     const { start = this.stripe.offset } = streams?.get(STREAM.data) ?? streams?.get(STREAM.length) ?? {}
     const column = path.length > 0 ? ` in column “${path.join('.')}”,` : ''
     return `in stripe ${this.stripe.number},${column} which starts ${atByte(start)}`

@@ -46,19 +46,25 @@ export function joinSummaries(summaries: Summary[]): Summary {
   )
 }
 
-/** Undefined if a value takes more than a word. */
-function measureNarrow({ words, step }: Integers, start: number, end: number): Measures | undefined {
-  let min = words[start * step]
+/**
+ * The scans leave their least and greatest here, and do nothing after their loop. V8 compiles a long loop before it
+ * has seen what follows, and would then leave the compiled code on every call.
+ */
+const FOUND = new Float64Array(2)
+
+/** Gives the sum, or NaN if a value takes more than a word. */
+function scanNarrow({ words, step }: Integers, start: number, end: number): number {
+  let min = (FOUND[0] = FOUND[1] = words[start * step])
   let max = min
   let sum = 0
   for (let at = start * step, stop = end * step; at < stop; at += step) {
     const value = words[at]
-    if (step > 1 && words[at + 1] !== value >> 31) return undefined
-    if (value < min) min = value
-    if (value > max) max = value
+    if (words[at + step - 1] !== (step > 1 ? value >> 31 : value)) return NaN
+    if (value < min) FOUND[0] = min = value
+    if (value > max) FOUND[1] = max = value
     sum += value
   }
-  return { min: BigInt(min), max: BigInt(max), sum: BigInt(sum) }
+  return sum
 }
 
 function isLess(words: Int32Array, top: number, one: number, other: number): boolean {
@@ -68,54 +74,62 @@ function isLess(words: Int32Array, top: number, one: number, other: number): boo
   return words[one + word] >>> 0 < words[other + word] >>> 0
 }
 
-function measureWide({ words, step }: Integers, start: number, end: number): Measures {
-  const top = step - 1
-  let least = start * step
+/** Finds places among the words. */
+function scanWide({ words, step }: Integers, start: number, end: number): void {
+  let least = (FOUND[0] = FOUND[1] = start * step)
   let most = least
   for (let at = least, stop = end * step; at < stop; at += step) {
-    if (isLess(words, top, most, at)) most = at
-    else if (isLess(words, top, at, least)) least = at
+    if (isLess(words, step - 1, most, at)) FOUND[1] = most = at
+    else if (isLess(words, step - 1, at, least)) FOUND[0] = least = at
   }
+}
+
+function sumWords({ words, step }: Integers, first: number, stop: number, isSigned: boolean): number {
+  const bias = isSigned ? 0 : 2 ** 31
+  let sum = 0
+  for (let at = first; at < stop; at += step) sum += (words[at] ^ bias) + bias
+  return sum
+}
+
+function measurePart(integers: Integers, start: number, end: number): Measures {
+  const { step } = integers
+  const sum = step <= 2 ? scanNarrow(integers, start, end) : NaN
+  if (!Number.isNaN(sum)) return { min: BigInt(FOUND[0]), max: BigInt(FOUND[1]), sum: BigInt(sum) }
+  scanWide(integers, start, end)
   const sumOf = (first: number, stop: number): bigint => {
     let total = 0n
-    for (let word = top; word >= 0; word--) {
-      let sum = 0
-      for (let at = first + word; at < stop; at += step) sum += word === top ? words[at] : words[at] >>> 0
-      total = (total << 32n) + BigInt(sum)
-    }
+    for (let word = step - 1; word >= 0; word--)
+      total = (total << 32n) + BigInt(sumWords(integers, first + word, stop, word === step - 1))
     return total
   }
-  return {
-    min: sumOf(least, least + step),
-    max: sumOf(most, most + step),
-    sum: sumOf(start * step, end * step),
-  }
+  const [min, max] = Array.from(FOUND, (at) => sumOf(at | 0, (at | 0) + step))
+  return { min, max, sum: sumOf(start * step, end * step) }
 }
 
 export function measureIntegers(integers: Integers, start: number, end: number): Measures {
   let all: Measures = {}
-  for (let at = start; at < end; at += EXACT_COUNT) {
-    const stop = Math.min(end, at + EXACT_COUNT)
-    all = joinMeasures(
-      all,
-      (integers.step <= 2 && measureNarrow(integers, at, stop)) || measureWide(integers, at, stop),
-    )
-  }
+  for (let at = start; at < end; at += EXACT_COUNT)
+    all = joinMeasures(all, measurePart(integers, at, Math.min(end, at + EXACT_COUNT)))
   return all
+}
+
+function scanFloats(values: Float32Array | Float64Array, start: number, end: number): number {
+  let min = (FOUND[0] = Infinity)
+  let max = (FOUND[1] = -Infinity)
+  let sum = 0
+  for (let index = start; index < end; index++) {
+    const value = values[index]
+    if (value < min) FOUND[0] = min = value
+    if (value > max) FOUND[1] = max = value
+    sum += value
+  }
+  return sum
 }
 
 /** NaN is in no bound. It shows in the sum, where readers look for it. */
 export function measureFloats(values: Float32Array | Float64Array, start: number, end: number): Measures {
-  let min = Infinity
-  let max = -Infinity
-  let sum = 0
-  for (let index = start; index < end; index++) {
-    const value = values[index]
-    if (value < min) min = value
-    if (value > max) max = value
-    sum += value
-  }
-  return min <= max ? { min, max, sum } : { sum }
+  const sum = scanFloats(values, start, end)
+  return FOUND[0] <= FOUND[1] ? { min: FOUND[0], max: FOUND[1], sum } : { sum }
 }
 
 /** One byte more than fits shows that the text is longer. */
@@ -123,30 +137,29 @@ function boundAt({ bytes, offsets }: Texts, index: number): Uint8Array {
   return bytes.slice(offsets[index], Math.min(offsets[index + 1], offsets[index] + MAX_BOUND_BYTES + 1))
 }
 
-export function measureTexts(texts: Texts, start: number, end: number): Measures {
-  let least = start
-  let most = start
+function scanTexts(texts: Texts, start: number, end: number): void {
+  let least = (FOUND[0] = FOUND[1] = start)
+  let most = least
   for (let index = start + 1; index < end; index++) {
-    if (compareTexts(texts, index, least) < 0) least = index
-    else if (compareTexts(texts, index, most) > 0) most = index
-  }
-  return {
-    min: boundAt(texts, least),
-    max: boundAt(texts, most),
-    sum: texts.offsets[end] - texts.offsets[start],
+    if (compareTexts(texts, index, least) < 0) FOUND[0] = least = index
+    else if (compareTexts(texts, index, most) > 0) FOUND[1] = most = index
   }
 }
 
-export function measureCodes(dictionary: Dictionary, start: number, end: number): Measures {
-  const { codes, offsets } = dictionary
-  let least = codes[start]
-  let most = least
+export function measureTexts(texts: Texts, start: number, end: number): Measures {
+  scanTexts(texts, start, end)
+  const sum = texts.offsets[end] - texts.offsets[start]
+  return { min: boundAt(texts, FOUND[0]), max: boundAt(texts, FOUND[1]), sum }
+}
+
+function sumLengths({ codes, offsets }: Dictionary, start: number, end: number): number {
   let sum = 0
-  for (let index = start; index < end; index++) {
-    const code = codes[index]
-    if (code < least) least = code
-    if (code > most) most = code
-    sum += offsets[code + 1] - offsets[code]
-  }
-  return { min: boundAt(dictionary, least), max: boundAt(dictionary, most), sum }
+  for (let index = start; index < end; index++) sum += offsets[codes[index] + 1] - offsets[codes[index]]
+  return sum
+}
+
+export function measureCodes(dictionary: Dictionary, start: number, end: number): Measures {
+  scanNarrow({ words: dictionary.codes, step: 1 }, start, end)
+  const sum = sumLengths(dictionary, start, end)
+  return { min: boundAt(dictionary, FOUND[0]), max: boundAt(dictionary, FOUND[1]), sum }
 }

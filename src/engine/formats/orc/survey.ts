@@ -4,13 +4,14 @@ import type { SeekableFile } from '../../bytes/seekable.ts'
 import { SECONDS_PER_DAY } from '../../columns/times.ts'
 import { FIRST_GREGORIAN_DAY } from './calendar.ts'
 import { EPOCH_SECONDS } from './messages.ts'
-import { decimalText, readDigits } from './read-decimals.ts'
+import { storedText, readDigits } from './read-decimals.ts'
 import { someRun } from './read-integers.ts'
 import { nanosAt } from './read-timestamps.ts'
 import { numberAt } from './runs.ts'
 import { allColumns, type Column, isTimestamp, MAX_DIGITS } from './schema.ts'
 import { StripeStreams } from './stripe.ts'
 import type { Tail } from './tail.ts'
+import { isUtc } from './writer-zone.ts'
 
 // A few types are not settled by the schema. Only the streams that settle them are read.
 
@@ -30,7 +31,7 @@ function timestampType(column: Column, someStripe: SomeStripe): DataType {
     return { ...column.leaf, unit: 'us' } as DataType
   const isFarOff = someStripe((stripe) => {
     // The writer's zone moves a value by less than a day.
-    const range = NANOSECOND_RANGE - (/^(UTC|GMT)$/.test(stripe.zone ?? 'UTC') ? 0 : SECONDS_PER_DAY)
+    const range = NANOSECOND_RANGE - (isUtc(stripe.zone) ? 0 : SECONDS_PER_DAY)
     return someRun(stripe.integers(column, 'data', true), (words, count) => {
       for (let at = 0; at < 2 * count; at += 2)
         if (Math.abs(numberAt(words, at) + EPOCH_SECONDS) > range) return true
@@ -46,7 +47,7 @@ function decimalType(column: Column, someStripe: SomeStripe): DataType {
     const input = stripe.input(column, 'data')
     return someRun(stripe.integers(column, 'secondary', true), (scales, count) => {
       for (let at = 0; at < 2 * count; at += 2) {
-        const [whole, fraction = ''] = decimalText(readDigits(input, scales[at]), scales[at]).split('.')
+        const [whole, fraction = ''] = storedText(readDigits(input, scales[at]), scales[at]).split('.')
         wholeDigits = Math.max(wholeDigits, whole.replace(/^-?0?/, '').length)
         scale = Math.max(scale, fraction.length)
       }
@@ -102,12 +103,18 @@ function* settle(column: Column, tail: Tail, someStripe: SomeStripe): Generator<
 /** Completes the types of the tail's columns. */
 export function survey(file: SeekableFile, tail: Tail): Notice[] {
   const opened: StripeStreams[] = []
-  return allColumns(tail.root).flatMap((column) => {
+  const columns = allColumns(tail.root)
+  const surveyed = new Set(
+    columns.flatMap(({ id, isOpen, kind, children }) =>
+      isOpen ? [id] : kind === 'map' ? [children[0].id] : [],
+    ),
+  )
+  return columns.flatMap((column) => {
     const someStripe: SomeStripe = (test) =>
       tail.stripes.some((place, index) => {
         const stripe = (opened[index] ??= new StripeStreams(file, tail.traits, place))
         const holds = stripe.within(column, () => test(stripe))
-        stripe.inputs.length = 0
+        stripe.keepOnly(surveyed)
         return holds
       })
     return Array.from(settle(column, tail, someStripe), ([level, fact]) => ({

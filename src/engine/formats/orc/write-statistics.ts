@@ -1,7 +1,7 @@
 import type { DataType } from '../../../contract/data-type.ts'
+import { decimalText, floorDivide } from '../../profile/scale.ts'
 import { UNITS_PER_SECOND } from './calendar.ts'
 import type { Statistics } from './messages.ts'
-import { decimalText } from './read-decimals.ts'
 import { MAX_DIGITS } from './schema.ts'
 import { MAX_BOUND_BYTES, type Summary } from './summary.ts'
 
@@ -32,8 +32,8 @@ function textBounds(min: Uint8Array, max: Uint8Array): Statistics['texts'] {
 
 function millisAndNanos(units: bigint, perSecond: number): [bigint, number] {
   const nanos = units * BigInt(1e9 / perSecond)
-  const past = ((nanos % 1_000_000n) + 1_000_000n) % 1_000_000n
-  return [(nanos - past) / 1_000_000n, Number(past) + 1]
+  const millis = floorDivide(nanos, 1_000_000n)
+  return [millis, Number(nanos - millis * 1_000_000n) + 1]
 }
 
 function typedStatistics(type: DataType, summary: Summary): Statistics {

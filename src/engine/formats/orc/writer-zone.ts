@@ -32,9 +32,12 @@ function offsetsOf(zone: string): OffsetAt {
   }
 }
 
-/** Undefined for UTC, which also stands in for a zone that is not recorded. */
+/** UTC stands in for a zone that is not recorded. */
+export const isUtc = (zone = 'UTC'): boolean => /^(Etc\/)?(UTC|GMT)$/.test(zone)
+
+/** Undefined for UTC. */
 export function writerOffsets({ zone, file, traits }: StripeStreams): OffsetAt | undefined {
-  if (!zone || /^(Etc\/)?(UTC|GMT)$/.test(zone)) return undefined
+  if (!zone || isUtc(zone)) return undefined
   if (!known.has(zone)) {
     try {
       // `Intl` reads short names such as PST as Java does, but spells GMT+08:00 without the letters.
