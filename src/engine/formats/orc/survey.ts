@@ -84,7 +84,7 @@ function* settle(column: Column, tail: Tail, someStripe: SomeStripe): Generator<
   if (column.kind === 'timestamp' && tail.stripes.length > 0 && !someStripe(({ zone }) => zone !== undefined))
     yield [
       'warning',
-      'was written without its time zone. If the writer’s clock kept summer time, times in that part of the year are an hour off.',
+      'was written without its time zone. If the writer’s clock kept summer time, times in part of the year are an hour off.',
     ]
   const { dates, timestamps } = footer.statistics[column.id] ?? {}
   const firstDay = Number(dates?.min ?? 0) + Number(timestamps?.min ?? 0) / 1000 / SECONDS_PER_DAY
