@@ -109,6 +109,9 @@ test('Sluice reads back the same names, types and values', async () => {
 9007199254740993,12345678901234567.891,"\x01\0\r\n_x0041_\uffff",2021-03-04 05:06:07.123456,1850-01-01,NaN,true
 -2,1.5,"",2021-03-04 05:06:07.5,2021-03-04,0.30000000000000004,
 3,,"a;b",,,1e300,false
+4,,_x0041_,,,,
+5,,\uffff,,,,
+6,,"a ",,,,
 `
   const [original, again] = [
     await read(csv),

@@ -1,5 +1,7 @@
 import type { DataType } from '../../../contract/data-type.ts'
-import { presentCount, type Vector } from '../../vectors/vector.ts'
+import type { Sink } from '../../text/sink.ts'
+import { copyBytes, presentCount, type Vector } from '../../vectors/vector.ts'
+import { appendAscii, appendUtf8 } from './append.ts'
 import { MOST_SHOWN_PLACES, STYLES } from './boilerplate.ts'
 import { escapeText } from './escapes.ts'
 import { CELL_CHARACTERS } from './grid.ts'
@@ -7,8 +9,8 @@ import { EXCEL_DIGITS, significantDigits } from './number-text.ts'
 import { FIRST_TRUE_SERIAL, LAST_DAY, MS_PER_DAY, UNIX_SERIAL } from './serials.ts'
 import { type Speller, speller, UNITS_PER_MS } from './value-texts.ts'
 
-/** The XML of a cell after its reference, by the number of its value. Null if its text is too long for a cell. */
-export type CellWriter = (index: number) => string | null
+/** Appends the XML of a cell after its reference, by the number of its value. False if its text is too long for a cell. */
+export type CellWriter = (index: number, sink: Sink) => boolean
 
 /** Excel takes smaller floats for 0. */
 const LEAST_FLOAT = 2 ** -1022
@@ -17,24 +19,42 @@ const GENERAL_DIGITS = 11
 const SAMPLED_VALUES = 100
 const [LEAST_WIDTH, MOST_WIDTH] = [9, 60]
 const WIDTHS: Partial<Record<DataType['kind'], number>> = { timestamp: 23, time: 12 }
+const [SPACE, UNDERSCORE, LETTER_X] = [32, 95, 120]
+/** Control characters, markup, and the first byte of U+FFFE and U+FFFF. */
+const NEEDS_A_LOOK = Uint8Array.from({ length: 256 }, (_, byte) =>
+  Number(byte < SPACE || '&<>\xef'.includes(String.fromCharCode(byte))),
+)
+const NUMBER_STARTS = Array.from({ length: STYLES.header }, (_, style) =>
+  style > 0 ? `" s="${style}"><v>` : '"><v>',
+)
 
+/** Null if it is too long. */
 export function textCell(text: string, style = ''): string | null {
   if (text.length > CELL_CHARACTERS) return null
   const space = /^\s|\s$|[\n\t]/.test(text) ? ' xml:space="preserve"' : ''
   return `"${style} t="inlineStr"><is><t${space}>${escapeText(text)}</t></is></c>`
 }
 
-function numberCell(number: string | number, style = 0): string {
-  return style > 0 ? `" s="${style}"><v>${number}</v></c>` : `"><v>${number}</v></c>`
+function appendText(sink: Sink, text: string): boolean {
+  const cell = textCell(text)
+  if (cell !== null) appendUtf8(sink, cell)
+  return cell !== null
+}
+
+function appendNumber(sink: Sink, number: string | number, style = 0): true {
+  appendAscii(sink, NUMBER_STARTS[style])
+  appendAscii(sink, String(number))
+  appendAscii(sink, '</v></c>')
+  return true
 }
 
 function exactNumbers(spell: Speller, scale: number): CellWriter {
   const style = STYLES.whole + Math.min(scale, MOST_SHOWN_PLACES)
-  return (index) => {
+  return (index, sink) => {
     const text = spell(index)
-    if (text.length <= GENERAL_DIGITS) return numberCell(text, scale > 0 ? style : 0)
+    if (text.length <= GENERAL_DIGITS) return appendNumber(sink, text, scale > 0 ? style : 0)
     const fits = Math.abs(Number(text)) < 10 ** EXCEL_DIGITS && significantDigits(text).length <= EXCEL_DIGITS
-    return fits ? numberCell(text, style) : textCell(text)
+    return fits ? appendNumber(sink, text, style) : appendText(sink, text)
   }
 }
 
@@ -44,46 +64,73 @@ const isExcelDay = (day: number): boolean => day + UNIX_SERIAL >= FIRST_TRUE_SER
 function times(type: DataType & { kind: 'time' | 'timestamp' }, vector: Vector, spell: Speller): CellWriter {
   const units = vector.values as BigInt64Array
   const perMs = UNITS_PER_MS[type.unit]
-  return (index) => {
+  const isTime = type.kind === 'time'
+  return (index, sink) => {
     const milliseconds = Number(units[index] / perMs)
     const day = Math.floor(milliseconds / MS_PER_DAY)
-    const isTime = type.kind === 'time'
-    if (units[index] % perMs !== 0n || (isTime ? day !== 0 : !isExcelDay(day))) return textCell(spell(index))
+    if (units[index] % perMs !== 0n || (isTime ? day !== 0 : !isExcelDay(day)))
+      return appendText(sink, spell(index))
     const serial = (milliseconds + (isTime ? 0 : UNIX_SERIAL * MS_PER_DAY)) / MS_PER_DAY
-    return numberCell(serial, STYLES[type.kind] + Number(milliseconds % 1000 !== 0))
+    return appendNumber(sink, serial, STYLES[type.kind] + Number(milliseconds % 1000 !== 0))
+  }
+}
+
+/** Whether a text goes into a cell as it is. It errs on the side of no. */
+function isPlain(bytes: Uint8Array, start: number, end: number): boolean {
+  if (end - start > CELL_CHARACTERS || bytes[start] === SPACE || bytes[end - 1] === SPACE) return false
+  for (let at = start; at < end; at++) {
+    const byte = bytes[at]
+    if (NEEDS_A_LOOK[byte] === 1 || (byte === UNDERSCORE && bytes[at + 1] === LETTER_X)) return false
+  }
+  return true
+}
+
+function texts({ values, offsets, codes }: Vector, spell: Speller): CellWriter {
+  const bytes = values as Uint8Array
+  return (index, sink) => {
+    const entry = codes ? codes[index] : index
+    const start = offsets![entry]
+    const end = offsets![entry + 1]
+    if (!isPlain(bytes, start, end)) return appendText(sink, spell(index))
+    appendAscii(sink, '" t="inlineStr"><is><t>')
+    sink.reserve(end - start)
+    copyBytes(bytes, start, end, sink.bytes, sink.length)
+    sink.length += end - start
+    appendAscii(sink, '</t></is></c>')
+    return true
   }
 }
 
 export function cellWriter(type: DataType, vector: Vector): CellWriter {
   const spell = speller(type, vector)
-  const { codes } = vector
   const numbers = vector.values as Float64Array
   switch (type.kind) {
     case 'boolean':
-      return (index) => `" t="b"><v>${numbers[index]}</v></c>`
+      return (index, sink) => {
+        appendAscii(sink, numbers[index] ? '" t="b"><v>1</v></c>' : '" t="b"><v>0</v></c>')
+        return true
+      }
     case 'integer':
     case 'decimal':
       return exactNumbers(spell, type.kind === 'decimal' ? type.scale : 0)
     case 'float':
-      return (index) => {
+      return (index, sink) => {
         const size = Math.abs(numbers[index])
-        return size === 0 || (size >= LEAST_FLOAT && size < Infinity)
-          ? numberCell(spell(index))
-          : textCell(spell(index))
+        const fits = size === 0 || (size >= LEAST_FLOAT && size < Infinity)
+        return fits ? appendNumber(sink, spell(index)) : appendText(sink, spell(index))
       }
     case 'date':
-      return (index) =>
+      return (index, sink) =>
         isExcelDay(numbers[index])
-          ? numberCell(numbers[index] + UNIX_SERIAL, STYLES.date)
-          : textCell(spell(index))
+          ? appendNumber(sink, numbers[index] + UNIX_SERIAL, STYLES.date)
+          : appendText(sink, spell(index))
     case 'time':
     case 'timestamp':
       return times(type, vector, spell)
-    default: {
-      if (!codes) return (index) => textCell(spell(index))
-      const cells = new Array<string | null>(vector.offsets!.length)
-      return (index) => (cells[codes[index]] ??= textCell(spell(index)))
-    }
+    case 'text':
+      return texts(vector, spell)
+    default:
+      return (index, sink) => appendText(sink, spell(index))
   }
 }
 

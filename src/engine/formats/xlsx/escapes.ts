@@ -5,12 +5,11 @@ import { builtInReference } from '../xml/entities.ts'
 const MARKUP = /<!\[CDATA\[([^]*?)\]\]>|<!--[^]*?-->|<\?[^]*?\?>|&([^\s&;]+);/g
 const ESCAPED_UNITS = /(?:_x[\da-fA-F]{4}_)+/g
 // eslint-disable-next-line no-control-regex
-const NEEDS_ESCAPE = /[&<>"\0-\x08\x0b-\x1f\ufffe\uffff]|_(?=x[\da-fA-F]{4})/g
+const NEEDS_ESCAPE = /[&<>\0-\x08\x0b-\x1f\ufffe\uffff]|_(?=x[\da-fA-F]{4})/g
 const REFERENCES: Record<string, string> = {
   '&': '&amp;',
   '<': '&lt;',
   '>': '&gt;',
-  '"': '&quot;',
   '\r': '&#13;',
 }
 

@@ -1,9 +1,10 @@
 import { damaged } from '../../bytes/faults.ts'
 import { Sink } from '../../text/sink.ts'
+import { appendAscii, appendByte } from './append.ts'
 import { columnLetters, SHEET_COLUMNS, SHEET_ROWS } from './grid.ts'
 import { EXCEL_DIGITS, withoutNoise } from './number-text.ts'
 import { serialText, type Shown } from './serials.ts'
-import { appendByte, appendContent, appendString, type SharedStrings } from './strings.ts'
+import { appendContent, appendString, type SharedStrings } from './strings.ts'
 import { tagNamed, type Tags } from './tags.ts'
 
 /** Ends a row. With line feeds left to the cells, a line's number is its row's. */
@@ -220,7 +221,7 @@ export class RowScanner {
     if (start === end) return
     if (letter === TYPE_NUMBER) return this.appendNumber(style, start, end)
     if (letter === TYPE_BOOLEAN && end - start === 1)
-      return this.appendAscii(bytes[start] === ZERO ? 'false' : 'true')
+      return appendAscii(this.sink, bytes[start] === ZERO ? 'false' : 'true')
     // An error, a date in ISO 8601, or a boolean spelled out.
     if (letter !== TYPE_STRING) return this.appendQuoted(start, end)
     let index = wholeNumberAt(bytes, start)
@@ -238,13 +239,7 @@ export class RowScanner {
     if (text === '') return
     if (Number.isNaN(Number(text))) return this.appendQuoted(start, end)
     const time = shown === 'number' ? null : serialText(Number(text), shown, this.lookups.is1904)
-    this.appendAscii(time ?? withoutNoise(text))
-  }
-
-  private appendAscii(text: string): void {
-    const { sink } = this
-    sink.reserve(text.length)
-    for (let index = 0; index < text.length; index++) sink.bytes[sink.length++] = text.charCodeAt(index)
+    appendAscii(this.sink, time ?? withoutNoise(text))
   }
 
   private appendQuoted(start: number, end: number, isFormula = false): void {

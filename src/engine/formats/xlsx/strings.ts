@@ -3,6 +3,7 @@ import { atByte, CUT_SHORT, damaged } from '../../bytes/faults.ts'
 import type { OpenSource } from '../../bytes/stream.ts'
 import type { Padded } from '../../text/search.ts'
 import { Sink } from '../../text/sink.ts'
+import { appendByte, appendUtf8 } from './append.ts'
 import { unescapeText } from './escapes.ts'
 import { tagNamed, Tags } from './tags.ts'
 
@@ -11,10 +12,7 @@ export const MAX_SHARED_BYTES = 400 << 20
 const [QUOTE, AMPERSAND, LESS, UNDERSCORE, LETTER_X, CR] = [34, 38, 60, 95, 120, 13]
 const [TABLE, ITEM, TEXT, PHONETIC_RUN] = ['sst', 'si', 't', 'rPh'].map(tagNamed)
 
-export function appendByte(sink: Sink, byte: number): void {
-  sink.reserve(1)
-  sink.bytes[sink.length++] = byte
-}
+const utf8 = new TextDecoder('utf-8', { fatal: true, ignoreBOM: true })
 
 /** Appends an element's content as the inside of a quoted field. */
 export function appendContent({ bytes }: Padded, start: number, end: number, sink: Sink): void {
@@ -32,18 +30,10 @@ export function appendContent({ bytes }: Padded, start: number, end: number, sin
       byte === CR ||
       (byte === UNDERSCORE && bytes[at + 1] === LETTER_X)
     ) {
-      return appendEscaped(bytes.subarray(start, end), sink)
+      return appendUtf8(sink, unescapeText(utf8.decode(bytes.subarray(start, end))).replaceAll('"', '""'))
     }
   }
   sink.length = to
-}
-
-const utf8 = new TextDecoder('utf-8', { fatal: true, ignoreBOM: true })
-
-function appendEscaped(content: Buffer, sink: Sink): void {
-  const text = unescapeText(utf8.decode(content)).replaceAll('"', '""')
-  sink.reserve(Buffer.byteLength(text))
-  sink.length += sink.bytes.write(text, sink.length)
 }
 
 /** Appends the runs of the string element that has just started, as one quoted field. False if the window ends first. */

@@ -1,8 +1,10 @@
 import type { Field } from '../../../contract/data-type.ts'
 import { SluiceError } from '../../../contract/errors.ts'
+import { Sink } from '../../text/sink.ts'
 import { counted, shortened } from '../../text/words.ts'
 import { type Batch, missingVector } from '../../vectors/vector.ts'
 import type { TypedWriter, WrittenPiece } from '../typed-format.ts'
+import { appendAscii } from './append.ts'
 import { closingParts, openingParts, SHEET_END, sheetPart, sheetStart, STYLES } from './boilerplate.ts'
 import { excelCaveats } from './caveats.ts'
 import { cellWriter, columnWidth, textCell } from './cells.ts'
@@ -35,8 +37,8 @@ interface Share {
   extent: Extent
 }
 
-/** Text is deflated in pieces of about this length. */
-const PIECE_CHARACTERS = 1 << 19
+/** Rows are deflated in pieces of about this size. */
+const PIECE_BYTES = 1 << 20
 
 /** The bytes of some rows, which may end one sheet and start another. */
 class Sheets {
@@ -44,8 +46,8 @@ class Sheets {
   readonly shares: Share[] = [{ extent: NO_EXTENT }]
   private length = 0
 
-  write(text: string): void {
-    const { bytes, extent } = deflatePiece(text)
+  write(xml: string | Buffer): void {
+    const { bytes, extent } = deflatePiece(typeof xml === 'string' ? Buffer.from(xml) : xml)
     const share = this.shares.at(-1)!
     share.extent = joinExtents(share.extent, extent)
     this.append(bytes)
@@ -103,27 +105,27 @@ function encodeRows(batch: Batch, { fields, rowsPerSheet }: ExcelPlan, firstRow:
     write: cellWriter(type, batch.columns[place]),
     next: 0,
   }))
-  let text = ''
+  const sink = new Sink()
   for (let slot = 0; slot < batch.rowCount; slot++) {
     const row = firstRow + slot
     const isFirst = row % rowsPerSheet === 0
-    if (text.length > (isFirst ? 0 : PIECE_CHARACTERS)) {
-      sheets.write(text)
-      text = ''
+    if (sink.length > (isFirst ? 0 : PIECE_BYTES)) {
+      sheets.write(sink.written())
+      sink.length = 0
     }
     if (isFirst) sheets.start(row / rowsPerSheet, fields, batch)
     const number = String((row % rowsPerSheet) + 2)
-    text += `<row r="${number}">`
+    for (const part of ['<row r="', number, '">']) appendAscii(sink, part)
     for (const column of columns) {
       if (column.present && !column.present[slot]) continue
-      const cell = column.write(column.next++)
-      if (cell === null)
+      appendAscii(sink, column.opening)
+      appendAscii(sink, number)
+      if (!column.write(column.next++, sink))
         throw tooLong(`The text of ${column.name} in row ${(row + 1).toLocaleString('en-US')}`)
-      text += column.opening + number + cell
     }
-    text += '</row>'
+    appendAscii(sink, '</row>')
   }
-  sheets.write(text)
+  sheets.write(sink.written())
   return sheets
 }
 

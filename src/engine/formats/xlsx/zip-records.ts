@@ -60,9 +60,9 @@ export function joinExtents(first: Extent, second: Extent): Extent {
 }
 
 /** It ends on a byte boundary and has no last block, so another piece can follow it. */
-export function deflatePiece(text: string): { bytes: Buffer; extent: Extent } {
-  const plain = Buffer.from(text)
-  const options = { level: LEVEL, finishFlush: constants.Z_SYNC_FLUSH, chunkSize: 1 << 16 }
+export function deflatePiece(plain: Buffer): { bytes: Buffer; extent: Extent } {
+  // Output that fits one chunk would keep all of that chunk in memory.
+  const options = { level: LEVEL, finishFlush: constants.Z_SYNC_FLUSH, chunkSize: 1 << 15 }
   const bytes = deflateRawSync(plain, options)
   return { bytes, extent: { crc: crc32(plain), size: plain.length, packedSize: bytes.length } }
 }
@@ -102,7 +102,7 @@ export function memberEnd(extent: Extent): Buffer {
 export function wholeMembers(texts: Record<string, string>, offset: number): [Buffer, ZipMember[]] {
   const parts: Buffer[] = []
   const members = Object.entries(texts).map(([name, text]) => {
-    const { bytes, extent } = deflatePiece(text)
+    const { bytes, extent } = deflatePiece(Buffer.from(text))
     const member = { name, offset, ...extent }
     parts.push(Buffer.concat([memberStart(name), bytes, memberEnd(extent)]))
     offset += parts.at(-1)!.length
