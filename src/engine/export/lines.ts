@@ -3,7 +3,7 @@ import type { Output } from '../../contract/recipe.ts'
 import { quoteName, quoteText } from '../query/sql.ts'
 import { neutralised } from './select.ts'
 import { elementNames } from './xml-names.ts'
-import { element, elements } from './xml-values.ts'
+import { element, elements, withControlsNumbered } from './xml-values.ts'
 
 export interface OutputColumn {
   name: string
@@ -52,7 +52,7 @@ function xmlRows(names: string[]): LineFormat {
   return {
     start:
       '<?xml version="1.0" encoding="UTF-8"?>\n<rows xmlns:xsi="http://www.w3.org/2001/XMLSchema-instance">\n',
-    line: (columns) => `concat('<row>', ${columns.map(child).join(', ')}, '</row>')`,
+    line: (columns) => withControlsNumbered(`concat('<row>', ${columns.map(child).join(', ')}, '</row>')`),
     end: '</rows>\n',
   }
 }

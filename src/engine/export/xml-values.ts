@@ -19,12 +19,15 @@ const NEVER_ESCAPED: Id[] = [
 ]
 
 function escaped(text: string): string {
-  const named = `replace(replace(replace(replace(${text}, '&', '&amp;'), '<', '&lt;'), '>', '&gt;'), chr(13), '&#13;')`
-  const runs = `regexp_extract_all(${named}, '[${BY_NUMBER}]|[^${BY_NUMBER}]+')`
+  return `replace(replace(replace(${text}, '&', '&amp;'), '<', '&lt;'), '>', '&gt;')`
+}
+
+/** It is done once for a whole row, since SQL of this size for each of many columns takes gigabytes to plan. */
+export function withControlsNumbered(line: string): string {
+  const runs = `regexp_extract_all(line, '[${BY_NUMBER}]|[^${BY_NUMBER}]+')`
   const numbered = `CASE WHEN regexp_matches(run, '[${BY_NUMBER}]') THEN '&#' || ord(run) || ';' ELSE run END`
-  return `CASE WHEN NOT regexp_matches(${text}, '[&<>${BY_NUMBER}]') THEN ${text}
-    WHEN NOT regexp_matches(replace(${text}, chr(13), ''), '[${BY_NUMBER}]') THEN ${named}
-    ELSE array_to_string(list_transform(${runs}, lambda run: ${numbered}), '') END`
+  const whole = `array_to_string(list_transform(${runs}, lambda run: ${numbered}), '')`
+  return `list_transform([${line}], lambda line: CASE WHEN regexp_matches(line, '[${BY_NUMBER}]') THEN ${whole} ELSE line END)[1]`
 }
 
 /** Null for a missing value. */
