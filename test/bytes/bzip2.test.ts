@@ -96,5 +96,11 @@ test('names each kind of fault', async () => {
   await assertFails(flipped(10, 1), 'damaged', /block fails its checksum/)
   await assertFails(flipped(-2, 1), 'damaged', /stream fails its checksum/)
   await assertFails(flipped(5, 1), 'damaged', /does not start where/)
-  await assertFails(flipped(14, 0x80), 'unsupported', /randomised/)
+  await assertFails(flipped(14, 0x80), 'damaged', /block fails its checksum/)
+})
+
+test('reads the randomised blocks that Hadoop writes for repetitive data', async () => {
+  const block =
+    'QlpoOTFBWSZTWTHch1iAA44BAHgAIACQGaaBSU04iXYii2ptJGzaRbVEbUqmroRR2KjYLaiT1SpO0SNhQbQNobISenxdyRThQkDHch1g'
+  await assertReads(scratch.file(Buffer.from(block, 'base64')), Buffer.from('abc'.repeat(3000)))
 })

@@ -5,6 +5,7 @@ import { blockCrc } from './crc.ts'
 import { CRC_BITS, MAGIC_BITS, PADDING, bitsAt } from './format.ts'
 import { decodeSymbols } from './huffman.ts'
 import { undoMoveToFront } from './move-to-front.ts'
+import { undoRandomising } from './randomised.ts'
 import { blockText, expandRuns } from './runs.ts'
 import { unsort } from './unsort.ts'
 
@@ -28,8 +29,6 @@ export interface Block {
 /** A fault is no error yet, since the magic may have been a chance pattern inside another block. */
 export type BlockOutcome = Block | { fault: string }
 
-export const RANDOMISED = 'the randomised blocks of bzip2 0.9.0'
-
 /** The byte values that occur: a map of 16 ranges, then a map for each range in use. */
 function readByteValues(input: DataView, start: number): { byteValues: number[]; bit: number } {
   const byteValues = []
@@ -51,8 +50,8 @@ function decode({ input: bytes, bit: start, output }: BlockTask): Block {
   if (endBit > (bytes.length - PADDING) * 8) throw new Error(CUT_SHORT)
   const rows = undoMoveToFront(byteValues, count)
   if (origin >= rows) throw new Error('a block starts outside itself')
-  if (bitsAt(input, header, 1)) throw new Error(RANDOMISED)
   unsort(rows, origin, blockText)
+  if (bitsAt(input, header, 1)) undoRandomising(blockText, rows)
 
   let slice = expandRuns(0, rows)
   const expanded = slice.next === rows

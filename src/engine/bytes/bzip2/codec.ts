@@ -1,8 +1,8 @@
 import type { Codec, Decoding } from '../codecs/codec.ts'
-import { CUT_SHORT, unsupported } from '../faults.ts'
+import { CUT_SHORT } from '../faults.ts'
 import { isZeros } from '../reading.ts'
 import type { ByteStream } from '../stream.ts'
-import { type BlockOutcome, RANDOMISED } from './block.ts'
+import type { BlockOutcome } from './block.ts'
 import { CRC_BITS, MAGIC_BITS, PADDING, STREAM_HEADER, STREAM_HEADER_BYTES, bitsAt } from './format.ts'
 import { type Mark, findMarks } from './marks.ts'
 import { SLICE_BYTES, blockText, expandRuns } from './runs.ts'
@@ -79,9 +79,7 @@ async function* decode(input: ByteStream, decoding: Decoding): AsyncGenerator<Ui
       continue
     }
     const block = await mark.block.outcome
-    if ('fault' in block) {
-      throw block.fault === RANDOMISED ? unsupported(decoding.name, RANDOMISED) : new Error(block.fault)
-    }
+    if ('fault' in block) throw new Error(block.fault)
     streamCrc = (((streamCrc << 1) | (streamCrc >>> 31)) ^ block.crc) >>> 0
     expected = windowBit + block.endBit
     decoding.consumed = Math.floor(expected / 8)
