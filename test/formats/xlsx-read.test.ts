@@ -5,8 +5,9 @@ import { describe, expect, test } from 'vitest'
 import { SluiceError } from '../../src/contract/errors.ts'
 import { listMembers, openSource } from '../../src/engine/bytes/open.ts'
 import { inMemory, readRest } from '../../src/engine/bytes/whole.ts'
+import { SHEET_DIALECT } from '../../src/engine/formats/delimited/row.ts'
 import { withoutNoise } from '../../src/engine/formats/xlsx/number-text.ts'
-import { ROW_END, RowScanner } from '../../src/engine/formats/xlsx/rows.ts'
+import { RowScanner } from '../../src/engine/formats/xlsx/rows.ts'
 import { serialText, shownByCode } from '../../src/engine/formats/xlsx/serials.ts'
 import { SharedStrings } from '../../src/engine/formats/xlsx/strings.ts'
 import { Tags } from '../../src/engine/formats/xlsx/tags.ts'
@@ -18,7 +19,7 @@ import { bookOf, number, openpyxlBook, partsOf, row, text, zipOf } from './xlsx-
 
 const readBook = (path, member?, options?) => readSources([{ path, member }], options)
 const linesIn = (bytes) =>
-  bytes.toString().replace('\ufeff', '').split(String.fromCharCode(ROW_END)).slice(0, -1)
+  bytes.toString().replace('\ufeff', '').split(String.fromCharCode(SHEET_DIALECT.lineEnd)).slice(0, -1)
 
 async function linesOf(path) {
   const stream = await openSource({ path }, inlinePool)
@@ -48,7 +49,7 @@ sheet.append([None, 3])`),
     const table = await readBook(
       openpyxlBook(`
 sheet['C2'] = 'Quarterly report'
-for at, values in enumerate([['id', 'note', 'amount']] + [[n, 'a\\nb\\nc', 'TBD' if n == 8 else n] for n in range(10)]):
+for at, values in enumerate([['id', 'note', 'amount']] + [[n, 'a\\nb_x000D_\\nc', 'TBD' if n == 8 else n] for n in range(10)]):
     for column, value in enumerate(values): sheet.cell(5 + at, 3 + column, value)
 sheet['Z99'].number_format = '0.00'`),
     )
@@ -80,6 +81,7 @@ for name, state in [('Jan & Feb', 'visible'), ('Скрытый', 'hidden')]:
       ['9', '1', null],
       ['7', null, '1'],
     ])
+    expect(merged.notices[0].message).toContain('This sheet is hidden')
     expect((await failureOf(readBook(openpyxlBook('')))).message).toMatch(/^Every sheet of .* is empty/)
   })
 
@@ -92,11 +94,42 @@ for value in ['day', d.date(1904, 1, 2), d.date(1904, 2, 29), d.date(2021, 3, 4)
 
   test('a formula with no stored result is read as the formula', async () => {
     const path = openpyxlBook(`sheet.append(['a', 'b'])\nsheet.append([1, '=IF(A2>0,"y","n")'])`)
-    expect((await readBook(path)).column('b')).toEqual(['=IF(A2>0,"y","n")'])
+    const table = await readBook(path)
+    expect(table.column('b')).toEqual(['=IF(A2>0,"y","n")'])
+    expect(table.notices[0].message).toContain('The formula in B2 has no stored result.')
   })
 })
 
 describe('cells', () => {
+  test('text does not become a number by a guessed convention, but does by a chosen one', async () => {
+    const texts = [
+      ['1,234', '1,234,567'],
+      ['1,5', '2'],
+      ['1.234', '5'],
+      ['1.234.567', '1'],
+      ['12E3', '1'],
+      ['12', '1.5'],
+    ]
+    const rows = [
+      row(...texts.map((_, place) => text(`c${place}`))),
+      ...[0, 1].map((at) => row(...texts.map((pair) => text(pair[at])))),
+    ]
+    const path = bookOf({ rows: rows.join('') })
+    const options = { headerRows: 1 }
+    expect((await readBook(path, undefined, options)).types.join(' ')).toBe('text text text text text float')
+    const chosen = await readBook(path, undefined, { ...options, columns: { c1: { decimalMark: ',' } } })
+    expect(chosen.column('c1')).toEqual(['1.5', '2.0'])
+    const mixed = bookOf({ rows: row(text('c')) + row(text('1,5')) + row(number(1.234)) })
+    const kept = await readBook(mixed, undefined, { ...options, columns: { c: { decimalMark: ',' } } })
+    expect(kept.column('c')).toEqual(['1,5', '1.234'])
+  })
+
+  test('no cell and no option changes how a sheet is split', async () => {
+    const path = bookOf({ rows: row(text('é "b"\nc')) + row(text("'a';'b'\t|")).repeat(5) })
+    const table = await readBook(path, undefined, { delimiter: ';', encoding: 'windows-1252', headerRows: 1 })
+    expect([table.names, table.cells[4]]).toEqual([['é "b" c'], ["'a';'b'\t|"]])
+  })
+
   test('strings lose their markup, escapes and phonetic runs', async () => {
     const items = [
       '<r><rPr><b/></rPr><t>bold</t></r> <r><t xml:space="preserve"> plain</t></r>',

@@ -1,4 +1,4 @@
-import { writeFileSync } from 'node:fs'
+import { readFileSync, writeFileSync } from 'node:fs'
 import { crc32 } from 'node:zlib'
 import * as fc from 'fast-check'
 import { expect, test } from 'vitest'
@@ -169,6 +169,12 @@ print(json.dumps([struct.unpack_from('<4I', data, m.header_offset + 30 + len(m.f
     expect(agreements).toEqual(range(5 + sheets.length, () => true))
   },
 )
+
+test('a conversion past the last row of a sheet goes on in a second', async () => {
+  const path = await converted(fileOf(`n\n${'1\n'.repeat(1_048_575)}2\n`), 'xlsx')
+  expect((await readSources([{ path, member: 'Sheet2' }])).cells).toEqual([['2']])
+  expect(readFileSync(path).includes(memberEnd(NO_EXTENT))).toBe(false)
+})
 
 test('checksums of pieces join, and a member of over 4 GB ends in as many bytes', () => {
   const extentOf = (text) => ({ crc: crc32(text), size: text.length, packedSize: 0 })

@@ -1,3 +1,5 @@
+import type { Notice } from '../../contract/dataset.ts'
+
 /** Bytes, read once from start to end. Calls do not overlap. */
 export interface ByteStream {
   /** Fills `target`, which may be shared memory, and gives the count. Fewer only at the end. */
@@ -14,6 +16,8 @@ export interface OpenSource extends ByteStream {
   readonly compression: string[]
   /** The exact number of bytes to come, where that is known without unpacking. */
   readonly size: number | null
+  /** Marks a workbook's sheet. It is complete once the first bytes have been read. */
+  readonly sheetNotices?: Notice[]
   /** How much has been handed out, from 0 to 1. */
   fraction(): number
 }

@@ -41,6 +41,8 @@ export interface Examined {
 }
 
 export interface Circumstances {
+  /** Whether quoted cells are a sheet's text cells. */
+  isSheet?: boolean
   options: ColumnOptions
   /** From earlier chunks, to spare trying what is ruled out. */
   known: Evidence
@@ -152,8 +154,7 @@ function hasDot(bytes: Buffer, start: number, end: number): boolean {
   return false
 }
 
-/** Gives the traits of an entry, from `start` to `end`, or `MISFIT`. Its value is left in `parsed`. */
-export function entryReader(
+function textReader(
   { bytes, quoted }: Values,
   reading: Reading,
   { options, dotIsDecimal, quotesText }: Circumstances,
@@ -174,6 +175,29 @@ export function entryReader(
     const traits =
       refuseBareDots && !quoted[entry] && hasDot(bytes, start, end) ? MISFIT : parse(bytes, start, end)
     return traits & forbidden ? MISFIT : traits
+  }
+}
+
+/** A sheet's text cell, such as `1,234` or `12E3`, does not become a number by a guess at how it was meant. */
+const NEEDS_A_GUESS = /,|\..*\.|e\d/i
+
+/** Gives the traits of an entry, from `start` to `end`, or `MISFIT`. Its value is left in `parsed`. */
+export function entryReader(
+  values: Values,
+  reading: Reading,
+  circumstances: Circumstances,
+): ReturnType<typeof textReader> {
+  const read = textReader(values, reading, circumstances)
+  const { isSheet, options } = circumstances
+  if (!isSheet || (reading !== '.' && reading !== ',')) return read
+  const { bytes, quoted } = values
+  const isChosen = Boolean(options.readAs ?? options.decimalMark)
+  return (entry, start, end) => {
+    // The dot of a number cell is a decimal mark, whichever is chosen for the text cells.
+    const isRefused = quoted[entry]
+      ? !isChosen && NEEDS_A_GUESS.test(bytes.toString('latin1', start, end))
+      : reading === ',' && hasDot(bytes, start, end)
+    return isRefused ? MISFIT : read(entry, start, end)
   }
 }
 

@@ -96,5 +96,7 @@ export async function writeTyped(
     meter.advance('Writing', (written += slice.rowCount) / table.rows.kept, bytes.length, slice.rowCount)
   }
   await file.writeFile(await writer.finish(writerPlan, pieces, offset))
+  for (const { bytes, offset: place } of writer.amend?.(writerPlan, pieces, offset) ?? [])
+    await file.write(bytes, 0, bytes.length, place)
   return written
 }

@@ -12,6 +12,8 @@ import type { Padded } from '../text/search.ts'
 export interface Head extends Padded {
   /** Whether it is all of the source. */
   complete: boolean
+  /** Set for a workbook's sheet. */
+  sheetNotices?: Notice[]
   decode(bytes: Uint8Array): string
 }
 
@@ -115,6 +117,8 @@ export interface Scan {
   lineCount: number
   state: string
   unescape: Unescape
+  /** Whether its quoted cells are a sheet's text cells. */
+  isSheet?: boolean
 }
 
 export interface ColumnName {

@@ -42,6 +42,8 @@ export interface TypedWriter<Plan = unknown, Facts = unknown> {
   encode(batch: Batch, plan: Plan, firstRow: number): Promise<{ parts: Uint8Array[]; facts: Facts }>
   /** `offset` is where the footer will start. */
   finish(plan: Plan, pieces: WrittenPiece<Facts>[], offset: number): Promise<Uint8Array>
+  /** Bytes to write over some that only took up their room, once the footer is there. Its arguments are `finish`'s. */
+  amend?(plan: Plan, pieces: WrittenPiece<Facts>[], offset: number): { offset: number; bytes: Uint8Array }[]
 }
 
 /** A format that declares its types. */

@@ -99,6 +99,7 @@ export class ScannedChunk {
     const { known, isOneOfMany, dotIsDecimal, format } = this.request
     const circumstances: Circumstances = {
       options,
+      isSheet: this.scan.isSheet,
       known: (!isOneOfMany && known.evidence.get(key)) || NO_EVIDENCE,
       dotIsDecimal,
       quotesText: TEXT_FORMATS[format].quotesText,

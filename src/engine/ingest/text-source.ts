@@ -119,7 +119,7 @@ async function decodedStream(
   const stated = statedEncoding(start)
   const isKnownText = stated.name || options.delimiter || /^utf-?16/i.test(options.encoding ?? '')
   if (!isKnownText) refuseOtherFormats(start.subarray(stated.markBytes))
-  const label = options.encoding ?? stated.name
+  const label = (!raw.sheetNotices && options.encoding) || stated.name
   const encoding = label
     ? { name: strictDecoder(label).encoding, notices: [] }
     : await findEncoding(start.subarray(stated.markBytes), start.length < HEAD_BYTES, codePage)
@@ -155,12 +155,16 @@ export function probeText(
       const head: Head = {
         ...copyPadded(start),
         complete: start.length < size,
+        sheetNotices: raw.sheetNotices,
         decode: (bytes) => decoder.decode(bytes),
       }
       const opening = head.decode(start.subarray(0, 4096))
-      const format = options.delimiter
-        ? 'delimited'
-        : (Object.keys(TEXT_FORMATS) as TextFormatName[]).find((key) => TEXT_FORMATS[key].recognise(opening))!
+      const format =
+        options.delimiter || raw.sheetNotices
+          ? 'delimited'
+          : (Object.keys(TEXT_FORMATS) as TextFormatName[]).find((key) =>
+              TEXT_FORMATS[key].recognise(opening),
+            )!
       const probe = await TEXT_FORMATS[format].probe(head, options, earlier)
       if (!probe) continue
       await stream.skip(probe.dataStart)

@@ -9,6 +9,7 @@ import { counted, shortened } from '../../text/words.ts'
 import type { Earlier, Head, Probe } from '../text-format.ts'
 import { findDialect, findLineEnd } from './dialect.ts'
 import { countSubheadings, findTable, type Table } from './header.ts'
+import { SHEET_DIALECT } from './row.ts'
 import { fieldsOf, mostCommon, type SampleRow, sampleRows } from './sample.ts'
 import type { DelimitedPlan } from './scan.ts'
 
@@ -80,13 +81,16 @@ export function probeDelimited(
   const like = openings.find(({ bytes }) => head.bytes.subarray(0, bytes.length).equals(bytes))
   const options = { ...given, ...like?.settings }
   const start = head.bytes.toString('latin1', 0, 1 << 16)
-  const lineEnd = findLineEnd(start)
-  const separator = SEPARATOR_LINE.exec(start)
+  const isSheet = head.sheetNotices !== undefined
+  const lineEnd = isSheet ? SHEET_DIALECT.lineEnd : findLineEnd(start)
+  const separator = isSheet ? null : SEPARATOR_LINE.exec(start)
   const from = afterLines(head, options.skipLines ?? (separator ? 1 : 0), lineEnd)
-  const dialect = findDialect(head, start, from, lineEnd, {
-    ...options,
-    delimiter: options.delimiter ?? separator?.[1],
-  })
+  const dialect = isSheet
+    ? SHEET_DIALECT
+    : findDialect(head, start, from, lineEnd, {
+        ...options,
+        delimiter: options.delimiter ?? separator?.[1],
+      })
   const sample = sampleRows(head, dialect, from, SAMPLE_ROWS)
   if (!head.complete && sample.length < 2 + (options.headerRows ?? 0)) return null
 
@@ -191,11 +195,11 @@ export function probeDelimited(
       ...dialect,
       keys,
       linesWin: dialect.delimiter === TAB && options.quote === undefined,
+      isSheet,
     },
     opening: like ?? (header.length > 0 && opening.bytes.at(-1) === lineEnd ? opening : undefined),
     settings: {
-      delimiter,
-      quote: character(dialect.quote),
+      ...(!isSheet && { delimiter, quote: character(dialect.quote) }),
       skipLines,
       headerRows,
     },
@@ -203,6 +207,6 @@ export function probeDelimited(
     stateAtCut: '',
     lineEnd,
     dotIsDecimal: dialect.delimiter === COMMA,
-    notices,
+    notices: [...(head.sheetNotices ?? []), ...notices],
   }
 }

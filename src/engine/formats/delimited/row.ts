@@ -14,11 +14,14 @@ export interface Dialect {
   delimiter: number
   /** -1 for none. */
   quote: number
-  /** LF, which any number of CRs may precede, or CR. */
+  /** LF, which any number of CRs may precede, or another byte. */
   lineEnd: number
   /** Whether a space follows each delimiter, as in `a, b`. */
   spaced: boolean
 }
+
+/** Of a workbook's sheets. The record separator leaves line breaks to the cells, so a line's number is its row's. */
+export const SHEET_DIALECT: Dialect = { delimiter: 0x2c, quote: 0x22, lineEnd: 0x1e, spaced: false }
 
 export type Outcome = 'row' | 'unfinished' | 'unclosed-quote'
 

@@ -10,6 +10,7 @@ export interface DelimitedPlan extends Dialect {
   keys: string[]
   /** Whether a line that is a whole row by itself outweighs a quote in it. Much tab-separated text is never quoted. */
   linesWin: boolean
+  isSheet: boolean
 }
 
 /** Rows are split a block at a time, and then coded column by column while the block is still in cache. */
@@ -228,5 +229,6 @@ export function scanDelimited(request: ScanRequest, plan: DelimitedPlan): Scan {
     lineCount,
     state: '',
     unescape,
+    isSheet: plan.isSheet,
   }
 }

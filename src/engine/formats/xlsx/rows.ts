@@ -1,5 +1,6 @@
 import { damaged } from '../../bytes/faults.ts'
 import { Sink } from '../../text/sink.ts'
+import { SHEET_DIALECT } from '../delimited/row.ts'
 import { appendAscii, appendByte } from './append.ts'
 import { columnLetters, SHEET_COLUMNS, SHEET_ROWS } from './grid.ts'
 import { EXCEL_DIGITS, withoutNoise } from './number-text.ts'
@@ -7,9 +8,7 @@ import { serialText, type Shown } from './serials.ts'
 import { appendContent, appendString, type SharedStrings } from './strings.ts'
 import { tagNamed, type Tags } from './tags.ts'
 
-/** Ends a row. With line feeds left to the cells, a line's number is its row's. */
-export const ROW_END = 0x0d
-
+const ROW_END = SHEET_DIALECT.lineEnd
 const [COMMA, QUOTE, EQUALS, ZERO, MINUS, DOT] = [44, 34, 61, 48, 45, 46]
 const [TYPE_BOOLEAN, TYPE_NUMBER, TYPE_STRING, LETTER_T] = [98, 110, 115, 116]
 const [DATA, ROW, CELL, VALUE, FORMULA, INLINE] = ['sheetData', 'row', 'c', 'v', 'f', 'is'].map(tagNamed)

@@ -7,12 +7,6 @@ import { columnOfLetters } from './grid.ts'
 import { type Lookups, RowScanner } from './rows.ts'
 import { Tags } from './tags.ts'
 
-/** A sheet as comma-separated UTF-8. */
-export interface SheetSource extends OpenSource {
-  /** Complete once the first bytes have been read. */
-  sheetNotices: Notice[]
-}
-
 const BYTE_ORDER_MARK = Buffer.from('\ufeff')
 /** This much of a sheet is looked at before its first line is written. */
 const SURVEYED_BYTES = 2 << 20
@@ -41,8 +35,13 @@ function survey(tags: Tags, lookups: Lookups, label: string, notices: Notice[]):
   return [Math.min(leftmost, columnOfLetters(from)), Math.max(rightmost, last)]
 }
 
-/** Takes over `part`, the sheet's XML. */
-export function sheetSource(part: OpenSource, lookups: Lookups, label: string, pool: Pool): SheetSource {
+/** A sheet as UTF-8 in `SHEET_DIALECT`. Takes over `part`, its XML. */
+export function sheetSource(
+  part: OpenSource,
+  lookups: Lookups,
+  label: string,
+  pool: Pool,
+): Required<OpenSource> {
   const sheetNotices: Notice[] = []
   const asLines: Codec = {
     name: 'sheet',

@@ -197,4 +197,4 @@ export const writer = {
         .map((sheet) => ({ offset: sheet.offset + VERSION_PLACE, bytes: versionField(true) })),
     ]
   },
-} satisfies TypedWriter<ExcelPlan, Share[]> & { amend: unknown }
+} satisfies TypedWriter<ExcelPlan, Share[]>
