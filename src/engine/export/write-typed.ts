@@ -16,14 +16,16 @@ import type { ColumnPick } from './columns.ts'
 type Planned = ReturnType<typeof planParquet> & { path: string }
 
 /** INT96 times that are still in place are shown to the microsecond. */
-function planOf(path: string, places?: number[]): Planned & { isFit: boolean } {
+function planOf(path: string, places?: number[], spelledBytes = 0): Planned & { isFit: boolean } {
   using file = new SeekableFile(path, path)
   const footer = readFooter(file)
   const source = planParquet(footer, 'us', places)
   return {
     ...source,
     path,
-    isFit: isDecodable(footer) && source.slices.every(({ slice }) => slice.memory < MAX_GROUP_MEMORY),
+    isFit:
+      isDecodable(footer) &&
+      source.slices.every(({ slice }) => slice.memory + slice.rowCount * spelledBytes < MAX_GROUP_MEMORY),
   }
 }
 
@@ -31,12 +33,17 @@ function planOf(path: string, places?: number[]): Planned & { isFit: boolean } {
 async function decodable(
   table: StoredTable,
   picks: ColumnPick[],
+  format: TypedFormatName,
   folder: string,
   meter: Meter,
 ): Promise<Planned> {
+  // These two spell out a name or a tag for each value of each row.
+  const isSpelled = format === 'sequencefile' || format === 'xlsx'
+  const spelledBytes = isSpelled ? picks.reduce((sum, { name }) => sum + name.length + 4, 0) : 0
   const direct = planOf(
     parquetOf(table),
     picks.map(({ place }) => place),
+    spelledBytes,
   )
   if (direct.isFit) return direct
   const path = join(folder, 'plain.parquet')
@@ -53,7 +60,7 @@ export async function writeTyped(
   folder: string,
   meter: Meter,
 ): Promise<number> {
-  const source = await decodable(table, picks, folder, meter)
+  const source = await decodable(table, picks, output.format, folder, meter)
   const { format } = output
   const writer = TYPED_FORMATS[format].writer!
   const pool = typedPool(

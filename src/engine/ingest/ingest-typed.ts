@@ -108,8 +108,9 @@ async function toParquet(
     const { fields, rowCount } = await transcode(format, file, source, path, pool(), (bytes, rows) =>
       advance(bytes / file.size, bytes, rows),
     )
-    const { readerSchema } = format === 'avro' ? job.options : {}
-    const layout = { format, compression: [...compression, ...source.codecs], settings: { readerSchema } }
+    const { readerSchema, encoding } = job.options
+    const settings = format === 'avro' ? { readerSchema } : format === 'sequencefile' ? { encoding } : {}
+    const layout = { format, compression: [...compression, ...source.codecs], settings }
     return {
       ...input,
       path,

@@ -1,7 +1,7 @@
 import { childrenOf, type DataType } from '../../../contract/data-type.ts'
 import type { Sink } from '../../text/sink.ts'
 import { isBytes, isLongDecimal, NO_VALUES, type Vector, wordsOf } from '../../vectors/vector.ts'
-import { copyRange } from './copy.ts'
+import { copyRange } from '../../vectors/copy.ts'
 import { LONG_BYTES, putLong } from './varint.ts'
 
 // Vectors as rows in Avro's binary encoding, by the schema that `avroSchemaOf` gives.

@@ -1,7 +1,7 @@
 import { allFields, type Field } from '../../../contract/data-type.ts'
 import { type Batch, newValues } from '../../vectors/vector.ts'
 import { BATCH_BYTES, BATCH_ROWS } from '../typed-format.ts'
-import { Column } from './column.ts'
+import { Column } from '../../vectors/column.ts'
 import type { Cursor } from './cursor.ts'
 import { runSteps } from './decode.ts'
 import { parseReaderSchema } from './reader-schema.ts'

@@ -1,6 +1,6 @@
 import type { DataType } from '../../../contract/data-type.ts'
 import { SHORT_DECIMAL_DIGITS } from '../../vectors/vector.ts'
-import { Column } from './column.ts'
+import { Column } from '../../vectors/column.ts'
 import { Cursor } from './cursor.ts'
 import { jsonOf, textOf } from './json-text.ts'
 import { mismatchError } from './mismatches.ts'

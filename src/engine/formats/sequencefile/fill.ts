@@ -1,5 +1,5 @@
-import { copyRange } from '../avro/copy.ts'
-import type { Column } from '../avro/column.ts'
+import { copyRange } from '../../vectors/copy.ts'
+import type { Column } from '../../vectors/column.ts'
 
 /** The bytes of one key or value, and how far they have been read. */
 export interface Input {

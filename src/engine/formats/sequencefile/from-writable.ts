@@ -1,5 +1,5 @@
 import { newValues } from '../../vectors/vector.ts'
-import type { Column } from '../avro/column.ts'
+import type { Column } from '../../vectors/column.ts'
 import { MISSING_TEXT } from './arrangement.ts'
 import { addBytes, addText, addWords, type Fill, type Input } from './fill.ts'
 import { misfit, parserOf } from './parse.ts'

@@ -1,7 +1,7 @@
 import type { DataType } from '../../../contract/data-type.ts'
 import { daysSinceEpoch, SECONDS_PER_DAY } from '../../columns/times.ts'
 import { newValues } from '../../vectors/vector.ts'
-import type { Column } from '../avro/column.ts'
+import type { Column } from '../../vectors/column.ts'
 import { addBytes, addText, addWords, type Fill, type Input, nextValue } from './fill.ts'
 import { bracketsOf, ERA_DAYS, isBare, leadsOf, POWERS_OF_TEN, UNIT_DIGITS, viewOf, WORD } from './spell.ts'
 

@@ -6,7 +6,7 @@ import { atByte } from '../../bytes/faults.ts'
 import type { SeekableFile } from '../../bytes/seekable.ts'
 import { strictDecoder } from '../../text/encoding.ts'
 import { bytesOf, type Vector } from '../../vectors/vector.ts'
-import { Column } from '../avro/column.ts'
+import { Column } from '../../vectors/column.ts'
 import { BATCH_BYTES, BATCH_ROWS, type TypedReader } from '../typed-format.ts'
 import {
   ARRANGEMENT_KEY,

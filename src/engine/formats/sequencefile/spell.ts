@@ -2,8 +2,8 @@ import { childrenOf, type DataType } from '../../../contract/data-type.ts'
 import { SECONDS_PER_DAY } from '../../columns/times.ts'
 import type { Sink } from '../../text/sink.ts'
 import { bytesOf, newValues, type Vector, wordsOf } from '../../vectors/vector.ts'
-import { copyRange } from '../avro/copy.ts'
-import { speller } from '../xlsx/value-texts.ts'
+import { copyRange } from '../../vectors/copy.ts'
+import { speller } from '../../vectors/value-texts.ts'
 
 /** Appends a vector's present value, by its number. Those of nested types must be asked for in order. */
 export type Spell = (index: number) => void

@@ -7,7 +7,7 @@ import { escapeText } from './escapes.ts'
 import { CELL_CHARACTERS } from './grid.ts'
 import { EXCEL_DIGITS, significantDigits } from './number-text.ts'
 import { FIRST_TRUE_SERIAL, LAST_DAY, MS_PER_DAY, UNIX_SERIAL } from './serials.ts'
-import { type Speller, speller, UNITS_PER_MS } from './value-texts.ts'
+import { type Speller, speller, UNITS_PER_MS } from '../../vectors/value-texts.ts'
 
 /** Appends the XML of a cell after its reference, by the number of its value. False if its text is too long for a cell. */
 export type CellWriter = (index: number, sink: Sink) => boolean

@@ -1,5 +1,5 @@
-import { childrenOf, type DataType, type TimeUnit } from '../../../contract/data-type.ts'
-import { bytesOf, isLongDecimal, type Vector, wordsOf } from '../../vectors/vector.ts'
+import { childrenOf, type DataType, type TimeUnit } from '../../contract/data-type.ts'
+import { bytesOf, isLongDecimal, type Vector, wordsOf } from './vector.ts'
 
 /** Spells a vector's present values, by their number. */
 export type Speller = (index: number) => string

@@ -1,7 +1,7 @@
-import { childrenOf, type DataType } from '../../../contract/data-type.ts'
-import { SluiceError } from '../../../contract/errors.ts'
-import { fromPlain } from '../../vectors/plain-values.ts'
-import { isBytes, newValues, NO_VALUES, type Numbers, type Vector } from '../../vectors/vector.ts'
+import { childrenOf, type DataType } from '../../contract/data-type.ts'
+import { SluiceError } from '../../contract/errors.ts'
+import { fromPlain } from './plain-values.ts'
+import { isBytes, newValues, NO_VALUES, type Numbers, type Vector } from './vector.ts'
 
 const FIRST_CAPACITY = 64
 /** Batches end long before this, so only one huge row gets there. */
