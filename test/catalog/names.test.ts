@@ -160,6 +160,7 @@ describe('proposed rules', () => {
     ],
     [['access.log', 'access.log.1', 'access.log.2.gz'], ['access.log* access']],
     [['a_20140901.csv', 'a_20140902.csv.gz'], ['a_*.csv{,.gz} a YYYYMMDD']],
+    [['a_20140901.gz', 'a_20140901 (1).gz', 'a_20140902.gz'], ['a_*.gz a YYYYMMDD']],
     [['y[1] é_1.csv', 'y[1] é_2.csv'], ['y\\[*\\] é_*.csv y_é']],
     [
       week.flatMap((date) => [`sales_${date}.csv`, `sales_returns_${date}.csv`]),

@@ -1,6 +1,6 @@
 import type { Calendar, CalendarSlot, DateUnit } from '../../contract/catalog.ts'
 import { type FileDate, UNDATED } from './file-date.ts'
-import { withoutPacking } from './names.ts'
+import { originalName } from './names.ts'
 import { median, oddSizes } from './odd-sizes.ts'
 import { modeOf, rhythmOf, slotOf, slotText } from './rhythm.ts'
 
@@ -12,11 +12,10 @@ export interface DatedFile {
 
 const NEIGHBOURS = 7
 const CYCLES: Record<DateUnit, number[]> = { hour: [24, 24 * 7], day: [7], month: [12], year: [] }
-const COPY_MARK = /( \(\d+\)|[ _-]+copy( \d+)?)(?=(\.\w+)*$)/i
 
 /** The same file packed in two ways, or saved twice. */
 function holdsTwins(files: DatedFile[]): boolean {
-  return new Set(files.map(({ path }) => withoutPacking(path).replace(COPY_MARK, ''))).size < files.length
+  return new Set(files.map(({ path }) => originalName(path))).size < files.length
 }
 
 /** Only where the dates around it agree on how many files a date has. */

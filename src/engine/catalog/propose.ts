@@ -1,7 +1,7 @@
 import { DEFAULT_CATEGORY, IGNORED, type Rule } from '../../contract/catalog.ts'
 import { findDates } from './find-dates.ts'
 import { compileGlob, escapeGlob, MAX_WILDCARDS, nameOf } from './glob.ts'
-import { withoutPacking } from './names.ts'
+import { originalName, withoutPacking } from './names.ts'
 
 /** What tools leave beside data. */
 const LITTER = [
@@ -137,7 +137,11 @@ export function proposeRules(paths: string[], storeName: string, used: string[])
     names = rest.map(nameOf)
   }
 
-  const families = familiesOf(rest)
+  // A second delivery belongs with its feed, whose calendar then shows it.
+  const originals = new Set(rest.map(withoutPacking))
+  const isCopy = (path: string): boolean =>
+    originalName(path) !== withoutPacking(path) && originals.has(originalName(path))
+  const families = familiesOf(rest.filter((path) => !isCopy(path)))
   const lone = families
     .filter(({ paths }) => paths.length === 1 && /\d{4}/.test(paths[0]))
     .slice(0, MAX_RIVALS / 10)
