@@ -2,13 +2,17 @@ import { SluiceError } from '../../contract/errors.ts'
 import { DAY, dateOf, type FileDate, HOUR, MINUTE, MONTH, SECOND, UNDATED, YEAR } from './file-date.ts'
 
 /** Letters are fields only as a whole word, so that `access` holds no seconds and `ADDRESS` no day. */
-const UPPER_FIELDS = /(?<![A-Z])T?(?:(?:YY|MM|DD|HH|SS)T?)+Z?(?![A-Z])|YYYY(?:MM(?:DD(?:HH)?)?)?/
-const LOWER_FIELDS = /(?<![a-z])(?:yy|mm|dd|hh|ss)+(?![a-z])/
+const UPPER_FIELDS = /(?<![A-Z])T?(?:(?:YY|MMM?|DD|HH|SS)T?)+Z?(?![A-Z])|YYYY(?:MM(?:DD(?:HH)?)?)?/
+const LOWER_FIELDS = /(?<![a-z])(?:yy|mmm?|dd|hh|ss)+(?![a-z])/
 const PIECE = new RegExp(`(${UPPER_FIELDS.source}|${LOWER_FIELDS.source})|\\\\?[^]`, 'g')
 const FIELDS: Record<string, number> = { Y: YEAR, M: MONTH, D: DAY, H: HOUR, S: SECOND }
 /** Two-digit years below it are in the 2000s, as with `strptime`. */
 const CENTURY_PIVOT = 69
 const MAX_STARS = 3
+const MONTHS = 'jan feb mar apr may jun jul aug sep oct nov dec'.split(' ')
+/** In English, short or in full, and no part of a longer word. */
+export const MONTH_NAME =
+  '(?i:(?<![a-z])(?:jan(?:uary)?|feb(?:ruary)?|mar(?:ch)?|apr(?:il)?|may|june?|july?|aug(?:ust)?|sep(?:t|tember)?|oct(?:ober)?|(?:nov|dec)(?:ember)?)(?![a-z]))'
 
 interface Token {
   source: string
@@ -18,15 +22,34 @@ interface Token {
 function tokensOf(pattern: string): Token[] {
   const tokens: Token[] = []
   for (const [piece, word] of pattern.matchAll(PIECE)) {
-    for (const text of word?.toUpperCase().match(/YYYY|(.)\1|./g) ?? [piece]) {
+    for (const text of word?.toUpperCase().match(/YYYY|MMM|(.)\1|./g) ?? [piece]) {
       const isAfterHour = tokens.findLast(({ field }) => field)?.field === HOUR
       if (word && text.length > 1) {
         const field = text === 'MM' && isAfterHour ? MINUTE : FIELDS[text[0]]
-        tokens.push({ source: `(\\d{${text.length}})`, field })
+        tokens.push({ source: text === 'MMM' ? `(${MONTH_NAME})` : `(\\d{${text.length}})`, field })
       } else tokens.push({ source: text === '*' ? '[^/]*?' : RegExp.escape(text.at(-1)!) })
     }
   }
-  return tokens
+  return withShortFields(tokens)
+}
+
+/** A day or month that stands apart in a whole date may lack its leading zero, as in `2014-9-1`. */
+function withShortFields(tokens: Token[]): Token[] {
+  if (!tokens.some(({ field }) => field === DAY)) return tokens
+  const isDigits = (token?: Token): boolean => token?.source.startsWith('(\\d') ?? false
+  return tokens.map((token, at) => {
+    const isApart = isDigits(token) && !isDigits(tokens[at - 1]) && !isDigits(tokens[at + 1])
+    return isApart && (token.field === MONTH || token.field === DAY)
+      ? { ...token, source: '(\\d\\d|(?<!\\d)\\d(?!\\d))' }
+      : token
+  })
+}
+
+function valueOf(field: string): number {
+  if (field[0] > '9') return MONTHS.indexOf(field.slice(0, 3).toLowerCase()) + 1
+  let value = 0
+  for (let at = 0; at < field.length; at++) value = value * 10 + field.charCodeAt(at) - 48
+  return value
 }
 
 /** Reads dates from paths by a pattern such as `YYYYMMDD.csv`. */
@@ -96,12 +119,7 @@ export class DatePattern {
 
   private dateIn(match: RegExpExecArray): FileDate {
     const { groups, fields } = this
-    for (let index = 0; index < groups.length; index++) {
-      const digits = match[groups[index]]
-      let value = 0
-      for (let at = 0; at < digits.length; at++) value = value * 10 + digits.charCodeAt(at) - 48
-      fields[index] = value
-    }
+    for (let index = 0; index < groups.length; index++) fields[index] = valueOf(match[groups[index]])
     if (match[groups[0]].length === 2) fields[0] += fields[0] < CENTURY_PIVOT ? 2000 : 1900
     return dateOf(fields)
   }

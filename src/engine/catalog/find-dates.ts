@@ -1,4 +1,4 @@
-import { DatePattern } from './date-pattern.ts'
+import { DatePattern, MONTH_NAME } from './date-pattern.ts'
 import { DAY, fieldOf, type FileDate, HOUR, MONTH, UNDATED, YEAR } from './file-date.ts'
 
 const SAMPLE_FILES = 120
@@ -10,6 +10,19 @@ const MAX_PATTERNS = 3
 const YEAR_FIRST =
   /^(?:19|20)\d\d(?:([-_./ ]?|\/month=)\d\d(?:(\1|\/day=|\/)\d\d(?:([-_T./ ]?|\/(?:hour|hr)=)\d\d(?:([-_:.]?)\d\d(?:(\4)\d\d)?)?)?)?)?/
 const YEAR_LAST = /^\d\d([-_. ]?)\d\d\1(?:19|20)\d\d(?!\d)/
+/** Dates whose text is not as long as their pattern, with the patterns that may read them. */
+const UNEVEN: [RegExp, string[]][] = [
+  ['y([-.])\\d\\1d', 'YYYY$1MM$1DD'],
+  ['d([-.])d\\1y', 'DD$1MM$1YYYY', 'MM$1DD$1YYYY'],
+  ['d([-_. ]?)m\\1y', 'DD$1MMM$1YYYY'],
+  ['m([-_. ]?)d(, |[-_. ])y', 'MMM$1DD$2YYYY'],
+  ['y([-_./ ]?)m([-_./ ]?)d', 'YYYY$1MMM$2DD'],
+  ['y([-_./ ]?)m', 'YYYY$1MMM'],
+  ['m([-_. ]?)y', 'MMM$1YYYY'],
+].map(([shape, ...patterns]) => {
+  const fields: Record<string, string> = { y: '(?:19|20)\\d\\d', m: MONTH_NAME, d: '\\d\\d?' }
+  return [new RegExp(`(?<!\\d)${shape.replace(/(?<!\\)[ymd]/g, (field) => fields[field])}(?!\\d)`), patterns]
+})
 const FIELD_NAMES = ['MM', 'DD', 'HH', 'mm', 'ss']
 const ID_WORD = /(?:account|acct|customer|client|part|page|batch|(?<![a-z])(?:id|no|nr))([-_=]?)$/i
 
@@ -49,6 +62,10 @@ function patternsIn(path: string): string[] {
       const contexts = [before.slice(-1) + spelling, spelling + after.slice(0, 1)]
       patterns.push(spelling, ...contexts, before + spelling, spelling + after)
     }
+  }
+  for (const [regex, spellings] of UNEVEN) {
+    const [text] = regex.exec(path) ?? []
+    if (text) patterns.push(...spellings.map((spelling) => text.replace(regex, spelling)))
   }
   return patterns
 }
@@ -122,7 +139,7 @@ function bestPattern(paths: string[]): DatePattern | undefined {
 
 /** Of `DD-MM-YYYY` and `MM-DD-YYYY`, those that read the most files. Both, if only the user can tell. */
 function likelyOrders(pattern: DatePattern, paths: string[]): DatePattern[] {
-  const swapped = pattern.text.replace(/(DD|MM)(.?)(DD|MM)(?=.?YYYY)/, '$3$2$1')
+  const swapped = pattern.text.replace(/(?<!M)(DD|MM)([^M]?)(DD|MM)(?=[^M]?YYYY)/, '$3$2$1')
   if (swapped === pattern.text) return [pattern]
   const orders = [pattern, new DatePattern(swapped)]
   const [ours, theirs] = orders.map((order) => paths.map((path) => order.read(path)))

@@ -1,4 +1,5 @@
 import { DEFAULT_CATEGORY, IGNORED, type Rule } from '../../contract/catalog.ts'
+import { MONTH_NAME } from './date-pattern.ts'
 import { findDates } from './find-dates.ts'
 import { compileGlob, escapeGlob, MAX_WILDCARDS, nameOf } from './glob.ts'
 import { originalName, withoutPacking } from './names.ts'
@@ -22,9 +23,14 @@ const NUMBER = '\0'
 /** A UUID, a hash, or a word of letters and digits by turns that holds no date. */
 const RANDOM =
   /(?<![a-z\d])(?=[a-z\d]{8})(?:[\da-f]{8}(?:-[\da-f]{4}){3}-[\da-f]{12}|[\da-f]{16,}|(?![a-z\d]*\d{6})[a-z]*\d+[a-z]+\d[a-z\d]*)/gi
-const NUMBERS = /\d+(?:[-_.:T]\d+)*/g
+const NUMBERS = /\d+(?:[-_.:T]\d+)*(?:Z\b)?/g
 /** The same, but for those that may be part of a word, as in `s3` and `ec2`. */
-const FREE_NUMBERS = /(?!(?<=[a-zA-Z])\d\d?(?!\d))(?<!\d)\d+(?:[-_.:T]\d+)*/g
+const FREE_NUMBERS = /(?!(?<=[a-zA-Z])\d\d?(?!\d))(?<!\d)\d+(?:[-_.:T]\d+)*(?:Z\b)?/g
+/** A month's name beside a year, as in `Mar_2024`, `March 5, 2024` and `2024-Mar`. */
+const NAMED_MONTH = new RegExp(
+  `${MONTH_NAME}[-_. ]?(?:\\d\\d?,?[-_. ])?(?=(?:19|20)\\d\\d(?!\\d))|(?<=(?<!\\d)(?:19|20)\\d\\d[-_. ]?)${MONTH_NAME}`,
+  'g',
+)
 const ROTATION = /(?<=[._](log|out|txt))[-.]\d[\d-]*$|(?<=\.[a-z]+)\.\d+$/i
 /** Names that say nothing of what the files hold, so that their folder must. */
 const NAMELESS = /^(part|data|file|chunk|output|export|c|m|r|_)*$/i
@@ -52,9 +58,15 @@ function stemOf(path: string): string {
 
 function shapeOf(name: string, numbers: RegExp = NUMBERS): string {
   return name
+    .replace(NAMED_MONTH, '0')
     .replace(RANDOM, NUMBER)
     .replace(numbers, NUMBER)
     .replace(/\0(?:[-_.]\0)+/g, NUMBER)
+}
+
+/** The same for a feed whose names come in several letter cases, as `Sales_1.CSV` and `sales_2.csv`. */
+function feedOf({ folder, shape }: Family): string {
+  return JSON.stringify([folder, shape.toLowerCase()])
 }
 
 /** Puts back the digits in its words, if all its files agree on them. */
@@ -125,6 +137,12 @@ function categoryFor({ folder, shape }: Family, storeName: string): string {
   return words || storeName || 'files'
 }
 
+function freeName(name: string, taken: Set<string>): string {
+  let free = name
+  for (let count = 2; taken.has(free); count++) free = `${name}_${count}`
+  return free
+}
+
 /** Rules for `paths`, which no rule matches yet. A new category gets a name that is not in `used`. */
 export function proposeRules(paths: string[], storeName: string, used: string[]): Rule[] {
   const rules: Rule[] = []
@@ -142,16 +160,20 @@ export function proposeRules(paths: string[], storeName: string, used: string[])
   const isCopy = (path: string): boolean =>
     originalName(path) !== withoutPacking(path) && originals.has(originalName(path))
   const families = familiesOf(rest.filter((path) => !isCopy(path)))
+  const kin = Map.groupBy(families, feedOf)
+  const isLone = (family: Family): boolean =>
+    family.paths.length === 1 && kin.get(feedOf(family))!.length === 1
   const lone = families
-    .filter(({ paths }) => paths.length === 1 && /\d{4}/.test(paths[0]))
+    .filter((family) => isLone(family) && /\d{4}/.test(family.paths[0]))
     .slice(0, MAX_RIVALS / 10)
     .filter(startsFeed)
   const feeds = [
-    ...families.filter(({ paths }) => paths.length > 1),
+    ...families.filter((family) => !isLone(family)),
     ...(lone.length <= MAX_LONE_FILES ? lone : []),
   ]
   const rivals = families.slice(0, MAX_RIVALS)
   const taken = new Set([DEFAULT_CATEGORY, IGNORED, ...used])
+  const categories = new Map<string, string>()
   const [narrow, broad]: Rule[][] = [[], []]
   for (const family of feeds.slice(0, MAX_PROPOSED)) {
     const spelled = withOwnDigits(family)
@@ -161,9 +183,8 @@ export function proposeRules(paths: string[], storeName: string, used: string[])
       return !rivals.some((rival) => rival !== family && matches(rival.paths[0], nameOf(rival.paths[0])))
     })
     if (globs.length === 0) continue
-    const name = categoryFor(spelled, storeName)
-    let category = name
-    for (let count = 2; taken.has(category); count++) category = `${name}_${count}`
+    const category = categories.get(feedOf(family)) ?? freeName(categoryFor(spelled, storeName), taken)
+    categories.set(feedOf(family), category)
     taken.add(category)
     const { patterns } = findDates(family.paths)
     const rule = {

@@ -11,6 +11,7 @@ const TOPICS = {
   },
   'Date pattern': {
     'YYYY-MM-DD': 'Also YYYYMMDD, or just YYYY.',
+    'DD-MMM-YYYY': 'With the month’s name, as Mar or March.',
     YYYYMMDD_HH: 'With hours.',
     'YYYYMMDD.csv': 'Text around the date passes over other numbers in the name.',
     none: 'These files have no dates.',
