@@ -73,6 +73,43 @@ test('folds alike files, also where a column only comes and goes empty, and name
   ])
 })
 
+test('a file whose days and decimal commas read two ways by itself is not retyped', async () => {
+  const { findings, typeOf } = await checking([
+    fileOf('day;price\n01/03/2024;1,250\n', 'a.csv'),
+    fileOf('day;price\n13/03/2024;1,5\n', 'b.csv'),
+  ])
+  expect([await typeOf('day'), await typeOf('price'), await findings('schemaDrift')]).toEqual([
+    'date',
+    'float',
+    [],
+  ])
+})
+
+test('names the file that has a stray column', async () => {
+  const texts = ['id,n\n1,1\n', 'id,n,debug\n2,2,x\n', 'id,n\n3,3\n']
+  const { findings } = await checking(texts.map((text, index) => fileOf(text, `${index}.csv`)))
+  expect(messages(await findings('schemaDrift'))).toEqual([
+    expect.stringMatching(/^debug is only in 1 of 3 files, first in .*1\.csv/),
+  ])
+})
+
+test('a header among the rows is called so, and can be set aside', async () => {
+  const part = csv(
+    'id,n',
+    range(10, (row) => `${row},${row}.5`),
+  )
+  const { findings, fix, dataset } = await checking(fileOf(part + part))
+  const [{ message, fixes }] = await findings('oddValues')
+  expect(message).toContain('The header seems to be repeated')
+  await fix(fixes.find(({ label }) => label === 'Set their rows aside'))
+  const { rows, columns } = await dataset()
+  expect([rows.kept, rows.setAside, columns.map(({ type }) => type.kind)]).toEqual([
+    20,
+    1,
+    ['integer', 'float'],
+  ])
+})
+
 test('accounts for the rows of each file, and lists the damaged ones', async () => {
   const { api, id, findings, open, kept, ofDays } = await faultyFeed()
   const files = await api.fileRows(id, '', ALL)

@@ -41,9 +41,13 @@ function absence(runs: Run[], { name, sourceName }: Column): Finding | undefined
   if (without.length === 0) return undefined
   const wasAdded = without.at(-1) === runs[without.length - 1] && without.length < runs.length
   const isGone = without[0] === runs.at(-without.length)
+  const having = runs.filter(({ types }) => types.has(sourceName))
+  const isStray = without[0] === runs[0] && having.length > 0 && filesIn(having) < filesIn(without)
   const message = wasAdded
     ? `${name} was added in ${dated(runs[without.length].first)}. The ${counted(filesIn(without), 'file')} before ${agreeing(filesIn(without), 'lacks', 'lack')} it.`
-    : `${name} is missing from ${share(without, runs)}, ${isGone ? 'since' : 'first in'} ${dated(without[0].first)}.`
+    : isStray
+      ? `${name} is only in ${share(having, runs)}, first in ${dated(having[0].first)}.`
+      : `${name} is missing from ${share(without, runs)}, ${isGone ? 'since' : 'first in'} ${dated(without[0].first)}.`
   const rows = { kind: 'absent', column: sourceName } as const
   return { level: 'warning', column: name, message, count: rowsIn(without), rows }
 }

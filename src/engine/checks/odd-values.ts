@@ -81,16 +81,18 @@ function decideWithout(fitting: Fitting, best: Trial, options: ColumnOptions): D
     : decide({ ...NO_EVIDENCE, values: fitting.filled, fits }, options)
 }
 
-/** An override, for when the odd values are too many to name. */
-function overrides({ type: { kind }, reading }: Decision, { traits }: Trial): [string, ColumnOptions][] {
+const MISFIT_FIXES = { missing: 'Treat as missing', 'set-aside': 'Set their rows aside' } as const
+
+/** A fix that sets the column's type, and so needs no list of the odd values. */
+function override(
+  { type: { kind }, reading }: Decision,
+  { traits }: Trial,
+  misfits: keyof typeof MISFIT_FIXES,
+): [string, ColumnOptions][] {
   if (!reading || reading === 'boolean') return []
   const convention = reading === '.' || reading === ',' ? { decimalMark: reading } : { dateOrder: reading }
   const readAs = (kind === 'instant' ? 'timestamp' : kind) as ReadAs
-  const chosen = { readAs, ...(traits & BY_CONVENTION ? convention : {}) }
-  return [
-    ['Treat as missing', { ...chosen, misfits: 'missing' }],
-    ['Set their rows aside', { ...chosen, misfits: 'set-aside' }],
-  ]
+  return [[MISFIT_FIXES[misfits], { readAs, ...(traits & BY_CONVENTION ? convention : {}), misfits }]]
 }
 
 async function findingOf(subject: Subject, column: CheckedColumn, fitting: Fitting): Promise<Finding[]> {
@@ -123,14 +125,15 @@ async function findingOf(subject: Subject, column: CheckedColumn, fitting: Fitti
     best.family === 'number' && values.every((value) => numberInAmount(value.trim()))
       ? [['Convert to numbers', { readAs: 'amount' }]]
       : areAllShown
-        ? [subject.treatAsMissing(column, values)]
-        : overrides(decision, best)
+        ? [subject.treatAsMissing(column, values), ...override(decision, best, 'set-aside')]
+        : [...override(decision, best, 'missing'), ...override(decision, best, 'set-aside')]
   const noun = decision.type.kind === 'integer' ? 'integer' : FAMILY_NOUNS[best.family]
+  const header = values.includes(column.sourceName) ? ' The header seems to be repeated among the rows.' : ''
   return [
     {
       level: 'warning',
       column: column.name,
-      message: `${column.name} is text, but all except ${figure(best.misfits)} of its ${counted(fitting.filled, 'value')} are ${noun}s.`,
+      message: `${column.name} is text, but all except ${figure(best.misfits)} of its ${counted(fitting.filled, 'value')} are ${noun}s.${header}`,
       count: best.misfits,
       rows: { kind: 'odd', column: column.sourceName },
       examples,

@@ -13,7 +13,7 @@ import { checkOddValues } from './odd-values.ts'
 import type { Subject } from './subject.ts'
 
 /** Raise it when a check would answer otherwise, so that stored results are passed over. */
-const VERSION = 1
+const VERSION = 2
 
 const RUNNERS: Record<CheckName, (subject: Subject) => Promise<CheckResult>> = {
   fieldCounts: checkFieldCounts,

@@ -30,10 +30,18 @@ export interface Run {
   changes: Map<string, DriftCell['changes']>
 }
 
-/** A decimal's size follows from its values, and is no change of type. */
-function typesOf(schema: FileSchema, inTable: Set<string>): Types {
-  const kept = schema.filter(({ sourceName }) => inTable.has(sourceName))
-  return new Map(kept.map(({ sourceName, type }) => [sourceName, typeLabel(type).replace(/\(.*/, '')]))
+function typesOf(schema: FileSchema, { columns, dataset }: Subject): Types {
+  const inTable = new Map(columns.map(({ sourceName, type }) => [sourceName, type]))
+  const types: Types = new Map()
+  for (const { sourceName, type } of schema) {
+    const whole = inTable.get(sourceName)
+    if (!whole) continue
+    // `01/03/2024` and `1,250` are text by themselves, until other files show how they are read.
+    const isSettled = type.kind === 'text' && whole.kind !== 'empty' && dataset.layout.format !== 'parquet'
+    // A decimal's size follows from its values, and is no change of type.
+    types.set(sourceName, typeLabel(isSettled ? whole : type).replace(/\(.*/, ''))
+  }
+  return types
 }
 
 /** The types of both, if they differ only where one has no values. */
@@ -104,8 +112,7 @@ const known = new WeakMap<Files, Run[]>()
 export async function runsOf(subject: Subject): Promise<Run[]> {
   const facts = await filesOf(subject.dataset)
   if (known.has(facts)) return known.get(facts)!
-  const inTable = new Set(subject.columns.map(({ sourceName }) => sourceName))
-  const types = facts.schemas.map((schema) => typesOf(schema, inTable))
+  const types = facts.schemas.map((schema) => typesOf(schema, subject))
   const files = facts.files.filter(({ schema }) => facts.schemas[schema].length > 0)
   const spelled = (types: Types): string => JSON.stringify([...types])
   const strict = fold(files, types, (run, next) => (spelled(run) === spelled(next) ? run : undefined))
