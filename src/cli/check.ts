@@ -5,11 +5,9 @@ import { listedRows } from '../engine/checks/listings.ts'
 import { runCheck, runKeyCheck } from '../engine/checks/run.ts'
 import { Subject } from '../engine/checks/subject.ts'
 import { figure } from '../engine/checks/wording.ts'
-import { Stash } from '../engine/query/stash.ts'
 import { counted, shortened } from '../engine/text/words.ts'
 import { CommandWorkspace } from '../engine/workspace/for-command.ts'
 import { workspaceHome } from '../engine/workspace/home.ts'
-import { Workspace } from '../engine/workspace/workspace.ts'
 import { type InputFlags, sourceOf } from './inputs.ts'
 import { flagsFor, readOptionsOf } from './read-options.ts'
 import { printable, printNotices, reportSetAside, terminalMeter, withCleanUp } from './terminal.ts'
@@ -87,14 +85,12 @@ function asText({ rows, columns }: Pick<Dataset, 'rows' | 'columns'>, outcomes: 
 export async function checkCommand(inputs: string[], flags: CheckFlags): Promise<void> {
   const source = await sourceOf(inputs, flags)
   const workspace = new CommandWorkspace(workspaceHome())
-  const stored = new Workspace(workspaceHome())
-  const folder = stored.newWorkFolder()
   async function check(): Promise<void> {
     const { dataset, profiles } = await workspace.read(source, readOptionsOf(flags), terminalMeter())
     const subject = new Subject(
       dataset,
-      new Stash(await workspace.database(), folder),
-      (column) => profiles.get(column) ?? stored.profile(dataset.revision, column),
+      await workspace.stash(),
+      (column) => profiles.get(column) ?? workspace.storedProfile(dataset, column),
     )
     const key = flags.key && (await outcomeOf(subject, 'key', await runKeyCheck(subject, flags.key)))
     const outcomes: Outcome[] = []
@@ -105,9 +101,5 @@ export async function checkCommand(inputs: string[], flags: CheckFlags): Promise
     process.stdout.write(`${flags.json ? await asJson(subject, outcomes) : asText(dataset, outcomes)}\n`)
     reportSetAside(dataset)
   }
-  await withCleanUp(check, () => {
-    stored.scratch.remove(folder)
-    stored.close()
-    workspace.clear()
-  })
+  await withCleanUp(check, () => workspace.clear())
 }

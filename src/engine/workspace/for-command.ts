@@ -4,6 +4,7 @@ import type { Profiles } from '../ingest/table.ts'
 import type { Meter } from '../jobs/meter.ts'
 import { openQueryDatabase, profileColumn } from '../profile/profiler.ts'
 import type { Database } from '../query/database.ts'
+import { Stash } from '../query/stash.ts'
 import { readNow } from './read-now.ts'
 import { type StoredDataset, Workspace } from './workspace.ts'
 
@@ -31,6 +32,15 @@ export class CommandWorkspace {
 
   profile(dataset: StoredDataset, column: string): Promise<ColumnProfile> {
     return profileColumn(this.workspace, dataset, column, null, async (work) => work(await this.database()))
+  }
+
+  /** Only if it is stored already. */
+  storedProfile({ revision }: StoredDataset, column: string): ColumnProfile | undefined {
+    return this.workspace.profile(revision, column)
+  }
+
+  async stash(): Promise<Stash> {
+    return new Stash(await this.database(), this.newFolder())
   }
 
   clear(): void {
