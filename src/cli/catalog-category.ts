@@ -1,9 +1,11 @@
+import { isDeepStrictEqual } from 'node:util'
 import { type Calendar, type CalendarSlot, type CategorySettings, IGNORED } from '../contract/catalog.ts'
 import { typeLabel } from '../contract/columns.ts'
 import { type DateRange, mergeReadOptions } from '../contract/recipe.ts'
 import { Category, saveSettings } from '../engine/catalog/category.ts'
+import { checkedSettings } from '../engine/catalog/settings.ts'
 import { counted } from '../engine/text/words.ts'
-import { type JsonFlag, withStore } from './catalog.ts'
+import { type JsonFlag, withRescannedStore, withStore } from './catalog.ts'
 import { refuseMember } from './inputs.ts'
 import { flagsFor, type ReadFlags, readOptionsOf } from './read-options.ts'
 import { alignedLines, byteSize, print, printJson, printNotices, say } from './terminal.ts'
@@ -61,6 +63,7 @@ export function summary(given: string, { json }: JsonFlag): Promise<void> {
       ...alignedLines([headings, ...lines], [0, 3, 4, 5]),
       ...(remarks.length > 0 ? ['', ...remarks] : []),
     ])
+    say(`As scanned on ${new Date(lastScan!.at).toLocaleString('sv')}.`)
   })
 }
 
@@ -79,7 +82,7 @@ export function files(
 }
 
 export function probe(given: string, category: string, flags: JsonFlag & { apply?: boolean }): Promise<void> {
-  return withStore(given, async (catalog, { path: store }) => {
+  return withRescannedStore(given, async (catalog, { path: store }) => {
     const found = await new Category(catalog, { store, category }).probe()
     const { files, layout, dateColumn, dateFormat, timeZone, settings } = found
     const columns = found.columns.map(({ sourceName, type }) => ({ name: sourceName, type: typeLabel(type) }))
@@ -107,6 +110,17 @@ interface SetFlags extends ReadFlags, JsonFlag {
   spec?: string
 }
 
+/** A mistyped zone or encoding is refused now, rather than saved to fail every later read. */
+async function tryOut(category: Category, settings: CategorySettings): Promise<void> {
+  try {
+    const { notices } = await category.probe(settings)
+    printNotices(notices.filter(({ level }) => level === 'warning'))
+  } catch (error) {
+    // The settings are to blame only if the saved ones work. There may be no file to read just now.
+    if (await category.probe().catch(() => null)) throw error
+  }
+}
+
 export function set(given: string, name: string, flags: SetFlags): Promise<void> {
   refuseMember(flags)
   return withStore(given, async (catalog, { path: store }) => {
@@ -121,6 +135,7 @@ export function set(given: string, name: string, flags: SetFlags): Promise<void>
     const changed = withFlags(
       flags.spec ? await category().withColumnSpec(flags.spec, withFlags(base)) : base,
     )
+    if (!isDeepStrictEqual(checkedSettings(changed), saved)) await tryOut(category(), changed)
     saveSettings(catalog, { store, category: name }, () => changed)
     const { settings } = category()
     if (flags.json) return printJson(settings)
@@ -136,7 +151,7 @@ export function size(
   category: string,
   flags: DateRange & JsonFlag & { exact?: boolean },
 ): Promise<void> {
-  return withStore(given, async (catalog, { path: store }) => {
+  return withRescannedStore(given, async (catalog, { path: store }) => {
     const own = new Category(catalog, { store, category })
     printNotices(own.rangeNotices(flags))
     const estimate = await own.estimate(flags, flags.exact ?? false)

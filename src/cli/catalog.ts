@@ -22,8 +22,14 @@ function examplesOf({ count, examples }: FileChanges): string {
   return examples.slice(0, MAX_EXAMPLES).join(', ') + more
 }
 
+function changeLines({ added, changed, removed }: ScanReport): string[] {
+  return Object.entries({ Added: added, Changed: changed, Removed: removed })
+    .filter(([, { count }]) => count > 0)
+    .map(([verb, own]) => `${verb} ${counted(own.count, 'file')}: ${examplesOf(own)}`)
+}
+
 /** Adds a store on its first use, and scans it then or on request. Fails only if it must be scanned and cannot be. */
-export async function useStore(catalog: Catalog, given: string, rescan = false): Promise<Store> {
+async function openStore(catalog: Catalog, given: string, rescan: boolean): Promise<Store> {
   const path = await catalog.add(given)
   const mustScan = rescan || !catalog.table.get(path).lastScan
   if (mustScan) await catalog.scan(path)
@@ -38,6 +44,15 @@ export async function useStore(catalog: Catalog, given: string, rescan = false):
   return store
 }
 
+/** With `rescan`, it says what has changed, since the next `scan` no longer will. */
+export async function useStore(catalog: Catalog, given: string, rescan = false): Promise<Store> {
+  const wasScanned = catalog.table.find(resolve(given))?.lastScan
+  const store = await openStore(catalog, given, rescan)
+  if (rescan && wasScanned)
+    for (const line of changeLines(store.lastScan!)) say(`Note: Rescanned the store. ${line}`)
+  return store
+}
+
 export function withStore(
   given: string,
   work: (catalog: Catalog, store: Store) => Promise<void>,
@@ -45,19 +60,21 @@ export function withStore(
   return withCatalog(async (catalog) => work(catalog, await useStore(catalog, given)))
 }
 
+/** For a command that opens the files, which the index may no longer describe. */
+export const withRescannedStore: typeof withStore = (given, work) =>
+  withCatalog(async (catalog) => work(catalog, await useStore(catalog, given, true)))
+
 function totalOf({ categories }: Store): { files: number; bytes: number } {
   const sum = (key: 'files' | 'bytes'): number => categories.reduce((total, own) => total + own[key], 0)
   return { files: sum('files'), bytes: sum('bytes') }
 }
 
 export async function scan(given: string, { json }: JsonFlag): Promise<void> {
-  const store = await withCatalog((catalog) => useStore(catalog, given, true))
+  const store = await withCatalog((catalog) => openStore(catalog, given, true))
   const { added, changed, removed, unreadable }: ScanReport = store.lastScan!
   const { files, bytes } = totalOf(store)
   if (json) return printJson({ store: store.path, files, bytes, added, changed, removed, unreadable })
-  const changes = Object.entries({ Added: added, Changed: changed, Removed: removed })
-    .filter(([, { count }]) => count > 0)
-    .map(([verb, own]) => `${verb} ${counted(own.count, 'file')}: ${examplesOf(own)}`)
+  const changes = changeLines(store.lastScan!)
   print([
     `${store.path} holds ${counted(files, 'file')} (${byteSize(bytes)}).`,
     ...(changes.length > 0 ? changes : ['Nothing has changed.']),

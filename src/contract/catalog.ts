@@ -134,6 +134,34 @@ export interface CategoryProbe {
   settings: CategorySettings
 }
 
+/** What a summary shows of a probe. Columns go by source name. */
+export interface ProbedFacts extends Pick<CategoryProbe, 'dateColumn' | 'dateFormat' | 'timeZone'> {
+  format: Layout['format']
+  compression: Layout['compression']
+  delimiter?: string
+  columns: string[]
+}
+
+export function probedFacts({
+  layout,
+  columns,
+  dateColumn,
+  dateFormat,
+  timeZone,
+}: CategoryProbe): ProbedFacts {
+  const { format, compression, settings } = layout
+  const names = columns.map(({ sourceName }) => sourceName)
+  return {
+    format,
+    compression,
+    delimiter: settings.delimiter,
+    columns: names,
+    dateColumn,
+    dateFormat,
+    timeZone,
+  }
+}
+
 export interface CategorySummary extends CategoryTotals {
   settings: CategorySettings
   /** As set in the rules, or as found. */
@@ -141,6 +169,8 @@ export interface CategorySummary extends CategoryTotals {
   /** Why files have no dates, where day and month could be either way round. */
   dateDoubt?: string | null
   example: string | null
+  /** From the last probe with the saved settings, for when the files cannot be reached. */
+  probed?: ProbedFacts
 }
 
 export type DateUnit = 'year' | 'month' | 'day' | 'hour'
@@ -200,7 +230,8 @@ export interface CatalogApi {
   addStore(path: string): Promise<Store>
   /** Forgets the index and the rules. No file is touched. */
   removeStore(store: string): Promise<void>
-  scanStore(store: string): Promise<Store>
+  /** A `quiet` scan that finds no change leaves the last report as it is. */
+  scanStore(store: string, quiet?: boolean): Promise<Store>
   watchStore(store: string, watched: boolean): Promise<void>
   /** Writes the rules and settings beside the data. */
   shareStore(store: string): Promise<void>

@@ -1,5 +1,5 @@
 import { execFile, spawnSync } from 'node:child_process'
-import { existsSync, readFileSync, renameSync } from 'node:fs'
+import { existsSync, readFileSync, renameSync, rmSync } from 'node:fs'
 import { join } from 'node:path'
 import { promisify } from 'node:util'
 import { expect, test } from 'vitest'
@@ -129,10 +129,46 @@ test('a probe and a column spec are saved, shared and sized', () => {
   catalog('rule', 'add', store, 'account*', 'sales')
   expect(catalog('probe', store, 'sales', '--apply')).toMatch(/^delimiter +";"$[^]*^n +integer$/m)
   const settings = catalog('set', store, 'sales', '--spec', 'S:id f:n', '--json')
-  expect(settings.read).toMatchObject({ delimiter: ';', columns: { id: { readAs: 'text' } } })
+  expect(settings.read).toMatchObject({ columns: { id: { readAs: 'text' } } })
   expect(catalog('size', store, 'sales', '--exact', '--json').unpacked).toEqual({ bytes: 29, isExact: true })
   catalog('share', store)
   expect(commandLine().catalog('summary', store, '--json').categories[0].settings).toEqual(settings)
+})
+
+test('after a probe is applied, a file with another delimiter still merges', () => {
+  const store = storeOf({ 'a_1.csv': 'id,n\n1,10\n' })
+  const { run, catalog } = commandLine()
+  catalog('probe', store, 'default', '--apply')
+  put(store, 'a_2.csv', 'id;n\n2;20\n')
+  const out = join(newFolder(), 'out.csv')
+  const { stderr } = run('convert', '--store', store, '--category', 'default', '-o', out)
+  expect(readFileSync(out, 'utf8')).toBe('id,n\n1,10\n2,20\n')
+  expect(stderr).toContain('Added 1 file: a_2.csv')
+})
+
+test('size goes by the files as they are, and the summary keeps the probe while they are offline', () => {
+  const store = feed()
+  const { catalog } = commandLine()
+  catalog('rule', 'add', store, 'account*', 'sales')
+  rmSync(join(store, 'account_old.csv'))
+  expect(catalog('size', store, 'sales', '--json').unpacked).toEqual({ bytes: 20, isExact: true })
+  catalog('probe', store, 'sales')
+  renameSync(store, `${store}-away`)
+  expect(catalog('summary', store, '--json').categories[0].probed).toMatchObject({
+    delimiter: ';',
+    columns: ['id', 'n'],
+  })
+  expect(catalog('set', store, 'sales', '--type', 'n=text', '--json').read.columns).toEqual({
+    n: { readAs: 'text' },
+  })
+})
+
+test('a mistyped zone or encoding is not saved', () => {
+  const store = storeOf({ 'a.csv': 'at,n\n2014-06-09 10:00,1\n' })
+  const { run, catalog } = commandLine()
+  for (const flag of ['--time-zone=at=Asia/Tokio', '--encoding=latin-99'])
+    expect(run('catalog', 'set', store, 'default', flag).stderr).toMatch(/^Error: .*(Tokio|latin-99)/)
+  expect(catalog('set', store, 'default', '--json')).toEqual({ read: {} })
 })
 
 test('check prints its findings', () => {

@@ -1,11 +1,12 @@
-import { mkdirSync, readFileSync } from 'node:fs'
+import { readFileSync } from 'node:fs'
 import { join } from 'node:path'
 import { pathToFileURL } from 'node:url'
 import { _electron } from '@playwright/test'
 import { findElectron, SANDBOX_FLAGS } from '../../scripts/electron.ts'
 import { MARKUP, writeFaultyFeed } from '../checks/feed.ts'
 import { noSharedData, sharedData } from '../shared-data.ts'
-import { ordersCsv } from './files.ts'
+import { Feeds } from './feeds.ts'
+import { duckdb, ordersCsv } from './files.ts'
 import { expect, test } from './sluice.ts'
 
 const card = (page, name) => page.getByRole('region', { name, exact: true })
@@ -13,29 +14,17 @@ const verdict = (page) => page.getByRole('status', { name: 'Verdict' })
 const cellsOf = (table, row) => table.locator('tbody tr').nth(row).locator('td')
 
 /** Adds a folder as a store, opens one of its categories, and shows the checks. */
-async function openChecks(sluice, folder, category) {
-  const page = await sluice.start()
-  await expect(sluice.button('Add a store…')).toBeVisible()
-  await sluice.app.evaluate(
-    ({ dialog }, path) => void (dialog.showOpenDialog = async () => ({ filePaths: [path] })),
-    folder,
-  )
-  await sluice.menu('add-store')
-  await page.getByRole('button', { name: /^Accept \d+ rule/ }).click()
-  await page
-    .getByRole('navigation', { name: 'Stores' })
-    .getByRole('button', { name: new RegExp(`^${category}`) })
-    .click()
-  await sluice.button('Open all files').click()
-  await sluice.section('Checks').click()
+async function openChecks(feeds, category) {
+  const page = await feeds.show(category)
+  await feeds.sluice.button('Open all files').click()
+  await feeds.sluice.section('Checks').click()
   return page
 }
 
 function faultyFeed(sluice) {
-  const folder = join(sluice.folder, 'feeds')
-  mkdirSync(folder)
-  writeFaultyFeed(folder)
-  return openChecks(sluice, folder, 'orders')
+  const feeds = new Feeds(sluice)
+  writeFaultyFeed(feeds.path)
+  return openChecks(feeds, 'orders')
 }
 
 test('shows findings, opens their rows, leads back, and fixes them', async ({ sluice }) => {
@@ -126,6 +115,26 @@ test('says what was checked in a clean table, and pages, searches and exports fr
   await expect(sluice.rowsShown).toHaveText('400 of 1,000 rows')
 })
 
+test('stops the checks, and runs one again', async ({ sluice }) => {
+  // Small on disk, but with no key and so many rows that comparing them takes seconds.
+  const path = join(sluice.folder, 'long.parquet')
+  await duckdb(
+    `COPY (SELECT range // 9000 AS a, range % 9000 AS b, 1 AS c FROM range(40_000_000)) TO '${path}'`,
+  )
+  const page = await sluice.open(path)
+  await sluice.section('Checks').click()
+  await expect(card(page, 'Rows as written')).toHaveAttribute('aria-busy', 'false')
+  await sluice.button('Stop').click()
+  const rows = card(page, 'Duplicate rows')
+  await expect(rows).toContainText('Stopped before the end.')
+  await expect(verdict(page)).toContainText('not finished')
+  await expect(sluice.button('Stop')).toHaveCount(0)
+  await sluice.button('Check again', rows).click()
+  await expect(rows).toContainText('Checking every row')
+  await sluice.button('Stop').click()
+  await expect(rows).toContainText('Stopped before the end.')
+})
+
 test('exports one page that a browser shows offline, and prints', async ({ sluice }) => {
   await faultyFeed(sluice)
   await sluice.button('Export as HTML').click()
@@ -173,7 +182,9 @@ test('exports one page that a browser shows offline, and prints', async ({ sluic
 
 test('flags TBD in the woodworking purchases, and makes refID an integer', async ({ sluice }) => {
   test.skip(Boolean(noSharedData), noSharedData || '')
-  const page = await openChecks(sluice, sharedData('essentia/diy_woodworking'), 'purchase')
+  const feeds = new Feeds(sluice)
+  feeds.path = sharedData('essentia/diy_woodworking')
+  const page = await openChecks(feeds, 'purchase')
   const odd = card(page, 'Odd values')
   await expect(cellsOf(odd.getByRole('table'), 0)).toHaveText([
     'TBD',

@@ -9,6 +9,8 @@ import {
   DEFAULT_CATEGORY,
   type Estimate,
   IGNORED,
+  type ProbedFacts,
+  probedFacts,
 } from '../../contract/catalog.ts'
 import type { Notice } from '../../contract/dataset.ts'
 import { SluiceError } from '../../contract/errors.ts'
@@ -74,6 +76,7 @@ export class Category {
       datePattern: own.flatMap(({ patterns }) => patterns)[0] ?? null,
       dateDoubt: own.find(({ doubt }) => doubt)?.doubt ?? null,
       example: newest === undefined ? null : this.snapshot.datedFile(newest).path,
+      probed: newest === undefined ? undefined : this.lastProbe(),
     }
   }
 
@@ -105,7 +108,9 @@ export class Category {
   }
 
   async probe(settings: CategorySettings = this.settings): Promise<CategoryProbe> {
-    return (await import('./probe.ts')).probeFiles(await this.inputs(), settings)
+    const found = await (await import('./probe.ts')).probeFiles(await this.inputs(), settings)
+    if (settings === this.settings) this.keepProbe(probedFacts(found))
+    return found
   }
 
   async withColumnSpec(spec: string, settings: CategorySettings = this.settings): Promise<CategorySettings> {
@@ -139,6 +144,26 @@ export class Category {
       `Reading ${counted(files, 'file')} of ${this.totals.name} needs about ${byteSize(neededBytes)}, but ${folder} has ${byteSize(free)} free.`,
       { advice: 'Free some disk space, or choose a shorter range of dates.' },
     )
+  }
+
+  /** Not from the snapshot, since a probe makes no new revision. */
+  private lastProbe(): ProbedFacts | undefined {
+    return this.catalog.table.get(this.store).probes?.find(({ category }) => category === this.totals.name)
+      ?.facts
+  }
+
+  private keepProbe(facts: ProbedFacts): void {
+    this.catalog.table.update(this.store, ({ probes = [], categories, revision }) => {
+      // The files or settings have changed meanwhile.
+      if (revision !== this.snapshot.record.revision) return {}
+      const others = new Set(categories.map(({ name }) => name).filter((name) => name !== this.totals.name))
+      return {
+        probes: [
+          ...probes.filter(({ category }) => others.has(category)),
+          { category: this.totals.name, facts },
+        ],
+      }
+    })
   }
 
   private leftOut({ from, to }: DateRange): number {

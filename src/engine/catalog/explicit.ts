@@ -30,14 +30,16 @@ export function explicitOptions(
   dotIsDecimal: boolean,
 ): ReadOptions {
   const [{ delimiter }] = layouts.map(({ settings }) => settings)
+  // A header shows a file's delimiter, and a later file with another would be read as one column.
+  const lackHeaders = layouts.every(({ settings }) => settings.headerRows === 0)
   const hasOneDelimiter =
     delimiter && columns.length > 1 && layouts.every(({ settings }) => settings.delimiter === delimiter)
   const ofColumns = columns
     .map((sampled) => [sampled.column.sourceName, explicitColumn(sampled, dotIsDecimal)] as const)
     .filter(([, options]) => Object.keys(options).length > 0)
   return {
-    ...(hasOneDelimiter && { delimiter }),
-    ...(layouts.every(({ settings }) => settings.headerRows === 0) && { headerRows: 0 }),
+    ...(lackHeaders && hasOneDelimiter && { delimiter }),
+    ...(lackHeaders && { headerRows: 0 }),
     columns: Object.fromEntries(ofColumns),
   }
 }

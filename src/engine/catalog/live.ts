@@ -83,8 +83,8 @@ export function createLiveCatalog(
     return { ...store, scanning, problem: store.problem ?? watches.get(record.path)?.problem ?? null }
   }
 
-  async function scanStore(store: string): Promise<Store> {
-    await catalog.scan(store)
+  async function scanStore(store: string, quiet = false): Promise<Store> {
+    await catalog.scan(store, quiet)
     return describe(catalog.table.get(store))
   }
 
@@ -96,7 +96,7 @@ export function createLiveCatalog(
   const api: CatalogApi = {
     stores: async () => Promise.all(catalog.table.list().map(describe)),
     addStore: async (path) => scanStore(await catalog.add(path)),
-    scanStore: (store) => scanStore(resolve(store)),
+    scanStore: (store, quiet) => scanStore(resolve(store), quiet),
     async removeStore(store) {
       await stop(resolve(store))
       await announcing(catalog.remove(resolve(store)))

@@ -1,5 +1,5 @@
 import type Sqlite from 'better-sqlite3'
-import type { ScanReport } from '../../contract/catalog.ts'
+import type { ProbedFacts, ScanReport } from '../../contract/catalog.ts'
 import { SluiceError } from '../../contract/errors.ts'
 import { BETWEEN_PATHS, type Listing, splitPaths } from './listing.ts'
 import { place, type Placed, type Placement } from './rules.ts'
@@ -15,6 +15,8 @@ export interface StoreRecord extends Setup, Pick<Placed, 'categories' | 'datings
   scanStartedAt: number
   lastScan: ScanReport | null
   scanFailure: string | null
+  /** The last probe of each category that has had one. */
+  probes?: { category: string; facts: ProbedFacts }[]
 }
 
 export type StoreIndex = Listing & Placement

@@ -1,10 +1,12 @@
+import { useEventListener } from '@vueuse/core'
 import { defineStore } from 'pinia'
-import { computed, reactive, shallowRef } from 'vue'
+import { computed, reactive, shallowRef, watch as onChange } from 'vue'
 import type { CategoryName, CategoryTotals, Rule, Store } from '../../contract/catalog.ts'
 import type { Dataset } from '../../contract/dataset.ts'
 import { api, desktop } from '../connection/client.ts'
 import { useDatasets } from '../datasets/datasets.ts'
 import { useTabs } from '../datasets/tabs.ts'
+import { useLayout } from '../shell/layout.ts'
 import { fileName } from '../ui/format.ts'
 import { useToasts } from '../ui/toasts.ts'
 import { categoryOf, categorySource, categoryTabId, type StorePage, storeTabId } from './pages.ts'
@@ -42,6 +44,27 @@ export const useCatalog = defineStore('catalog', () => {
   }
 
   const refresh = async (): Promise<void> => update(await api.stores())
+
+  // A table is judged by its store's index, which would let it pass for current after its files have changed.
+  const layout = useLayout()
+  const shownStore = computed(() => {
+    const source = datasets.byId.get(tabs.activeId)?.source
+    return source?.category && byPath.value.has(source.path) ? source.path : undefined
+  })
+  function rescanShown(): void {
+    // A failure shows as the store's problem.
+    if (shownStore.value) api.scanStore(shownStore.value, true).catch(console.warn)
+  }
+  onChange(
+    [
+      shownStore,
+      () => tabs.activeId,
+      () => tabs.active?.section === 'checks',
+      () => layout.dialog === 'convert',
+    ],
+    rescanShown,
+  )
+  useEventListener(window, 'focus', rescanShown)
 
   function showStore(path: string, section?: StorePage['section']): void {
     const id = storeTabId(path)

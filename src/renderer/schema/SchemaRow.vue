@@ -63,7 +63,7 @@ async function commitName(): Promise<void> {
         class="field inline grow"
         :class="{ accent: readAs }"
         aria-label="Type"
-        :disabled="!editable"
+        :disabled="!editable || column.isAdded"
       >
         <option :value="undefined">{{ readAs ? 'Automatic' : typeLabel(column.type) }}</option>
         <optgroup label="Read as">
@@ -86,7 +86,7 @@ async function commitName(): Promise<void> {
         }}</span>
       </p>
     </div>
-    <PopoverPanel v-if="editable" v-model:open="showOptions" align="end">
+    <PopoverPanel v-if="editable && !column.isAdded" v-model:open="showOptions" align="end">
       <template #trigger><IconButton :icon="SlidersHorizontal" label="More options" /></template>
       <ColumnOptionsForm
         :action="rename ? 'Read again' : 'Save'"

@@ -60,7 +60,9 @@ function showNext(dates: string[]): void {
       >
         <SlotMark :flags="[flag]" /> {{ formatCount(dates.length) }} {{ FLAGS[flag].count(dates.length) }}
       </button>
-      <span v-if="findings.length === 0" class="small muted">No gaps, duplicates or unusual sizes</span>
+      <span v-if="findings.length === 0 && !breaks" class="small muted"
+        >No gaps, duplicates or unusual sizes</span
+      >
     </header>
     <nav v-if="years.length > 1" class="wraps years row" aria-label="Years">
       <button

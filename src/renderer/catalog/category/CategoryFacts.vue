@@ -1,7 +1,8 @@
 <script setup lang="ts">
 import { computed } from 'vue'
-import type { CategoryProbe, CategorySummary } from '../../../contract/catalog.ts'
+import { type CategorySummary, type ProbedFacts, probedFacts } from '../../../contract/catalog.ts'
 import { FORMAT_NAMES } from '../../datasets/describe.ts'
+import { columnOptions } from '../../opening/reading.ts'
 import { DELIMITERS } from '../../schema/choices.ts'
 import { formatBytes, formatCount } from '../../ui/format.ts'
 import type { Category } from './use-category.ts'
@@ -9,35 +10,36 @@ import type { Category } from './use-category.ts'
 const { category, summary } = defineProps<{ category: Category; summary: CategorySummary }>()
 const emit = defineEmits<{ showColumns: [] }>()
 const { result: probe, loading, failure } = category.probe
-const { columns } = category
 
-function delimiterOf({
-  layout: {
-    format,
-    settings: { delimiter },
-  },
-}: CategoryProbe): string {
+const found = computed(() => (probe.value ? probedFacts(probe.value) : summary.probed))
+const columns = computed(() =>
+  failure.value
+    ? undefined
+    : found.value?.columns.filter((name) => !columnOptions(summary.settings.read, name).leaveOut),
+)
+
+function delimiterOf({ format, delimiter }: ProbedFacts): string {
   if (delimiter === undefined) return `None (${FORMAT_NAMES[format]})`
   return DELIMITERS.find(([character]) => character === delimiter)?.[1] ?? delimiter
 }
 
 const facts = computed(() => {
-  const probed = (spell: (found: CategoryProbe) => string | null): string | null =>
-    probe.value ? spell(probe.value) : loading.value ? '…' : 'Unknown'
+  const probed = (spell: (facts: ProbedFacts) => string | null): string | null =>
+    found.value ? spell(found.value) : loading.value ? '…' : 'Unknown'
   return {
     Files: formatCount(summary.files),
     Size: formatBytes(summary.bytes),
     'First date': summary.first,
     'Last date': summary.last,
     'Dates in names': summary.datePattern,
-    Compression: probed(({ layout }) => layout.compression.join(' › ')),
+    Compression: probed(({ compression }) => compression.join(' › ')),
     Delimiter: probed(delimiterOf),
     'Date column': probed(({ dateColumn }) => dateColumn),
     'Date format': probed(({ dateFormat }) => dateFormat),
     'Time zone': probed(({ dateColumn, timeZone }) => timeZone ?? (dateColumn && 'None, as written')),
   }
 })
-const names = computed(() => columns.value?.map(({ name }) => name).join(', '))
+const names = computed(() => columns.value?.join(', '))
 </script>
 
 <template>

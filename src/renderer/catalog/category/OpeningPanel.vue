@@ -128,7 +128,7 @@ function changeEnd(end: keyof DateRange, { target }: Event): void {
           :fraction="Math.min(estimate.neededBytes / (estimate.freeBytes || 1), 1)"
         />
         <p v-if="isShort" class="small danger" role="alert">
-          The workspace’s disk may fill up. Open fewer dates, or free some space first.
+          The workspace’s disk has too little room. Open fewer dates, or free some space first.
         </p>
       </template>
       <p v-else class="muted">{{ loading ? 'Estimating…' : 'No file can be read now.' }}</p>
