@@ -29,6 +29,15 @@ export interface RawText extends Padded {
 }
 
 const sink = new Sink()
+/** A column's cells lie far apart. Touching some in one go lets the processor wait for them all at once. */
+const TOUCHED_AT_ONCE = 32
+const touched = new Int32Array(1)
+
+function touch(view: DataView, starts: Int32Array, from: number, to: number): void {
+  let all = 0
+  for (let entry = from; entry < to; entry++) all |= view.getUint8(starts[entry])
+  touched[0] = all
+}
 
 export function readValues(cells: Cells, source: RawText, missing: string[] = []): Values {
   const count = cells.entryCount
@@ -38,6 +47,7 @@ export function readValues(cells: Cells, source: RawText, missing: string[] = []
   const missingLengths = missing.map((marker) => Buffer.byteLength(marker))
   sink.length = 0
   for (let entry = 0; entry < count; entry++) {
+    if (entry % TOUCHED_AT_ONCE === 0) touch(source.view, cells.starts, entry, Math.min(count, entry + TOUCHED_AT_ONCE))
     lengths[entry] = -1
     if (cells.lengths[entry] === 0) continue
     sink.reserve(4)

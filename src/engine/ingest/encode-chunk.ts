@@ -3,6 +3,7 @@ import type { SetAsideRow } from '../../contract/dataset.ts'
 import { type ColumnOptions, READ_AS } from '../../contract/recipe.ts'
 import { joined } from '../bytes/reading.ts'
 import { temporarily } from '../columns/arena.ts'
+import type { Cells } from '../columns/cells.ts'
 import { decide } from '../columns/decide.ts'
 import { type Evidence, mergeEvidence, NO_EVIDENCE } from '../columns/evidence.ts'
 import { kindsOfParts } from '../columns/kinds-of-parts.ts'
@@ -69,6 +70,14 @@ export interface EncodeRequest extends ChunkRequest {
 
 /** A dictionary of fewer entries costs little, however few repeats it finds. */
 const ENTRIES_TO_JUDGE_VARIETY = 2000
+/** A chunk with less text and fewer cells than these may be short of repeats only for being one of the first. */
+const BYTES_TO_JUDGE_VARIETY = 5 << 20
+const CELLS_TO_JUDGE_VARIETY = 30_000
+
+function isVaried({ codes, count, entryCount }: Cells, chunkBytes: number): boolean {
+  const isSmall = chunkBytes < BYTES_TO_JUDGE_VARIETY && count < CELLS_TO_JUDGE_VARIETY
+  return !codes || entryCount > Math.max(ENTRIES_TO_JUDGE_VARIETY, count * (isSmall ? 0.9 : 0.3))
+}
 
 /** The cells whose values do not fit their override, in order. */
 function findMisfits(chunk: ScannedChunk, column: ScannedColumn): { row: number; value: string }[] {
@@ -114,7 +123,7 @@ function encodeOne(
   chunk: ScannedChunk,
   key: string,
   scanned: ScannedColumn | undefined,
-  { known, countValues }: EncodeRequest,
+  { bytes, known, countValues }: EncodeRequest,
   onExamined: (column: ExaminedColumn) => void,
 ): [ColumnResult, ColumnChunk] {
   const named = chunk.names.get(key)!
@@ -133,7 +142,7 @@ function encodeOne(
   onExamined(column)
   const { cells, values, examined } = column
   const typed = typeEntries(values, examined, decision, options)
-  const varied = !cells.codes || cells.entryCount > Math.max(ENTRIES_TO_JUDGE_VARIETY, cells.count * 0.3)
+  const varied = isVaried(cells, bytes.length)
   const counts = countValues && lists.length === 0 && !nesting ? countEntries(values, typed, type) : null
   return [{ encoded, evidence, varied, counts }, encodeColumn({ ...column, type, typed })]
 }

@@ -1,38 +1,20 @@
 import { REPEATS, type Places } from '../../columns/nesting.ts'
 import type { Leaf, Scan, ScannedColumn, ScanRequest } from '../text-format.ts'
 import { arrangeJson, AS_JSON, namesIn, ONLY_EMPTY, ONLY_NULL } from './keys.ts'
-import { type JsonNode, VALUE_INTS } from './node.ts'
+import type { JsonNode } from './node.ts'
 import type { JsonPlan } from './plan.ts'
-import { OPEN_ARRAY, OPEN_OBJECT, opens } from './tokens.ts'
 import { compactJson } from './unescape.ts'
 
-const SCALAR = 0
 const NOWHERE: Places = new Int32Array()
 
-/** The first bytes of a node's objects and arrays, and `SCALAR` for any other value. */
-function kindsAt({ cells, recent, recentLength, mayOpen, count }: JsonNode, bytes: Buffer): Set<number> {
-  if (!mayOpen) return new Set(count > 0 ? [SCALAR] : [])
-  const [starts, stop, stride] = cells
-    ? [cells.starts, cells.entryCount, 1]
-    : [recent, recentLength, VALUE_INTS]
-  const kinds = new Set<number>()
-  for (let at = 0, last = -1; at < stop; at += stride) {
-    const kind = opens(bytes[starts[at]]) ? bytes[starts[at]] : SCALAR
-    if (kind !== last) kinds.add((last = kind))
-  }
-  return kinds
-}
-
 /** The keys that a node's values call for by themselves. */
-function keysAt(node: JsonNode, bytes: Buffer, plan: JsonPlan): string[] {
-  const kinds = kindsAt(node, bytes)
-  const isWantedAsText = (): boolean =>
-    plan.textNames.includes(namesIn(node.id).join(plan.nested ? '.' : '_'))
-  if (kinds.size > 1 || node.isOpaque() || (kinds.has(OPEN_OBJECT) && isWantedAsText()))
-    return [node.id + AS_JSON]
-  if (kinds.has(OPEN_ARRAY) || node.members.size > 0)
-    return node.children().flatMap((child) => keysAt(child, bytes, plan))
-  return [node.id + (kinds.has(OPEN_OBJECT) ? ONLY_EMPTY : kinds.has(SCALAR) ? '' : ONLY_NULL)]
+function keysAt(node: JsonNode, plan: JsonPlan): string[] {
+  const { id, count, objectCount, arrayCount } = node
+  if (objectCount + arrayCount === 0) return [count > 0 ? id : id + ONLY_NULL]
+  const isWantedAsText = objectCount > 0 && plan.textNames.includes(namesIn(id).join(plan.nested ? '.' : '_'))
+  if (Math.max(objectCount, arrayCount) < count || node.isOpaque() || isWantedAsText) return [id + AS_JSON]
+  const children = node.children()
+  return children.length > 0 ? children.flatMap((child) => keysAt(child, plan)) : [id + ONLY_EMPTY]
 }
 
 function sizesOfArrays({ arrays, itemCount }: JsonNode): Int32Array {
@@ -65,7 +47,7 @@ export function columnsOf(
     node.children().forEach(enter)
   }
   root.children().forEach(enter)
-  const own = root.children().flatMap((node) => keysAt(node, bytes, plan))
+  const own = root.children().flatMap((node) => keysAt(node, plan))
 
   /** Also a leaf below a null or a `{}` of this chunk, so that the file keeps that if the others go. */
   function isOwn({ path }: Leaf): boolean {

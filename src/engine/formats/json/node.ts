@@ -2,6 +2,7 @@ import { resized, unfilled } from '../../columns/arena.ts'
 import type { Cells } from '../../columns/cells.ts'
 import { IntList } from '../../columns/int-list.ts'
 import { MAX_FIELDS } from './keys.ts'
+import { OPEN_ARRAY, OPEN_OBJECT } from './tokens.ts'
 
 /** What came next last time: a member, and the text that led from the value before to its value. */
 export class Guess {
@@ -43,8 +44,8 @@ export class JsonNode {
   /** For each array: which value it is, and the number of its first item. */
   arrays: IntList | null = null
   itemCount = 0
-  /** False only if no value is an object or an array. */
-  mayOpen = false
+  objectCount = 0
+  arrayCount = 0
   /** Known to be kept as JSON text. */
   isJson = false
 
@@ -100,20 +101,23 @@ export class JsonNode {
   }
 
   /** Forgets the values of the owners from `owner` on, and the places that were first met from `offset` on. */
-  rollBack(owner: number, offset: number): void {
+  rollBack(bytes: Buffer, owner: number, offset: number): void {
     if (this.lastOwner < owner) return
     this.lastOwner = owner - 1
     const { recent, arrays, members } = this
-    for (; this.recentLength > 0 && recent[this.recentLength - 1] >= owner; this.count--)
+    for (; this.recentLength > 0 && recent[this.recentLength - 1] >= owner; this.count--) {
       this.recentLength -= VALUE_INTS
+      if (bytes[recent[this.recentLength]] === OPEN_OBJECT) this.objectCount--
+      if (bytes[recent[this.recentLength]] === OPEN_ARRAY) this.arrayCount--
+    }
     for (; arrays && arrays.length > 0 && arrays.items[arrays.length - 2] >= this.count; arrays.length -= 2)
       this.itemCount = arrays.last()
     if (this.item && this.item.offset >= offset) this.item = null
-    this.item?.rollBack(this.itemCount, offset)
+    this.item?.rollBack(bytes, this.itemCount, offset)
     const before = members.size
     for (const [step, member] of members) {
       if (member.offset >= offset) members.delete(step)
-      else member.rollBack(this.count, offset)
+      else member.rollBack(bytes, this.count, offset)
     }
     if (members.size === before) return
     this.spellings.clear()

@@ -19,6 +19,7 @@ import {
   OPEN_OBJECT,
   opens,
   QUOTE,
+  shortIntegerEnd,
   skipSpace,
   stringEnd,
   tooDeep,
@@ -87,16 +88,13 @@ export class RecordReader {
 
   /** Forgets the record last taken, which began at `start`. */
   drop(start: number): void {
-    this.root.rollBack(this.root.count - 1, start)
+    this.root.rollBack(this.request.bytes, this.root.count - 1, start)
   }
 
   /** Codes the scalars of the records so far, which end at `position`, while their text is still in cache. */
   codeRecent(position: number, node = this.root): void {
-    if (
-      node.recentLength > 0 &&
-      node !== this.root &&
-      (node.cells || !opens(this.view.getUint8(node.recent[0])))
-    ) {
+    const isScalar = node !== this.root && node.objectCount + node.arrayCount === 0
+    if (isScalar && node.recentLength > 0) {
       const expected = Math.ceil((1.05 * (node.recentLength / VALUE_INTS) * this.end) / position)
       node.code((node.cells ??= this.request.newCells(node.id, expected)))
     }
@@ -138,7 +136,8 @@ export class RecordReader {
     const { view, end } = this
     if (isSpace(first)) return this.takeValue(node, owner, skipSpace(view, at, end))
     if (node.depth >= LIMITS.nesting) throw tooDeep()
-    node.mayOpen = true
+    if (first === OPEN_OBJECT) node.objectCount++
+    else if (first === OPEN_ARRAY) node.arrayCount++
     let after: number
     if (!opens(first) || node.isOpaque()) after = valueEnd(view, at, end, node.depth)
     else after = first === OPEN_ARRAY ? this.takeArray(node, at) : this.takeObject(node, at)
@@ -170,7 +169,14 @@ export class RecordReader {
       if (member === null) at = valueEnd(view, at, end, node.depth + 1)
       else {
         if (member.lastOwner === owner) this.dropEarlier(member, owner)
-        at = this.takeValue(member, owner, at)
+        const first = view.getUint8(at)
+        const after = first === QUOTE ? 0 : shortIntegerEnd(view, at, first)
+        if (after === 0) at = this.takeValue(member, owner, at)
+        else {
+          member.lastOwner = owner
+          member.add(at, after, owner)
+          at = after
+        }
         guess = member.next
       }
       if (at < 0) return at
@@ -206,7 +212,7 @@ export class RecordReader {
   private dropEarlier(member: JsonNode, owner: number): void {
     this.hasRepeatedKey = true
     const last = member.recentLength - VALUE_INTS
-    if (last >= 0 && member.recent[last + 2] === owner) member.rollBack(owner, member.recent[last])
+    if (last >= 0 && member.recent[last + 2] === owner) member.rollBack(this.request.bytes, owner, member.recent[last])
   }
 
   private takeArray(node: JsonNode, from: number): number {

@@ -11,7 +11,7 @@ import { type Frame, type Visitor, Walk } from './walk.ts'
 
 /** Values are coded whenever this many rows and bytes have been read. */
 const BLOCK_ROWS = 32
-const BLOCK_BYTES = 1 << 16
+const BLOCK_BYTES = 1 << 17
 const OPENERS = { object: OPEN_OBJECT, row: OPEN_ARRAY, value: null }
 
 class JsonScanner implements Visitor {

@@ -196,6 +196,17 @@ export function bareEnd(view: DataView, from: number, end: number, first: number
   return next === DOT || (next | 0x20) === LETTER_E ? fractionEnd(view, at, end) : at
 }
 
+/** The end of an integer of up to 4 bytes that has a comma after it, or else 0. It is the quick way for most numbers. */
+export function shortIntegerEnd(view: DataView, at: number, first: number): number {
+  const rest = view.getInt32((at + 1) | 0, true)
+  const marks = otherThanDigits(rest)
+  const more = firstMarked(marks)
+  const isNegative = ((first ^ MINUS) - 1) >>> 31
+  const lead = (((first | (rest << 8)) >> (isNegative << 3)) & 0xff) ^ ZERO
+  const faults = (9 - lead) | more | ((lead - 1) & (isNegative - more))
+  return faults >= 0 && ((rest >> (more << 3)) & 0xff) === COMMA ? (at + more + 1) | 0 : 0
+}
+
 /** `at` is where a key should be. */
 export function keyEnd(view: DataView, at: number, end: number): number {
   return at < end && view.getUint8(at) === QUOTE
