@@ -75,6 +75,20 @@ describe('layouts', () => {
     expect((await read('{"id": 1, "name": "somebody", "roles": [{"a": 1}]}')).rows.kept).toBe(1)
   })
 
+  test.each([
+    ['page.json', '{"total": 1, "next_page": null, "items": [{"a": 1}]}', 'items'],
+    ['order.json', '{"id": 1, "items": [{"a": 1}]}', '.'],
+    ['order.json', '{"id": 1, "items": [{"a": 1}, {"a": 2}, {"a": 3}, {"a": 4}]}', 'items'],
+    ['order.jsonl', '{"id": 1, "items": [{"a": 1}, {"a": 2}, {"a": 3}, {"a": 4}]}', '.'],
+  ])('%s of %s has its records at %s', async (name, content, recordPath) => {
+    expect((await readSources([{ path: fileOf(content, name) }])).layout.settings.recordPath).toBe(recordPath)
+  })
+
+  test('brackets in strings do not mislead the cuts', async () => {
+    const rows = range(9, (id) => [id, '['.repeat(150)])
+    expect((await read(JSON.stringify(rows), {}, { chunkBytes: 250 })).rows.kept).toBe(9)
+  })
+
   test('records under their ids', async () => {
     const users = Object.fromEntries(range(60, (id) => [`u${id}`, { key: id }]))
     const table = await read(JSON.stringify({ users }), {}, { chunkBytes: 200 })
@@ -186,6 +200,9 @@ describe('values', () => {
       [null, '{"age":null}', '{"a":2}'],
     ])
     expect(messages(table).join(' ')).not.toContain('There is no column')
+    expect(messages(await read(content, { columns: { user: { readAs: 'date' } } }))).toContainEqual(
+      expect.stringContaining('user has fields'),
+    )
     const strict = await read(content, {
       columns: { 'user.pets.born': { readAs: 'date', misfits: 'set-aside' } },
     })
@@ -270,6 +287,13 @@ describe('nested values', () => {
       expect(messages(table)).toEqual([expect.stringContaining('kept as JSON text')])
     },
   )
+
+  test('so is one with many keys that hold objects, which would pass the limit on columns', async () => {
+    const fields = Object.fromEntries(range(40, (field) => [`f${field}`, field]))
+    const content = lines(...range(300, (row) => ({ byId: { [`id${row}`]: fields } })))
+    for (const chunkBytes of [undefined, 9000])
+      expect((await read(content, {}, { chunkBytes })).types).toEqual(['text'])
+  })
 
   test.each([
     ['[', ']'],

@@ -2,6 +2,8 @@ import { SluiceError } from '../../contract/errors.ts'
 import { LIMITS } from '../../contract/limits.ts'
 import { counted } from '../text/words.ts'
 
-export function tooManyColumns(): SluiceError {
-  return new SluiceError('limit', `It has more than the limit of ${counted(LIMITS.columns, 'column')}.`)
+export function tooManyColumns(advice?: string): SluiceError {
+  return new SluiceError('limit', `It has more than the limit of ${counted(LIMITS.columns, 'column')}.`, {
+    advice,
+  })
 }

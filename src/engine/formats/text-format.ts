@@ -10,6 +10,7 @@ import type { Padded } from '../text/search.ts'
 
 /** The start of a source. */
 export interface Head extends Padded {
+  name: string
   /** Whether it is all of the source. */
   complete: boolean
   /** Set for a workbook's sheet. */

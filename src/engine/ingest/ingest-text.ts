@@ -26,7 +26,7 @@ import { Readers } from './readers.ts'
 import { fieldOf, leavesOf } from './structs.ts'
 import { DATA_FILE, type Profiles, type Table } from './table.ts'
 import { updateNotices } from './update-notices.ts'
-import { judge, optionNotices, type Verdict } from './verdict.ts'
+import { judge, optionNotices, structNotices, type Verdict } from './verdict.ts'
 import { widen } from './widen.ts'
 
 export interface TextIngest {
@@ -169,6 +169,7 @@ async function attempt(job: TextIngest, hindsight: Hindsight, donor?: Donor): Pr
     ...(donor ? updateNotices({ donor, files, taken, redone, outdated }) : []),
     ...totals.notices,
     ...optionNotices(options, verdict.names),
+    ...structNotices(options, verdict),
     ...noticesOfColumns(columns, dotIsDecimal),
   ]
   const table = {

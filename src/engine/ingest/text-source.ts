@@ -154,6 +154,7 @@ export function probeText(
       rest = stream
       const head: Head = {
         ...copyPadded(start),
+        name,
         complete: start.length < size,
         sheetNotices: raw.sheetNotices,
         decode: (bytes) => decoder.decode(bytes),

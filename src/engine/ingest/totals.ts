@@ -1,4 +1,5 @@
 import type { Notice, RowAccounting, SetAsideRow } from '../../contract/dataset.ts'
+import { WHOLE } from '../formats/json/plan.ts'
 import { TEXT_FORMATS, type TextFormatName } from '../formats/table.ts'
 import { counted } from '../text/words.ts'
 import { addRemark, type Remarks, SHOWN_ROWS } from './ledger.ts'
@@ -51,7 +52,8 @@ export function totalsOf(lots: Lot[], format: TextFormatName, nameFiles: boolean
   }))
   const skipped = remarked.flatMap(({ notice: { choices }, count }) => {
     const change = choices?.[0].change
-    return change?.recordPath && !change.rowElement ? { path: change.recordPath, count } : []
+    const path = change?.rowElement ? undefined : change?.recordPath
+    return path && path !== WHOLE ? { path, count } : []
   })
   const madeMissing = [...replaced].map(([column, { count, examples }]): Notice => ({
     level: 'warning',

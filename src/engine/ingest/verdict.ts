@@ -11,7 +11,7 @@ import type { Hindsight } from './hindsight.ts'
 import type { TextIngest } from './ingest-text.ts'
 import { type FileReading, type Lot, optionsIn } from './lot.ts'
 import type { Knowledge } from './scanned-chunk.ts'
-import { gatherStructs } from './structs.ts'
+import { gatherStructs, leavesOf } from './structs.ts'
 import { type Totals, totalsOf } from './totals.ts'
 
 /** What all files together come to. */
@@ -99,6 +99,16 @@ function refuseMisfits(prefix: string, columns: FinalColumn[]): void {
   throw new SluiceError('misfit', prefix + lines.join(' '), {
     advice: 'Make them missing, or set their rows aside.',
     misfits,
+  })
+}
+
+/** Tells of types that were chosen for a struct, which has none of its own. */
+export function structNotices({ columns: chosen = {} }: ReadOptions, { columns, names }: Verdict): Notice[] {
+  const leaves = new Set(leavesOf(columns).map(({ column }) => column.sourceName))
+  const structs = new Set(names).difference(leaves)
+  return Object.entries(chosen).flatMap(([name, { readAs, leaveOut }]): Notice | [] => {
+    const message = `${name} has fields, so the type you chose for it is not used. Choose one for a field, as in ${name}.field.`
+    return readAs && !leaveOut && structs.has(name) ? { level: 'warning', message } : []
   })
 }
 

@@ -13,11 +13,14 @@ export const AS_JSON = '#json'
 export const OWN_KEY = '.key'
 /** An object with more different keys than this is taken to hold data in them. */
 export const MAX_FIELDS = 1000
+/** So is one with more than this many that hold objects or arrays. */
+const MAX_NESTED_FIELDS = 100
 /** DuckDB's time to read a value doubles with each list around it. */
 const MAX_LIST_DEPTH = 8
 
 const STEP = /\.(?:"(?:[^"\\]|\\.)*"|\w+)|\[\]|#\w+$/g
-const WHY_JSON = `Its values differ in shape, have over ${MAX_FIELDS.toLocaleString('en-US')} different keys or are lists over ${MAX_LIST_DEPTH} deep, so each is kept as JSON text.`
+const WHY_JSON =
+  'Its values differ in shape, or have too many keys or levels to be fields, so each is kept as JSON text.'
 const WHY_EMPTY = 'Every value is an empty object, which is kept as JSON text.'
 
 export function stepTo(name: string): string {
@@ -56,12 +59,18 @@ function shapeOf(keys: string[]): Shape {
   return record
 }
 
+function isNested({ marks, inner }: Shape): boolean {
+  return inner.size > 0 || marks.has(AS_JSON) || marks.has(ONLY_EMPTY)
+}
+
 /** Null for a struct or a list. */
 function markOf({ marks, inner }: Shape, listDepth: number): string | null {
   const isList = inner.has(ITEM)
   const isStruct = inner.size > Number(isList) || marks.has(ONLY_EMPTY)
   const kinds = Number(isList) + Number(isStruct) + Number(marks.has(''))
   if (kinds > 1 || marks.has(AS_JSON) || inner.size > MAX_FIELDS) return AS_JSON
+  if (inner.size > MAX_NESTED_FIELDS && [...inner.values()].filter(isNested).length > MAX_NESTED_FIELDS)
+    return AS_JSON
   if (isList && listDepth >= MAX_LIST_DEPTH) return AS_JSON
   if (inner.size > 0) return null
   return isStruct ? ONLY_EMPTY : kinds > 0 ? '' : ONLY_NULL

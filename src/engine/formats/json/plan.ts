@@ -1,6 +1,8 @@
 // A record path is keys joined by `/`, such as `data/items`. Arrays on the way are passed through. The items of an
 // array at its end are the records, and any other value there is one itself.
 
+import { OPEN_ARRAY, OPEN_OBJECT } from './tokens.ts'
+
 /** Each value at the top of the file is a record, as in JSON Lines. */
 export const WHOLE = '.'
 /** The items of the array that the file is. */
@@ -10,6 +12,8 @@ export const MEMBERS = '*'
 
 /** An `object` has a column for each key, a `row` one for each item, and a `value` is one column. */
 export type RecordKind = 'object' | 'row' | 'value'
+
+export const OPENERS = { object: OPEN_OBJECT, row: OPEN_ARRAY, value: null }
 
 export interface JsonPlan {
   /** Null while the probe looks for it. */

@@ -6,7 +6,7 @@ import { hashOfName, isSpace, sameBytes } from '../../text/search.ts'
 import type { ScanRequest } from '../text-format.ts'
 import { AS_JSON, OWN_KEY, stepTo } from './keys.ts'
 import { type Guess, JsonNode, VALUE_INTS } from './node.ts'
-import type { JsonPlan } from './plan.ts'
+import { type JsonPlan, MEMBERS } from './plan.ts'
 import {
   bareEnd,
   CLOSE_ARRAY,
@@ -31,6 +31,7 @@ import { keyAt } from './unescape.ts'
 
 /** Many places turn out to be no columns, as they lie within what is kept as JSON text. */
 const MAX_NODES = 20 * LIMITS.columns
+const FEWER_FIELDS = `If its keys are ids, choose the record path ${MEMBERS}, or read the object that has them as text.`
 const VALUE = stepTo('value')
 
 /** For at least 4 bytes of JSON. Floats compare 8 at a time, and text that reads as NaN only takes the slow way. */
@@ -62,6 +63,7 @@ export class RecordReader {
   private readonly end: number
   private readonly knownKeys: Set<string>
   private nodeCount = 0
+  private nodesBeforeRecord = 0
 
   constructor(request: ScanRequest, plan: JsonPlan) {
     this.request = request
@@ -76,6 +78,7 @@ export class RecordReader {
     const { root, view, end } = this
     const row = (root.lastOwner = root.count)
     this.hasRepeatedKey = false
+    this.nodesBeforeRecord = this.nodeCount
     if (start < at) this.takeValue(this.member(root, OWN_KEY, start), row, start)
     const { kind } = this.plan
     let after: number
@@ -88,6 +91,7 @@ export class RecordReader {
 
   /** Forgets the record last taken, which began at `start`. */
   drop(start: number): void {
+    this.nodeCount = this.nodesBeforeRecord
     this.root.rollBack(this.request.bytes, this.root.count - 1, start)
   }
 
@@ -103,7 +107,8 @@ export class RecordReader {
   }
 
   private newNode(parent: JsonNode, step: string, offset: number): JsonNode {
-    if (++this.nodeCount > MAX_NODES || parent.members.size >= LIMITS.columns) throw tooManyColumns()
+    if (++this.nodeCount > MAX_NODES || parent.members.size >= LIMITS.columns)
+      throw tooManyColumns(FEWER_FIELDS)
     const node = new JsonNode(parent, parent.id + step, offset)
     node.isJson = this.knownKeys.has(node.id + AS_JSON)
     return node
@@ -212,7 +217,8 @@ export class RecordReader {
   private dropEarlier(member: JsonNode, owner: number): void {
     this.hasRepeatedKey = true
     const last = member.recentLength - VALUE_INTS
-    if (last >= 0 && member.recent[last + 2] === owner) member.rollBack(this.request.bytes, owner, member.recent[last])
+    if (last >= 0 && member.recent[last + 2] === owner)
+      member.rollBack(this.request.bytes, owner, member.recent[last])
   }
 
   private takeArray(node: JsonNode, from: number): number {

@@ -1,6 +1,7 @@
 import type { Notice } from '../../../contract/dataset.ts'
 import { counted } from '../../text/words.ts'
 import type { Remark } from '../text-format.ts'
+import { WHOLE } from './plan.ts'
 import { CLOSE_ARRAY, opens } from './tokens.ts'
 import type { Frame } from './walk.ts'
 
@@ -42,7 +43,8 @@ export function describeRemark(kind: string, count: number): Notice | null {
     return { level: 'warning', message: `Skipped ${counted(count, 'more value')} beside the records.` }
   if (kind.startsWith(VALUE)) {
     const examples = [path || 'a value with no key']
-    return { level: 'info', message: 'What lies beside the records is not read.', examples }
+    const choices = [{ label: 'Read the whole as a record', change: { recordPath: WHOLE } }]
+    return { level: 'warning', message: 'What lies beside the records is not read.', examples, choices }
   }
   return {
     level: 'warning',

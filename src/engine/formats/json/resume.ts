@@ -7,27 +7,21 @@ import { BACKSLASH, CLOSE_OBJECT, closes, COMMA, OPEN_OBJECT, opens, QUOTE, skip
 
 /** The next line that is indented like a record and can start one, or that closes what holds the records. */
 export function resumeByIndent({ bytes }: Padded, start: number, { indent, lineEnd }: JsonPlan): number {
-  for (let line = bytes.indexOf(lineEnd, start) + 1; line > 0; line = bytes.indexOf(lineEnd, line) + 1) {
+  const first = bytes[start]
+  const second = bytes.indexOf(lineEnd, start) + 1
+  for (let line = second; line > 0; line = bytes.indexOf(lineEnd, line) + 1) {
     let at = line
     while (bytes[at] === SPACE || bytes[at] === TAB) at++
     if (at >= bytes.length) return -1
-    if (at - line > indent || isSpace(bytes[at])) continue
-    if (at - line < indent) {
-      if (closes(bytes[at])) return at
-    } else if (opens(bytes[at]) && bytes[at] === bytes[start]) return at
-    else if (bytes[at] === COMMA || bytes[at] === OPEN_OBJECT) return at
-    // With no indent, the only lines to tell are those of a record that has a line to itself.
-    else if (
-      !opens(bytes[start]) ||
-      (indent === 0 && closes(bytes[at]) && isOneLine(bytes, start, line, lineEnd))
-    )
-      return at
+    const byte = bytes[at]
+    if (at - line > indent || isSpace(byte)) continue
+    // With no indent, a record's own last line looks the same, unless the record has only one.
+    const closesAll = closes(byte) && (at - line < indent || (indent === 0 && line === second))
+    const canStart =
+      !closes(byte) && (!opens(first) || byte === first || byte === COMMA || byte === OPEN_OBJECT)
+    if (closesAll || (canStart && at - line === indent)) return at
   }
   return -1
-}
-
-function isOneLine(bytes: Buffer, start: number, nextLine: number, lineEnd: number): boolean {
-  return bytes.indexOf(lineEnd, start) + 1 === nextLine
 }
 
 const BETWEEN_RECORDS = Buffer.from('},{"').readInt32LE()

@@ -2,17 +2,16 @@ import { IntList } from '../../columns/int-list.ts'
 import { countByte } from '../../text/search.ts'
 import { MAX_SET_ASIDE, type Remark, remark, type Scan, type ScanRequest } from '../text-format.ts'
 import { columnsOf } from './columns.ts'
-import type { JsonPlan } from './plan.ts'
+import { type JsonPlan, OPENERS } from './plan.ts'
 import { RecordReader } from './records.ts'
 import { HALF_CHARACTER, kindOfUnread, REPEATED_KEY } from './remarks.ts'
-import { LETTER_N, noticed, OPEN_ARRAY, OPEN_OBJECT, valueEnd } from './tokens.ts'
+import { LETTER_N, noticed, OPEN_OBJECT, valueEnd } from './tokens.ts'
 import { unescapeScalar } from './unescape.ts'
 import { type Frame, type Visitor, Walk } from './walk.ts'
 
 /** Values are coded whenever this many rows and bytes have been read. */
 const BLOCK_ROWS = 32
 const BLOCK_BYTES = 1 << 17
-const OPENERS = { object: OPEN_OBJECT, row: OPEN_ARRAY, value: null }
 
 class JsonScanner implements Visitor {
   readonly records: RecordReader

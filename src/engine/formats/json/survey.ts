@@ -13,10 +13,14 @@ export interface Candidate {
   arrays: number
   /** How many bytes of the head its parts cover. */
   span: number
+  /** Whether all else at the top of the file looks like what an API says of its answer. */
+  isWrapped?: boolean
 }
 
-/** APIs put their records under these, so one of them holds the records even when it has few or none. */
-const USUAL_KEYS = /(^|\/)(data|items|results?|records|rows|features|entries|hits|docs|value|events)$/i
+/** APIs put their records under these keys and beside those, which shows where they are even if there are few or none. */
+const USUAL_PATH = /^([^/]+\/)?(data|items|results?|records|rows|features|entries|hits|docs|value|events)$/i
+const WRAPPING =
+  /total|count|pag(e|in)|next|prev|cursor|offset|limit|size|meta|link|status|success|^ok$|error|^(type|kind|crs|bbox)$|more|token|took|timed|shards|version|odata|quota|incomplete/i
 /** So many members, if all are objects, are records under their ids. */
 const MANY_MEMBERS = 50
 
@@ -35,6 +39,7 @@ export function textOf({ bytes, view, complete, decode }: Head, length = bytes.l
 export function survey(head: Head, length: number, plan: JsonPlan): Candidate[] {
   const candidates = new Map<string, Candidate>()
   const latest = new Map<string, number>()
+  const topKeys = new Set<string>()
   function candidateAt(path: string, isArray: boolean): Candidate {
     const own = isArray ? path || ITEMS : membersOf(path)
     if (!candidates.has(own))
@@ -50,6 +55,7 @@ export function survey(head: Head, length: number, plan: JsonPlan): Candidate[] 
       const first = head.bytes[at]
       if (first === OPEN_ARRAY && end === undefined) candidateAt(path, true)
       if (closer !== CLOSE_ARRAY && closer !== CLOSE_OBJECT) return
+      if (outer === '') topKeys.add(path)
       const candidate = candidateAt(outer, closer === CLOSE_ARRAY)
       candidate.count++
       if (first === OPEN_OBJECT) candidate.objects++
@@ -60,6 +66,10 @@ export function survey(head: Head, length: number, plan: JsonPlan): Candidate[] 
     },
   }
   new Walk(textOf(head, length), { ...plan, recordPath: null }, visitor).run()
+  const ownKeys = [...topKeys].filter((key) => !WRAPPING.test(key))
+  for (const candidate of candidates.values())
+    candidate.isWrapped =
+      USUAL_PATH.test(candidate.path) && ownKeys.every((key) => key === candidate.path.split('/')[0])
   return [...candidates.values()]
     .filter(
       ({ isArray, count, objects }) => isArray || (count > 1 && objects === count) || count > MAX_FIELDS,
@@ -78,11 +88,6 @@ export function likelyRecords(candidates: Candidate[], { bytes, complete }: Head
   const largest = candidates.find((candidate) => !complete || isTable(candidate))
   if (largest && (largest.span * 2 > bytes.length || !complete)) return largest
   return candidates.find(
-    ({ path, isArray, count, objects }) =>
-      isArray && objects === count && USUAL_KEYS.test(path) && isWrapped(path),
+    ({ isWrapped, isArray, count, objects }) => isWrapped && isArray && objects === count,
   )
-}
-
-function isWrapped(path: string): boolean {
-  return path.split('/').length <= 2
 }
