@@ -68,7 +68,9 @@ export function printNotices(notices: Notice[]): void {
     if (examples.length > 0) say(`  ${examples.slice(0, MAX_EXAMPLES).join(' | ')}`)
     // A switch is turned off by leaving it out.
     for (const { label, change, preview } of choices.filter(({ change }) => flagsFor(change) !== ''))
-      say(`  ${flagsFor(change)}  (${preview ? preview.slice(0, 2).join(' | ') : label.toLowerCase()})`)
+      say(
+        `  ${flagsFor(change)}  (${preview ? preview.slice(0, 2).join(' | ') : label[0].toLowerCase() + label.slice(1)})`,
+      )
   }
   if (notices.length > MAX_NOTICES)
     say(`${notices.length - MAX_NOTICES} more notices are shown in the window.`)

@@ -93,12 +93,12 @@ test('names the file that has a stray column', async () => {
   ])
 })
 
-test('a header among the rows is called so, and can be set aside', async () => {
+test('a header among the rows, spelled another way, is called so, and can be set aside', async () => {
   const part = csv(
     'id,n',
     range(10, (row) => `${row},${row}.5`),
   )
-  const { findings, fix, dataset } = await checking(fileOf(part + part))
+  const { findings, fix, dataset } = await checking(fileOf(part + part.replace(/^\w+/, '"$&"')))
   const [{ message, fixes }] = await findings('oddValues')
   expect(message).toContain('The header seems to be repeated')
   await fix(fixes.find(({ label }) => label === 'Set their rows aside'))

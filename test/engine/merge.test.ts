@@ -121,6 +121,30 @@ describe.each([
     expect(table.column('name')).toEqual(['7', '1', 'Bo'])
   })
 
+  test('files that were joined end to end lose only their repeated headers', async () => {
+    const day = (first) => `id,price\n${range(300, (row) => `${first + row},5\n`).join('')}`
+    const table = await new Feed({ 'a.csv': day(0) + day(300), 'b.csv': day(600) }).merge({}, tuning)
+    expect(table.column('id')).toEqual(range(900, String))
+    expect(table.notices).toEqual([
+      { level: 'warning', message: 'Skipped 1 repeat of the header.', examples: ['a.csv, line 302'] },
+    ])
+  })
+
+  test('a renamed column and a second decimal mark are pointed out, with no harmful fix', async () => {
+    const { notices } = await new Feed({
+      'a.csv': 'n;v\n1234.5;1\n2.5;2\n',
+      'b.csv': 'n;val\n2234,5;3\n',
+    }).merge({}, tuning)
+    expect(notices).toMatchObject([
+      { examples: ['v: in 1 of 2 files', 'val: in 1 of 2 files'] },
+      {
+        message: expect.stringContaining('a dot is the decimal mark in some values'),
+        examples: ['2234,5'],
+        choices: [],
+      },
+    ])
+  })
+
   test('take one code page, and leave Unicode files as they are', async () => {
     const feed = new Feed({
       'a.csv': Buffer.from('n,w\n1,Le café était très fermé à côté de la fenêtre\n', 'latin1'),
@@ -246,6 +270,7 @@ describe('bringing a table up to date', () => {
     expect(table.rowsRead).toBe(2)
     expect(messages(table)).toEqual([
       'Read 1 new file and 1 changed file. The rows of 1 file were stored already.',
+      'Some files lack 1 column of the table, so their rows have missing values there.',
     ])
     expect(listing(table, 'rejects.csv')).toEqual([['d2.csv', '3', expect.any(String), '3,7,8']])
   })

@@ -3,6 +3,7 @@ import type { ColumnOptions, ReadAs } from '../../contract/recipe.ts'
 import { decide, type Decision, FAMILY_NOUNS } from '../columns/decide.ts'
 import { NO_EVIDENCE } from '../columns/evidence.ts'
 import { numberInAmount } from '../columns/numbers.ts'
+import { mixedConventions } from '../columns/readings.ts'
 import { BY_CONVENTION, CODE_LIKE, MISFIT } from '../columns/traits.ts'
 import { between, cut, ROW } from '../query/sql.ts'
 import type { Stashed } from '../query/stash.ts'
@@ -128,17 +129,20 @@ async function findingOf(subject: Subject, column: CheckedColumn, fitting: Fitti
         ? [subject.treatAsMissing(column, values), ...override(decision, best, 'set-aside')]
         : [...override(decision, best, 'missing'), ...override(decision, best, 'set-aside')]
   const noun = decision.type.kind === 'integer' ? 'integer' : FAMILY_NOUNS[best.family]
+  const mixed = mixedConventions(column.name, best.family, values)
   const header = values.includes(column.sourceName) ? ' The header seems to be repeated among the rows.' : ''
   return [
     {
       level: 'warning',
       column: column.name,
-      message: `${column.name} is text, but all except ${figure(best.misfits)} of its ${counted(fitting.filled, 'value')} are ${noun}s.${header}`,
+      message:
+        mixed ??
+        `${column.name} is text, but all except ${figure(best.misfits)} of its ${counted(fitting.filled, 'value')} are ${noun}s.${header}`,
       count: best.misfits,
       rows: { kind: 'odd', column: column.sourceName },
       examples,
       moreExamples: different - rows.length,
-      fixes: subject.fixes(column, choices),
+      fixes: subject.fixes(column, mixed ? [] : choices),
     },
   ]
 }

@@ -4,6 +4,7 @@ import { counted } from '../text/words.ts'
 import { type Decision, FAMILY_NOUNS, looksLikeCode, nearMiss } from './decide.ts'
 import { type Evidence, STRINGS } from './evidence.ts'
 import { numberInAmount, plainSpelling } from './numbers.ts'
+import { mixedConventions } from './readings.ts'
 import { parseTime } from './times.ts'
 import { parsed, POINTED, REPEATED_TIME, SKIPPED_TIME, VALUE } from './traits.ts'
 
@@ -68,10 +69,11 @@ function aboutText(
     }
   }
   const near = nearMiss(evidence, options)
+  const odd = near?.fit.odd.map(({ value }) => value) ?? []
+  const mixed = near && mixedConventions(name, near.family, odd)
+  if (mixed) return { level: 'warning', message: mixed, examples: odd, choices: [] }
   const notNumbers =
-    near?.family === 'number'
-      ? near.fit.odd.map(({ value }) => value)
-      : examples.filter((example) => !/^-?[\d.,]+$/.test(example))
+    near?.family === 'number' ? odd : examples.filter((example) => !/^-?[\d.,]+$/.test(example))
   if (notNumbers.length > 0 && notNumbers.every((value) => numberInAmount(value.trim()))) {
     const choices: Choice[] = [{ label: 'Convert to numbers', options: { readAs: 'amount' } }]
     return {
@@ -90,7 +92,7 @@ function aboutText(
       examples: near.fit.odd.map(
         ({ value, line, file }) => `line ${line}${file ? ` of ${file}` : ''}: ${value}`,
       ),
-      choices: treatAsMissing(near.fit.odd.map(({ value }) => value)),
+      choices: treatAsMissing(odd),
     }
   }
   const kept = markers.filter((marker) => !options.missing?.includes(marker))

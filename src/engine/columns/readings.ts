@@ -6,6 +6,7 @@ import {
   BEYOND_DECIMAL,
   BEYOND_FLOAT,
   BEYOND_INT64,
+  BY_CONVENTION,
   CODE_LIKE,
   FRACTIONAL,
   HAS_CLOCK,
@@ -125,4 +126,21 @@ export function parserFor(reading: Reading, { readAs, dateFormat, timeZone }: Co
     const number = withoutUnit(bytes, start, end)
     return PARSERS[reading](number, 0, number.length)
   }
+}
+
+/** Says so if a column's odd values are of its own family, only written by the other convention. No fix is safe then. */
+export function mixedConventions(name: string, family: Family, odd: string[]): string | undefined {
+  const readsOtherwise = (value: string): boolean => {
+    const bytes = Buffer.from(value.trim())
+    return FAMILIES[family].some((reading) => {
+      const traits = PARSERS[reading](bytes, 0, bytes.length)
+      return traits !== MISFIT && traits & BY_CONVENTION
+    })
+  }
+  if (family === 'boolean' || !odd.every(readsOtherwise)) return undefined
+  const clash =
+    family === 'number'
+      ? 'a dot is the decimal mark in some values, and a comma in others'
+      : 'the month comes first in some dates, and the day in others'
+  return `${name} is kept as text, because ${clash}.`
 }

@@ -142,7 +142,8 @@ export class Draft {
         'usage',
         `${name}: ${FORMAT_NAMES[layout.format]} and ${FORMAT_NAMES[this.format]} cannot be merged.`,
         {
-          advice: 'Read each kind of file by itself.',
+          advice:
+            'Read each kind of file by itself. In a store, give such a file a rule of its own, or ignore it.',
         },
       )
     }

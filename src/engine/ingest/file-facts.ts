@@ -2,11 +2,14 @@ import { existsSync } from 'node:fs'
 import { readFile, writeFile } from 'node:fs/promises'
 import { join } from 'node:path'
 import type { ColumnType } from '../../contract/columns.ts'
+import type { Notice } from '../../contract/dataset.ts'
+import { counted } from '../text/words.ts'
 import type { FinalColumn } from './findings.ts'
 import type { FileRecord, InputFile, Lot } from './lot.ts'
 import type { StoredTable } from './table.ts'
 
 const FILE_FACTS = 'files.json'
+const MAX_NAMED = 10
 
 /** A file's columns in its own order, each with the type that this file alone would give it. */
 export type FileSchema = { sourceName: string; type: ColumnType }[]
@@ -65,6 +68,31 @@ export function factsOf(files: InputFile[], lots: Lot[], columns: FinalColumn[])
         return { name, date: files[place].date, schema: schemaOf(record), kept, setAside, padded }
       }),
   )
+}
+
+/** Tells of the columns that only some of the files have. */
+export function unevenColumnsNotices({ schemas, files }: FileFacts): Notice[] {
+  const bySchema = Map.groupBy(
+    files.filter(({ schema }) => schemas[schema].length > 0),
+    ({ schema }) => schema,
+  )
+  const counts = new Map<string, number>()
+  for (const [schema, { length }] of bySchema)
+    for (const { sourceName } of schemas[schema])
+      counts.set(sourceName, (counts.get(sourceName) ?? 0) + length)
+  const total = bySchema.values().reduce((sum, { length }) => sum + length, 0)
+  const uneven = [...counts].filter(([, count]) => count < total)
+  if (uneven.length === 0) return []
+  const examples = uneven
+    .slice(0, MAX_NAMED)
+    .map(([name, count]) => `${name}: in ${count.toLocaleString('en-US')} of ${counted(total, 'file')}`)
+  return [
+    {
+      level: 'info',
+      message: `Some files lack ${counted(uneven.length, 'column')} of the table, so their rows have missing values there.`,
+      examples,
+    },
+  ]
 }
 
 export function writeFileFacts(folder: string, facts: FileFacts): Promise<void> {

@@ -15,7 +15,7 @@ import type { Pool } from '../threads/pool.ts'
 import { type Donor, findDonor, writeManifest } from './donor.ts'
 import { Draft } from './draft.ts'
 import { type FileColumn, fileColumns, storedValue } from './file-columns.ts'
-import { factsOf, writeFileFacts } from './file-facts.ts'
+import { factsOf, unevenColumnsNotices, writeFileFacts } from './file-facts.ts'
 import { type FinalColumn, isCurrent, namesOf, noticesOfColumns } from './findings.ts'
 import { Hindsight, StartOver } from './hindsight.ts'
 import { lateFields } from './late-fields.ts'
@@ -147,7 +147,8 @@ async function attempt(job: TextIngest, hindsight: Hindsight, donor?: Donor): Pr
   await open.disposeAsync()
   await (stale.size > 0 ? rm(draftPath) : rename(draftPath, path))
 
-  await writeFileFacts(folder, factsOf(files, lots, columns))
+  const facts = factsOf(files, lots, columns)
+  await writeFileFacts(folder, facts)
   if (job.donors) {
     const types = new Map(leaves.map(({ key, column }) => [key, column.type]))
     await writeManifest(folder, {
@@ -168,6 +169,7 @@ async function attempt(job: TextIngest, hindsight: Hindsight, donor?: Donor): Pr
   const notices = [
     ...(donor ? updateNotices({ donor, files, taken, redone, outdated }) : []),
     ...totals.notices,
+    ...unevenColumnsNotices(facts),
     ...optionNotices(options, verdict.names),
     ...structNotices(options, verdict),
     ...noticesOfColumns(columns, dotIsDecimal),

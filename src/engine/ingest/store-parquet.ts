@@ -5,7 +5,7 @@ import { copyToParquet } from '../export/write-parquet.ts'
 import { describeParquet, type Description, hasWrongStatistics } from '../formats/parquet/describe.ts'
 import { Database, JOB_MEGABYTES } from '../query/database.ts'
 import { readParquet } from '../query/sql.ts'
-import { writeFileFacts } from './file-facts.ts'
+import { unevenColumnsNotices, writeFileFacts } from './file-facts.ts'
 import type { TextIngest, TextTable } from './ingest-text.ts'
 import type { ParquetInput } from './ingest-typed.ts'
 import { type Merge, planMerge } from './merge-parquet.ts'
@@ -14,9 +14,9 @@ import { DATA_FILE } from './table.ts'
 import { noticesOfFiles, rowsOf } from './totals.ts'
 import { optionNotices } from './verdict.ts'
 
-function withMerge(described: Description, { notices, added }: Merge): Description {
+function withMerge(described: Description, { notices, added, facts }: Merge): Description {
   const columns = described.columns.map((column) => added.find(({ name }) => name === column.name) ?? column)
-  return { ...described, columns, notices }
+  return { ...described, columns, notices: [...notices, ...unevenColumnsNotices(facts)] }
 }
 
 async function store(

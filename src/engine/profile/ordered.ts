@@ -1,7 +1,8 @@
 import { type ColumnType, isNumeric } from '../../contract/columns.ts'
 import type { Bin, ColumnProfile } from '../../contract/view.ts'
+import { decimalText } from '../text/decimal.ts'
 import { binEdges } from './bins.ts'
-import { decimalText, type Key, keyText } from './scale.ts'
+import { type Key, keyText } from './scale.ts'
 import { MostCommon, NO_STATISTICS } from './summary.ts'
 
 /** What has to be known before the first value. */

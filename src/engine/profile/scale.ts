@@ -1,6 +1,7 @@
 import type { ColumnType } from '../../contract/columns.ts'
 import { SECONDS_PER_DAY } from '../columns/times.ts'
 import { unitsPerSecond } from '../columns/typed.ts'
+import { decimalText } from '../text/decimal.ts'
 
 /**
  * A value of an ordered type: a float, or a whole count of the type's unit (days, microseconds, a decimal's last
@@ -11,12 +12,6 @@ export type Key = number | bigint
 export function asKey(count: bigint): Key {
   const number = Number(count)
   return Number.isSafeInteger(number) ? number : count
-}
-
-export function decimalText(unscaled: bigint, scale: number): string {
-  const digits = (unscaled < 0n ? -unscaled : unscaled).toString().padStart(scale + 1, '0')
-  const point = digits.length - scale
-  return `${unscaled < 0n ? '-' : ''}${digits.slice(0, point)}${scale > 0 ? `.${digits.slice(point)}` : ''}`
 }
 
 export function floorDivide(dividend: bigint, divisor: bigint): bigint {

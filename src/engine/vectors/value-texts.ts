@@ -1,4 +1,5 @@
 import { childrenOf, type DataType, type TimeUnit } from '../../contract/data-type.ts'
+import { decimalText } from '../text/decimal.ts'
 import { bytesOf, isLongDecimal, type Vector, wordsOf } from './vector.ts'
 
 /** Spells a vector's present values, by their number. */
@@ -29,12 +30,6 @@ function timestampText(units: bigint, perSecond: bigint): string {
   const perDay = perSecond * SECONDS_PER_DAY
   const time = ((units % perDay) + perDay) % perDay
   return `${dayText(Number((units - time) / perDay))} ${timeText(time, perSecond)}`
-}
-
-function decimalText(digits: bigint, scale: number): string {
-  if (scale === 0) return String(digits)
-  const text = String(digits < 0n ? -digits : digits).padStart(scale + 1, '0')
-  return `${digits < 0n ? '-' : ''}${text.slice(0, -scale)}.${text.slice(-scale)}`
 }
 
 /** A 32-bit 1.1 stays 1.1. */

@@ -107,10 +107,11 @@ export function withoutCodes(vector: Vector): Vector {
   )
   for (let index = 0; index < codes.length; index++) {
     const start = entries[codes[index]]
-    const end = entries[codes[index] + 1]
     const at = offsets[index] - start
-    if (end - start > SHORT_COPY || end + 4 > bytes.length)
-      copyBytes(bytes, start, end, values, offsets[index])
+    // What Parquet wrote after its dictionary was full lies in order already.
+    while (index + 1 < codes.length && codes[index + 1] === codes[index] + 1) index++
+    const end = entries[codes[index] + 1]
+    if (end - start > SHORT_COPY || end + 4 > bytes.length) copyBytes(bytes, start, end, values, at + start)
     else for (let word = start; word < end; word += 4) to.setInt32(at + word, from.getInt32(word, true), true)
   }
   return { ...vector, codes: undefined, offsets, values: values.subarray(0, total) }

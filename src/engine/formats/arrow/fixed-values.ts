@@ -1,4 +1,5 @@
 import type { DataType } from '../../../contract/data-type.ts'
+import { decimalText } from '../../text/decimal.ts'
 import { fromPlain } from '../../vectors/plain-values.ts'
 import { bytesOf, newValues, NO_VALUES, type Numbers, type Vector, wordsOf } from '../../vectors/vector.ts'
 import { type FixedLayout, Unfit } from './layout.ts'
@@ -99,9 +100,7 @@ function decimalTexts(bytes: Buffer, count: number, { width, scale = 0 }: FixedL
     let value = BigInt(bytes.readInt32LE((index + 1) * width - 4))
     for (let at = width - 8; at >= 0; at -= 4)
       value = (value << 32n) | BigInt(bytes.readUInt32LE(index * width + at))
-    if (scale <= 0) return String(value * 10n ** BigInt(-scale))
-    const digits = String(value < 0 ? -value : value).padStart(scale + 1, '0')
-    return `${value < 0 ? '-' : ''}${digits.slice(0, -scale)}.${digits.slice(-scale)}`
+    return decimalText(value, scale)
   })
 }
 

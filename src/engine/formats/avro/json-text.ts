@@ -2,6 +2,7 @@ import { isUtf8 } from 'node:buffer'
 import type { TimeUnit } from '../../../contract/data-type.ts'
 import { SluiceError } from '../../../contract/errors.ts'
 import { LIMITS } from '../../../contract/limits.ts'
+import { decimalText } from '../../text/decimal.ts'
 import { checkDepth, Cursor, NO_SUCH_BRANCH, NO_SUCH_SYMBOL } from './cursor.ts'
 import { mismatchError } from './mismatches.ts'
 import type { RecordResolution, Resolution } from './resolve.ts'
@@ -20,11 +21,8 @@ export function bigEndian(bytes: Buffer): bigint {
   return BigInt.asIntN(8 * bytes.length, BigInt(`0x0${bytes.toString('hex')}`))
 }
 
-function decimalText(digits: bigint, scale: number): string {
-  if (scale < 0 || scale > MAX_PLAIN_SCALE) return `${digits}e${-scale}`
-  if (scale === 0) return String(digits)
-  const padded = String(digits < 0n ? -digits : digits).padStart(scale + 1, '0')
-  return `${digits < 0n ? '-' : ''}${padded.slice(0, -scale)}.${padded.slice(-scale)}`
+function decimalJson(digits: bigint, scale: number): string {
+  return scale < 0 || scale > MAX_PLAIN_SCALE ? `${digits}e${-scale}` : decimalText(digits, scale)
 }
 
 const bytesIn = ({ size }: Scalar, input: Cursor): Buffer => input.take(size ?? input.long())
@@ -32,9 +30,9 @@ const bytesIn = ({ size }: Scalar, input: Cursor): Buffer => input.take(size ?? 
 /** The next value, which is a decimal of either kind. */
 export function textOf(decimal: Scalar, input: Cursor): string {
   const bytes = bytesIn(decimal, input)
-  if (decimal.scale !== undefined) return decimalText(bigEndian(bytes), decimal.scale)
+  if (decimal.scale !== undefined) return decimalJson(bigEndian(bytes), decimal.scale)
   const inner = new Cursor(bytes)
-  return decimalText(bigEndian(inner.take(inner.long())), inner.long())
+  return decimalJson(bigEndian(inner.take(inner.long())), inner.long())
 }
 
 function quoted(bytes: Buffer): string {

@@ -12,6 +12,7 @@ const REMARKS: Record<string, (count: number) => Notice> = {
     message: `Padded ${counted(count, 'short row')} with missing values.`,
   }),
   empty: (count) => ({ level: 'info', message: `Skipped ${counted(count, 'empty line')}.` }),
+  header: (count) => ({ level: 'warning', message: `Skipped ${counted(count, 'repeat')} of the header.` }),
   joined: (count) => ({
     level: 'warning',
     message: `In ${counted(count, 'row')}, quotes join lines that each look like a whole row.`,

@@ -190,12 +190,15 @@ export function probeDelimited(
     settings: { delimiter, skipLines, headerRows },
     keys,
   }
+  // Skipping a row is safe only if the header is unlike the values, which a single name may not be.
+  const isDistinctive = header.length === 1 && width > 1 && (isSettled || table.header !== 'doubtful')
   return {
     plan: {
       ...dialect,
       keys,
       linesWin: dialect.delimiter === TAB && options.quote === undefined,
       isSheet,
+      header: Uint8Array.from(isDistinctive ? head.bytes.subarray(header[0].start, header[0].end) : []),
     },
     opening: like ?? (header.length > 0 && opening.bytes.at(-1) === lineEnd ? opening : undefined),
     settings: {

@@ -11,6 +11,8 @@ export interface DelimitedPlan extends Dialect {
   /** Whether a line that is a whole row by itself outweighs a quote in it. Much tab-separated text is never quoted. */
   linesWin: boolean
   isSheet: boolean
+  /** The header's line, which files that were joined end to end repeat. Empty if a row could be the same. */
+  header: Uint8Array
 }
 
 /** Rows are split a block at a time, and then coded column by column while the block is still in cache. */
@@ -112,6 +114,7 @@ class DelimitedScanner {
       const isEmpty = next - bounds[row * width] < width + lastGap
       if (isEmpty || bytes[next - 1] !== plan.lineEnd || bytes[next - 1 - lastGap] === CR) return false
       if (lastGap === 2 && bytes[next - 2] !== CR) return false
+      if (this.isHeader(bounds[row * width], next - lastGap)) return false
     }
     for (let row = 0; row < rowCount; row++) {
       this.rowStarts.push(bounds[row * width])
@@ -186,6 +189,10 @@ class DelimitedScanner {
       remark(this.remarks, 'empty', position)
       return false
     }
+    if (this.isHeader(position, end)) {
+      remark(this.remarks, 'header', position)
+      return false
+    }
     if (filledCount > width)
       return this.refuse(
         `It has ${counted(fieldCount, 'field')}, but the table has ${counted(width, 'column')}.`,
@@ -199,6 +206,15 @@ class DelimitedScanner {
     this.rowStarts.push(position)
     this.rowEnds.push(end)
     return true
+  }
+
+  private isHeader(start: number, end: number): boolean {
+    const { header } = this.plan
+    const { bytes } = this.request
+    if (end - start !== header.length || header.length === 0) return false
+    let at = 0
+    while (at < header.length && bytes[start + at] === header[at]) at++
+    return at === header.length
   }
 
   private refuse(reason: string): false {

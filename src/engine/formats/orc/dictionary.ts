@@ -1,6 +1,7 @@
 import { unfilled } from '../../columns/arena.ts'
-import { Cells } from '../../columns/cells.ts'
+import type { Cells } from '../../columns/cells.ts'
 import { Sink } from '../../text/sink.ts'
+import { cellsOfTexts } from '../../vectors/cells.ts'
 import { copyBytes, type Vector } from '../../vectors/vector.ts'
 
 /** A dictionary pays while it has at most this share of the values. */
@@ -52,15 +53,7 @@ function sorted(texts: Texts, indexes: number[]): number[] {
 }
 
 /** Gives equal texts one entry, unless too many differ. */
-function cellsOf({ bytes, offsets }: Texts): Cells {
-  padded.length = 0
-  padded.append(bytes.subarray(0, offsets.at(-1)))
-  const bounds = unfilled(Int32Array, offsets.length)
-  bounds.set(offsets)
-  const cells = new Cells(padded.view, offsets.length - 1, true, !padded.written().includes(0xff))
-  cells.append(bounds, 0, 1, 0, offsets.length - 1)
-  return cells
-}
+const cellsOf = ({ bytes, offsets }: Texts): Cells => cellsOfTexts(bytes, offsets, padded)
 
 /** For each entry: a text that has it, or -1 if no value does. */
 function examplesOf(entries: Uint16Array, entryCount: number, count: number, given?: Int32Array): Int32Array {

@@ -1,4 +1,4 @@
-import { decimalText } from '../../profile/scale.ts'
+import { decimalText } from '../../text/decimal.ts'
 import { isLongDecimal, SHORT_DECIMAL_DIGITS } from '../../vectors/vector.ts'
 import type { Input } from './input.ts'
 import { fromZigzag, joinVarint } from './protobuf.ts'

@@ -1,5 +1,6 @@
 import type { DataType } from '../../../contract/data-type.ts'
-import { decimalText, floorDivide } from '../../profile/scale.ts'
+import { floorDivide } from '../../profile/scale.ts'
+import { decimalText } from '../../text/decimal.ts'
 import { UNITS_PER_SECOND } from './calendar.ts'
 import type { Statistics } from './messages.ts'
 import { MAX_DIGITS } from './schema.ts'

@@ -1,7 +1,8 @@
 import { isAscii, isUtf8 } from 'node:buffer'
 import { unfilled } from '../../columns/arena.ts'
-import { Cells } from '../../columns/cells.ts'
+import type { Cells } from '../../columns/cells.ts'
 import { Sink } from '../../text/sink.ts'
+import { cellsOfTexts } from '../../vectors/cells.ts'
 import { bytesOf, type Vector } from '../../vectors/vector.ts'
 import type { Dictionary } from './encode-numbers.ts'
 import { roomToPack } from './hybrid.ts'
@@ -59,14 +60,8 @@ export function encodeBytes(
   { values, offsets, codes }: Vector,
   count: number,
 ): { bounds: Bounds } & ({ dictionary: Dictionary } | { plain: Uint8Array }) {
-  padded.length = 0
-  padded.append(bytesOf(values).subarray(0, offsets!.at(-1)))
-  const entryCount = offsets!.length - 1
-  const bounds = unfilled(Int32Array, entryCount + 1)
-  bounds.set(offsets!)
+  const cells = cellsOfTexts(bytesOf(values), offsets!, padded)
   const bytes = padded.written()
-  const cells = new Cells(padded.view, entryCount, true, !bytes.includes(0xff))
-  cells.append(bounds, 0, 1, 0, entryCount)
   const entries = { bytes, view: padded.view, starts: cells.starts, lengths: cells.lengths }
   if (!cells.codes) {
     const chosen = codes ?? unfilled(Int32Array, count)

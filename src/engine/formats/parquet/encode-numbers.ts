@@ -42,27 +42,26 @@ function rangeOf(values: Int32Array | Float32Array | Float64Array): [number, num
   return [least, most]
 }
 
-function rangeOfLongs(values: BigInt64Array): [bigint, bigint] {
-  const words = wordsOf(values)
-  let [leastAt, mostAt] = [0, 0]
-  let leastHigh = words[1]
-  let mostHigh = words[1]
-  let leastLow = words[0] ^ (1 << 31)
-  let mostLow = leastLow
-  for (let at = 2; at < words.length; at += 2) {
-    const high = words[at + 1]
-    const low = words[at] ^ (1 << 31)
+/** The place of the least value, or with `flip` as -1 of the greatest. Nothing follows the loop, which V8 compiles while it runs. */
+function placeOfLeast(words: Int32Array, flip: number): number {
+  const flipLow = flip ^ (1 << 31)
+  let place = 0
+  let leastHigh = words[1] ^ flip
+  let leastLow = words[0] ^ flipLow
+  for (let at = 0; at < words.length; at += 2) {
+    const high = words[at + 1] ^ flip
+    const low = words[at] ^ flipLow
     if (high < leastHigh || (high === leastHigh && low < leastLow)) {
-      leastAt = at
+      place = at >> 1
       leastHigh = high
       leastLow = low
-    } else if (high > mostHigh || (high === mostHigh && low > mostLow)) {
-      mostAt = at
-      mostHigh = high
-      mostLow = low
     }
   }
-  return [values[leastAt / 2], values[mostAt / 2]]
+  return place
+}
+
+function rangeOfLongs(values: BigInt64Array): bigint[] {
+  return [0, -1].map((flip) => values[placeOfLeast(wordsOf(values), flip)])
 }
 
 /** Of at least one stored value. Types whose order is not that of their bits state none. */

@@ -1,6 +1,7 @@
 import type { SchemaElement } from 'hyparquet'
 import type { DataType } from '../../../contract/data-type.ts'
 import { SluiceError } from '../../../contract/errors.ts'
+import { decimalText } from '../../text/decimal.ts'
 import { fromPlain } from '../../vectors/plain-values.ts'
 import {
   bytesOf,
@@ -59,12 +60,6 @@ function int96Time(bytes: Buffer, isNanoseconds: boolean): bigint {
   return nanoseconds
 }
 
-function decimalText(bytes: Buffer, scale: number): string {
-  const value = BigInt.asIntN(bytes.length * 8, BigInt(`0x0${bytes.toString('hex')}`))
-  const digits = String(value < 0n ? -value : value).padStart(scale + 1, '0')
-  return `${value < 0n ? '-' : ''}${scale > 0 ? `${digits.slice(0, -scale)}.${digits.slice(-scale)}` : digits}`
-}
-
 /** For the rare types, which are read one value at a time. */
 function meaningOf(type: DataType, element: SchemaElement): ((bytes: Buffer) => unknown) | undefined {
   if (type.kind === 'timestamp') return (bytes) => int96Time(bytes, type.unit === 'ns')
@@ -73,7 +68,10 @@ function meaningOf(type: DataType, element: SchemaElement): ((bytes: Buffer) => 
   if (element.logical_type?.type === 'UUID')
     return (bytes) => bytes.toString('hex').replace(/^(.{8})(.{4})(.{4})(.{4})/, '$1-$2-$3-$4-')
   const decimal = type.kind === 'text' && decimalOf(element)
-  return decimal ? (bytes) => decimalText(bytes, decimal.scale) : undefined
+  return decimal
+    ? (bytes) =>
+        decimalText(BigInt.asIntN(bytes.length * 8, BigInt(`0x0${bytes.toString('hex')}`)), decimal.scale)
+    : undefined
 }
 
 /** Turns a leaf's stored values into those of its type. */
