@@ -1,50 +1,20 @@
 import { mkdirSync, rmSync } from 'node:fs'
 import { dirname, resolve } from 'node:path'
-import { SluiceError } from '../contract/errors.ts'
-import {
-  mergeReadOptions,
-  type Output,
-  OUTPUT_FORMATS,
-  outputExtension,
-  type OutputFormat,
-  type Recipe,
-} from '../contract/recipe.ts'
+import type { Caveat } from '../contract/data-type.ts'
+import { groupCaveats } from '../contract/conversion.ts'
+import type { Conversion } from '../contract/jobs.ts'
+import { mergeReadOptions, type Recipe, type Source } from '../contract/recipe.ts'
 import { convert } from '../engine/export/convert.ts'
 import { checkDestination, stagingFolder } from '../engine/export/destination.ts'
+import { type SourceGuard, sourceGuard } from '../engine/export/source-guard.ts'
 import { isWikiIndex } from '../engine/ingest/table.ts'
 import { counted } from '../engine/text/words.ts'
-import { categoryInput, type InputFlags } from './inputs.ts'
+import { categoryInput } from './inputs.ts'
+import { type ConvertFlags, outputOf } from './output-options.ts'
 import { readOptionsOf } from './read-options.ts'
 import { byteSize, EXIT, printNotices, say, terminalMeter, withCleanUp } from './terminal.ts'
 
-interface ConvertFlags extends InputFlags {
-  output: string
-  force?: boolean
-  column?: string[]
-  codec?: string
-  forSpreadsheets?: boolean
-}
-
-function outputOf({ output: path, codec: chosen, force, forSpreadsheets }: ConvertFlags): Output {
-  const name = path.toLowerCase().replace(/\.ndjson(?=(\.\w+)?$)/, '.jsonl')
-  const named = (Object.keys(OUTPUT_FORMATS) as OutputFormat[])
-    .flatMap((format) => OUTPUT_FORMATS[format].codecs.map((codec) => ({ format, codec })))
-    .filter(({ format, codec }) => name.endsWith(outputExtension(format, codec)))
-  if (named.length === 0) {
-    throw new SluiceError('usage', `The name ${path} does not say which format to write.`, {
-      advice: 'End it in .parquet, or in .csv, .tsv, .json or .jsonl, each also with .gz or .zst.',
-    })
-  }
-  const match = named.find(({ codec }) => codec === (chosen ?? codec))
-  if (!match)
-    throw new SluiceError(
-      'usage',
-      `The codec of ${path} can be ${named.map(({ codec }) => codec).join(' or ')}, but not ${chosen}.`,
-    )
-  if (forSpreadsheets && match.format !== 'csv' && match.format !== 'tsv')
-    throw new SluiceError('usage', '--for-spreadsheets is for CSV and TSV.')
-  return { ...match, path: resolve(path), replace: force, forSpreadsheets }
-}
+const MAX_COLUMNS_NAMED = 8
 
 function withoutWikiIndexes(inputs: string[]): string[] {
   if (inputs.every(isWikiIndex)) return inputs
@@ -53,52 +23,73 @@ function withoutWikiIndexes(inputs: string[]): string[] {
   return inputs.filter((input) => !isWikiIndex(input))
 }
 
-async function readingOf(
+/** `others` are files that are not read, but must not be replaced either. `folder` is where the output goes. */
+export async function readingOf(
   inputs: string[],
   flags: ConvertFlags,
-  output: Output,
-): Promise<Pick<Recipe, 'sources' | 'read'>> {
+  folder: string,
+): Promise<Pick<Recipe, 'sources' | 'read'> & { others: Source[] }> {
   const read = readOptionsOf(flags)
   const source = await categoryInput(inputs, flags)
-  if (!source)
-    return {
-      sources: withoutWikiIndexes(inputs).map((path) => ({ path: resolve(path), member: flags.member })),
-      read,
-    }
+  if (!source) {
+    const sources = withoutWikiIndexes(inputs).map((path) => ({ path: resolve(path), member: flags.member }))
+    return { sources, read, others: [] }
+  }
   const { withCatalog } = await import('./catalog.ts')
   const { Category } = await import('../engine/catalog/category.ts')
   return withCatalog(async (catalog) => {
     const category = new Category(catalog, { store: source.path, category: flags.category! })
     const sources = await category.inputs(flags)
-    // Files outside the range are as much the feed's as those in it.
-    await checkDestination({ version: 1, sources: await category.inputs(), read, output })
-    await category.requireRoom(flags, dirname(output.path))
+    await category.requireRoom(flags, folder)
     printNotices(category.rangeNotices(flags))
-    return { sources, read: mergeReadOptions(category.settings.read, read) }
+    // Files outside the range are as much the feed's as those in it.
+    return { sources, read: mergeReadOptions(category.settings.read, read), others: await category.inputs() }
   })
+}
+
+function printCaveats(caveats: Caveat[]): void {
+  for (const { level, columns, message } of groupCaveats(caveats)) {
+    const more = columns.length - MAX_COLUMNS_NAMED
+    const named = columns.slice(0, MAX_COLUMNS_NAMED).join(', ') + (more > 0 ? ` and ${more} more` : '')
+    say(`${level === 'lossy' ? 'Warning' : 'Note'}: ${named && `${named}: `}${message}`)
+  }
+}
+
+/** Converts, and says what was done. `shownPath` is the output as the user would name it. */
+export async function convertAloud(
+  recipe: Omit<Recipe, 'version' | 'columns'>,
+  { column }: ConvertFlags,
+  guard: SourceGuard,
+  shownPath: string,
+): Promise<Conversion> {
+  const whole: Recipe = {
+    version: 1,
+    ...recipe,
+    columns: column?.map((name) => ({ sourceName: name, name })),
+  }
+  await checkDestination(whole, guard)
+  const staging = stagingFolder(recipe.output)
+  mkdirSync(staging)
+  const conversion = await withCleanUp(
+    () => convert(whole, staging, terminalMeter(), undefined, printCaveats),
+    () => rmSync(staging, { recursive: true, force: true, maxRetries: 5 }),
+  )
+  const { rows, notices, outputBytes, partitions, seconds, rejectsPath, replacedPath } = conversion
+  const size =
+    byteSize(outputBytes) + (partitions === undefined ? '' : `, ${counted(partitions, 'partition')}`)
+  printNotices(notices)
+  say(
+    `Read ${counted(rows.read, 'row')} and wrote ${rows.kept.toLocaleString('en-US')} to ${shownPath} (${size}) in ${seconds.toFixed(1)} s.`,
+  )
+  if (replacedPath) say(`The values that were made missing are listed in ${replacedPath}.`)
+  if (rejectsPath) say(`Set aside ${counted(rows.setAside, 'row')}, listed in ${rejectsPath}.`)
+  return conversion
 }
 
 export async function convertCommand(inputs: string[], flags: ConvertFlags): Promise<void> {
   const output = outputOf(flags)
-  const recipe: Recipe = {
-    version: 1,
-    ...(await readingOf(inputs, flags, output)),
-    columns: flags.column?.map((name) => ({ sourceName: name, name })),
-    output,
-  }
-  await checkDestination(recipe)
-  const staging = stagingFolder(recipe.output)
-  mkdirSync(staging)
-  const { rows, notices, outputBytes, seconds, rejectsPath, replacedPath } = await withCleanUp(
-    () => convert(recipe, staging, terminalMeter()),
-    () => rmSync(staging, { recursive: true, force: true, maxRetries: 5 }),
-  )
-  printNotices(notices)
-  say(
-    `Read ${counted(rows.read, 'row')} and wrote ${rows.kept.toLocaleString('en-US')} to ${flags.output} (${byteSize(outputBytes)}) in ${seconds.toFixed(1)} s.`,
-  )
-  if (replacedPath) say(`The values that were made missing are listed in ${replacedPath}.`)
-  if (!rejectsPath) return
-  say(`Set aside ${counted(rows.setAside, 'row')}, listed in ${rejectsPath}.`)
-  process.exitCode = EXIT.setAside
+  const { sources, read, others } = await readingOf(inputs, flags, dirname(output.path))
+  const guard = sourceGuard([...sources, ...others])
+  const { rejectsPath } = await convertAloud({ sources, read, output }, flags, guard, flags.output)
+  if (rejectsPath) process.exitCode = EXIT.setAside
 }

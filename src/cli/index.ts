@@ -1,6 +1,7 @@
 import { Command, CommanderError } from 'commander'
 import { toFailure } from '../contract/errors.ts'
 import { addCatalogCommands, addCategoryInput } from './catalog-commands.ts'
+import { addConvertCommands } from './convert-commands.ts'
 import { addReadOptions, collect, wholeNumber } from './read-options.ts'
 import { EXIT, printFailure } from './terminal.ts'
 
@@ -19,23 +20,7 @@ program
 
 const addInputOptions = (command: Command): Command => addReadOptions(addCategoryInput(command))
 
-addInputOptions(
-  program
-    .command('convert')
-    .description('convert to the format that the extension names; several inputs merge by column name')
-    .argument('[inputs...]')
-    .requiredOption(
-      '-o, --output <path>',
-      '.parquet, or .csv, .tsv, .json or .jsonl, each also with .gz or .zst',
-    )
-    .option('--force', 'replace an existing output')
-    .option('--column <name>', 'write only the columns so named, in that order', collect)
-    .option('--codec <codec>', 'for Parquet: zstd (the default), gzip or none')
-    .option(
-      '--for-spreadsheets',
-      'for CSV and TSV: mark the file as UTF-8, and keep text from being run as a formula',
-    ),
-).action(async (inputs, flags) => (await import('./convert.ts')).convertCommand(inputs, flags))
+addConvertCommands(program, addInputOptions)
 
 addInputOptions(
   program

@@ -1,10 +1,13 @@
+import { readFileSync } from 'node:fs'
 import { type Command, InvalidArgumentError, Option } from 'commander'
+import { toFailure } from '../contract/errors.ts'
 import { type ColumnOptions, mergeReadOptions, READ_AS, type ReadOptions } from '../contract/recipe.ts'
 
 type Setting = [column: string, options: ColumnOptions]
 
 export interface ReadFlags extends Omit<ReadOptions, 'columns'> {
   member?: string
+  flat?: boolean
   type?: Setting[]
   missing?: Setting[]
   decimalMark?: Setting[]
@@ -49,10 +52,18 @@ function spelledNames(names: string[]): string {
   return names.map((name) => (/[",]/.test(name) ? `"${name.replaceAll('"', '""')}"` : name)).join(',')
 }
 
+function fileText(path: string): string {
+  try {
+    return readFileSync(path, 'utf8').trim()
+  } catch (error) {
+    throw new InvalidArgumentError(toFailure(error).message)
+  }
+}
+
 export function addReadOptions(command: Command): Command {
   return command
     .optionsGroup('Reading (found from the file if left out):')
-    .option('--member <name>', 'the member of an archive')
+    .option('--member <name>', 'the member of an archive, or the sheet of a workbook')
     .option('--encoding <name>', 'such as utf-8 or windows-1252')
     .option('--delimiter <character>', 'one character, or "tab"', (text) =>
       text === 'tab' || text === '\\t' ? '\t' : text,
@@ -61,9 +72,16 @@ export function addReadOptions(command: Command): Command {
     .option('--skip-lines <count>', 'lines above the table', wholeNumber)
     .option('--header-rows <count>', 'rows that make up the names; 0 for none', wholeNumber)
     .option('--names <a,b,c>', "the columns' names, in place of the header's", nameList)
-    .option('--record-path <path>', 'for XML, such as posts/row')
+    .option('--record-path <path>', 'for XML, such as posts/row; for JSON, the keys that lead to the records')
     .option('--row-element <name>', 'for XML: a child of the record, each of which makes a row; "" for none')
     .option('--metadata-only', 'for MediaWiki: keep the length of each text, and not the text')
+    .option('--nested', "for XML and JSON: keep each record's shape, as structs and lists")
+    .addOption(
+      new Option('--flat', 'give each inner field a column of its own')
+        .conflicts('nested')
+        .implies({ nested: false }),
+    )
+    .option('--reader-schema <file>', 'for Avro: the .avsc file of the schema to read it as', fileText)
     .option('--file-column', "add source_file, with the name of each row's file")
     .option('--file-date-column', 'add file_date, with the date in that name')
     .optionsGroup('Columns (each may be repeated):')
@@ -96,6 +114,8 @@ const TABLE_FLAGS = [
   'recordPath',
   'rowElement',
   'metadataOnly',
+  'nested',
+  'readerSchema',
   'fileColumn',
   'fileDateColumn',
 ] as const
@@ -140,6 +160,7 @@ function columnFlags(column: string, { leaveOut, misfits, ...options }: ColumnOp
 /** The flags that give these options. `--misfits` is one choice for all columns. */
 export function flagsFor({ columns = {}, names, ...settings }: ReadOptions): string {
   const flags = [
+    ...flag('flat', settings.nested === false),
     ...Object.entries(settings).flatMap(([key, value]) => flag(key, value)),
     ...flag('names', names && spelledNames(names)),
     ...Object.entries(columns).flatMap(([column, options]) => columnFlags(column, options)),

@@ -8,7 +8,7 @@ import { flagsFor } from './read-options.ts'
 
 export { byteSize }
 
-export const EXIT = { done: 0, failed: 1, usage: 2, setAside: 3 } as const
+export const EXIT = { done: 0, failed: 1, usage: 2, setAside: 3, someFailed: 4 } as const
 
 const CLEAR_LINE = process.stderr.isTTY ? '\r\x1b[K' : ''
 const MAX_NOTICES = 20
@@ -52,9 +52,8 @@ export function terminalMeter(): Meter {
   return new Meter(({ stage, fraction, bytes, bytesPerSecond, secondsLeft }) => {
     if (!CLEAR_LINE) return
     const left = secondsLeft === null ? '' : `, ${Math.ceil(secondsLeft)} s left`
-    process.stderr.write(
-      `${CLEAR_LINE}${stage} ${Math.floor(fraction * 100)}%: ${byteSize(bytes)} at ${byteSize(bytesPerSecond)}/s${left}`,
-    )
+    const speed = bytes > 0 ? `: ${byteSize(bytes)} at ${byteSize(bytesPerSecond)}/s` : ''
+    process.stderr.write(`${CLEAR_LINE}${stage} ${Math.floor(fraction * 100)}%${speed}${left}`)
   })
 }
 
@@ -97,12 +96,16 @@ export function printFailure({ kind, message, advice }: Failure): void {
 
 /** Runs `cleanUp` after the work, and also if the user interrupts it. */
 export async function withCleanUp<Result>(work: () => Promise<Result>, cleanUp: () => void): Promise<Result> {
-  for (const signal of ['SIGINT', 'SIGTERM', 'SIGHUP'] as const) {
-    process.once(signal, () => {
-      cleanUp()
-      // Exiting would wait for a running query.
-      process.kill(process.pid, constants.signals[signal])
-    })
+  const signals = ['SIGINT', 'SIGTERM', 'SIGHUP'] as const
+  function interrupt(signal: (typeof signals)[number]): void {
+    finish()
+    // Exiting would wait for a running query.
+    process.kill(process.pid, constants.signals[signal])
   }
-  return work().finally(cleanUp)
+  function finish(): void {
+    cleanUp()
+    for (const signal of signals) process.off(signal, interrupt)
+  }
+  for (const signal of signals) process.on(signal, interrupt)
+  return work().finally(finish)
 }

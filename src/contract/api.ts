@@ -1,9 +1,10 @@
 import type { CatalogApi, Store } from './catalog.ts'
 import type { ChecksApi } from './checks.ts'
+import type { ConversionApi } from './conversion.ts'
 import type { Dataset, Member } from './dataset.ts'
 import type { Dump } from './dumps.ts'
 import type { Job } from './jobs.ts'
-import type { Output, ReadOptions, Source } from './recipe.ts'
+import type { ReadOptions, Source } from './recipe.ts'
 import type { SiteReport, SiteRequest } from './stack-exchange.ts'
 import type { ColumnProfile, RowsRequest, View } from './view.ts'
 import type { WikiReport, WikiScope } from './wiki.ts'
@@ -27,7 +28,7 @@ export interface WorkspaceUsage {
 }
 
 /** The engine, as the window sees it. Every call rejects with a `SluiceError`. */
-export interface Api extends CatalogApi, ChecksApi {
+export interface Api extends CatalogApi, ConversionApi, ChecksApi {
   contents(path: string): Promise<Contents>
   /** The known dumps among files and folders, and those of the paths that hold anything else but index files. */
   dumps(paths: string[]): Promise<{ dumps: Dump[]; others: string[] }>
@@ -64,8 +65,6 @@ export interface Api extends CatalogApi, ChecksApi {
   /** Makes a new folder of files with plain names. It appears by rename, and fails as `exists` if it is there. */
   saveFolder(path: string, files: { name: string; text: string }[]): Promise<void>
 
-  /** Writes all rows of the named columns. */
-  convert(datasetId: string, columns: string[], output: Output): Promise<Job>
   jobs(): Promise<Job[]>
   /** Resolves once the job's process has ended and its files are gone. */
   cancel(jobId: string): Promise<void>

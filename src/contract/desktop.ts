@@ -6,6 +6,8 @@ export type Command =
   | 'open-folder'
   | 'add-store'
   | 'convert'
+  | 'convert-many'
+  | 'compare-formats'
   | 'close-tab'
   | 'next-tab'
   | 'previous-tab'

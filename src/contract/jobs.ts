@@ -1,4 +1,6 @@
-import type { Preview, RowAccounting } from './dataset.ts'
+import type { Caveat } from './data-type.ts'
+import type { FormatComparison } from './format-comparison.ts'
+import type { Notice, Preview, RowAccounting } from './dataset.ts'
 import type { Failure } from './errors.ts'
 
 export interface Progress {
@@ -23,12 +25,43 @@ export interface Conversion {
   /** Lists the values that a type override made missing, if there are any. */
   replacedPath: string | null
   seconds: number
+  /** How many, if the output is a partitioned folder. */
+  partitions?: number
+  caveats: Caveat[]
+  /** From reading the source. */
+  notices: Notice[]
+}
+
+/** One input of a batch, and what became of it. */
+export interface BatchItem extends Pick<Job, 'conversion' | 'failure'> {
+  name: string
+  /** Of its output. */
+  path: string
+  state: 'waiting' | Job['state']
+}
+
+export interface BatchStatus {
+  folder: string
+  counts: Record<BatchItem['state'], number>
+  /** How many outputs have rows set aside, a warning or a lossy caveat. */
+  warned: number
+}
+
+export function hasWarnings({ rows, caveats, notices }: Conversion): boolean {
+  return (
+    rows.setAside > 0 ||
+    caveats.some(({ level }) => level === 'lossy') ||
+    notices.some(({ level }) => level === 'warning')
+  )
 }
 
 export interface Job {
   id: string
-  kind: 'ingest' | 'convert'
+  kind: 'ingest' | 'convert' | 'batch' | 'compare'
+  /** Empty if it works on no dataset. */
   datasetId: string
+  /** Of the batch that it is part of. */
+  batchId?: string
   /** The dataset's name, or the output's file name. */
   title: string
   state: 'running' | 'done' | 'failed' | 'cancelled'
@@ -36,5 +69,7 @@ export interface Job {
   /** Set once an ingest has probed its source. */
   preview: Preview | null
   conversion: Conversion | null
+  batch?: BatchStatus
+  comparison?: FormatComparison
   failure: Failure | null
 }

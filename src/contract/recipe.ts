@@ -110,35 +110,74 @@ export const OUTPUT_FORMATS = {
     extension: 'parquet',
     codecs: ['zstd', 'snappy', 'gzip', 'lz4', 'brotli', 'none'],
   },
-  csv: textFormat('CSV', 'csv'),
-  tsv: textFormat('TSV', 'tsv'),
-  json: textFormat('JSON', 'json'),
-  jsonl: textFormat('JSON Lines', 'jsonl'),
-  xml: textFormat('XML', 'xml'),
-  xlsx: { label: 'Excel', extension: 'xlsx', codecs: ['deflate'] },
-  avro: { label: 'Avro', extension: 'avro', codecs: ['deflate', 'snappy', 'zstd', 'none'] },
   orc: { label: 'ORC', extension: 'orc', codecs: ['zstd', 'zlib', 'snappy', 'none'] },
+  avro: { label: 'Avro', extension: 'avro', codecs: ['deflate', 'snappy', 'zstd', 'none'] },
   arrow: { label: 'Arrow', extension: 'arrow', codecs: ['none', 'lz4', 'zstd'] },
   sequencefile: {
     label: 'SequenceFile',
     extension: 'seq',
     codecs: ['zlib', 'gzip', 'snappy', 'zstd', 'none'],
   },
+  csv: textFormat('CSV', 'csv'),
+  tsv: textFormat('TSV', 'tsv'),
+  json: textFormat('JSON', 'json'),
+  jsonl: textFormat('JSON Lines', 'jsonl'),
+  xml: textFormat('XML', 'xml'),
+  xlsx: { label: 'Excel', extension: 'xlsx', codecs: ['deflate'] },
 } satisfies Record<string, OutputFormatFacts>
 export type OutputFormat = keyof typeof OUTPUT_FORMATS
 
 const CODEC_EXTENSIONS: Partial<Record<OutputCodec, string>> = { gzip: '.gz', zstd: '.zst' }
 
-export interface Output {
-  path: string
+export interface FormatChoice {
   format: OutputFormat
   codec: OutputCodec
+}
+
+/** Parquet's writer ends a row group only at a multiple of this many rows. */
+export const ROW_GROUP_STEP = 2048
+export const MAX_PARTITIONS = 10_000
+
+export interface ParquetSettings {
+  /** Rounded up to a multiple of `ROW_GROUP_STEP`. */
+  rowGroupRows?: number
+  /** Before packing. A page ends at the first value that takes it past this. */
+  pageBytes?: number
+  /** On unless it is false. */
+  dictionary?: boolean
+  /** Makes the output a folder, with a level of `column=value` folders for each of these. */
+  partitionBy?: string[]
+}
+
+/** How to write. Columns go by their names in the output. */
+export interface OutputSettings extends FormatChoice, ParquetSettings {
+  /** Spreads each struct into a column for each of its fields. */
+  flat?: boolean
+  /** Missing values come last either way, and ties keep the source's order. */
+  sort?: { column: string; descending: boolean }[]
   /** CSV and TSV only: adds a byte-order mark and neutralises text that starts like a formula. */
   forSpreadsheets?: boolean
   /** SequenceFile only: the column that is the key. Without it the key is the first of two columns, or else the row's number. */
   keyColumn?: string
+}
+
+export interface Output extends OutputSettings {
+  path: string
   /** Without it, an existing file makes the conversion fail as `exists`. */
   replace?: boolean
+}
+
+export const isPartitioned = ({ partitionBy = [] }: ParquetSettings): boolean => partitionBy.length > 0
+
+export const isTextFormat = (format: OutputFormat): boolean => 'isText' in OUTPUT_FORMATS[format]
+
+export const suitsSpreadsheets = (format: OutputFormat): boolean => format === 'csv' || format === 'tsv'
+
+/** Such as `ORC, zstd`. */
+export function choiceLabel({ format, codec }: FormatChoice): string {
+  const { label, codecs } = OUTPUT_FORMATS[format]
+  if (codecs.length === 1 || (codec === 'none' && isTextFormat(format))) return label
+  return `${label}, ${codec === 'none' ? 'uncompressed' : codec}`
 }
 
 export function outputExtension(format: OutputFormat, codec: OutputCodec): string {

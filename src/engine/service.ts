@@ -3,11 +3,9 @@ import { basename, dirname } from 'node:path'
 import pLimit from 'p-limit'
 import type { Api, Events } from '../contract/api.ts'
 import type { Dataset } from '../contract/dataset.ts'
-import { SluiceError } from '../contract/errors.ts'
-import type { Conversion, Job } from '../contract/jobs.ts'
-import type { Output, Recipe } from '../contract/recipe.ts'
 import { createLiveCatalog } from './catalog/live.ts'
-import { checkDestination, stagingFolder } from './export/destination.ts'
+import { createConversions } from './export/api.ts'
+import { stagingFolder } from './export/destination.ts'
 import { saveFolder } from './export/folder.ts'
 import { sourceName } from './ingest/table.ts'
 import type { SpawnJob } from './jobs/protocol.ts'
@@ -16,7 +14,7 @@ import { createQueries } from './query/queries.ts'
 import { siteOf } from './reports/site-name.ts'
 import { createSample, SAMPLES } from './samples/index.ts'
 import { createOpen } from './workspace/opening.ts'
-import { filesOf, stateOf } from './workspace/reading.ts'
+import { stateOf } from './workspace/reading.ts'
 import { type StoredDataset, Workspace } from './workspace/workspace.ts'
 
 async function toDataset(workspace: Workspace, stored: StoredDataset): Promise<Dataset> {
@@ -49,37 +47,6 @@ export function createService({
     })
   const catalog = createLiveCatalog(workspace.stores, announce)
 
-  async function convert(id: string, names: string[], output: Output): Promise<Job> {
-    const table = workspace.get(id)
-    if ((await stateOf(workspace, table)) === 'changed')
-      throw new SluiceError(
-        'changed',
-        `${table.source.category ? sourceName(table.source) : table.source.path} has changed since it was read.`,
-        {
-          advice: 'Open it again, then convert it.',
-        },
-      )
-    const sourceNames = new Map(table.columns.map(({ name, sourceName }) => [name, sourceName]))
-    const columns = names.map((name) => ({ name, sourceName: sourceNames.get(name) ?? name }))
-    const recipe: Recipe = {
-      version: 1,
-      sources: await filesOf(workspace, table),
-      read: table.options,
-      columns,
-      output,
-    }
-    await checkDestination(recipe)
-    const folder = workspace.scratch.create(stagingFolder(output))
-    return queue.start<Conversion>({
-      kind: 'convert',
-      datasetId: id,
-      title: basename(output.path),
-      spec: { kind: 'convert', recipe, table, folder },
-      finish: async (conversion) => ({ conversion }),
-      cleanUp: () => workspace.scratch.remove(folder),
-    })
-  }
-
   async function removeDatasets(ids: string[]): Promise<void> {
     await queue.cancelAll(ids.flatMap((id) => queue.running(id)))
     const samples = ids
@@ -96,9 +63,9 @@ export function createService({
   const api: Api = {
     ...queries,
     ...catalog.api,
+    ...createConversions(workspace, queue),
     open: createOpen(workspace, queue, announce),
     datasets,
-    convert,
     removeDatasets,
     contents: async (path) => (await import('./workspace/contents.ts')).contentsOf(path),
     dumps: async (paths) => (await import('./reports/find-dumps.ts')).findDumps(paths),

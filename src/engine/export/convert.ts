@@ -1,16 +1,19 @@
-import { existsSync } from 'node:fs'
+import { constants, existsSync } from 'node:fs'
 import { copyFile, mkdir, rename, stat } from 'node:fs/promises'
 import { join } from 'node:path'
-import type { Notice } from '../../contract/dataset.ts'
-import { SluiceError } from '../../contract/errors.ts'
+import type { Caveat } from '../../contract/data-type.ts'
+import { fromFailure, SluiceError } from '../../contract/errors.ts'
 import type { Conversion } from '../../contract/jobs.ts'
-import { OUTPUT_FORMATS, type OutputFormatFacts, type Recipe } from '../../contract/recipe.ts'
-import { TEXT_FORMATS } from '../formats/table.ts'
+import { isPartitioned, type Output, type Recipe } from '../../contract/recipe.ts'
 import { ingest } from '../ingest/ingest.ts'
 import { parquetOf, REJECTS_FILE, REPLACED_FILE, type StoredTable } from '../ingest/table.ts'
 import type { Meter } from '../jobs/meter.ts'
-import { chosenColumns } from './columns.ts'
+import { chosenColumns, type ColumnPick } from './columns.ts'
 import { checkDestination, listingPaths, publish, STAGED_OUTPUT } from './destination.ts'
+import { folderBytes } from './manifest.ts'
+import { isWholeTable, keepsStoredPages } from './routes.ts'
+import { checkSettings } from './settings.ts'
+import type { Written } from './write-output.ts'
 
 async function readSources({ sources, read }: Recipe, staging: string, meter: Meter): Promise<StoredTable> {
   const folder = join(staging, 'table')
@@ -19,62 +22,80 @@ async function readSources({ sources, read }: Recipe, staging: string, meter: Me
   return { ...table, folder }
 }
 
-/** Text is stored as zstd Parquet, so for that output its pages serve as they are. Gives the number of rows. */
-async function writeOutput(
+/** Nothing is decoded. Gives the number of rows. */
+async function takeStoredPages(
   table: StoredTable,
-  recipe: Recipe,
-  staging: string,
+  picks: ColumnPick[],
+  path: string,
   meter: Meter,
   mayMove: boolean,
 ): Promise<number> {
-  const { output } = recipe
-  const path = join(staging, STAGED_OUTPUT)
-  const picks = chosenColumns(table, recipe)
-  const isAsStored = output.format === 'parquet' && output.codec === 'zstd'
-  const isText = table.layout.format in TEXT_FORMATS
-  const isWrittenHere = table.layout.format !== 'parquet' || recipe.sources.length > 1
-  const isUnchanged =
-    picks.length === table.columns.length &&
-    picks.every(({ name, place }, index) => name === table.columns[index].sourceName && place === index)
-  if (isAsStored && isUnchanged && mayMove && isWrittenHere) {
-    await rename(parquetOf(table), path)
+  const stored = parquetOf(table)
+  if (isWholeTable(table, picks)) {
+    await (mayMove ? rename(stored, path) : copyFile(stored, path, constants.COPYFILE_FICLONE))
     return table.rows.kept
   }
-  if (output.format !== 'parquet' && !(OUTPUT_FORMATS[output.format] as OutputFormatFacts).isText)
-    return (await import('./write-typed.ts')).writeTyped(table, picks, output as never, path, staging, meter)
-  if (!isAsStored || !isText)
-    return (await import('./write.ts')).writeTable(table, picks, output, path, staging, meter)
   const { projectParquet } = await import('../formats/parquet/project.ts')
   let written = 0
   const onGroup = (bytes: number, rows: number): void =>
     meter.advance('Writing', (written += rows) / table.rows.kept, bytes, rows)
-  await projectParquet(parquetOf(table), path, picks, onGroup)
+  await projectParquet(stored, path, picks, onGroup)
   return written
+}
+
+async function encode(
+  table: StoredTable,
+  chosen: ColumnPick[],
+  output: Output,
+  staging: string,
+  meter: Meter,
+  onCaveats?: (caveats: Caveat[]) => void,
+): Promise<Written & { caveats: Caveat[] }> {
+  const [{ planOutput }, { writeOutput }] = await Promise.all([
+    import('./plan.ts'),
+    import('./write-output.ts'),
+  ])
+  const { picks, caveats, refusal } = await planOutput(table, chosen, output)
+  if (refusal) throw fromFailure(refusal)
+  onCaveats?.(caveats)
+  return {
+    caveats,
+    ...(await writeOutput(table, picks, output, join(staging, STAGED_OUTPUT), staging, meter)),
+  }
 }
 
 /**
  * Runs a recipe. Everything is written in `staging`, an empty folder that the caller clears, and then published by
- * rename. With `stored`, the sources are not read again.
+ * rename. With `stored`, the sources are not read again. `onCaveats` hears of any before the writing starts.
  */
 export async function convert(
   recipe: Recipe,
   staging: string,
   meter: Meter,
   stored?: StoredTable,
-): Promise<Conversion & { notices: Notice[] }> {
+  onCaveats?: (caveats: Caveat[]) => void,
+): Promise<Conversion> {
   const startedAt = performance.now()
   const { output } = recipe
+  checkSettings(output)
   await checkDestination(recipe)
   const table = stored ?? (await readSources(recipe, staging, meter))
   const { rows, sourceBytes, notices } = table
-  const written = await writeOutput(table, recipe, staging, meter, !stored)
+  const staged = join(staging, STAGED_OUTPUT)
+  const picks = chosenColumns(table, recipe)
+  const mayHaveStructs = table.columns.some(({ type }) => type.kind === 'nested' && !type.listDepth)
+  const { rows: written, ...facts } =
+    keepsStoredPages(table, picks, output, !stored && recipe.sources.length > 1) &&
+    !(output.flat && mayHaveStructs)
+      ? { rows: await takeStoredPages(table, picks, staged, meter, !stored), caveats: [] }
+      : await encode(table, picks, output, staging, meter, onCaveats)
   if (written !== rows.kept) {
     throw new SluiceError('changed', `${written} rows were written, where ${rows.kept} were read.`, {
       advice: 'Open the source again.',
     })
   }
 
-  const { size: outputBytes } = await stat(join(staging, STAGED_OUTPUT))
+  const outputBytes = isPartitioned(output) ? await folderBytes(staged) : (await stat(staged)).size
   const listings = new Map<string, string | null>()
   for (const [file, path] of listingPaths(output)) {
     const isListed = existsSync(join(table.folder, file))
@@ -84,5 +105,15 @@ export async function convert(
   await publish(staging, output)
   const [rejectsPath, replacedPath] = [listings.get(REJECTS_FILE)!, listings.get(REPLACED_FILE)!]
   const seconds = (performance.now() - startedAt) / 1000
-  return { path: output.path, rows, sourceBytes, outputBytes, rejectsPath, replacedPath, seconds, notices }
+  return {
+    ...facts,
+    path: output.path,
+    rows,
+    sourceBytes,
+    outputBytes,
+    rejectsPath,
+    replacedPath,
+    seconds,
+    notices,
+  }
 }

@@ -2,8 +2,10 @@ import { existsSync } from 'node:fs'
 import { rename, rm, stat, writeFile } from 'node:fs/promises'
 import { dirname, join } from 'node:path'
 import { SluiceError } from '../../contract/errors.ts'
-import type { Output, Recipe } from '../../contract/recipe.ts'
+import { isPartitioned, type Output, type Recipe } from '../../contract/recipe.ts'
 import { REJECTS_FILE, REPLACED_FILE } from '../ingest/table.ts'
+import { isReplaceable } from './manifest.ts'
+import { sourceGuard } from './source-guard.ts'
 
 /** Beside the output, since a rename cannot cross drives. */
 export function stagingFolder({ path }: Pick<Output, 'path'>): string {
@@ -23,28 +25,49 @@ export function alreadyExists(path: string): SluiceError {
   })
 }
 
+async function refuseUnlessReplaceable(folder: string): Promise<void> {
+  if (await isReplaceable(folder)) return
+  throw new SluiceError(
+    'usage',
+    `${folder} holds files that Sluice did not write, so it is never replaced.`,
+    {
+      advice: 'Choose another name.',
+    },
+  )
+}
+
 /** Fails before the work, where publishing would fail after it. */
-export async function checkDestination({ sources, output }: Recipe): Promise<void> {
+export async function checkDestination(
+  { sources, output }: Recipe,
+  guard = sourceGuard(sources),
+): Promise<void> {
   await stat(dirname(output.path))
   for (const path of [output.path, ...listingPaths(output).map(([, path]) => path)].filter(existsSync)) {
-    const target = await stat(path)
-    if (target.isDirectory())
+    const isFolder = (await stat(path)).isDirectory()
+    if (isFolder && !(path === output.path && isPartitioned(output)))
       throw new SluiceError('usage', `${path} is a folder.`, { advice: 'Name a file.' })
-    for (const source of sources.filter(({ path }) => existsSync(path))) {
-      const { dev, ino } = await stat(source.path)
-      if (dev === target.dev && ino === target.ino)
-        throw new SluiceError('usage', `${path} is the source, which is never written to.`, {
-          advice: 'Choose another name.',
-        })
-    }
+    await guard(path)
+    if (isFolder) await refuseUnlessReplaceable(path)
     if (!output.replace) throw alreadyExists(path)
   }
+}
+
+/** A rename cannot replace a folder, so what is there first moves into `staging`, and comes back if that fails. */
+async function moveFolder(staging: string, { path, replace }: Output): Promise<void> {
+  const [staged, replaced] = [join(staging, STAGED_OUTPUT), join(staging, 'replaced')]
+  if (!existsSync(path)) return rename(staged, path)
+  if (!replace) throw alreadyExists(path)
+  // Files may have been put there during the work.
+  if ((await stat(path)).isDirectory()) await refuseUnlessReplaceable(path)
+  await rename(path, replaced)
+  await rename(staged, path).catch((error) => rename(replaced, path).then(() => Promise.reject(error)))
 }
 
 /** Moves the staged output and its listings into place. */
 export async function publish(staging: string, output: Output): Promise<void> {
   // The listings come first, so that the output is never there without them.
-  const moves = [...listingPaths(output), [STAGED_OUTPUT, output.path]].map(([file, path]) => ({
+  const files = [...listingPaths(output), ...(isPartitioned(output) ? [] : [[STAGED_OUTPUT, output.path]])]
+  const moves = files.map(([file, path]) => ({
     from: join(staging, file),
     path,
   }))
@@ -62,6 +85,7 @@ export async function publish(staging: string, output: Output): Promise<void> {
       // A listing left by the output that is being replaced would now mislead.
       else if (output.replace) await rm(path, { force: true })
     }
+    if (isPartitioned(output)) await moveFolder(staging, output)
   } catch (error) {
     for (const path of claimed) await rm(path, { force: true })
     throw error

@@ -1,10 +1,30 @@
 import { statSync } from 'node:fs'
-import type { OutputCodec } from '../../contract/recipe.ts'
+import type { OutputCodec, ParquetSettings } from '../../contract/recipe.ts'
 import type { Meter } from '../jobs/meter.ts'
 import type { Database } from '../query/database.ts'
 import { quoteText } from '../query/sql.ts'
 
 const PROGRESS_EVERY_MS = 100
+
+interface Tuning extends ParquetSettings {
+  stage?: string
+  /** For a file of our own, whose row groups may end early. */
+  isInterim?: boolean
+}
+
+function copyOptions(codec: OutputCodec, { rowGroupRows, pageBytes, dictionary, isInterim }: Tuning): string {
+  const options = [
+    `FORMAT parquet, COMPRESSION ${codec === 'none' ? 'uncompressed' : codec}, PRESERVE_ORDER true`,
+    // The file is staged under a name of our own already.
+    'USE_TMP_FILE false',
+    rowGroupRows && `ROW_GROUP_SIZE ${Math.trunc(rowGroupRows)}`,
+    // A limit in bytes keeps row groups of long text within memory.
+    (!rowGroupRows || isInterim) && "ROW_GROUP_SIZE_BYTES '32MB'",
+    pageBytes && `DATA_PAGE_SIZE_LIMIT ${Math.trunc(pageBytes)}`,
+    dictionary === false && 'DICTIONARY_SIZE_LIMIT 0',
+  ]
+  return options.filter(Boolean).join(', ')
+}
 
 /** Writes a query's rows, of which about `rowCount` are expected. Gives their number. */
 export function copyToParquet(
@@ -14,9 +34,9 @@ export function copyToParquet(
   codec: OutputCodec,
   path: string,
   meter: Meter,
+  tuning: Tuning = {},
 ): Promise<number> {
-  // A limit in bytes keeps row groups of long text within memory. The file is staged under a name of our own already.
-  const options = `FORMAT parquet, COMPRESSION ${codec === 'none' ? 'uncompressed' : codec}, ROW_GROUP_SIZE_BYTES '32MB', PRESERVE_ORDER true, USE_TMP_FILE false`
+  const options = copyOptions(codec, tuning)
   return database.use(async (connection) => {
     await connection.run(
       'SET enable_progress_bar = true; SET enable_progress_bar_print = false; SET progress_bar_time = 0',
@@ -30,7 +50,7 @@ export function copyToParquet(
         statSync(path, { throwIfNoEntry: false })?.size ?? 0,
         Math.round(fraction * rowCount),
       ]
-      meter.advance('Writing', fraction, nowBytes - bytes, nowRows - rows)
+      meter.advance(tuning.stage ?? 'Writing', fraction, nowBytes - bytes, nowRows - rows)
       ;[bytes, rows] = [nowBytes, nowRows]
     }, PROGRESS_EVERY_MS)
     try {

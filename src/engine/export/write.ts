@@ -1,10 +1,11 @@
 import { join } from 'node:path'
-import type { Output } from '../../contract/recipe.ts'
-import { parquetSchema } from '../formats/parquet/describe.ts'
+import type { DuckDBStructType } from '@duckdb/node-api'
+import type { Output, OutputSettings } from '../../contract/recipe.ts'
+import { columnType, parquetSchema } from '../formats/parquet/describe.ts'
 import { parquetOf, type StoredTable } from '../ingest/table.ts'
 import type { Meter } from '../jobs/meter.ts'
 import { Database, JOB_MEGABYTES } from '../query/database.ts'
-import { columnAt, quoteName, readParquet, textForm } from '../query/sql.ts'
+import { between, columnAt, quoteName, readParquet, ROW, textForm } from '../query/sql.ts'
 import type { ColumnPick } from './columns.ts'
 import type { OutputColumn } from './lines.ts'
 import { outputValue } from './select.ts'
@@ -18,7 +19,15 @@ export interface Selected {
   columns: OutputColumn[]
 }
 
-async function select(
+export async function withDatabase<Result>(
+  folder: string,
+  work: (database: Database) => Promise<Result>,
+): Promise<Result> {
+  const database = await Database.open(join(folder, 'spill'), JOB_MEGABYTES)
+  return work(database).finally(() => database.close())
+}
+
+export async function select(
   database: Database,
   table: StoredTable,
   picks: ColumnPick[],
@@ -26,20 +35,35 @@ async function select(
 ): Promise<Selected> {
   const path = parquetOf(table)
   const schema = await parquetSchema(database, path)
-  const columns = picks.map(({ place, name }): OutputColumn => {
-    const { type } = table.columns[place]
-    const isEmpty = type.kind === 'empty' && !type.listDepth
-    return {
-      name,
-      type,
-      value: isEmpty ? 'NULL' : outputValue(columnAt(place), type, schema[place].type, output),
+  const columns = picks.map(({ place, name, within }): OutputColumn => {
+    // Unqualified, the name could be taken for that of an output column.
+    let [value, stored] = [`source.${columnAt(place)}`, schema[place].type]
+    for (const index of within ?? []) {
+      value = `struct_extract_at(${value}, ${index + 1})`
+      stored = (stored as DuckDBStructType).entryTypes[index]
     }
+    const type = within ? columnType(stored) : table.columns[place].type
+    const isEmpty = type.kind === 'empty' && !type.listDepth
+    return { name, type, value: isEmpty ? 'NULL' : outputValue(value, type, stored, output) }
   })
   return { path, from: readParquet(path, table.columns.length), columns }
 }
 
-/** Writes some of a table's columns to `path`. Gives the number of rows. */
-export async function writeTable(
+export function orderOf({ columns }: Selected, { sort = [] }: Pick<OutputSettings, 'sort'>): string[] {
+  return sort.flatMap(({ column, descending }) => {
+    const { value } = columns.find(({ name }) => name === column)!
+    return value === 'NULL' ? [] : `${value} ${descending ? 'DESC' : 'ASC'} NULLS LAST`
+  })
+}
+
+/** Ties in `order` keep the table's order. */
+export function queryOf({ columns, from }: Selected, order: string[] = []): string {
+  const values = columns.map(({ name, value }) => `${value} AS ${quoteName(name)}`)
+  return `SELECT ${values} FROM ${from}${order.length > 0 ? ` ORDER BY ${order}, source.${ROW}` : ''}`
+}
+
+/** Writes some of a table's columns to `path`, as Parquet or text. Gives the number of rows. */
+export function writeTable(
   table: StoredTable,
   picks: ColumnPick[],
   output: Output,
@@ -47,28 +71,41 @@ export async function writeTable(
   folder: string,
   meter: Meter,
 ): Promise<number> {
-  const database = await Database.open(join(folder, 'spill'), JOB_MEGABYTES)
-  try {
+  return withDatabase(folder, async (database) => {
     const selected = await select(database, table, picks, output)
-    if (output.format !== 'parquet') return await writeText(database, selected, output, path, folder, meter)
-    const values = selected.columns.map(({ name, value }) => `${value} AS ${quoteName(name)}`)
-    const query = `SELECT ${values.join(', ')} FROM ${selected.from}`
-    return await copyToParquet(database, query, table.rows.kept, output.codec, path, meter)
-  } finally {
-    database.close()
-  }
+    if (output.format !== 'parquet') return writeText(database, selected, output, path, folder, meter)
+    const query = queryOf(selected, orderOf(selected, output))
+    return copyToParquet(database, query, table.rows.kept, output.codec, path, meter, output)
+  })
+}
+
+/** Writes those columns as Parquet for a later step: sorted, or only the first `rows`. Gives their number. */
+export function writeInterim(
+  table: StoredTable,
+  picks: ColumnPick[],
+  { sort = [], rows }: Pick<OutputSettings, 'sort'> & { rows?: number },
+  path: string,
+  folder: string,
+  meter: Meter,
+): Promise<number> {
+  return withDatabase(folder, async (database) => {
+    const all = await select(database, table, picks, { path, format: 'parquet', codec: 'snappy' })
+    const selected = rows === undefined ? all : { ...all, from: `${all.from} WHERE ${between(0, rows)}` }
+    const query = queryOf(selected, orderOf(selected, { sort }))
+    const stage = sort.length > 0 ? 'Sorting' : 'Preparing'
+    return copyToParquet(database, query, rows ?? table.rows.kept, 'snappy', path, meter, { stage })
+  })
 }
 
 /** Writes those columns as Parquet of small row groups, with the types that only DuckDB knows as text. */
-export async function writePlainParquet(
+export function writePlainParquet(
   table: StoredTable,
   picks: ColumnPick[],
   path: string,
   folder: string,
   meter: Meter,
-): Promise<void> {
-  const database = await Database.open(join(folder, 'spill'), JOB_MEGABYTES)
-  try {
+): Promise<number> {
+  return withDatabase(folder, async (database) => {
     const schema = await parquetSchema(database, parquetOf(table))
     const values = picks.map(({ place }) => {
       const isForeign = /\b(VARIANT|GEOMETRY|INTERVAL)\b/.test(
@@ -77,8 +114,6 @@ export async function writePlainParquet(
       return isForeign ? textForm(columnAt(place), table.columns[place].type) : columnAt(place)
     })
     const query = `SELECT ${values.join(', ')} FROM ${readParquet(parquetOf(table), schema.length)}`
-    await copyToParquet(database, query, table.rows.kept, 'snappy', path, meter)
-  } finally {
-    database.close()
-  }
+    return copyToParquet(database, query, table.rows.kept, 'snappy', path, meter, { stage: 'Preparing' })
+  })
 }

@@ -1,5 +1,6 @@
 import type { Preview } from '../../contract/dataset.ts'
 import type { Failure } from '../../contract/errors.ts'
+import type { ComparisonRequest } from '../../contract/format-comparison.ts'
 import type { Progress } from '../../contract/jobs.ts'
 import type { ReadOptions, Recipe } from '../../contract/recipe.ts'
 import type { Input, StoredTable } from '../ingest/table.ts'
@@ -7,7 +8,8 @@ import type { Input, StoredTable } from '../ingest/table.ts'
 /** Plain data, which hosts pass on without looking inside. */
 export type JobSpec =
   | { kind: 'ingest'; sources: Input[]; donors?: string[]; options: ReadOptions; folder: string }
-  | { kind: 'convert'; recipe: Recipe; table: StoredTable; folder: string }
+  | { kind: 'convert'; recipe: Recipe; table?: StoredTable; folder: string }
+  | { kind: 'compare'; table: StoredTable; request: ComparisonRequest; folder: string }
 
 export type JobMessage =
   { preview: Preview } | { progress: Progress } | { result: unknown } | { failure: Failure }

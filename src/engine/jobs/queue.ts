@@ -7,7 +7,9 @@ import type { JobSpec, SpawnJob } from './protocol.ts'
 const MAX_RUNNING = 2
 const KEPT_FINISHED = 50
 
-export interface JobOrder<Result> extends Pick<Job, 'kind' | 'datasetId' | 'title'> {
+type JobLabel = Pick<Job, 'kind' | 'datasetId' | 'batchId' | 'title'>
+
+export interface JobOrder<Result> extends JobLabel {
   spec: JobSpec
   /** Takes the result over, and gives what the job should show of it. */
   finish(result: Result): Promise<Partial<Job>>
@@ -42,11 +44,33 @@ export class JobQueue {
   }
 
   start<Result>(order: JobOrder<Result>): Job {
-    const { kind, datasetId, title } = order
+    return this.enter(order, (entry) => this.see(entry, order))
+  }
+
+  /** A job with no process of its own. `work` starts other jobs, and stops them when it is signalled. */
+  supervise(
+    label: JobLabel,
+    work: (id: string, signal: AbortSignal, changed: (change: Partial<Job>) => void) => Promise<void>,
+  ): Job {
+    return this.enter(label, async (entry) => {
+      await work(entry.job.id, entry.stop.signal, (change) => this.update(entry, change))
+      this.update(entry, { state: entry.stop.signal.aborted ? 'cancelled' : 'done' })
+    })
+  }
+
+  /** How a job that was just started ends. */
+  async ended(id: string): Promise<Job> {
+    const entry = this.entries.get(id)!
+    await entry.ended
+    return entry.job
+  }
+
+  private enter({ kind, datasetId, batchId, title }: JobLabel, see: (entry: Entry) => Promise<void>): Job {
     const job: Job = {
       id: crypto.randomUUID(),
       kind,
       datasetId,
+      batchId,
       title,
       state: 'running',
       progress: null,
@@ -61,7 +85,7 @@ export class JobQueue {
       this.entries.delete(id)
     this.entries.set(job.id, entry)
     this.changed(job)
-    entry.ended = this.see(entry, order)
+    entry.ended = see(entry)
     return job
   }
 

@@ -4,24 +4,28 @@ import { ingest } from '../ingest/ingest.ts'
 import { Meter } from './meter.ts'
 import type { JobMessage, JobSpec } from './protocol.ts'
 
-/** Does one job, in a process of its own. Its last message is a result or a failure. */
-export async function serveJob(spec: JobSpec, post: (message: JobMessage) => void): Promise<void> {
+async function work(spec: JobSpec, post: (message: JobMessage) => void): Promise<unknown> {
   const meter = new Meter((progress) => post({ progress }))
   const { folder } = spec
+  if (spec.kind === 'convert') return convert(spec.recipe, folder, meter, spec.table)
+  if (spec.kind === 'compare')
+    return (await import('../compare/compare.ts')).compareFormats(spec.table, spec.request, folder, meter)
+  const { sources, donors, options } = spec
+  return ingest({
+    sources,
+    donors,
+    options,
+    folder,
+    meter,
+    countValues: true,
+    onPreview: (preview) => post({ preview }),
+  })
+}
+
+/** Does one job, in a process of its own. Its last message is a result or a failure. */
+export async function serveJob(spec: JobSpec, post: (message: JobMessage) => void): Promise<void> {
   try {
-    const work =
-      spec.kind === 'convert'
-        ? convert(spec.recipe, folder, meter, spec.table)
-        : ingest({
-            sources: spec.sources,
-            donors: spec.donors,
-            options: spec.options,
-            folder,
-            meter,
-            countValues: true,
-            onPreview: (preview) => post({ preview }),
-          })
-    post({ result: await work })
+    post({ result: await work(spec, post) })
   } catch (error) {
     post({ failure: toFailure(error) })
   }

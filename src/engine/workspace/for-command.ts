@@ -48,7 +48,7 @@ export class CommandWorkspace {
     this.workspace.close()
   }
 
-  private newFolder(): string {
+  newFolder(): string {
     this.folders.push(this.workspace.newWorkFolder())
     return this.folders.at(-1)!
   }

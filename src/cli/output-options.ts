@@ -1,0 +1,65 @@
+import { resolve } from 'node:path'
+import { SluiceError } from '../contract/errors.ts'
+import {
+  isTextFormat,
+  type Output,
+  OUTPUT_FORMATS,
+  type OutputCodec,
+  outputExtension,
+  type OutputFormat,
+  type OutputSettings,
+  suitsSpreadsheets,
+} from '../contract/recipe.ts'
+import { checkSettings } from '../engine/export/settings.ts'
+import type { InputFlags } from './inputs.ts'
+
+export interface ConvertFlags extends InputFlags, Partial<Omit<OutputSettings, 'pageBytes'>> {
+  output: string
+  force?: boolean
+  column?: string[]
+  pageSize?: number
+}
+
+function choicesNamedBy(path: string): { format: OutputFormat; codec: OutputCodec }[] {
+  const name = path
+    .toLowerCase()
+    .replace(/\.ndjson(?=(\.\w+)?$)/, '.jsonl')
+    .replace(/\.(feather|ipc)$/, '.arrow')
+  return (Object.keys(OUTPUT_FORMATS) as OutputFormat[])
+    .flatMap((format) => OUTPUT_FORMATS[format].codecs.map((codec) => ({ format, codec })))
+    .filter(({ format, codec }) => name.endsWith(outputExtension(format, codec)))
+}
+
+/** Throws `missing` if the flags name no format. */
+export function settingsOf(flags: ConvertFlags, missing: SluiceError): OutputSettings {
+  const { flat, sort, forSpreadsheets, keyColumn, rowGroupRows, pageSize, dictionary, partitionBy } = flags
+  const format = flags.format ?? (partitionBy && 'parquet')
+  if (!format) throw missing
+  if (forSpreadsheets && !suitsSpreadsheets(format))
+    throw new SluiceError('usage', '--for-spreadsheets is for CSV and TSV.')
+  const settings = {
+    ...{ format, codec: flags.codec ?? OUTPUT_FORMATS[format].codecs[0] },
+    ...{ flat, sort, forSpreadsheets, keyColumn },
+    ...{ rowGroupRows, pageBytes: pageSize, dictionary, partitionBy },
+  }
+  checkSettings(settings)
+  return settings
+}
+
+/** The one output that `-o` names. The flags may add to what its name says, but not contradict it. */
+export function outputOf(flags: ConvertFlags): Output {
+  const { output: path } = flags
+  const [named] = choicesNamedBy(path)
+  const { format = named?.format, codec = named?.codec } = flags
+  if (named && format !== named.format)
+    throw new SluiceError('usage', `The name ${path} says ${named.format}, but --format says ${format}.`)
+  if (named && isTextFormat(format) && codec !== named.codec)
+    throw new SluiceError('usage', `The codec of ${path} can be ${named.codec}, but not ${codec}.`, {
+      advice: 'End the name in .gz or .zst to pack text.',
+    })
+  const extensions = Object.values(OUTPUT_FORMATS).map(({ extension }) => `.${extension}`)
+  const unnamed = new SluiceError('usage', `The name ${path} does not say which format to write.`, {
+    advice: `End it in one of ${extensions.join(' ')}, or add --format. Text may also end in .gz or .zst.`,
+  })
+  return { ...settingsOf({ ...flags, format, codec }, unnamed), path: resolve(path), replace: flags.force }
+}

@@ -1,0 +1,123 @@
+import { basename } from 'node:path'
+import type { BatchRequest, ConversionApi } from '../../contract/conversion.ts'
+import { SluiceError } from '../../contract/errors.ts'
+import type { FormatComparison } from '../../contract/format-comparison.ts'
+import type { Conversion, Job } from '../../contract/jobs.ts'
+import type { Output, Recipe } from '../../contract/recipe.ts'
+import { partsOf, sourceName } from '../ingest/table.ts'
+import { Batches } from '../jobs/batches.ts'
+import type { JobQueue } from '../jobs/queue.ts'
+import { filesOf, readingOf, stateOf } from '../workspace/reading.ts'
+import type { StoredDataset, Workspace } from '../workspace/workspace.ts'
+import { outputPaths } from './batch-names.ts'
+import { chosenColumns } from './columns.ts'
+import { checkDestination, stagingFolder } from './destination.ts'
+import { checkSettings } from './settings.ts'
+import { sourceGuard } from './source-guard.ts'
+
+/** The columns that the window knows by these names. */
+function columnsNamed(
+  { columns }: StoredDataset,
+  names = columns.map(({ name }) => name),
+): Recipe['columns'] {
+  const sourceNames = new Map(columns.map(({ name, sourceName }) => [name, sourceName]))
+  return names.map((name) => ({ name, sourceName: sourceNames.get(name) ?? name }))
+}
+
+export function createConversions(workspace: Workspace, queue: JobQueue): ConversionApi {
+  const batches = new Batches(queue)
+
+  async function unchanged(id: string): Promise<StoredDataset> {
+    const table = workspace.get(id)
+    if ((await stateOf(workspace, table)) !== 'changed') return table
+    const name = table.source.category ? sourceName(table.source) : table.source.path
+    throw new SluiceError('changed', `${name} has changed since it was read.`, {
+      advice: 'Open it again first.',
+    })
+  }
+
+  function start(recipe: Recipe, owner: Pick<Job, 'datasetId' | 'batchId'>, table?: StoredDataset): Job {
+    const folder = workspace.scratch.create(stagingFolder(recipe.output))
+    return queue.start<Conversion>({
+      ...owner,
+      kind: 'convert',
+      title: basename(recipe.output.path),
+      spec: { kind: 'convert', recipe, table, folder },
+      // A dataset's own notices were shown when it was opened.
+      finish: async (conversion) => ({ conversion: table ? { ...conversion, notices: [] } : conversion }),
+      cleanUp: () => workspace.scratch.remove(folder),
+    })
+  }
+
+  async function convert(
+    datasetId: string,
+    names: string[] | 'nested' | undefined,
+    output: Output,
+    batchId?: string,
+  ): Promise<Job> {
+    const table = await unchanged(datasetId)
+    const recipe: Recipe = {
+      version: 1,
+      sources: await filesOf(workspace, table),
+      read: table.options,
+      output,
+    }
+    await checkDestination(recipe)
+    if (names !== 'nested')
+      return start({ ...recipe, columns: columnsNamed(table, names) }, { datasetId, batchId }, table)
+    const { sources } = await readingOf(workspace, table.source)
+    return start({ ...recipe, sources, read: { ...table.options, nested: true } }, { datasetId })
+  }
+
+  async function convertEach({ inputs, nested, settings, folder, replace }: BatchRequest): Promise<Job> {
+    checkSettings(settings)
+    const datasets = inputs.map((input) =>
+      'datasetId' in input ? workspace.get(input.datasetId) : undefined,
+    )
+    const sources = inputs.map((input, place) => ('source' in input ? input : datasets[place]!).source)
+    const files = sources.map((source, place) =>
+      datasets[place] ? filesOf(workspace, datasets[place]) : partsOf(source),
+    )
+    // One input's output must not replace another input.
+    const guard = sourceGuard((await Promise.all(files)).flat())
+    const tasks = outputPaths(sources, folder, settings).map((path, place) => ({
+      name: sourceName(sources[place]),
+      path,
+      async start(batchId: string) {
+        const output = { ...settings, path, replace }
+        const recipe: Recipe = { version: 1, sources: partsOf(sources[place]), read: { nested }, output }
+        await checkDestination(recipe, guard)
+        const dataset = datasets[place]
+        return dataset
+          ? convert(dataset.id, undefined, output, batchId)
+          : start(recipe, { datasetId: '', batchId })
+      },
+    }))
+    return batches.start(folder, tasks)
+  }
+
+  return {
+    convert: (id, names, output) => convert(id, names, output),
+    convertEach,
+    batchItems: async (id) => batches.items(id),
+    cancelBatchItem: (id, place) => batches.cancelItem(id, place),
+    async planConversion(id, names, settings) {
+      const table = workspace.get(id)
+      const chosen = chosenColumns(table, { columns: columnsNamed(table, names) })
+      const { picks, ...plan } = await (await import('./plan.ts')).planOutput(table, chosen, settings)
+      return { ...plan, fields: picks.map(({ name, type }) => ({ name, type })) }
+    },
+    async compareFormats(datasetId, request) {
+      const table = await unchanged(datasetId)
+      const folder = workspace.newWorkFolder()
+      return queue.start<FormatComparison>({
+        kind: 'compare',
+        datasetId,
+        title: `Formats for ${sourceName(table.source)}`,
+        spec: { kind: 'compare', table, request, folder },
+        finish: async (comparison) => ({ comparison }),
+        cleanUp: () => workspace.scratch.remove(folder),
+      })
+    },
+  }
+}

@@ -1,0 +1,37 @@
+import type { OutputSettings } from '../../contract/recipe.ts'
+import { TEXT_FORMATS } from '../formats/table.ts'
+import type { Table } from '../ingest/table.ts'
+import type { ColumnPick } from './columns.ts'
+import { isTuned } from './settings.ts'
+
+/** Whether the rows or their fields are rearranged, which takes DuckDB. */
+export function needsReshaping(picks: ColumnPick[], { sort = [] }: OutputSettings): boolean {
+  return sort.length > 0 || picks.some(({ within }) => within)
+}
+
+export function isWholeTable({ columns }: Table, picks: ColumnPick[]): boolean {
+  return (
+    picks.length === columns.length &&
+    picks.every(({ name, place }, index) => name === columns[index].sourceName && place === index)
+  )
+}
+
+/**
+ * Sluice stores what it reads as zstd Parquet, so for that output the pages serve as they are. A lone
+ * Parquet source is not stored so, but the table of several is: `isMerge` says that.
+ */
+export function keepsStoredPages(
+  table: Table,
+  picks: ColumnPick[],
+  settings: OutputSettings,
+  isMerge = false,
+): boolean {
+  const { format } = table.layout
+  return (
+    settings.format === 'parquet' &&
+    settings.codec === 'zstd' &&
+    !isTuned(settings) &&
+    !needsReshaping(picks, settings) &&
+    (format in TEXT_FORMATS || (isWholeTable(table, picks) && (format !== 'parquet' || isMerge)))
+  )
+}
