@@ -40,6 +40,8 @@ export function showMenu(actions: MenuActions): void {
     { id: 'recent', label: 'Open Recent', submenu: recentItems },
     LINE,
     item('convert', 'Convert…', 'CmdOrCtrl+E'),
+    item('convert-many', 'Convert Many…', 'CmdOrCtrl+Shift+M'),
+    item('compare-formats', 'Compare Formats…'),
     item('export-checks', 'Export Profile and Checks…'),
     item('export-website', 'Export Report as Website…', 'CmdOrCtrl+Shift+E'),
     item('show-workspace', 'Workspace…'),

@@ -2,7 +2,8 @@
 import { CircleCheck } from '@lucide/vue'
 import { computed } from 'vue'
 import type { Conversion } from '../../contract/jobs.ts'
-import { fileName, formatBytes, formatCount, formatDuration } from '../ui/format.ts'
+import { fileName, formatBytes, formatCount, formatDuration, plural } from '../ui/format.ts'
+import CaveatList from './CaveatList.vue'
 
 const { conversion } = defineProps<{ conversion: Conversion }>()
 
@@ -20,6 +21,9 @@ const figures = computed(() => ({
   <div class="row">
     <CircleCheck class="accent" />
     <strong class="selectable" :title="conversion.path">Wrote {{ fileName(conversion.path) }}</strong>
+    <span v-if="conversion.partitions" class="muted"
+      >in {{ plural(conversion.partitions, 'partition') }}</span
+    >
   </div>
   <dl>
     <div v-for="(value, name) in figures" :key="name">
@@ -33,6 +37,10 @@ const figures = computed(() => ({
   <p v-if="conversion.replacedPath" class="warning selectable">
     The values made missing are in {{ fileName(conversion.replacedPath) }}.
   </p>
+  <CaveatList
+    :caveats="conversion.caveats.filter(({ level }) => level === 'lossy')"
+    :notices="conversion.notices"
+  />
 </template>
 
 <style scoped>

@@ -1,70 +1,82 @@
 <script setup lang="ts">
 import { computed } from 'vue'
-import { OUTPUT_FORMATS, type OutputCodec, type OutputFormat } from '../../contract/recipe.ts'
+import {
+  OUTPUT_FORMATS,
+  type OutputCodec,
+  type OutputFormat,
+  suitsSpreadsheets,
+} from '../../contract/recipe.ts'
 import SegmentedControl from '../ui/SegmentedControl.vue'
-import { suitsSpreadsheets, useConversion } from './conversion.ts'
+import CheckOption from './CheckOption.vue'
+import { useConversion } from './conversion.ts'
 
-const HINTS: Partial<Record<OutputFormat, string>> = {
+const HINTS: Record<OutputFormat, string> = {
   parquet: 'Typed and compact, for DuckDB, Polars, pandas and Spark.',
+  orc: 'Typed and compact, for Hive, Trino and Spark.',
+  avro: 'Typed rows with their schema, for Kafka and Hadoop.',
+  arrow: 'Typed columns that load at once. Also called Feather.',
+  sequencefile: 'Keys and values, for Hadoop.',
   csv: 'Comma-separated text, with a header line.',
   tsv: 'Tab-separated text, with a header line.',
   json: 'One array, with an object for each row.',
   jsonl: 'An object on each line, for tools that stream.',
+  xml: 'An element for each row, and one in it for each value.',
+  xlsx: 'A workbook in which text stays text, and dates are dates.',
 }
+const FORMATS = Object.fromEntries(
+  Object.entries(OUTPUT_FORMATS).map(([format, { label }]) => [format, label]),
+) as Record<OutputFormat, string>
 
 const conversion = useConversion()
-const codecs = computed(
-  () =>
-    Object.fromEntries(OUTPUT_FORMATS[conversion.format].codecs.map((codec) => [codec, codec])) as Record<
-      OutputCodec,
-      string
-    >,
-)
+const codecs = computed(() => {
+  const named = OUTPUT_FORMATS[conversion.format].codecs.map((codec) => [
+    codec,
+    codec === 'none' ? 'None' : codec,
+  ])
+  return Object.fromEntries(named) as Record<OutputCodec, string>
+})
 </script>
 
 <template>
   <div class="options stack">
     <section class="stack">
       <h3>Format</h3>
-      <select v-model="conversion.format" class="field" aria-label="Format">
-        <option v-for="({ label }, value) in OUTPUT_FORMATS" :key="value" :value>{{ label }}</option>
-      </select>
+      <SegmentedControl v-model="conversion.format" class="formats" label="Format" :options="FORMATS" />
       <p class="small muted">{{ HINTS[conversion.format] }}</p>
     </section>
-    <section class="stack">
+    <section v-if="Object.keys(codecs).length > 1" class="stack">
       <h3>Compression</h3>
       <SegmentedControl
+        :key="conversion.format"
         v-model="conversion.codecs[conversion.format]"
         label="Compression"
         :options="codecs"
       />
     </section>
-    <label v-if="suitsSpreadsheets(conversion.format)" class="row">
-      <input v-model="conversion.forSpreadsheets" type="checkbox" />
-      <span>
-        For spreadsheets
-        <span class="hint small muted"
-          >Adds a byte-order mark, and an apostrophe before text that starts like a formula.</span
-        >
-      </span>
-    </label>
+    <CheckOption
+      v-if="suitsSpreadsheets(conversion.format)"
+      v-model="conversion.forSpreadsheets"
+      label="For spreadsheets"
+      hint="Adds a byte-order mark, and an apostrophe before text that starts like a formula."
+    />
+    <slot />
   </div>
 </template>
 
 <style scoped>
 .options {
-  gap: 20px;
+  gap: 16px;
+  padding: 0 2px 2px;
+  overflow: auto;
 }
 
-label {
-  align-items: flex-start;
+.formats {
+  flex-wrap: wrap;
+  row-gap: 2px;
 }
 
-input {
-  margin-top: 3px;
-}
-
-.hint {
-  display: block;
+/* The five binary formats fill the first row. */
+.formats > :deep(label:nth-child(-n + 5)) {
+  min-width: 17%;
 }
 </style>

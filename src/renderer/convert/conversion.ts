@@ -1,60 +1,45 @@
 import { useLocalStorage } from '@vueuse/core'
 import { defineStore } from 'pinia'
-import { type Failure, toFailure } from '../../contract/errors.ts'
-import type { Job } from '../../contract/jobs.ts'
+import { computed, type ComputedRef, reactive } from 'vue'
 import {
-  type Output,
   OUTPUT_FORMATS,
   type OutputCodec,
-  outputExtension,
   type OutputFormat,
+  type OutputSettings,
+  suitsSpreadsheets,
 } from '../../contract/recipe.ts'
-import { api, desktop } from '../connection/client.ts'
-import { useJobs } from '../jobs/jobs.ts'
-import { outputStem } from './output-name.ts'
 
 const DEFAULT_CODECS = Object.fromEntries(
   Object.entries(OUTPUT_FORMATS).map(([format, { codecs }]) => [format, codecs[0]]),
 ) as Record<OutputFormat, OutputCodec>
 
-export const suitsSpreadsheets = (format: OutputFormat): boolean => format === 'csv' || format === 'tsv'
-
-/** The last choices made in the Convert dialog, and the calls behind it. */
-export const useConversion = defineStore('conversion', () => {
-  const jobs = useJobs()
-  const format = useLocalStorage<OutputFormat>('convert-format', 'parquet')
+/** The choices that the dialogs for converting remember. */
+export const useConversion = defineStore('conversion', () => ({
+  format: useLocalStorage<OutputFormat>('convert-format', 'parquet'),
   // Parquet is nearly always compressed and text seldom, so each keeps its own choice.
-  const codecs = useLocalStorage<Record<OutputFormat, OutputCodec>>('convert-codecs', DEFAULT_CODECS, {
-    mergeDefaults: true,
-  })
-  const forSpreadsheets = useLocalStorage('convert-for-spreadsheets', false)
+  codecs: useLocalStorage('convert-codecs', { ...DEFAULT_CODECS }, { mergeDefaults: true }),
+  forSpreadsheets: useLocalStorage('convert-for-spreadsheets', false),
+}))
 
-  async function chooseOutput(datasetName: string): Promise<Output | null> {
-    const codec = codecs.value[format.value]
-    const target = await desktop.call(
-      'chooseSaveTarget',
-      outputStem(datasetName),
-      outputExtension(format.value, codec),
-    )
-    return (
-      target && {
-        ...target,
-        format: format.value,
-        codec,
-        forSpreadsheets: forSpreadsheets.value && suitsSpreadsheets(format.value),
-      }
-    )
-  }
+/** The choices that suit one table, and so are not remembered. */
+export type Tuning = Omit<OutputSettings, 'format' | 'codec' | 'forSpreadsheets'>
 
-  async function start(datasetId: string, columns: string[], output: Output): Promise<Job | Failure> {
-    try {
-      const job = await api.convert(datasetId, columns, output)
-      jobs.track(job)
-      return job
-    } catch (error) {
-      return toFailure(error)
+/** `settings` has only what applies to the chosen format. */
+export function useOutputSettings(): { tuning: Tuning; settings: ComputedRef<OutputSettings> } {
+  const conversion = useConversion()
+  const tuning = reactive<Tuning>({})
+  const settings = computed(() => {
+    const { format, codecs, forSpreadsheets } = conversion
+    const { flat, sort, keyColumn, ...ofParquet } = tuning
+    return {
+      format,
+      codec: codecs[format],
+      flat,
+      sort,
+      forSpreadsheets: forSpreadsheets && suitsSpreadsheets(format),
+      ...(format === 'sequencefile' && { keyColumn }),
+      ...(format === 'parquet' && ofParquet),
     }
-  }
-
-  return { format, codecs, forSpreadsheets, chooseOutput, start }
-})
+  })
+  return { tuning, settings }
+}

@@ -14,6 +14,20 @@ export const FORMAT_NAMES: Record<Layout['format'], string> = {
   arrow: 'Arrow',
 }
 
+/** A sheet reaches the engine as delimited text, in an archive. */
+export const isExcel = ({ compression }: Layout): boolean => compression.includes('xlsx')
+
+export const formatName = (layout: Layout): string =>
+  isExcel(layout) ? 'Excel' : FORMAT_NAMES[layout.format]
+
+/** The archives and codecs around a table, but for a workbook's own. */
+export const packingOf = (layout: Layout): string[] =>
+  isExcel(layout) ? layout.compression.slice(0, layout.compression.indexOf('xlsx')) : layout.compression
+
+/** The other formats declare all there is to know. */
+export const hasReadSettings = ({ format }: Layout): boolean =>
+  ['delimited', 'xml', 'json', 'avro'].includes(format)
+
 export const SOURCE_PROBLEMS: Partial<Record<Dataset['sourceState'], string>> = {
   changed: 'The source has changed since it was read.',
   missing: 'The source is no longer where it was.',

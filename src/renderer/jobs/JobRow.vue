@@ -1,6 +1,7 @@
 <script setup lang="ts">
 import { CircleAlert, CircleCheck, LoaderCircle, X } from '@lucide/vue'
 import type { Job } from '../../contract/jobs.ts'
+import { useFormatComparison } from '../compare-formats/format-comparison.ts'
 import { desktop } from '../connection/client.ts'
 import FailureText from '../ui/FailureText.vue'
 import { formatBytes, formatCount, plural } from '../ui/format.ts'
@@ -9,6 +10,7 @@ import JobProgress from './JobProgress.vue'
 import { useJobs } from './jobs.ts'
 
 defineProps<{ job: Job }>()
+const comparison = useFormatComparison()
 const jobs = useJobs()
 </script>
 
@@ -17,7 +19,7 @@ const jobs = useJobs()
     <LoaderCircle v-if="job.state === 'running'" class="spin accent" />
     <CircleAlert v-else-if="job.failure" class="danger" />
     <CircleCheck v-else class="accent" />
-    <strong class="title cut" :title="job.title">{{ job.title }}</strong>
+    <strong class="job-title cut" :title="job.title">{{ job.title }}</strong>
 
     <template v-if="job.state === 'running'">
       <JobProgress :job />
@@ -35,15 +37,13 @@ const jobs = useJobs()
           Show in folder
         </button>
       </template>
+      <template v-else-if="job.comparison">
+        <span class="cut grow muted figures"
+          >{{ plural(job.comparison.results.length, 'format') }} compared</span
+        >
+        <button class="button compact" @click="comparison.shownJobId = job.id">Show results</button>
+      </template>
       <IconButton class="compact" :icon="X" label="Dismiss" @click="jobs.dismiss(job)" />
     </template>
   </li>
 </template>
-
-<style scoped>
-.title {
-  flex: none;
-  max-width: 22%;
-  margin-right: 4px;
-}
-</style>

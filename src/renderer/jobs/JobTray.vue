@@ -4,6 +4,8 @@ import { useOpening } from '../opening/opening.ts'
 import { useReadQueue } from '../opening/read-queue.ts'
 import { fileName, plural } from '../ui/format.ts'
 import IconButton from '../ui/IconButton.vue'
+import BatchRow from './BatchRow.vue'
+import JobDialogs from './JobDialogs.vue'
 import JobRow from './JobRow.vue'
 import { useJobs } from './jobs.ts'
 
@@ -18,7 +20,10 @@ const queue = useReadQueue()
     class="tray"
     aria-label="Jobs"
   >
-    <JobRow v-for="job in jobs.inTray.toReversed()" :key="job.id" :job />
+    <template v-for="job in jobs.inTray.toReversed()" :key="job.id">
+      <BatchRow v-if="job.batch && !job.failure" :job :status="job.batch" />
+      <JobRow v-else :job />
+    </template>
     <li v-if="queue.waiting.length" class="row muted">
       <Clock />
       <span class="grow">{{ plural(queue.waiting.length, 'more file') }} waiting</span>
@@ -38,6 +43,7 @@ const queue = useReadQueue()
       />
     </li>
   </ul>
+  <JobDialogs />
 </template>
 
 <style scoped>
@@ -46,6 +52,12 @@ const queue = useReadQueue()
   max-height: 160px;
   overflow: auto;
   background: var(--panel);
+}
+
+:deep(.job-title) {
+  flex: none;
+  max-width: 22%;
+  margin-right: 4px;
 }
 
 li {

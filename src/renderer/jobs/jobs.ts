@@ -15,16 +15,22 @@ export const useJobs = defineStore('jobs', () => {
   /** What is running, and outcomes that the user has yet to dismiss. */
   const inTray = computed(() =>
     all.value.filter(
-      ({ id, state, conversion }) =>
-        state === 'running' || (!dismissed.has(id) && (state === 'failed' || conversion)),
+      ({ id, batchId, state, conversion, batch, comparison }) =>
+        !batchId &&
+        (state === 'running' ||
+          (!dismissed.has(id) && (state === 'failed' || conversion || batch || comparison))),
     ),
   )
   const lastIngests = computed(
     () => new Map(all.value.filter(({ kind }) => kind === 'ingest').map((job) => [job.datasetId, job])),
   )
   const ingestOf = (datasetId: string): Job | undefined => lastIngests.value.get(datasetId)
+  /** The job that a batch is running. */
+  const partOf = ({ id }: Job): Job | undefined => all.value.find(({ batchId }) => batchId === id)
 
   function update(job: Job): void {
+    // Its batch keeps the outcome, and may have thousands.
+    if (job.batchId && job.state !== 'running') return void byId.delete(job.id)
     const earlier = job.kind === 'ingest' && ingestOf(job.datasetId)
     if (earlier && !byId.has(job.id)) dismissed.add(earlier.id)
     // A failed read keeps its preview, whose settings the user may want to change.
@@ -53,5 +59,5 @@ export const useJobs = defineStore('jobs', () => {
     toasts.attempt('The job was not cancelled', () => api.cancel(job.id))
   const dismiss = (job: Job): void => void dismissed.add(job.id)
 
-  return { byId, inTray, ingestOf, update, track, ended, refresh, failRunning, cancel, dismiss }
+  return { byId, inTray, ingestOf, partOf, update, track, ended, refresh, failRunning, cancel, dismiss }
 })

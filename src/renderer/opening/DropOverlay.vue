@@ -3,8 +3,10 @@ import { ArrowDownToLine } from '@lucide/vue'
 import { useEventListener } from '@vueuse/core'
 import { ref } from 'vue'
 import { desktop } from '../connection/client.ts'
+import { useBatch } from '../convert/batch.ts'
 import { useOpening } from './opening.ts'
 
+const batch = useBatch()
 const opening = useOpening()
 /** Counts the elements entered and not yet left, since the two events overlap. */
 const depth = ref(0)
@@ -35,7 +37,7 @@ onFileDrag('drop', (files) => {
   <div v-if="depth > 0" class="drop">
     <div class="floating row">
       <ArrowDownToLine class="accent" />
-      <h2>Drop to open</h2>
+      <h2>{{ batch.isGathering ? 'Drop to add' : 'Drop to open' }}</h2>
     </div>
   </div>
 </template>

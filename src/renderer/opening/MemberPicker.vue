@@ -2,20 +2,31 @@
 import { Database } from '@lucide/vue'
 import { computed, shallowRef } from 'vue'
 import { useCatalog } from '../catalog/catalog.ts'
+import { useBatch } from '../convert/batch.ts'
 import CheckList from '../ui/CheckList.vue'
 import { fileName, formatBytes, plural } from '../ui/format.ts'
 import ModalDialog from '../ui/ModalDialog.vue'
 import { type Listing, useOpening } from './opening.ts'
 
 const { listing } = defineProps<{ listing: Listing }>()
+const batch = useBatch()
 const catalog = useCatalog()
 const opening = useOpening()
 const chosen = shallowRef(new Set<Listing['members'][number]>())
 const bytes = computed(() => [...chosen.value].reduce((sum, member) => sum + (member.bytes ?? 0), 0))
+const members = computed(() => listing.members.filter((member) => chosen.value.has(member)))
+const [container, noun] =
+  listing.kind === 'archive' && /\.xls[xm]$/i.test(listing.path)
+    ? ['workbook', 'sheet']
+    : [listing.kind, 'file']
 
 function openChosen(): void {
-  const members = listing.members.filter((member) => chosen.value.has(member))
-  if (members.length > 0) opening.pick(members.map(({ source }) => source))
+  if (members.value.length > 0) opening.pick(members.value.map(({ source }) => source))
+}
+
+function convertChosen(): void {
+  batch.gather(members.value)
+  opening.pick([])
 }
 
 function addStore(): void {
@@ -27,7 +38,7 @@ function addStore(): void {
 <template>
   <ModalDialog
     :title="fileName(listing.path)"
-    :description="`This ${listing.kind} holds ${plural(listing.members.length, 'file')}.${listing.kind === 'archive' ? ' Each one you choose becomes a dataset.' : ''}`"
+    :description="`This ${container} holds ${plural(listing.members.length, noun)}.${listing.kind === 'archive' ? ' Each one you choose becomes a dataset.' : ''}`"
     @close="opening.pick([])"
   >
     <template v-if="listing.kind === 'folder'">
@@ -48,7 +59,7 @@ function addStore(): void {
       v-slot="{ item }"
       v-model="chosen"
       :items="listing.members"
-      noun="files"
+      :noun="`${noun}s`"
       @activate="opening.pick([$event.source])"
       @keydown.enter="openChosen"
     >
@@ -59,11 +70,19 @@ function addStore(): void {
       <button class="button" @click="opening.pick([])">Cancel</button>
       <button
         class="button"
+        title="Convert each, without making a dataset of it"
+        :disabled="chosen.size === 0"
+        @click="convertChosen"
+      >
+        Convert…
+      </button>
+      <button
+        class="button"
         :class="{ primary: chosen.size > 0 }"
         :disabled="chosen.size === 0"
         @click="openChosen"
       >
-        Open{{ chosen.size > 1 ? ` ${plural(chosen.size, 'file')}` : '' }}
+        Open{{ chosen.size > 1 ? ` ${plural(chosen.size, noun)}` : '' }}
       </button>
     </template>
   </ModalDialog>

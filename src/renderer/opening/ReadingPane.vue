@@ -3,7 +3,7 @@ import { computed } from 'vue'
 import { useCatalog } from '../catalog/catalog.ts'
 import { categoryOf } from '../catalog/pages.ts'
 import PreviewGrid from '../data/PreviewGrid.vue'
-import { FORMAT_NAMES, sourceName } from '../datasets/describe.ts'
+import { formatName, hasReadSettings, packingOf, sourceName } from '../datasets/describe.ts'
 import { type Tab, useTabs } from '../datasets/tabs.ts'
 import { useJobs } from '../jobs/jobs.ts'
 import ReadSettings from '../schema/ReadSettings.vue'
@@ -32,9 +32,7 @@ const name = computed(() => sourceName(tab.source))
       <button class="button primary" @click="reading.read(tab.source, 'front')">Try again</button>
     </StateMessage>
     <aside
-      v-if="
-        !category && job.preview && job.failure.kind !== 'crashed' && job.preview.layout.format !== 'parquet'
-      "
+      v-if="!category && job.preview && job.failure.kind !== 'crashed' && hasReadSettings(job.preview.layout)"
       class="stack"
     >
       <h3>Read it another way</h3>
@@ -51,10 +49,10 @@ const name = computed(() => sourceName(tab.source))
         The first {{ plural(job.preview.rows.length, 'row') }}, as written. Types are final once every value
         is read.
       </span>
-      <span v-for="(codec, index) in job.preview.layout.compression" :key="index" class="tag">{{
+      <span v-for="(codec, index) in packingOf(job.preview.layout)" :key="index" class="tag">{{
         codec
       }}</span>
-      <span class="tag">{{ FORMAT_NAMES[job.preview.layout.format] }}</span>
+      <span class="tag">{{ formatName(job.preview.layout) }}</span>
       <span class="tag">{{ plural(job.preview.columns.length, 'column') }}</span>
     </header>
     <PreviewGrid :preview="job.preview" />

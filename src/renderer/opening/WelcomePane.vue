@@ -1,14 +1,16 @@
 <script setup lang="ts">
-import { Database, FlaskConical, FolderOpen, LoaderCircle } from '@lucide/vue'
+import { ArrowRightLeft, Database, FlaskConical, FolderOpen, LoaderCircle } from '@lucide/vue'
 import { ref } from 'vue'
 import icon from '../../../resources/icon.svg'
 import type { Sample } from '../../contract/api.ts'
 import { useCatalog } from '../catalog/catalog.ts'
 import { api } from '../connection/client.ts'
 import { useQuery } from '../connection/use-query.ts'
+import { runCommand } from '../shell/commands.ts'
 import { useOpening } from './opening.ts'
 
-const READS = ['CSV', 'TSV', 'XML', 'Parquet', 'gzip', 'bzip2', 'zstd', 'xz', 'zip', 'tar', '7z']
+const READS = ['CSV', 'TSV', 'JSON', 'XML', 'Excel', 'Parquet', 'ORC', 'Avro', 'Arrow', 'SequenceFile']
+const UNPACKS = ['gzip', 'bzip2', 'zstd', 'xz', 'zip', 'tar', '7z']
 
 const catalog = useCatalog()
 const opening = useOpening()
@@ -39,8 +41,9 @@ async function openSample(sample: Sample): Promise<void> {
         <button class="button" title="Catalog a folder of feeds" @click="catalog.browse">
           <Database /> Add a store…
         </button>
+        <button class="button" @click="runCommand('convert-many')"><ArrowRightLeft /> Convert many…</button>
       </div>
-      <p class="small faint">{{ READS.join(' · ') }}</p>
+      <p class="small faint">{{ READS.join(' · ') }}<br />{{ UNPACKS.join(' · ') }}</p>
     </section>
     <section v-if="samples" class="stack">
       <h2 class="caption">Or try a synthetic sample</h2>

@@ -7,6 +7,7 @@ import { SluiceError, toFailure } from '../../contract/errors.ts'
 import type { Source } from '../../contract/recipe.ts'
 import { useCatalog } from '../catalog/catalog.ts'
 import { api, desktop } from '../connection/client.ts'
+import { useBatch } from '../convert/batch.ts'
 import { useDatasets } from '../datasets/datasets.ts'
 import { useTabs } from '../datasets/tabs.ts'
 import { useComparison } from '../reports/compare/comparison.ts'
@@ -49,6 +50,7 @@ async function contentsToPick(path: string): Promise<Contents | undefined> {
 
 /** Takes paths from a drop, a dialog or the command line to the sources that are read. */
 export const useOpening = defineStore('opening', () => {
+  const batch = useBatch()
   const catalog = useCatalog()
   const comparison = useComparison()
   const datasets = useDatasets()
@@ -123,6 +125,7 @@ export const useOpening = defineStore('opening', () => {
   }
 
   async function openPaths(given: string[]): Promise<void> {
+    if (batch.isGathering) return batch.addPaths(given)
     // Paths from the command line arrive before the stores do.
     await catalog.refresh().catch(console.warn)
     for (const path of given) if (catalog.byPath.has(path)) void catalog.add(path)

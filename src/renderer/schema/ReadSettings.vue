@@ -2,8 +2,10 @@
 import { computed } from 'vue'
 import type { Layout } from '../../contract/dataset.ts'
 import type { ReadOptions } from '../../contract/recipe.ts'
+import { hasReadSettings, isExcel } from '../datasets/describe.ts'
 import ChoiceField from './ChoiceField.vue'
-import { DELIMITERS, ENCODINGS, QUOTES } from './choices.ts'
+import { DELIMITERS, ENCODINGS, JSON_PATHS, QUOTES } from './choices.ts'
+import ReaderSchemaField from './ReaderSchemaField.vue'
 
 const COUNTS = [
   ['headerRows', 'Header rows'],
@@ -13,7 +15,10 @@ const COUNTS = [
 const { layout } = defineProps<{ layout: Layout }>()
 const emit = defineEmits<{ change: [options: ReadOptions] }>()
 
+const isJson = computed(() => layout.format === 'json')
+
 const fields = computed(() => {
+  if (isExcel(layout) || !hasReadSettings(layout)) return []
   const character = { pattern: '[ -~]', hint: 'One ASCII character' }
   const paths = [...new Set([layout.settings.recordPath ?? '', ...(layout.recordPaths ?? [])])]
   const isWiki = layout.settings.metadataOnly !== undefined
@@ -25,9 +30,9 @@ const fields = computed(() => {
     {
       option: 'recordPath',
       label: 'Record path',
-      choices: paths.map((path): [string, string] => [path, path]),
-      pattern: String.raw`\S+`,
-      hint: 'Such as posts/row',
+      choices: paths.map((path): [string, string] => [path, (isJson.value && JSON_PATHS.get(path)) || path]),
+      pattern: String.raw`\S.*`,
+      hint: isJson.value ? 'Keys, such as data/items' : 'Such as posts/row',
     },
     {
       option: 'rowElement',
@@ -76,9 +81,26 @@ function changeCount(option: keyof ReadOptions, { target }: Event): void {
         @change="emit('change', { metadataOnly: !layout.settings.metadataOnly })"
       />
     </label>
+    <label v-if="isJson || layout.format === 'xml'">
+      <span>Inner parts</span>
+      <select
+        class="field"
+        aria-label="Inner parts"
+        :value="(layout.settings.nested ?? isJson) ? 'nested' : 'flat'"
+        @change="emit('change', { nested: ($event.target as HTMLSelectElement).value === 'nested' })"
+      >
+        <option value="nested">Nested</option>
+        <option value="flat">Flat columns</option>
+      </select>
+    </label>
+    <ReaderSchemaField
+      v-if="layout.format === 'avro'"
+      :schema="layout.settings.readerSchema"
+      @change="emit('change', { readerSchema: $event })"
+    />
     <template v-if="layout.format === 'delimited'">
       <label v-for="[option, label] in COUNTS" :key="option">
-        <span>{{ label }}</span>
+        <span>{{ isExcel(layout) ? label.replace('Lines', 'Rows') : label }}</span>
         <input
           class="field figures"
           type="number"

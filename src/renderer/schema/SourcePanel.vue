@@ -2,7 +2,15 @@
 import { computed } from 'vue'
 import type { Dataset } from '../../contract/dataset.ts'
 import { categoryOf } from '../catalog/pages.ts'
-import { FORMAT_NAMES, isReadInPlace, lastUpdate, sourceLocation } from '../datasets/describe.ts'
+import {
+  formatName,
+  hasReadSettings,
+  isExcel,
+  isReadInPlace,
+  lastUpdate,
+  packingOf,
+  sourceLocation,
+} from '../datasets/describe.ts'
 import { desktop } from '../connection/client.ts'
 import { useReading } from '../opening/reading.ts'
 import { useLayout } from '../shell/layout.ts'
@@ -48,9 +56,13 @@ const shownLayout = computed(() => ({
           </dd>
         </template>
         <dt>Format</dt>
-        <dd>{{ FORMAT_NAMES[dataset.layout.format] }}</dd>
+        <dd aria-label="Format">{{ formatName(dataset.layout) }}</dd>
+        <template v-if="isExcel(dataset.layout) && dataset.source.member">
+          <dt>Sheet</dt>
+          <dd class="cut" aria-label="Sheet">{{ dataset.source.member }}</dd>
+        </template>
         <dt>Compression</dt>
-        <dd>{{ dataset.layout.compression.join(' › ') || 'None' }}</dd>
+        <dd aria-label="Compression">{{ packingOf(dataset.layout).join(' › ') || 'None' }}</dd>
         <dt>Size</dt>
         <dd>{{ formatBytes(dataset.sourceBytes) }}</dd>
         <dt>In the workspace</dt>
@@ -83,7 +95,7 @@ const shownLayout = computed(() => ({
       </dl>
     </section>
 
-    <section v-if="editable && (dataset.layout.format !== 'parquet' || options.changed)" class="stack">
+    <section v-if="editable && (hasReadSettings(dataset.layout) || options.changed)" class="stack">
       <div class="row">
         <h3 class="grow">Reading</h3>
         <button

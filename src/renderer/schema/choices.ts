@@ -14,6 +14,12 @@ export const QUOTES: Choices = [
   ['', 'None'],
 ]
 
+/** The record paths that name no key. */
+export const JSON_PATHS = new Map([
+  ['.', 'Each top value'],
+  ['[]', 'Items of the array'],
+])
+
 export const ENCODINGS: Choices = [
   ['utf-8', 'UTF-8'],
   ['utf-16le', 'UTF-16 LE'],

@@ -1,5 +1,6 @@
 <script setup lang="ts">
 import {
+  ArrowRightLeft,
   Database,
   File,
   FolderOpen,
@@ -23,6 +24,7 @@ import { shortcut } from '../ui/keys.ts'
 import { type MenuItem, usePopupMenu } from '../ui/popup-menu.ts'
 import ResizeHandle from '../ui/ResizeHandle.vue'
 import { useUsage } from '../workspace/use-usage.ts'
+import { runCommand } from './commands.ts'
 import { useLayout } from './layout.ts'
 
 const { result: usage } = useUsage()
@@ -41,6 +43,14 @@ const OPEN_ITEMS: MenuItem[] = [
   },
   { label: 'Add a store…', icon: Database, run: catalog.browse },
 ]
+const CONVERT_ITEMS: MenuItem[] = [
+  {
+    label: 'Convert many…',
+    icon: ArrowRightLeft,
+    shortcut: shortcut('Mod+Shift+M'),
+    run: () => runCommand('convert-many'),
+  },
+]
 const THEME_ITEMS: MenuItem[] = [
   { label: 'System', icon: Monitor, run: () => desktop.call('setTheme', 'system') },
   { label: 'Light', icon: Sun, run: () => desktop.call('setTheme', 'light') },
@@ -53,7 +63,11 @@ const THEME_ITEMS: MenuItem[] = [
     <header class="row">
       <img :src="icon" alt="" width="20" height="20" draggable="false" />
       <strong class="grow">Sluice</strong>
-      <button class="button compact" aria-haspopup="menu" @click="menu.dropDown($event, OPEN_ITEMS)">
+      <button
+        class="button compact"
+        aria-haspopup="menu"
+        @click="menu.dropDown($event, OPEN_ITEMS, CONVERT_ITEMS)"
+      >
         <Plus /> Open
       </button>
     </header>

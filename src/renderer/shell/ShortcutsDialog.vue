@@ -7,6 +7,7 @@ const GROUPS = {
     'Open files': 'Mod+O',
     'Open a folder': 'Mod+Shift+O',
     Convert: 'Mod+E',
+    'Convert many': 'Mod+Shift+M',
     'Data, Schema, Profile': 'Mod+1, 2, 3',
     'Checks, Report': 'Mod+4, 5',
     'Export a report as a website': 'Mod+Shift+E',

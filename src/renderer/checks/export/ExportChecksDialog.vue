@@ -1,6 +1,6 @@
 <script setup lang="ts">
 import type { Dataset } from '../../../contract/dataset.ts'
-import { outputStem } from '../../convert/output-name.ts'
+import { outputStem } from '../../../contract/output-names.ts'
 import SaveDialog from '../SaveDialog.vue'
 import { exportChecks } from './gather.ts'
 
