@@ -61,7 +61,7 @@ for (const [format, { label, extension, codecs, isText }] of Object.entries(OUTP
       await expect(page).toHaveTitle(`${name} – Sluice`)
       await expect(sluice.cell(1, 1)).toHaveText(/^9,?007,?199,?254,?740,?993$/)
       await expect(sluice.cell(2, 2)).toHaveText('=1+1')
-      await expect(sluice.cell(1, 3)).toHaveText('2021-03-04')
+      await expect(sluice.cell(1, 3)).toHaveText('04 Mar 2021')
       await sluice.section('Schema').click()
       await expect(sluice.figure('Format')).toContainText(
         /^[ct]sv$/.test(format) ? 'Delimited' : label.split(' ')[0],

@@ -1,10 +1,14 @@
 import { statSync } from 'node:fs'
+import { SluiceError, toFailure } from '../../contract/errors.ts'
 import type { OutputCodec, ParquetSettings } from '../../contract/recipe.ts'
 import type { Meter } from '../jobs/meter.ts'
 import type { Database } from '../query/database.ts'
 import { quoteText } from '../query/sql.ts'
+import { counted } from '../text/words.ts'
 
 const PROGRESS_EVERY_MS = 100
+/** Each thread holds a whole row group. Past this many rows, two would only make each other spill. */
+const LARGE_GROUP_ROWS = 2 ** 17
 
 interface Tuning extends ParquetSettings {
   stage?: string
@@ -26,6 +30,17 @@ function copyOptions(codec: OutputCodec, { rowGroupRows, pageBytes, dictionary, 
   return options.filter(Boolean).join(', ')
 }
 
+function explain(error: unknown, { rowGroupRows, isInterim }: Tuning): unknown {
+  if (!rowGroupRows || isInterim || toFailure(error).kind !== 'limit') return error
+  return new SluiceError(
+    'limit',
+    `A row group of ${counted(rowGroupRows, 'row')} does not fit in the job’s memory.`,
+    {
+      advice: 'Choose smaller row groups.',
+    },
+  )
+}
+
 /** Writes a query's rows, of which about `rowCount` are expected. Gives their number. */
 export function copyToParquet(
   database: Database,
@@ -37,7 +52,8 @@ export function copyToParquet(
   tuning: Tuning = {},
 ): Promise<number> {
   const options = copyOptions(codec, tuning)
-  return database.use(async (connection) => {
+  const copy = database.use(async (connection) => {
+    if ((tuning.rowGroupRows ?? 0) > LARGE_GROUP_ROWS) await connection.run('SET threads = 1')
     await connection.run(
       'SET enable_progress_bar = true; SET enable_progress_bar_print = false; SET progress_bar_time = 0',
     )
@@ -60,4 +76,5 @@ export function copyToParquet(
       await connection.run('RESET preserve_insertion_order')
     }
   })
+  return copy.catch((error) => Promise.reject(explain(error, tuning)))
 }
