@@ -14,6 +14,9 @@ const PROGRAM_PACKAGES = {
   '7zz': '7zip',
   'xvfb-run': 'xvfb',
   xauth: 'xauth',
+  // Debian keeps PostgreSQL's own programs off the PATH. This one comes with them.
+  pg_lsclusters: 'postgresql',
+  'clickhouse-server': 'clickhouse-server',
 }
 export type Program = keyof typeof PROGRAM_PACKAGES
 

@@ -1,5 +1,6 @@
-import { Command, CommanderError } from 'commander'
+import { Command, CommanderError, Option } from 'commander'
 import { toFailure } from '../contract/errors.ts'
+import { DIALECTS } from '../contract/inspect.ts'
 import { addCatalogCommands, addCategoryInput } from './catalog-commands.ts'
 import { addConvertCommands } from './convert-commands.ts'
 import { addReadOptions, collect, wholeNumber } from './read-options.ts'
@@ -38,6 +39,48 @@ addInputOptions(
     .option('--key <column>', 'also look for repeats of this key; repeat it for several columns', collect)
     .option('--json', 'print the findings as JSON'),
 ).action(async (inputs, flags) => (await import('./check.ts')).checkCommand(inputs, flags))
+
+program
+  .command('inspect')
+  .description('show how a Parquet, ORC, Avro, SequenceFile or Arrow file is built, from its metadata')
+  .argument('<input>')
+  .option('--member <name>', 'the member of an archive')
+  .option(
+    '--where <condition>',
+    'show what a filter such as "year >= 2020" could skip; may be repeated',
+    collect,
+  )
+  .option('--json', 'print everything, as JSON')
+  .action(async (input, flags) => (await import('./inspect.ts')).inspectCommand(input, flags))
+
+addInputOptions(
+  program
+    .command('schema')
+    .description('print the schema for another system, with the narrowest types that the values allow')
+    .argument('[inputs...]')
+    .addOption(new Option('--as <target>', 'the system').choices(Object.keys(DIALECTS)).makeOptionMandatory())
+    .option('--declared', 'keep the types as wide as they are declared, with every column optional')
+    .option('--name <name>', "of the table or record; the input's if left out"),
+).action(async (inputs, flags) => (await import('./schema.ts')).schemaCommand(inputs, flags))
+
+addReadOptions(
+  program
+    .command('compare-schemas')
+    .description("list what changed between two files or .avsc schemas, and whether Avro's rules allow it")
+    .argument('<older>')
+    .argument('<newer>')
+    .option('--require-filled', "take a table's columns that have no missing value as required")
+    .addOption(
+      new Option('--expect <compatibility>', 'exit with 1 unless it holds').choices([
+        'backward',
+        'forward',
+        'full',
+      ]),
+    )
+    .option('--json', 'print the result as JSON'),
+).action(async (older, newer, flags) =>
+  (await import('./schema.ts')).compareSchemasCommand(older, newer, flags),
+)
 
 addCatalogCommands(program)
 

@@ -16,6 +16,8 @@ export interface ChunkAnatomy {
   min: string | null
   max: string | null
   nulls: number | null
+  /** Of floats, where the file counts them. NaN is in no bound. */
+  nans?: number
 }
 
 export interface GroupAnatomy {
@@ -37,7 +39,14 @@ export interface Anatomy {
   metadata: [key: string, value: string][]
   schema: SchemaNode[]
   /** Those that take bytes of their own. `path` starts with the table's column. */
-  columns: { path: string[]; type: DataType }[]
+  columns: {
+    path: string[]
+    type: DataType
+    /** Its bounds are not in the order of `type`, as those of a long decimal that is read as text. */
+    hasOwnOrder?: boolean
+  }[]
   groupNoun: 'row group' | 'stripe' | 'block' | 'batch'
   groups: GroupAnatomy[]
+  /** What lies outside the groups, if the format can name its parts. */
+  overhead?: [label: string, bytes: number][]
 }

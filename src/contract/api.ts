@@ -3,6 +3,7 @@ import type { ChecksApi } from './checks.ts'
 import type { ConversionApi } from './conversion.ts'
 import type { Dataset, Member } from './dataset.ts'
 import type { Dump } from './dumps.ts'
+import type { InspectApi } from './inspect.ts'
 import type { Job } from './jobs.ts'
 import type { ReadOptions, Source } from './recipe.ts'
 import type { SiteReport, SiteRequest } from './stack-exchange.ts'
@@ -28,7 +29,7 @@ export interface WorkspaceUsage {
 }
 
 /** The engine, as the window sees it. Every call rejects with a `SluiceError`. */
-export interface Api extends CatalogApi, ConversionApi, ChecksApi {
+export interface Api extends CatalogApi, ConversionApi, ChecksApi, InspectApi {
   contents(path: string): Promise<Contents>
   /** The known dumps among files and folders, and those of the paths that hold anything else but index files. */
   dumps(paths: string[]): Promise<{ dumps: Dump[]; others: string[] }>

@@ -16,6 +16,7 @@ export type Command =
   | 'show-profile'
   | 'show-checks'
   | 'show-report'
+  | 'show-inspect'
   | 'compare-sites'
   | 'export-website'
   | 'export-checks'

@@ -68,6 +68,7 @@ export function showMenu(actions: MenuActions): void {
     item('show-profile', 'Profile', 'CmdOrCtrl+3'),
     item('show-checks', 'Checks', 'CmdOrCtrl+4'),
     item('show-report', 'Report', 'CmdOrCtrl+5'),
+    item('show-inspect', 'Inspect', 'CmdOrCtrl+I'),
     item('compare-sites', 'Compare Sites'),
     LINE,
     item('next-tab', 'Next Tab', 'Ctrl+Tab'),

@@ -2,9 +2,11 @@ import pLimit from 'p-limit'
 import type { Api } from '../../contract/api.ts'
 import type { ChecksApi } from '../../contract/checks.ts'
 import { SluiceError } from '../../contract/errors.ts'
-import type { View } from '../../contract/view.ts'
+import type { InspectApi } from '../../contract/inspect.ts'
+import type { ColumnProfile, View } from '../../contract/view.ts'
 import { createChecks } from '../checks/api.ts'
 import { Subject } from '../checks/subject.ts'
+import { createInspector } from '../inspect/api.ts'
 import { openQueryDatabase, profileColumn } from '../profile/profiler.ts'
 import { sourceState, type StoredDataset, type Workspace } from '../workspace/workspace.ts'
 import type { Database } from './database.ts'
@@ -17,7 +19,7 @@ import { Stash } from './stash.ts'
 const MAX_PROFILES = 2
 
 export interface Queries
-  extends ChecksApi, Pick<Api, 'count' | 'rows' | 'profile' | 'siteReport' | 'wikiReport'> {
+  extends ChecksApi, InspectApi, Pick<Api, 'count' | 'rows' | 'profile' | 'siteReport' | 'wikiReport'> {
   close(): Promise<void>
 }
 
@@ -89,7 +91,32 @@ export function createQueries(workspace: Workspace): Queries {
     return new Relation(dataset, { where: `${ROW} IN (${positions})` })
   }
 
+  function profileOf(
+    dataset: StoredDataset,
+    column: string,
+    where: string | null,
+    signal: AbortSignal,
+  ): Promise<ColumnProfile> {
+    return profileColumn(
+      workspace,
+      dataset,
+      column,
+      where,
+      (work) => profiles(async () => work((await engine()).database)),
+      signal,
+    )
+  }
+
+  const { close: closeInspector, ...inspector } = createInspector({
+    workspace,
+    about: (id, lane, work) =>
+      inLane(id, lane, (dataset, signal) =>
+        work({ dataset, profile: (column) => profileOf(dataset, column, null, signal) }),
+      ),
+  })
+
   return {
+    ...inspector,
     ...createChecks({
       workspace,
       about: (id, lane, work) =>
@@ -106,17 +133,9 @@ export function createQueries(workspace: Workspace): Queries {
         (await engine()).pager.rows(await relationOf(dataset, request.view, signal), request, signal),
       ),
     profile: (view, column, lane) =>
-      inLane(view.datasetId, lane, async (dataset, signal) => {
-        const where = (await relationOf(dataset, view, signal)).where(view)
-        return profileColumn(
-          workspace,
-          dataset,
-          column,
-          where,
-          (work) => profiles(async () => work((await engine()).database)),
-          signal,
-        )
-      }),
+      inLane(view.datasetId, lane, async (dataset, signal) =>
+        profileOf(dataset, column, (await relationOf(dataset, view, signal)).where(view), signal),
+      ),
     siteReport: ({ postsId, usersId, ...request }, part, lane) =>
       inLane(postsId, lane, async (posts, signal) => {
         const { siteReport } = await import('../reports/stack-exchange/index.ts')
@@ -130,6 +149,7 @@ export function createQueries(workspace: Workspace): Queries {
       }),
     async close() {
       closing.abort()
+      await closeInspector()
       if (!started) return
       const { folder, database, pager } = await started
       await pager.close()

@@ -22,6 +22,7 @@ import type { Section, Tab } from './tabs.ts'
 const ProfilePane = defineAsyncComponent(() => import('../profile/ProfilePane.vue'))
 const ReportPane = defineAsyncComponent(() => import('../reports/ReportPane.vue'))
 const ChecksPane = defineAsyncComponent(() => import('../checks/ChecksPane.vue'))
+const InspectPane = defineAsyncComponent(() => import('../inspect/InspectPane.vue'))
 const ExportChecksDialog = defineAsyncComponent(() => import('../checks/export/ExportChecksDialog.vue'))
 
 const { dataset, tab } = defineProps<{ dataset: Dataset; tab: Tab }>()
@@ -46,6 +47,7 @@ onCommands({
   'show-schema': () => (section.value = 'schema'),
   'show-profile': () => (section.value = 'profile'),
   'show-checks': () => (section.value = 'checks'),
+  'show-inspect': () => (section.value = 'inspect'),
   'export-checks': () => (exportingChecks.value = true),
   'show-report': () => hasReport(dataset) && (section.value = 'report'),
 })
@@ -75,6 +77,7 @@ onUnmounted(() => layout.dialog !== 'workspace' && closeDialog())
       <SchemaPane v-else-if="section === 'schema'" :dataset />
       <ReportPane v-else-if="section === 'report'" :dataset />
       <ChecksPane v-else-if="section === 'checks'" />
+      <InspectPane v-else-if="section === 'inspect'" />
       <ProfilePane v-else />
     </TabsContent>
 

@@ -5,12 +5,14 @@ import type { Dataset } from '../../contract/dataset.ts'
 import type { Source } from '../../contract/recipe.ts'
 import type { View } from '../../contract/view.ts'
 import type { CatalogPage } from '../catalog/pages.ts'
+import type { InspectChoices } from '../inspect/choices.ts'
 
 export const SECTIONS = {
   data: 'Data',
   schema: 'Schema',
   profile: 'Profile',
   checks: 'Checks',
+  inspect: 'Inspect',
   report: 'Report',
 } as const
 export type Section = keyof typeof SECTIONS
@@ -30,6 +32,7 @@ export interface Tab extends Omit<View, 'datasetId'> {
   widths: [column: string, pixels: number][]
   scroll: { row: number; left: number }
   profiled: string | null
+  inspect?: Partial<InspectChoices>
   /** The warnings that the user has hidden. */
   seen: string[]
 }

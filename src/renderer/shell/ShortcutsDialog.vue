@@ -10,6 +10,7 @@ const GROUPS = {
     'Convert many': 'Mod+Shift+M',
     'Data, Schema, Profile': 'Mod+1, 2, 3',
     'Checks, Report': 'Mod+4, 5',
+    Inspect: 'Mod+I',
     'Export a report as a website': 'Mod+Shift+E',
     'Search rows': 'Mod+F',
     'Add a filter': 'Mod+Shift+F',
