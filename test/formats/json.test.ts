@@ -29,6 +29,7 @@ describe('layouts', () => {
     ['an array on each line', lines(records.slice(0, 9), records.slice(9)), '[]'],
     ['records under a key', JSON.stringify({ n: 40, 'a/b': { list: records }, next: null }), 'a~1b/list'],
     ['the same, pretty-printed', JSON.stringify({ meta: { a: [1] }, list: records }, null, 1), 'list'],
+    ['a comment above', `// exported today\n${JSON.stringify({ list: records }, null, 1)}`, 'list'],
     ['a byte-order mark', `\ufeff${lines(...records)}`, '.'],
     ['UTF-16', utf16, '.'],
     ['UTF-16, big-endian', Buffer.from(utf16).swap16(), '.'],

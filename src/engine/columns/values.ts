@@ -29,7 +29,8 @@ export interface RawText extends Padded {
 }
 
 const sink = new Sink()
-/** A column's cells lie far apart. Touching some in one go lets the processor wait for them all at once. */
+/** Where a column's cells lie this many bytes apart, touching some in one go lets the processor wait for them together. */
+const FAR_APART = 160
 const TOUCHED_AT_ONCE = 32
 const touched = new Int32Array(1)
 
@@ -45,9 +46,11 @@ export function readValues(cells: Cells, source: RawText, missing: string[] = []
   const lengths = unfilled(Int32Array, count)
   const quoted = unfilled(Uint8Array, count)
   const missingLengths = missing.map((marker) => Buffer.byteLength(marker))
+  const areFarApart = source.bytes.length > cells.count * FAR_APART
   sink.length = 0
   for (let entry = 0; entry < count; entry++) {
-    if (entry % TOUCHED_AT_ONCE === 0) touch(source.view, cells.starts, entry, Math.min(count, entry + TOUCHED_AT_ONCE))
+    if (areFarApart && entry % TOUCHED_AT_ONCE === 0)
+      touch(source.view, cells.starts, entry, Math.min(count, entry + TOUCHED_AT_ONCE))
     lengths[entry] = -1
     if (cells.lengths[entry] === 0) continue
     sink.reserve(4)

@@ -1,6 +1,7 @@
 import type { TextFormat } from '../text-format.ts'
 import { cutJson } from './cut.ts'
 import { arrangeJson, isSuperseded } from './keys.ts'
+import { PREAMBLE } from './outline.ts'
 import type { JsonPlan } from './plan.ts'
 import { probeJson } from './probe.ts'
 import { describeRemark } from './remarks.ts'
@@ -15,7 +16,7 @@ const START = new RegExp(String.raw`^[\s\x1e]*(?:${OBJECT}|${ARRAY})`)
 const SECOND_LINE = new RegExp(String.raw`^\s*.*\r?\n${OBJECT}.*\}\r?(?:\n\{|\n?$)`)
 
 export const json: TextFormat<JsonPlan> = {
-  recognise: (start) => START.test(start) || SECOND_LINE.test(start),
+  recognise: (start) => START.test(start.replace(PREAMBLE, '')) || SECOND_LINE.test(start),
   probe: async (head, options, earlier) => probeJson(head, options, earlier),
   cut: cutJson,
   scan: scanJson,

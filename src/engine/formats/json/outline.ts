@@ -2,6 +2,8 @@ import type { Head } from '../text-format.ts'
 import { opens, skipSpace, UNFINISHED, valueEnd } from './tokens.ts'
 
 const SAMPLE_LINES = 20
+/** Lines that people and programs put above JSON: comments, or the fence of a Markdown block. */
+export const PREAMBLE = /^(?:\s*(?:\/\/|#|```).*\r?\n)*/
 
 /** How the values at the top of a file lie. */
 export interface Outline {
@@ -38,7 +40,7 @@ export function outlineOf(head: Head, lineEnd: number): Outline {
   const next = end < 0 ? 0 : skipSpace(view, end, bytes.length)
   // A key after the value shows a piece of a file that starts within a record.
   if (end >= 0 && opens(bytes[start]) && !/^,\s*"/.test(bytes.toString('latin1', next, next + 100))) {
-    const isSeveral = next < bytes.length
+    const isSeveral = bytes.includes(bytes[start], next) || (next < bytes.length && !head.complete)
     const firstBreak = bytes.indexOf(lineEnd, start)
     const isAlone = !isSeveral || (firstBreak >= 0 && firstBreak < next + 2) || !opens(bytes[next])
     return { isSeveral, isLines: (firstBreak < 0 || firstBreak >= end) && isAlone, start, end }

@@ -1,7 +1,9 @@
+import type { Notice } from '../../../contract/dataset.ts'
 import type { ReadOptions } from '../../../contract/recipe.ts'
-import { CR, LF } from '../../text/search.ts'
+import { CR, LF, overPadded } from '../../text/search.ts'
+import { counted, shortened } from '../../text/words.ts'
 import { type Earlier, type Head, JSON_ROOT, type Probe } from '../text-format.ts'
-import { type Outline, outlineOf } from './outline.ts'
+import { type Outline, outlineOf, PREAMBLE } from './outline.ts'
 import { ITEMS, type JsonPlan, WHOLE } from './plan.ts'
 import { indentOf, kindOf, sampleOf } from './sample.ts'
 import { type Candidate, holdsContainers, likelyRecords, survey } from './survey.ts'
@@ -30,9 +32,19 @@ function findPath(head: Head, outline: Outline, candidates: () => Candidate[], e
   return likelyRecords(candidates(), head)?.path ?? WHOLE
 }
 
-export function probeJson(head: Head, options: ReadOptions, earlier: Earlier): Probe<JsonPlan> | null {
+function noticesOfPreamble(preamble: string): Notice[] {
+  const lines = preamble.split(/\r?\n/).filter((line) => line.trim())
+  const examples = lines.slice(0, 5).map((line) => shortened(line, 200))
+  return lines.length > 0
+    ? [{ level: 'info', message: `Skipped ${counted(lines.length, 'line')} above the JSON.`, examples }]
+    : []
+}
+
+export function probeJson(whole: Head, options: ReadOptions, earlier: Earlier): Probe<JsonPlan> | null {
+  const dataStart = PREAMBLE.exec(whole.bytes.toString('latin1', 0, 4096))![0].length
+  const head = { ...whole, ...overPadded(whole.bytes.subarray(dataStart)) }
   const { bytes, complete } = head
-  const mayGrow = !complete && bytes.length < LONGEST_HEAD
+  const mayGrow = !complete && whole.bytes.length < LONGEST_HEAD
   const lineEnd = !bytes.includes(LF) && bytes.includes(CR) ? CR : LF
   const outline = outlineOf(head, lineEnd)
   if (mayGrow && outline.end === UNFINISHED && !isArrayOfObjects(head, outline.start)) return null
@@ -75,11 +87,11 @@ export function probeJson(head: Head, options: ReadOptions, earlier: Earlier): P
     recordPaths: [...new Set(offers)]
       .filter((path) => path !== recordPath && (path !== WHOLE || likely !== ITEMS))
       .slice(0, MOST_CANDIDATES),
-    dataStart: 0,
+    dataStart,
     stateAtCut: plan.isLines ? '' : sample.state,
     lineEnd,
     rowBytes: sizes.length > 0 ? sizes.reduce((sum, size) => sum + size) / sizes.length : undefined,
     dotIsDecimal: true,
-    notices: [],
+    notices: noticesOfPreamble(whole.decode(whole.bytes.subarray(0, dataStart))),
   }
 }
