@@ -193,3 +193,55 @@ test('damage gives the same rows, or the same error, wherever the text is cut', 
     { seed: SEED, numRuns: 60 },
   )
 })
+
+const { element } = fc.letrec((tie) => ({
+  element: fc
+    .tuple(
+      fc.constantFrom('a', 'b', 'c'),
+      fc.constantFrom('', '', ' x="1"', ' y="two"'),
+      fc.oneof(
+        { maxDepth: 3 },
+        fc.constantFrom([], ['7'], ['word']),
+        fc.array(tie('element'), { maxLength: 3 }),
+      ),
+    )
+    .map(([name, attributes, inner]) => `<${name}${attributes}>${inner.join('')}</${name}>`),
+}))
+
+test('nested XML has each value where ElementTree finds it, wherever the text is cut', async () => {
+  const cases = []
+  await fc.assert(
+    fc.asyncProperty(
+      fc.array(fc.array(element, { maxLength: 3 }), { minLength: 2, maxLength: 8 }),
+      fc.integer({ min: 1, max: 150 }),
+      async (children, chunkBytes) => {
+        const xml = `<all>${children.map((some, id) => `<r id="${id}">${some.join('')}</r>\n`).join('')}</all>`
+        const options = { nested: true, recordPath: 'all/r' }
+        const [whole, cut] = [await read(xml, options), await read(xml, options, { chunkBytes })]
+        expect([cut.names, cut.types, cut.cells]).toEqual([whole.names, whole.types, whole.cells])
+        cases.push(xml, cut.path)
+      },
+    ),
+    { seed: SEED, numRuns: 40 },
+  )
+  const differing = `
+import xml.etree.ElementTree as ET
+def written(element, path):
+    found = {f'{path}/@{name}': text for name, text in element.attrib.items()}
+    if element.text: found[path] = element.text
+    for tag in {child.tag for child in element}:
+        for place, child in enumerate(element.findall(tag)): found |= written(child, f'{path}/{tag}{place}')
+    return found
+def stored(value, path):
+    if not isinstance(value, dict): return {} if value in (None, '') else {path: str(value)}
+    found = {}
+    for name, inner in value.items():
+        for place, item in enumerate(inner if isinstance(inner, list) else [inner]):
+            step = '' if name == '#text' else f'/{name}' if name[0] == '@' else f'/{name}{place}'
+            found |= stored(item, path + step)
+    return found
+print(sum(
+    [written(record, '') for record in ET.fromstring(xml)] != [stored(row, '') for row in pq.read_table(path).to_pylist()]
+    for xml, path in zip(sys.argv[1::2], sys.argv[2::2])))`
+  expect(pyarrow(differing, ...cases)).toBe(0)
+})

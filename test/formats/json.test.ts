@@ -1,6 +1,7 @@
 import { gzipSync } from 'node:zlib'
 import { describe, expect, test } from 'vitest'
 import { LIMITS } from '../../src/contract/limits.ts'
+import { threadPool } from '../../src/engine/threads/pool.ts'
 import { failureOf, fileOf, pyarrow, range, read, readSources } from '../engine/helpers.ts'
 
 const lines = (...records) => records.map((record) => `${JSON.stringify(record)}\n`).join('')
@@ -461,6 +462,28 @@ describe('several files', () => {
     const third = await readSources(files, {}, { donors: [second.folder] })
     expect(messages(third)[0]).toBe('o became JSON text, so 2 earlier files were read again.')
     expect(third.column('o')).toEqual(['{"a":1}', null, '{"b":{"c":[1]}}', null, '5', null])
+  })
+
+  test('an update that loses a file loses its columns', async () => {
+    const files = filesOf(
+      lines({ a: 1, o: { x: 1 } }, {}),
+      lines({ a: 2, o: { y: [1] }, b: {} }, {}),
+      lines({ o: {} }, {}),
+    )
+    const first = await readSources(files, {}, { donors: [] })
+    const second = await readSources([files[0], files[2]], {}, { donors: [first.folder] })
+    expect(messages(second)[0]).toContain('No file had to be read.')
+    expect(second.column('o')).toEqual(['{"x":1}', null, '{"x":null}', null])
+    expect(second.names).toEqual(['a', 'o'])
+  })
+
+  test('threads give what one gives, also when chunks at hand disagree on a shape', async () => {
+    const records = range(3000, (id) => ({ id, v: id < 40 ? id : [id], o: { [`k${id >> 9}`]: [{ id }] } }))
+    const pool = threadPool(2)
+    const cut = await read(JSON.stringify(records), {}, { pool, chunkBytes: 1500 }).finally(() =>
+      pool.close(),
+    )
+    expect(cut.cells).toEqual((await read(lines(...records))).cells)
   })
 
   test('JSON does not merge with delimited text', async () => {
