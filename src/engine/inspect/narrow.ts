@@ -46,9 +46,13 @@ export function narrowed({ type, facts }: Omit<Fitted, 'name'>, hasUnsigned = fa
   return fitting ?? { kind: 'decimal', precision: String(max).length, scale: 0 }
 }
 
+/** Each change of the target or the name asks again, and a footer can be large. */
+let latest: { folder: string; fields: Field[] } | undefined
+
 /** A table without rows has nothing to narrow by. */
 export async function fittedFields({ dataset, profile }: Profiled, narrow: boolean): Promise<Fitted[]> {
-  const fields: Fitted[] = fieldsOfTable(dataset)
+  if (latest?.folder !== dataset.folder) latest = { folder: dataset.folder, fields: fieldsOfTable(dataset) }
+  const fields = latest.fields.map(({ type }, place): Fitted => ({ name: dataset.columns[place].name, type }))
   const rows = dataset.rows.kept
   for (const field of narrow && rows > 0 ? fields : []) {
     const { nulls, min, max, longest, distinct, bins } = await profile(field.name)
