@@ -1,5 +1,4 @@
 import { unfilled } from '../../columns/arena.ts'
-import type { Cells } from '../../columns/cells.ts'
 import { Sink } from '../../text/sink.ts'
 import { cellsOfTexts } from '../../vectors/cells.ts'
 import { copyBytes, type Vector } from '../../vectors/vector.ts'
@@ -53,7 +52,6 @@ function sorted(texts: Texts, indexes: number[]): number[] {
 }
 
 /** Gives equal texts one entry, unless too many differ. */
-const cellsOf = ({ bytes, offsets }: Texts): Cells => cellsOfTexts(bytes, offsets, padded)
 
 /** For each entry: a text that has it, or -1 if no value does. */
 function examplesOf(entries: Uint16Array, entryCount: number, count: number, given?: Int32Array): Int32Array {
@@ -74,7 +72,7 @@ function codesOf(entries: Uint16Array, ranks: Int32Array, count: number, given?:
 export function dictionaryOf(vector: Vector): Dictionary | undefined {
   const texts = textsOf(vector)
   const count = vector.codes?.length ?? texts.offsets.length - 1
-  const { codes: entries, entryCount } = cellsOf(texts)
+  const { codes: entries, entryCount } = cellsOfTexts(texts.bytes, texts.offsets, count, padded)
   if (!entries || count === 0) return undefined
   const used = [...examplesOf(entries, entryCount, count, vector.codes)].filter((index) => index >= 0)
   if (used.length > count * MAX_SHARE) return undefined

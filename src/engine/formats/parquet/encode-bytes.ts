@@ -60,7 +60,7 @@ export function encodeBytes(
   { values, offsets, codes }: Vector,
   count: number,
 ): { bounds: Bounds } & ({ dictionary: Dictionary } | { plain: Uint8Array }) {
-  const cells = cellsOfTexts(bytesOf(values), offsets!, padded)
+  const cells = cellsOfTexts(bytesOf(values), offsets!, count, padded)
   const bytes = padded.written()
   const entries = { bytes, view: padded.view, starts: cells.starts, lengths: cells.lengths }
   if (!cells.codes) {

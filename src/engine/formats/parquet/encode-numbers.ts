@@ -1,5 +1,6 @@
 import type { DataType } from '../../../contract/data-type.ts'
 import { unfilled, zeros } from '../../columns/arena.ts'
+import { MOSTLY_DIFFERENT, SAMPLE_VALUES } from '../../vectors/cells.ts'
 import { bytesOf, isLongDecimal, type Numbers, wordsOf } from '../../vectors/vector.ts'
 import { roomToPack } from './hybrid.ts'
 import type { Bounds } from './plain.ts'
@@ -7,8 +8,6 @@ import type { Bounds } from './plain.ts'
 /** Codes are 16 bits wide. */
 const MAX_ENTRIES = 0xffff
 const TABLE_BITS = 17
-/** A dictionary of fewer entries costs little, however few repeats it finds. */
-const ENTRIES_TO_JUDGE_VARIETY = 20_000
 const WORD = 2 ** 32
 
 /** Distinct values in Parquet's plain encoding, and each value's place among them. */
@@ -109,7 +108,7 @@ function codeByHash(words: Int32Array, width: number, codes: Uint16Array, firsts
     while (entry !== 0 && (entries[2 * entry] !== low || entries[2 * entry + 1] !== high))
       entry = table[(slot = (slot + 1) & (table.length - 1))]
     if (entry === 0) {
-      if (size === MAX_ENTRIES || (size > ENTRIES_TO_JUDGE_VARIETY && size > index * 0.8)) return -1
+      if (size === MAX_ENTRIES || (size > SAMPLE_VALUES && size > index * MOSTLY_DIFFERENT)) return -1
       firsts[size] = at
       entry = table[slot] = ++size
       entries[2 * entry] = low
