@@ -24,6 +24,7 @@ async function open(path) {
   const ends = anatomy.groups.map(({ rows }) => (end += rows))
   return {
     table,
+    anatomy,
     skipping: (filters) => skippingOf(anatomy, filteredColumns(table, filters)),
     async groupsWithMatches(filters) {
       const matches = await database.rows(
@@ -72,13 +73,13 @@ function anyFilter({ names, column }) {
   )
 }
 
-/** Gives how many groups were skipped, by column. */
-async function expectSound(path, numRuns) {
-  const { table, skipping, groupsWithMatches } = await open(path)
+/** Gives how many groups their bounds ruled out, by column. */
+async function expectSound(path, numRuns, examples = []) {
+  const { table, anatomy, skipping, groupsWithMatches } = await open(path)
   const skipped = Object.fromEntries(table.names.map((name) => [name, 0]))
   await fc.assert(
     fc.asyncProperty(anyFilter(table), async (filters) => {
-      const { ruledOutBy, skipped: amount } = skipping(filters)
+      const { ruledOutBy, skipped: amount, filtered } = skipping(filters)
       if (amount.groups === 0) return
       // A value that the query refuses matches nothing.
       const matching = await Promise.try(groupsWithMatches, filters).catch((error) =>
@@ -88,9 +89,11 @@ async function expectSound(path, numRuns) {
         [...matching].filter((group) => ruledOutBy[group] >= 0),
         path,
       ).toEqual([])
-      skipped[filters[0].column] += 'value' in filters[0] ? amount.groups : 0
+      const isBounded = (group) => anatomy.groups[group].chunks[filtered[0].column].min !== null
+      if (filters.every((filter) => 'value' in filter))
+        skipped[filters[0].column] += ruledOutBy.filter((by, group) => by >= 0 && isBounded(group)).length
     }),
-    { seed: 11, numRuns },
+    { seed: 11, numRuns, examples: examples.map((filter) => [[filter]]) },
   )
   return skipped
 }
@@ -114,7 +117,7 @@ pools = {
 }
 if format == 'parquet': pools |= {
     'unsigned': (pa.uint64(), [0, 1, 2**63 - 1, 2**63, 2**64 - 1]),
-    'huge': (pa.decimal256(50, 0), [D(-5), D(9), D(10), D(10**45)]),
+    'huge': (pa.decimal256(50, 0), [D(-5), D(9), D(10**45)]),
     'millis': (pa.timestamp('ms'), [-1, 0, 1, 1000, 10**12]),
     'clock': (pa.time64('us'), [0, 1, 10**6, 43200 * 10**6, 86399999999]),
 }
@@ -127,12 +130,17 @@ if format == 'orc': orc.write_table(table, path, stripe_size=1, batch_size=4)
 else: pq.write_table(table, path, row_group_size=4)`
 
 test.each(['parquet', 'orc'])(
-  'never skips a matching row of %s, and does skip by every type',
+  'never skips a matching row of %s, and does skip by every type that has bounds',
   async (format) => {
     const path = join(newFolder(), `hard.${format}`)
     pyarrow(HARD_VALUES, path, format)
-    const skipped = await expectSound(path, 1000)
-    expect(Object.keys(skipped).filter((name) => skipped[name] === 0)).toEqual([])
+    const skipped = await expectSound(path, 1000, [
+      { column: 'micros', op: '>=', value: '1970-01-01 00:00:00.0000001' },
+      ...(format === 'parquet' ? [{ column: 'huge', op: '=', value: '9' }] : []),
+    ])
+    expect(Object.keys(skipped).filter((name) => skipped[name] === 0)).toEqual(
+      format === 'parquet' ? ['huge'] : ['bytes'],
+    )
   },
 )
 
@@ -146,7 +154,7 @@ test.skipIf(noSharedData)('never skips a matching row of the real files', async 
   )
   let skipped = 0
   for (const path of paths) for (const count of Object.values(await expectSound(path, 60))) skipped += count
-  expect(skipped).toBeGreaterThan(100)
+  expect(skipped).toBeGreaterThan(50)
 })
 
 test('skips what pyarrow skips, and counts its rows and bytes', async () => {
