@@ -11,6 +11,7 @@ import type { Hindsight } from '../ingest/hindsight.ts'
 import { examineHead } from '../ingest/preview.ts'
 import { type Input, sourceName } from '../ingest/table.ts'
 import { layoutOf, probeText, type TextSource } from '../ingest/text-source.ts'
+import { refuseMixedFormats } from '../ingest/verdict.ts'
 import { copyPadded } from '../text/search.ts'
 import { inlinePool } from '../threads/pool.ts'
 
@@ -83,9 +84,8 @@ export class Heads {
       source.stream.close(),
     )
     if (columns.size === 0) return null
-    if (format !== (this.format ??= format))
-      throw new SluiceError('usage', 'XML and delimited text cannot be merged.')
-    hindsight.noteRecordPath(probe.settings.recordPath)
+    refuseMixedFormats(nameOf(input), format, (this.format ??= format))
+    hindsight.noteRecordPath(probe.settings.recordPath, format)
     this.dotIsDecimal ||= probe.dotIsDecimal
     this.hadRows = shownRows > 0
     for (const path of repeated) known.repeated.add(path)

@@ -124,6 +124,6 @@ export async function checkFieldCounts(subject: Subject): Promise<CheckResult> {
       skipped: found.length === 0,
       findings: found,
     }
-  const faults = layout.format === 'xml' ? 'records that do not parse' : 'too few or too many fields'
+  const faults = layout.format !== 'delimited' ? 'records that do not parse' : 'too few or too many fields'
   return { checked: `Checked ${counted(rows.read, 'row')} for ${faults}.`, findings: found }
 }

@@ -29,6 +29,9 @@ export function createConversions(workspace: Workspace, queue: JobQueue): Conver
 
   async function unchanged(id: string): Promise<StoredDataset> {
     const table = workspace.get(id)
+    // A category's state is that of its store's index.
+    if (table.source.category && (await workspace.stores.isOnline(table.source.path)))
+      await workspace.stores.scan(table.source.path, true)
     if ((await stateOf(workspace, table)) !== 'changed') return table
     const name = table.source.category ? sourceName(table.source) : table.source.path
     throw new SluiceError('changed', `${name} has changed since it was read.`, {

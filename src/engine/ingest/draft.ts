@@ -1,5 +1,4 @@
 import { join } from 'node:path'
-import { SluiceError } from '../../contract/errors.ts'
 import { decide } from '../columns/decide.ts'
 import { ParquetFile } from '../formats/parquet/write.ts'
 import type { TextFormatName } from '../formats/table.ts'
@@ -20,6 +19,7 @@ import type { Piece } from './small-files.ts'
 import { type Step, stepsFor } from './steps.ts'
 import { DATA_FILE } from './table.ts'
 import { isBlank, readingOf, type TextSource } from './text-source.ts'
+import { refuseMixedFormats } from './verdict.ts'
 
 /** Row groups of this much text compress and query well. */
 const SHARED_BYTES = 16 << 20
@@ -29,7 +29,6 @@ const SHARED_BYTES = 16 << 20
  */
 const MAX_SEPARATE_FILES = 400
 const SHARED_BYTES_IF_UPDATED = 4 << 20
-const FORMAT_NAMES = { xml: 'XML', json: 'JSON', delimited: 'delimited text' }
 
 /** The first reading of a job's files, in order, into a file whose row groups may yet disagree on their types. */
 export class Draft {
@@ -137,16 +136,7 @@ export class Draft {
   private admit(name: string, reading: FileReading | null): void {
     if (!reading) return
     const { layout, textColumns } = reading
-    if ((this.format ??= layout.format) !== layout.format) {
-      throw new SluiceError(
-        'usage',
-        `${name}: ${FORMAT_NAMES[layout.format]} and ${FORMAT_NAMES[this.format]} cannot be merged.`,
-        {
-          advice:
-            'Read each kind of file by itself. In a store, give such a file a rule of its own, or ignore it.',
-        },
-      )
-    }
+    refuseMixedFormats(name, layout.format, (this.format ??= layout.format))
     this.hindsight.noteRecordPath(layout.settings.recordPath, layout.format)
     if (textColumns) this.hindsight.presetAsText(textColumns)
   }

@@ -3,6 +3,7 @@ import { SluiceError } from '../../contract/errors.ts'
 import type { ReadOptions } from '../../contract/recipe.ts'
 import { placeOf } from '../columns/evidence.ts'
 import { ITEMS, WHOLE } from '../formats/json/plan.ts'
+import type { TextFormatName } from '../formats/table.ts'
 import { NO_RECORD } from '../formats/text-format.ts'
 import { counted } from '../text/words.ts'
 import type { Draft } from './draft.ts'
@@ -61,6 +62,20 @@ export function judge({ files }: TextIngest, hindsight: Hindsight, { lots }: Dra
     return [column.sourceName, ...parts.map((_, index) => parts.slice(0, index + 1).join('.'))]
   })
   return { layout, known, columns: gatherStructs(leaves), names, totals }
+}
+
+const FORMAT_NAMES = { xml: 'XML', json: 'JSON', delimited: 'delimited text' }
+
+export function refuseMixedFormats(name: string, own: TextFormatName, earlier: TextFormatName): void {
+  if (own === earlier) return
+  throw new SluiceError(
+    'usage',
+    `${name}: ${FORMAT_NAMES[own]} and ${FORMAT_NAMES[earlier]} cannot be merged.`,
+    {
+      advice:
+        'Read each kind of file by itself. In a store, give such a file a rule of its own, or ignore it.',
+    },
+  )
 }
 
 function refuseEmptiness(

@@ -51,8 +51,6 @@ function sorted(texts: Texts, indexes: number[]): number[] {
     .map((place) => indexes[place])
 }
 
-/** Gives equal texts one entry, unless too many differ. */
-
 /** For each entry: a text that has it, or -1 if no value does. */
 function examplesOf(entries: Uint16Array, entryCount: number, count: number, given?: Int32Array): Int32Array {
   const examples = new Int32Array(entryCount).fill(-1)
