@@ -52,9 +52,10 @@ function spelledNames(names: string[]): string {
   return names.map((name) => (/[",]/.test(name) ? `"${name.replaceAll('"', '""')}"` : name)).join(',')
 }
 
-function fileText(path: string): string {
+/** The JSON itself will also do, since that is how stored options are printed. */
+function schemaText(given: string): string {
   try {
-    return readFileSync(path, 'utf8').trim()
+    return given.startsWith('{') ? given : readFileSync(given, 'utf8').trim()
   } catch (error) {
     throw new InvalidArgumentError(toFailure(error).message)
   }
@@ -76,12 +77,8 @@ export function addReadOptions(command: Command): Command {
     .option('--row-element <name>', 'for XML: a child of the record, each of which makes a row; "" for none')
     .option('--metadata-only', 'for MediaWiki: keep the length of each text, and not the text')
     .option('--nested', "for XML and JSON: keep each record's shape, as structs and lists")
-    .addOption(
-      new Option('--flat', 'give each inner field a column of its own')
-        .conflicts('nested')
-        .implies({ nested: false }),
-    )
-    .option('--reader-schema <file>', 'for Avro: the .avsc file of the schema to read it as', fileText)
+    .addOption(new Option('--flat', 'give each inner field a column of its own').conflicts('nested'))
+    .option('--reader-schema <file>', 'for Avro: the .avsc file of the schema to read it as', schemaText)
     .option('--file-column', "add source_file, with the name of each row's file")
     .option('--file-date-column', 'add file_date, with the date in that name')
     .optionsGroup('Columns (each may be repeated):')
@@ -133,7 +130,7 @@ export function readOptionsOf(flags: ReadFlags): ReadOptions {
   const given = TABLE_FLAGS.filter((key) => flags[key] !== undefined).map((key) => [key, flags[key]])
   return settings.reduce<ReadOptions>(
     (options, [column, chosen]) => mergeReadOptions(options, { columns: { [column]: chosen } }),
-    Object.fromEntries(given),
+    { ...Object.fromEntries(given), ...(flags.flat && { nested: false }) },
   )
 }
 

@@ -139,6 +139,19 @@ with pa.ipc.new_file(sys.argv[1], t.schema) as f: f.write(t)`,
   expect(sorted.caveats.map(({ message }) => message).join()).toMatch(/microseconds.*Asia\/Tokyo/)
 })
 
+test.each(['jsonl', 'orc'])(
+  'a type that only Parquet has goes to %s as text, with a caveat',
+  async (format) => {
+    const source = join(newFolder(), 'foreign.parquet')
+    await database.rows(`COPY (SELECT {a: 1}::VARIANT AS v, INTERVAL 2 DAY AS i, {x: 1} AS s) TO '${source}'`)
+    const { path, caveats } = await run(source, { format, flat: true })
+    expect((await readSources([{ path }])).cells).toEqual([['{"a":1}', '2 days', '1']])
+    expect(
+      caveats.filter(({ message }) => message.includes('only in Parquet')).map(({ column }) => column),
+    ).toEqual(['v', 'i'])
+  },
+)
+
 describe('partitioned folders', () => {
   const KEYS = [
     'a',

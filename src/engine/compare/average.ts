@@ -1,4 +1,6 @@
 import type { DataType } from '../../contract/data-type.ts'
+import { withDatabase } from '../export/write.ts'
+import { columnAt, readParquet } from '../query/sql.ts'
 import { toPlain } from '../vectors/plain-values.ts'
 import { isLongDecimal, type Vector, wordsOf } from '../vectors/vector.ts'
 
@@ -31,6 +33,16 @@ export class Average {
   private count = 0
   private sum = 0
   private magnitude = 0
+
+  /** By DuckDB, which shares no code with the readers that are checked against it. */
+  static async inParquet(path: string, place: number, scratch: string): Promise<Average> {
+    const values = `SELECT ${columnAt(place)}::DOUBLE AS value FROM ${readParquet(path, place + 1)}`
+    const query = `SELECT count(*), sum(value), sum(abs(value)) FROM (${values}) WHERE isfinite(value)`
+    const [totals] = await withDatabase(scratch, (database) => database.rows(query))
+    const average = new Average()
+    ;[average.count, average.sum, average.magnitude] = totals.map(Number)
+    return average
+  }
 
   add(type: DataType, vector: Vector): void {
     const numbers = numbersOf(type, vector)

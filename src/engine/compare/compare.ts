@@ -18,8 +18,8 @@ import { parquetOf, type StoredTable } from '../ingest/table.ts'
 import { Meter } from '../jobs/meter.ts'
 import { counted } from '../text/words.ts'
 import { byteSize, freeBytes } from '../workspace/disk.ts'
-import { type Average, isNumber } from './average.ts'
-import { averageInParquet, readBack } from './read-back.ts'
+import { Average, isNumber } from './average.ts'
+import { readBack } from './read-back.ts'
 
 /** A larger table's first so many rows are written beforehand, to tell how much room all will need. */
 const PILOT_ROWS = 5000
@@ -147,7 +147,7 @@ export async function compareFormats(
   const pilot = await firstRows(sample, PILOT_ROWS, join(scratch, 'pilot'), scratch, new Meter())
   const expected = pick && {
     place: pick.place,
-    average: await averageInParquet(parquetOf(sample[0]), pick.place),
+    average: await Average.inParquet(parquetOf(sample[0]), pick.place, scratch),
   }
 
   const results: FormatResult[] = []

@@ -49,10 +49,6 @@ async function averageIn(batches: ReturnType<typeof batchesOf>): Promise<Average
   return average
 }
 
-export function averageInParquet(path: string, place: number): Promise<Average> {
-  return averageIn(batchesOf(parquetReader([place]), path))
-}
-
 /** What a probe would have to guess. */
 const LAYOUTS: Partial<Record<OutputFormat, ReadOptions>> = {
   csv: { delimiter: ',', quote: '"', headerRows: 1, skipLines: 0 },
@@ -101,7 +97,7 @@ function textReadBack(format: OutputFormat, path: string, fields: Field[], scrat
       if (kept === undefined) return new Average()
       return read(
         found.filter((other) => other !== kept),
-        (table) => averageInParquet(parquetOf(table), 0),
+        (table) => averageIn(batchesOf(parquetReader([0]), parquetOf(table))),
       )
     },
   }

@@ -11,6 +11,9 @@ import { keepsStoredPages, needsReshaping } from './routes.ts'
 import { checkSettings } from './settings.ts'
 import { textCaveats } from './text-caveats.ts'
 
+const FOREIGN =
+  'Its type, a variant, interval or geometry, is kept only in Parquet. It is written as text or JSON.'
+
 export interface Plan extends Omit<ConversionPlan, 'fields'> {
   picks: TypedPick[]
 }
@@ -62,7 +65,9 @@ export async function planOutput(
   try {
     checkSettings(settings)
     checkNames(picks, settings)
+    const foreign = settings.format === 'parquet' ? [] : whole.filter(({ place }) => fields[place].isForeign)
     const caveats = [
+      ...foreign.map(({ name }): Caveat => ({ column: name, level: 'changed', message: FOREIGN })),
       ...(settings.flat ? spreadingCaveats(whole, picks) : []),
       ...(await formatCaveats(table, picks, { path: '', ...settings })),
     ]

@@ -72,8 +72,8 @@ const start = (): Promise<void> =>
       </section>
       <OutputOptions>
         <section class="stack">
-          <h3>Nested records</h3>
-          <SegmentedControl v-model="shape" label="Nested records" :options="SHAPES" />
+          <h3>Inner parts</h3>
+          <SegmentedControl v-model="shape" label="Inner parts" :options="SHAPES" />
           <p class="small muted">{{ SHAPE_HINTS[shape] }}</p>
         </section>
         <CheckOption

@@ -75,7 +75,7 @@ const notices = computed(() => {
 
 <style scoped>
 .queued {
-  padding: 5px 0;
+  padding: 5px 6px 5px 0;
   border-top: 1px solid var(--line-soft);
 }
 
