@@ -135,7 +135,7 @@ test.each(['parquet', 'orc'])(
     const path = join(newFolder(), `hard.${format}`)
     pyarrow(HARD_VALUES, path, format)
     const skipped = await expectSound(path, 1000, [
-      { column: 'micros', op: '>=', value: '1970-01-01 00:00:00.0000001' },
+      { column: 'micros', op: '>=', value: '1970-01-01 00:00:01.0000001' },
       ...(format === 'parquet' ? [{ column: 'huge', op: '=', value: '9' }] : []),
     ])
     expect(Object.keys(skipped).filter((name) => skipped[name] === 0)).toEqual(
