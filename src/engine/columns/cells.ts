@@ -22,6 +22,10 @@ const SPARE_CODES = 8
 /** For fewer cells, filling a cache takes longer than it saves. */
 const CELLS_TO_CACHE = 8192
 
+/** If so many cells hold next to no repeat, a long column has too many different values for a dictionary. */
+export const SAMPLE_CELLS = 4096
+export const MOSTLY_DIFFERENT = 0.98
+
 function hashBytes(view: DataView, start: number, length: number): number {
   const lastWord = start + length - 4
   let hash = view.getInt32(lastWord, true)
@@ -58,6 +62,8 @@ export class Cells {
   /** Remembers tiny values, while the column has no others. */
   private cache: Int32Array | null
   private cacheBits = 8
+  /** The number of entries at which a column that has hardly repeated stops sharing them. */
+  private judgedAt = -1
 
   /** `lacksFill` promises that no cell which will be kept holds the byte 0xFF. */
   constructor(view: DataView, expectedCount: number, shareEntries: boolean, lacksFill = true) {
@@ -69,6 +75,12 @@ export class Cells {
         : null
     this.starts = unfilled(Int32Array, shareEntries ? 32 : expectedCount)
     this.lengths = unfilled(Int32Array, this.starts.length)
+  }
+
+  /** For a column of about `count` cells that has no use for entries unless its values repeat. */
+  givingUpEarly(count: number): this {
+    if (count > 4 * SAMPLE_CELLS) this.judgedAt = SAMPLE_CELLS
+    return this
   }
 
   /** Adds `count` cells. `bounds` must be in the arena. The first runs from `bounds[at]` to `gap` bytes before `bounds[at + 1]`. */
@@ -153,12 +165,16 @@ export class Cells {
         if (!long || sameBytes(view, start, this.starts[table[slot | 2]], length)) break
       }
       if (table[slot | 1] !== 0) codes[this.count++] = table[slot | 2]
-      else if (this.entryCount === MAX_ENTRIES || this.entryBytes > MAX_ENTRY_BYTES || !hasRoomToSpare())
-        return this.stopSharing(codes)
+      else if (this.isFull()) return this.stopSharing(codes)
       else codes[this.count++] = this.addEntry(slot, low, high, start, length)
       if (this.cache) this.remember(start, length, codes[this.count - 1])
       at += stride
     } while (this.count < stop && bounds[at + 1] - gap - bounds[at] > INLINE_BYTES)
+  }
+
+  private isFull(): boolean {
+    if (this.entryCount === this.judgedAt && this.entryCount > this.count * MOSTLY_DIFFERENT) return true
+    return this.entryCount === MAX_ENTRIES || this.entryBytes > MAX_ENTRY_BYTES || !hasRoomToSpare()
   }
 
   private remember(start: number, length: number, entry: number): void {

@@ -137,7 +137,7 @@ export class ScannedChunk {
     const { bytes, view, decoder } = this.source
     const hasFillByte = this.source.decoder !== null && bytes.includes(0xff)
     const newCells = (key: string, count: number, text = view): Cells =>
-      new Cells(text, count, !known.varied.has(key), !hasFillByte)
+      new Cells(text, count, !known.varied.has(key), !hasFillByte).givingUpEarly(count)
     const decode = (text: Uint8Array): string => this.decode(text)
     return TEXT_FORMATS[format].scan(
       {

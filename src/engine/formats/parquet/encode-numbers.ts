@@ -1,6 +1,6 @@
 import type { DataType } from '../../../contract/data-type.ts'
 import { unfilled, zeros } from '../../columns/arena.ts'
-import { MOSTLY_DIFFERENT, SAMPLE_VALUES } from '../../vectors/cells.ts'
+import { MOSTLY_DIFFERENT, SAMPLE_CELLS } from '../../columns/cells.ts'
 import { bytesOf, isLongDecimal, type Numbers, wordsOf } from '../../vectors/vector.ts'
 import { roomToPack } from './hybrid.ts'
 import type { Bounds } from './plain.ts'
@@ -108,7 +108,7 @@ function codeByHash(words: Int32Array, width: number, codes: Uint16Array, firsts
     while (entry !== 0 && (entries[2 * entry] !== low || entries[2 * entry + 1] !== high))
       entry = table[(slot = (slot + 1) & (table.length - 1))]
     if (entry === 0) {
-      if (size === MAX_ENTRIES || (size > SAMPLE_VALUES && size > index * MOSTLY_DIFFERENT)) return -1
+      if (size === MAX_ENTRIES || (size > SAMPLE_CELLS && size > index * MOSTLY_DIFFERENT)) return -1
       firsts[size] = at
       entry = table[slot] = ++size
       entries[2 * entry] = low
