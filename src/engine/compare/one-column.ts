@@ -1,11 +1,8 @@
-import type { Field } from '../../contract/data-type.ts'
 import type { ColumnRead } from '../../contract/format-comparison.ts'
 import { arraysOf, Body } from '../formats/arrow/arrays.ts'
 import type { ArrowField } from '../formats/arrow/layout.ts'
 import { openArrow, type StoredBatch } from '../formats/arrow/messages.ts'
 import { toVector } from '../formats/arrow/to-vector.ts'
-import { reader as avro } from '../formats/avro/read.ts'
-import { avroSchemaOf } from '../formats/avro/schema-of.ts'
 import { reader as orc } from '../formats/orc/read.ts'
 import { readFooter } from '../formats/parquet/footer.ts'
 import { decodeParquet, planParquet } from '../formats/parquet/read.ts'
@@ -13,7 +10,7 @@ import type { TypedReader } from '../formats/typed-format.ts'
 import { TYPED_FORMATS } from '../formats/typed-table.ts'
 
 // Readers of the column at `place` alone, each by the quickest way that its format has. They are for numbers, in files
-// that Sluice wrote from `fields`.
+// that Sluice wrote.
 
 export function parquetReader(places?: number[]): TypedReader {
   return { open: async (file) => planParquet(readFooter(file), 'us', places), decode: decodeParquet }
@@ -50,15 +47,9 @@ function ofArrow(place: number): TypedReader<ArrowField[], StoredBatch> {
   }
 }
 
-/** A reader schema of one field makes the decoder step over the others. */
-function ofAvro(place: number, fields: Field[]): typeof avro {
-  const schema = avroSchemaOf(fields, 'Row') as { fields: unknown[] }
-  const readerSchema = JSON.stringify({ ...schema, fields: [schema.fields[place]] })
-  return { decode: avro.decode, open: (file) => avro.open(file, { readerSchema }) }
-}
-
-function ofSequenceFile(place: number): TypedReader {
-  const reader = TYPED_FORMATS.sequencefile.reader!
+/** A row-wise format decodes every column. Avro could step over them with a reader schema, but that is slower. */
+function ofRows(format: 'avro' | 'sequencefile', place: number): TypedReader {
+  const reader = TYPED_FORMATS[format].reader!
   return {
     async open(file, options) {
       const source = await reader.open(file, options)
@@ -75,6 +66,6 @@ export const ONE_COLUMN = {
   parquet: { reads: 'column', reader: (place) => parquetReader([place]) },
   orc: { reads: 'column', reader: ofOrc },
   arrow: { reads: 'column', reader: ofArrow },
-  avro: { reads: 'file', reader: ofAvro },
-  sequencefile: { reads: 'everything', reader: ofSequenceFile },
-} satisfies Record<string, { reads: ColumnRead; reader(place: number, fields: Field[]): TypedReader }>
+  avro: { reads: 'everything', reader: (place) => ofRows('avro', place) },
+  sequencefile: { reads: 'everything', reader: (place) => ofRows('sequencefile', place) },
+} satisfies Record<string, { reads: ColumnRead; reader(place: number): TypedReader }>

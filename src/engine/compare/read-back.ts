@@ -111,6 +111,6 @@ export function readBack(format: OutputFormat, path: string, fields: Field[], sc
   return {
     reads,
     all: () => rowsIn(batchesOf(typed === 'parquet' ? parquetReader() : TYPED_FORMATS[typed].reader!, path)),
-    average: (place) => averageIn(batchesOf(reader(place, fields), path)),
+    average: (place) => averageIn(batchesOf(reader(place), path)),
   }
 }
