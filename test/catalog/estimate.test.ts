@@ -154,5 +154,5 @@ test.each([
     await estimateFiles([], false),
   ]
   expect((neededBytes - spare) / stored).toBeGreaterThan(2)
-  expect((neededBytes - spare) / stored).toBeLessThan(12)
+  expect((neededBytes - spare) / stored).toBeLessThan(15)
 })

@@ -1,7 +1,7 @@
 import { existsSync, readdirSync, readFileSync } from 'node:fs'
 import { gunzipSync } from 'node:zlib'
 import { describe, expect, test } from 'vitest'
-import { decimalText } from '../../src/engine/profile/scale.ts'
+import { decimalText } from '../../src/engine/text/decimal.ts'
 import { ingest } from '../../src/engine/ingest/ingest.ts'
 import { Meter } from '../../src/engine/jobs/meter.ts'
 import { newFolder, readSources } from '../engine/helpers.ts'

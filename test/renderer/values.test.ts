@@ -1,6 +1,6 @@
 import * as fc from 'fast-check'
 import { expect, test } from 'vitest'
-import { outputStem } from '../../src/renderer/convert/output-name.ts'
+import { outputStem } from '../../src/contract/output-names.ts'
 import { headerLine, valueLines } from '../../src/renderer/data/clipboard-text.ts'
 import { formatBytes, formatDuration, formatShare } from '../../src/renderer/ui/format.ts'
 import { formatterFor, indentJson, oneLine } from '../../src/renderer/ui/values.ts'

@@ -1,5 +1,5 @@
 <script setup lang="ts">
-import { computed } from 'vue'
+import { computed, defineAsyncComponent } from 'vue'
 import { useCatalog } from '../catalog/catalog.ts'
 import { categoryOf } from '../catalog/pages.ts'
 import PreviewGrid from '../data/PreviewGrid.vue'
@@ -10,6 +10,8 @@ import ReadSettings from '../schema/ReadSettings.vue'
 import { plural } from '../ui/format.ts'
 import StateMessage from '../ui/StateMessage.vue'
 import { useReading } from './reading.ts'
+
+const AnatomyButton = defineAsyncComponent(() => import('../inspect/AnatomyButton.vue'))
 
 /** A tab whose dataset does not exist yet. */
 const { tab } = defineProps<{ tab: Tab }>()
@@ -29,6 +31,7 @@ const name = computed(() => sourceName(tab.source))
       <button v-if="category" class="button" @click="catalog.showCategory(category)">
         Show the category
       </button>
+      <AnatomyButton :file="tab.source" />
       <button class="button primary" @click="reading.read(tab.source, 'front')">Try again</button>
     </StateMessage>
     <aside
