@@ -10,6 +10,8 @@ from peers.convert import read
 ours, theirs = (read(Path(path)) for path in sys.argv[1:])
 for name in theirs.column_names:
     mine, other = ours[name], theirs[name]
+    if pa.types.is_timestamp(mine.type):
+        other = other.cast(mine.type)
     if pa.types.is_large_string(other.type) or pa.types.is_null(mine.type):
         mine = mine.cast(other.type)
     if not mine.equals(other):

@@ -91,7 +91,7 @@ def write(table, path):
                 element = etree.Element("row")
                 for name, value in row.items():
                     if value is not None:
-                        etree.SubElement(element, name).text = str(value)
+                        etree.SubElement(element, name).text = str(value).lower() if isinstance(value, bool) else str(value)
                 file.write(element)
     else:
         import polars as pl
@@ -106,7 +106,9 @@ if __name__ == "__main__":
         import polars as pl
 
         if kinds[0] == ".jsonl":
-            pl.scan_ndjson(source).sink_parquet(target)
+            # Sluice finds by itself that this text holds times.
+            times = pl.col("^placed$").str.to_datetime("%Y-%m-%dT%H:%M:%S%.f")
+            pl.scan_ndjson(source).with_columns(times).sink_parquet(target)
         else:
             pl.scan_parquet(source).sink_ndjson(target)
     else:

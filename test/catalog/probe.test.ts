@@ -34,7 +34,7 @@ describe('a probe', () => {
 
   test('fails if no file can be read', async () => {
     expect((await failureOf(probe('', ''))).message).toMatch(/empty/)
-    expect((await failureOf(probe('{"a": 1}'))).message).toBe('f0: It is JSON.')
+    expect((await failureOf(probe('%PDF-1.7'))).message).toBe('f0: It is PDF.')
   })
 
   test('reads XML, and the start of a compressed tar', async () => {
