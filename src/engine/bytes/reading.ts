@@ -56,6 +56,7 @@ export function copyInto(target: Uint8Array, offset: number, bytes: Uint8Array):
 
 /** The parts as one, in `room` if they fit it. */
 export function joined(parts: Uint8Array[], room: Uint8Array): Uint8Array {
+  if (parts.length === 1 && parts[0].buffer === room.buffer) return parts[0]
   const length = parts.reduce((sum, part) => sum + part.length, 0)
   if (length > room.length) return Buffer.concat(parts)
   parts.reduce((at, part) => (copyInto(room, at, part), at + part.length), 0)

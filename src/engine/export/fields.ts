@@ -1,4 +1,4 @@
-import type { Field } from '../../contract/data-type.ts'
+import { childrenOf, type Field } from '../../contract/data-type.ts'
 import { SeekableFile } from '../bytes/seekable.ts'
 import { readFooter } from '../formats/parquet/footer.ts'
 import { isDecodable } from '../formats/parquet/misread.ts'
@@ -22,4 +22,18 @@ export function fieldsOfTable(table: StoredTable): TableField[] {
     const isKnown = isDecodable({ ...footer, schema: elementsOf(node) })
     return isKnown ? { name, type: node.type } : { name, type: { kind: 'text' }, isForeign: true }
   })
+}
+
+/** Whether the columns are all numbers, dates, text and the like, with no JSON or foreign type in the table. */
+export function arePlain(table: StoredTable, fields: Field[]): boolean {
+  if (
+    fields.some(({ type }) => childrenOf(type).length > 0 || type.kind === 'binary' || type.kind === 'time')
+  )
+    return false
+  using file = new SeekableFile(parquetOf(table), parquetOf(table))
+  const footer = readFooter(file)
+  return (
+    isDecodable(footer) &&
+    !footer.schema.some((element) => (element.logical_type?.type ?? element.converted_type) === 'JSON')
+  )
 }

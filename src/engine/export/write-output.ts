@@ -44,7 +44,9 @@ export async function writeOutput(
   const { format, sort = [] } = output
   if (isPartitioned(output))
     return (await import('./write-partitions.ts')).writePartitions(table, picks, output, path, folder, meter)
-  if (format === 'parquet' || (isTextFormat(format) && sort.length === 0))
+  const isFlatLines =
+    format === 'jsonl' && output.codec === 'none' && (await import('./fields.ts')).arePlain(table, picks)
+  if (format === 'parquet' || (isTextFormat(format) && !isFlatLines && sort.length === 0))
     return { rows: await (await import('./write.ts')).writeTable(table, picks, output, path, folder, meter) }
   if (!needsReshaping(picks, output)) {
     const typed = { ...output, format: format as TypedFormatName }

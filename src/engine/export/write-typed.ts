@@ -33,13 +33,10 @@ function planOf(path: string, places?: number[], spelledBytes = 0): Planned & { 
 async function decodable(
   table: StoredTable,
   picks: ColumnPick[],
-  format: TypedFormatName,
+  spelledBytes: number,
   folder: string,
   meter: Meter,
 ): Promise<Planned> {
-  // These two spell out a name or a tag for each value of each row.
-  const isSpelled = format === 'sequencefile' || format === 'xlsx'
-  const spelledBytes = isSpelled ? picks.reduce((sum, { name }) => sum + name.length + 4, 0) : 0
   const direct = planOf(
     parquetOf(table),
     picks.map(({ place }) => place),
@@ -60,8 +57,11 @@ export async function writeTyped(
   folder: string,
   meter: Meter,
 ): Promise<number> {
-  const source = await decodable(table, picks, output.format, folder, meter)
   const { format } = output
+  // These spell out a name or a tag for each value of each row.
+  const isSpelled = format === 'sequencefile' || format === 'xlsx' || format === 'jsonl'
+  const spelledBytes = isSpelled ? picks.reduce((sum, { name }) => sum + name.length + 4, 0) : 0
+  const source = await decodable(table, picks, spelledBytes, folder, meter)
   const writer = TYPED_FORMATS[format].writer!
   const pool = typedPool(
     source.slices.length > 1 ? source.slices.reduce((sum, { bytes }) => sum + bytes, 0) : 0,
@@ -78,7 +78,11 @@ export async function writeTyped(
   const ahead = 2 * pool.size - 2
   // Shared, so that a piece is not copied again on its way here. Pages never touched cost nothing.
   const roomBytes = Math.ceil(
-    1.25 * source.slices.reduce((most, { slice }) => Math.max(most, slice.memory), 0),
+    1.25 *
+      source.slices.reduce(
+        (most, { slice }) => Math.max(most, slice.memory + slice.rowCount * spelledBytes),
+        0,
+      ),
   )
   const rooms = Array.from({ length: ahead + 1 }, () => new Uint8Array(new SharedArrayBuffer(roomBytes)))
   const start = ({ slice }: Planned['slices'][0]) => {

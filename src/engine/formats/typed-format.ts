@@ -38,8 +38,13 @@ export interface TypedWriter<Plan = unknown, Facts = unknown> {
   /** What the format cannot hold as it is. Throws what `start` would. */
   caveats(fields: Field[], output: Output): Caveat[]
   start(fields: Field[], output: Output): Promise<{ plan: Plan; header: Uint8Array }>
-  /** Runs on a worker thread. `firstRow` is the batch's place in the table. */
-  encode(batch: Batch, plan: Plan, firstRow: number): Promise<{ parts: Uint8Array[]; facts: Facts }>
+  /** Runs on a worker thread. `firstRow` is the batch's place in the table. One part may be written straight into `room`. */
+  encode(
+    batch: Batch,
+    plan: Plan,
+    firstRow: number,
+    room?: Buffer,
+  ): Promise<{ parts: Uint8Array[]; facts: Facts }>
   /** `offset` is where the footer will start. */
   finish(plan: Plan, pieces: WrittenPiece<Facts>[], offset: number): Promise<Uint8Array>
   /** Bytes to write over some that only took up their room, once the footer is there. Its arguments are `finish`'s. */

@@ -9,6 +9,7 @@ import type { EncodedGroup } from '../formats/parquet/write.ts'
 import type { TypedReader } from '../formats/typed-format.ts'
 import { TYPED_FORMATS, type TypedFormatName } from '../formats/typed-table.ts'
 import { Recycled } from '../vectors/recycled.ts'
+import { bytesOf } from '../vectors/vector.ts'
 
 /** A worker has one task at a time, but the main thread may have several. */
 const memory = new Recycled()
@@ -56,7 +57,12 @@ async function sliceFromParquet({
 }): Promise<{ bytes: Uint8Array; facts: unknown }> {
   using file = new SeekableFile(path, name)
   const [batch] = decodeParquet(file, plan, slice, isMainThread ? undefined : memory.start())
-  const { parts, facts } = await TYPED_FORMATS[format].writer!.encode(batch, writerPlan, firstRow)
+  const { parts, facts } = await TYPED_FORMATS[format].writer!.encode(
+    batch,
+    writerPlan,
+    firstRow,
+    bytesOf(room),
+  )
   return { bytes: joined(parts, room), facts }
 }
 

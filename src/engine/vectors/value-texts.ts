@@ -34,7 +34,8 @@ function timestampText(units: bigint, perSecond: bigint): string {
 
 /** A 32-bit 1.1 stays 1.1. */
 function float32Text(value: number): string {
-  let digits = FLOAT32_DIGITS - 3
+  // Subnormal values have fewer digits.
+  let digits = Math.abs(value) < 2 ** -126 ? 1 : FLOAT32_DIGITS - 3
   while (digits < FLOAT32_DIGITS && Math.fround(Number(value.toPrecision(digits))) !== value) digits++
   return String(Number(value.toPrecision(digits)))
 }

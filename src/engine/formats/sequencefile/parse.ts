@@ -3,9 +3,18 @@ import { daysSinceEpoch, SECONDS_PER_DAY } from '../../columns/times.ts'
 import { newValues } from '../../vectors/vector.ts'
 import type { Column } from '../../vectors/column.ts'
 import { addBytes, addText, addWords, type Fill, type Input, nextValue } from './fill.ts'
-import { bracketsOf, ERA_DAYS, isBare, leadsOf, POWERS_OF_TEN, UNIT_DIGITS, viewOf, WORD } from './spell.ts'
+import {
+  bracketsOf,
+  ERA_DAYS,
+  isBare,
+  leadsOf,
+  POWERS_OF_TEN,
+  UNIT_DIGITS,
+  viewOf,
+  WORD,
+} from '../../vectors/spell.ts'
 
-// Reads back exactly what spell.ts writes.
+// Reads back exactly what vectors/spell.ts writes.
 
 const EXACT_DIGITS = 15
 const FLOAT64 = new Float64Array(1)

@@ -3,7 +3,7 @@ import { Sink } from '../../text/sink.ts'
 import { bytesOf, type Vector, wordsOf } from '../../vectors/vector.ts'
 import { MISSING_TEXT } from './arrangement.ts'
 import { isMissingText } from './from-writable.ts'
-import { putRange, type Spell, spellerOf, viewOf } from './spell.ts'
+import { putRange, type Spell, spellerOf, viewOf } from '../../vectors/spell.ts'
 import { appendInt, appendLength, appendSized } from './vint.ts'
 import { classOf, standardFor, widthOf, writableOf } from './writables.ts'
 

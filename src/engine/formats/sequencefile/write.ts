@@ -16,7 +16,7 @@ import {
 import { caveatsOf } from './caveats.ts'
 import { pack, type WrittenCodec } from './codecs.ts'
 import { headerBytes, RECORD_HEADER_BYTES, SYNC_BYTES, SYNC_ESCAPE } from './container.ts'
-import { WORD } from './spell.ts'
+import { WORD } from '../../vectors/spell.ts'
 import { type Put, putterOf, type Refusal } from './to-writable.ts'
 import { appendInt, appendLength, appendSized } from './vint.ts'
 

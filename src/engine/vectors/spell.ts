@@ -1,9 +1,9 @@
-import { childrenOf, type DataType } from '../../../contract/data-type.ts'
-import { SECONDS_PER_DAY } from '../../columns/times.ts'
-import type { Sink } from '../../text/sink.ts'
-import { bytesOf, newValues, type Vector, wordsOf } from '../../vectors/vector.ts'
-import { copyRange } from '../../vectors/copy.ts'
-import { speller } from '../../vectors/value-texts.ts'
+import { childrenOf, type DataType } from '../../contract/data-type.ts'
+import { SECONDS_PER_DAY } from '../columns/times.ts'
+import type { Sink } from '../text/sink.ts'
+import { bytesOf, newValues, type Vector, wordsOf } from './vector.ts'
+import { copyRange } from './copy.ts'
+import { speller } from './value-texts.ts'
 
 /** Appends a vector's present value, by its number. Those of nested types must be asked for in order. */
 export type Spell = (index: number) => void
@@ -144,7 +144,7 @@ function spellDigits(type: DataType, vector: Vector, sink: Sink): Spell {
 
 /** False unless a few decimals give the float back, as they do for prices and most measurements. */
 function putShortFloat(sink: Sink, value: number, bits: number): boolean {
-  for (let scale = 0; scale <= 6; scale++) {
+  for (let scale = 1; scale <= 6; scale++) {
     const digits = Math.round(value * POWERS_OF_TEN[scale])
     if (!(Math.abs(digits) < (bits === 32 ? 1e7 : 1e15))) break
     const read = digits / POWERS_OF_TEN[scale]
@@ -154,6 +154,9 @@ function putShortFloat(sink: Sink, value: number, bits: number): boolean {
   }
   return false
 }
+
+/** As DuckDB spells it, so that all JSON outputs agree. */
+const asJsonFloat = (text: string): string => text.replace(/^-?\d+$/, '$&.0').replace('+', '')
 
 function spellJsonText({ values, offsets, codes }: Vector, sink: Sink): Spell {
   const bytes = bytesOf(values)
@@ -180,19 +183,24 @@ export function isBare(type: DataType): boolean {
   return ['boolean', 'integer', 'float', 'decimal', 'list', 'map', 'struct'].includes(type.kind)
 }
 
+/** Appends a present value as JSON. */
+export function jsonValue(type: DataType, vector: Vector, sink: Sink): Spell {
+  const spell = spellerOf(type, vector, sink)
+  if (isBare(type)) return spell
+  return (index) => {
+    put(sink, QUOTE)
+    spell(index)
+    put(sink, QUOTE)
+  }
+}
+
 /** Appends a vector's slots as JSON, one for each call. */
 function jsonSlots(type: DataType, vector: Vector, sink: Sink): () => void {
   const { present } = vector
-  const spell = spellerOf(type, vector, sink)
-  const isQuoted = !isBare(type)
+  const spell = jsonValue(type, vector, sink)
   let slot = 0
   let index = 0
-  return () => {
-    if (present && !present[slot++]) return putAscii(sink, 'null')
-    if (isQuoted) put(sink, QUOTE)
-    spell(index++)
-    if (isQuoted) put(sink, QUOTE)
-  }
+  return () => (present && !present[slot++] ? putAscii(sink, 'null') : spell(index++))
 }
 
 /** A map is an object if its keys are text, and else a list of pairs. */
@@ -260,7 +268,7 @@ export function spellerOf(type: DataType, vector: Vector, sink: Sink): Spell {
         const value = numbers[index]
         if (Object.is(value, -0)) putAscii(sink, '-0.0')
         else if (!putShortFloat(sink, value, type.bits))
-          putAscii(sink, Number.isFinite(value) ? slowly(index) : `"${value}"`)
+          putAscii(sink, Number.isFinite(value) ? asJsonFloat(slowly(index)) : `"${value}"`)
       }
     case 'date':
       return (index) => {
