@@ -45,7 +45,7 @@ export const USUAL_CHOICES: FormatChoice[] = [
 ]
 
 export const COMPARISON_METHOD = [
-  'Each file is written from the stored table, on all cores: Parquet and text by DuckDB, the rest by Sluice.',
+  'Each file is written from the stored table, on all cores: Parquet and most text by DuckDB, the rest by Sluice.',
   'It is read by Sluice’s own readers, on one core, from the system’s warm cache. Other programs and cold disks will differ.',
   'A full read decodes every value. Text and Excel must also be typed, and Sluice stores that result as it goes, which is counted.',
   'The average leaves out missing values, NaN and infinities, and must equal the table’s own.',

@@ -4,7 +4,7 @@ import { join } from 'node:path'
 import type { Caveat } from '../../contract/data-type.ts'
 import { fromFailure, SluiceError } from '../../contract/errors.ts'
 import type { Conversion } from '../../contract/jobs.ts'
-import { isPartitioned, type Output, type Recipe } from '../../contract/recipe.ts'
+import { isPartitioned, isTextFormat, type Output, type Recipe } from '../../contract/recipe.ts'
 import { ingest } from '../ingest/ingest.ts'
 import { parquetOf, REJECTS_FILE, REPLACED_FILE, type StoredTable } from '../ingest/table.ts'
 import type { Meter } from '../jobs/meter.ts'
@@ -20,6 +20,19 @@ async function readSources({ sources, read }: Recipe, staging: string, meter: Me
   await mkdir(folder)
   const { table } = await ingest({ sources, options: read, folder, meter, countValues: false })
   return { ...table, folder }
+}
+
+/** A Parquet source is described by DuckDB, which takes as long to load as the writer's threads take to start. */
+async function threadsAhead({ sources: [{ path }], output }: Recipe): Promise<AsyncDisposable | undefined> {
+  const isThreaded =
+    output.format !== 'parquet' && (output.format === 'jsonl' || !isTextFormat(output.format))
+  if (!isThreaded || !path.endsWith('.parquet')) return undefined
+  const { SMALL_TYPED_BYTES, startTypedThreads } = await import('../threads/early-pool.ts')
+  const size = await stat(path).then(
+    ({ size }) => size,
+    () => 0,
+  )
+  return size < SMALL_TYPED_BYTES ? undefined : startTypedThreads()
 }
 
 /** Nothing is decoded. Gives the number of rows. */
@@ -79,6 +92,8 @@ export async function convert(
   const { output } = recipe
   checkSettings(output)
   await checkDestination(recipe)
+  await using cleanUp = new AsyncDisposableStack()
+  if (!stored) cleanUp.use(await threadsAhead(recipe))
   const table = stored ?? (await readSources(recipe, staging, meter))
   const { rows, sourceBytes, notices } = table
   const staged = join(staging, STAGED_OUTPUT)
