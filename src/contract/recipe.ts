@@ -188,6 +188,8 @@ export function outputExtension(format: OutputFormat, codec: OutputCodec): strin
 /** Text that a spreadsheet would run as a formula. An apostrophe in front keeps it text. */
 export const FORMULA_START = /^[=+\-@\t\r]/
 
+export const neutralised = (text: string): string => (FORMULA_START.test(text) ? `'${text}` : text)
+
 /** A conversion, as both the window and the command line describe it. */
 export interface Recipe {
   version: 1

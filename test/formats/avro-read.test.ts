@@ -1,8 +1,7 @@
 import { globSync, readFileSync } from 'node:fs'
 import { describe, expect, test } from 'vitest'
 import { SeekableFile } from '../../src/engine/bytes/seekable.ts'
-import { schemaOfFile } from '../../src/engine/formats/avro/compatibility.ts'
-import { headerBytes } from '../../src/engine/formats/avro/container.ts'
+import { headerBytes, readHeader } from '../../src/engine/formats/avro/container.ts'
 import { avro } from '../../src/engine/formats/avro/index.ts'
 import { longBytes, sizedBytes } from '../../src/engine/formats/avro/varint.ts'
 import { Random } from '../../src/engine/samples/random.ts'
@@ -178,7 +177,7 @@ describe('reading', () => {
       { declared: 'null | record Place', children: [{ name: 'city' }, { declared: 'fixed(2) Pair' }] },
       { declared: 'record Place', children: [] },
     ])
-    expect(schemaOfFile(file).fields).toHaveLength(12)
+    expect(JSON.parse(readHeader(file).schemaText).fields).toHaveLength(12)
   })
 })
 

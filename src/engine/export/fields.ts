@@ -3,7 +3,7 @@ import { SeekableFile } from '../bytes/seekable.ts'
 import { readFooter } from '../formats/parquet/footer.ts'
 import { isDecodable } from '../formats/parquet/misread.ts'
 import { planParquet } from '../formats/parquet/read.ts'
-import type { Node } from '../formats/parquet/read-schema.ts'
+import { annotationOf, type Node } from '../formats/parquet/read-schema.ts'
 import { parquetOf, type StoredTable } from '../ingest/table.ts'
 
 /** A type that only DuckDB knows, such as a variant or an interval, is given as the text that other formats get. */
@@ -32,8 +32,5 @@ export function arePlain(table: StoredTable, fields: Field[]): boolean {
     return false
   using file = new SeekableFile(parquetOf(table), parquetOf(table))
   const footer = readFooter(file)
-  return (
-    isDecodable(footer) &&
-    !footer.schema.some((element) => (element.logical_type?.type ?? element.converted_type) === 'JSON')
-  )
+  return isDecodable(footer) && !footer.schema.some((element) => annotationOf(element) === 'JSON')
 }

@@ -1,7 +1,6 @@
 import { type ColumnType, isNested, isNumeric, isTemporal } from '../../contract/columns.ts'
-import type { Output } from '../../contract/recipe.ts'
+import { neutralised, type Output } from '../../contract/recipe.ts'
 import { quoteName, quoteText } from '../query/sql.ts'
-import { neutralised } from './select.ts'
 import { elementNames } from './xml-names.ts'
 import { element, elements, withControlsNumbered } from './xml-values.ts'
 

@@ -59,10 +59,6 @@ function forJsonKey(key: string, type: DuckDBType, depth: number): string {
   return NESTED_IDS.includes(type.typeId) ? `to_json(${forJson(key, type, depth)})::VARCHAR` : key
 }
 
-export function neutralised(text: string): string {
-  return FORMULA_START.test(text) ? `'${text}` : text
-}
-
 /** The SQL for a column as the output holds it. */
 export function outputValue(
   column: string,

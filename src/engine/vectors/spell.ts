@@ -1,5 +1,6 @@
 import { childrenOf, type DataType } from '../../contract/data-type.ts'
 import { SECONDS_PER_DAY } from '../columns/times.ts'
+import { appendAscii, appendByte } from '../text/append.ts'
 import type { Sink } from '../text/sink.ts'
 import { bytesOf, newValues, type Vector, wordsOf } from './vector.ts'
 import { copyRange } from './copy.ts'
@@ -30,16 +31,6 @@ const ESCAPES = Array.from({ length: BACKSLASH + 1 }, (_, code) =>
 
 export const viewOf = ({ buffer, byteOffset, byteLength }: ArrayBufferView): DataView =>
   new DataView(buffer, byteOffset, byteLength)
-
-function put(sink: Sink, byte: number): void {
-  sink.reserve(1)
-  sink.bytes[sink.length++] = byte
-}
-
-function putAscii(sink: Sink, text: string): void {
-  sink.reserve(text.length)
-  for (let at = 0; at < text.length; at++) sink.bytes[sink.length++] = text.charCodeAt(at)
-}
 
 export function putRange(sink: Sink, from: DataView, start: number, length: number): void {
   sink.reserve(length)
@@ -116,11 +107,11 @@ function spellTimes(type: DataType & { kind: 'time' | 'timestamp' }, vector: Vec
     const carry = Math.floor(rest / perSecond)
     const day = Math.floor((guess + carry) / SECONDS_PER_DAY)
     if (isTime ? day !== 0 : day < USUAL_DAYS.first || day > USUAL_DAYS.last)
-      return putAscii(sink, slowly(index).replace(' ', 'T') + zone)
+      return appendAscii(sink, slowly(index).replace(' ', 'T') + zone)
     sink.reserve(ROOM)
     if (!isTime) putDay(sink, day)
     putClock(sink, isTime ? 0 : 0x54, guess + carry - day * SECONDS_PER_DAY, rest - carry * perSecond, digits)
-    putAscii(sink, zone)
+    appendAscii(sink, zone)
   }
 }
 
@@ -138,7 +129,7 @@ function spellDigits(type: DataType, vector: Vector, sink: Sink): Spell {
       size === 2 ? !isUnsigned || high >= 0 : words[at + 2] === high >> 31 && words[at + 3] === high >> 31
     const value = high * WORD + (words[at] >>> 0)
     if (fits && scale < 18 && Math.abs(value) <= Number.MAX_SAFE_INTEGER) putNumber(sink, value, scale)
-    else putAscii(sink, slowly(index))
+    else appendAscii(sink, slowly(index))
   }
 }
 
@@ -173,7 +164,7 @@ function spellJsonText({ values, offsets, codes }: Vector, sink: Sink): Spell {
         target[to++] = byte
       }
       sink.length = to
-      if (at < end) putAscii(sink, ESCAPES[bytes[at]])
+      if (at < end) appendAscii(sink, ESCAPES[bytes[at]])
     }
   }
 }
@@ -188,9 +179,9 @@ export function jsonValue(type: DataType, vector: Vector, sink: Sink): Spell {
   const spell = spellerOf(type, vector, sink)
   if (isBare(type)) return spell
   return (index) => {
-    put(sink, QUOTE)
+    appendByte(sink, QUOTE)
     spell(index)
-    put(sink, QUOTE)
+    appendByte(sink, QUOTE)
   }
 }
 
@@ -200,7 +191,7 @@ function jsonSlots(type: DataType, vector: Vector, sink: Sink): () => void {
   const spell = jsonValue(type, vector, sink)
   let slot = 0
   let index = 0
-  return () => (present && !present[slot++] ? putAscii(sink, 'null') : spell(index++))
+  return () => (present && !present[slot++] ? appendAscii(sink, 'null') : spell(index++))
 }
 
 /** A map is an object if its keys are text, and else a list of pairs. */
@@ -234,21 +225,21 @@ function spellNested(type: DataType, { children, offsets }: Vector, sink: Sink):
         sink.length = at + length
         inner[place]()
       }
-      put(sink, 0x7d)
+      appendByte(sink, 0x7d)
     }
   }
   const { outer, open, between, close } = bracketsOf(type)
   return (index) => {
-    put(sink, outer.charCodeAt(0))
+    appendByte(sink, outer.charCodeAt(0))
     for (let item = offsets![index]; item < offsets![index + 1]; item++) {
-      if (item > offsets![index]) put(sink, 0x2c)
-      putAscii(sink, open)
+      if (item > offsets![index]) appendByte(sink, 0x2c)
+      appendAscii(sink, open)
       inner[0]()
-      putAscii(sink, between)
+      appendAscii(sink, between)
       inner[1]?.()
-      putAscii(sink, close)
+      appendAscii(sink, close)
     }
-    put(sink, outer.charCodeAt(1))
+    appendByte(sink, outer.charCodeAt(1))
   }
 }
 
@@ -259,23 +250,23 @@ export function spellerOf(type: DataType, vector: Vector, sink: Sink): Spell {
   switch (type.kind) {
     case 'null':
     case 'boolean':
-      return (index) => putAscii(sink, numbers[index] ? 'true' : 'false')
+      return (index) => appendAscii(sink, numbers[index] ? 'true' : 'false')
     case 'integer':
     case 'decimal':
       return spellDigits(type, vector, sink)
     case 'float':
       return (index) => {
         const value = numbers[index]
-        if (Object.is(value, -0)) putAscii(sink, '-0.0')
+        if (Object.is(value, -0)) appendAscii(sink, '-0.0')
         else if (!putShortFloat(sink, value, type.bits))
-          putAscii(sink, Number.isFinite(value) ? asJsonFloat(slowly(index)) : `"${value}"`)
+          appendAscii(sink, Number.isFinite(value) ? asJsonFloat(slowly(index)) : `"${value}"`)
       }
     case 'date':
       return (index) => {
         sink.reserve(ROOM)
         if (numbers[index] >= USUAL_DAYS.first && numbers[index] <= USUAL_DAYS.last)
           putDay(sink, numbers[index])
-        else putAscii(sink, slowly(index))
+        else appendAscii(sink, slowly(index))
       }
     case 'time':
     case 'timestamp':
@@ -283,7 +274,7 @@ export function spellerOf(type: DataType, vector: Vector, sink: Sink): Spell {
     case 'text':
       return spellJsonText(vector, sink)
     case 'binary':
-      return (index) => putAscii(sink, slowly(index).replaceAll('\\', '\\\\'))
+      return (index) => appendAscii(sink, slowly(index).replaceAll('\\', '\\\\'))
     default:
       return spellNested(type, vector, sink)
   }

@@ -1,7 +1,5 @@
 import type { Column } from '../../contract/columns.ts'
-import { FORMULA_START } from '../../contract/recipe.ts'
-
-const neutralised = (text: string): string => (FORMULA_START.test(text) ? `'${text}` : text)
+import { neutralised } from '../../contract/recipe.ts'
 
 /** A value for the clipboard. Only text can be a formula: a negative number stays a number. */
 export function safeValue(value: string | null, { type }: Column): string {

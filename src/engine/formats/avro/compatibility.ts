@@ -1,6 +1,4 @@
 import { SluiceError } from '../../../contract/errors.ts'
-import type { SeekableFile } from '../../bytes/seekable.ts'
-import { readHeader } from './container.ts'
 import { mismatchesOf, type Sides } from './mismatches.ts'
 import { partsOf, resolveSchemas } from './resolve.ts'
 import { type AvroType, parseSchema } from './schema.ts'
@@ -34,9 +32,4 @@ export function compareAvroSchemas(
     backward: reasons(before, after, { writer: OLDER, reader: NEWER }),
     forward: reasons(after, before, { writer: NEWER, reader: OLDER }),
   }
-}
-
-/** The schema that an Avro file was written with, as parsed JSON. */
-export function schemaOfFile(file: SeekableFile): unknown {
-  return JSON.parse(readHeader(file).schemaText)
 }

@@ -2,7 +2,7 @@ import type { FileMetaData } from 'hyparquet'
 import { MAX_DECIMAL_DIGITS } from '../../columns/numbers.ts'
 import { int96UnitOf } from './read.ts'
 import { isReadableCodec } from './read-pages.ts'
-import { decimalOf } from './read-schema.ts'
+import { annotationOf, decimalOf } from './read-schema.ts'
 
 /** Past this, a row group is too much to hold at once on each thread. */
 export const MAX_GROUP_MEMORY = 300 << 20
@@ -11,7 +11,7 @@ export const MAX_GROUP_MEMORY = 300 << 20
 export function isDecodable({ schema, row_groups: groups }: FileMetaData): boolean {
   const foreign = ['VARIANT', 'GEOMETRY', 'GEOGRAPHY', 'INTERVAL']
   return (
-    !schema.some((element) => foreign.includes(element.logical_type?.type ?? element.converted_type!)) &&
+    !schema.some((element) => foreign.includes(annotationOf(element))) &&
     groups.every(({ columns }) =>
       columns.every(({ meta_data }) => meta_data && isReadableCodec(meta_data.codec)),
     )

@@ -47,9 +47,13 @@ export function decimalOf({
   return converted_type === 'DECIMAL' ? { precision: precision!, scale } : undefined
 }
 
+/** What a field's values mean, in the format's newer words or else its older ones. */
+export const annotationOf = (element: SchemaElement): string =>
+  element.logical_type?.type ?? element.converted_type ?? ''
+
 function scalarType(element: SchemaElement, zone: string, int96Unit: TimeUnit): DataType {
   const { type, logical_type: logical, converted_type: converted = '' } = element
-  const meaning = logical?.type ?? converted
+  const meaning = annotationOf(element)
   const [decimal, time] = [decimalOf(element), timeType(element, zone)]
   if (meaning === 'NULL') return { kind: 'null' }
   if (decimal)
@@ -98,9 +102,7 @@ export function nodesOf(root: SchemaTree, { int96Unit, zones }: SchemaChoices): 
 
     const [repeated] = trees
     const group =
-      trees.length === 1 &&
-      repeated.element.repetition_type === 'REPEATED' &&
-      (element.logical_type?.type ?? element.converted_type)
+      trees.length === 1 && repeated.element.repetition_type === 'REPEATED' && annotationOf(element)
     if (group === 'LIST') {
       const isLegacy =
         repeated.children.length !== 1 ||

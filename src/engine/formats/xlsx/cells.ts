@@ -1,7 +1,7 @@
 import type { DataType } from '../../../contract/data-type.ts'
 import type { Sink } from '../../text/sink.ts'
 import { copyBytes, presentCount, type Vector } from '../../vectors/vector.ts'
-import { appendAscii, appendUtf8 } from './append.ts'
+import { appendAscii, appendUtf8 } from '../../text/append.ts'
 import { MOST_SHOWN_PLACES, STYLES } from './boilerplate.ts'
 import { escapeText } from './escapes.ts'
 import { CELL_CHARACTERS } from './grid.ts'

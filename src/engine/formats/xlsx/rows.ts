@@ -1,7 +1,7 @@
 import { damaged } from '../../bytes/faults.ts'
 import { Sink } from '../../text/sink.ts'
 import { SHEET_DIALECT } from '../delimited/row.ts'
-import { appendAscii, appendByte } from './append.ts'
+import { appendAscii, appendByte } from '../../text/append.ts'
 import { columnLetters, SHEET_COLUMNS, SHEET_ROWS } from './grid.ts'
 import { EXCEL_DIGITS, withoutNoise } from './number-text.ts'
 import { serialText, type Shown } from './serials.ts'

@@ -3,7 +3,7 @@ import { atByte, CUT_SHORT, damaged } from '../../bytes/faults.ts'
 import type { OpenSource } from '../../bytes/stream.ts'
 import type { Padded } from '../../text/search.ts'
 import { Sink } from '../../text/sink.ts'
-import { appendByte, appendUtf8 } from './append.ts'
+import { appendByte, appendUtf8 } from '../../text/append.ts'
 import { unescapeText } from './escapes.ts'
 import { tagNamed, Tags } from './tags.ts'
 

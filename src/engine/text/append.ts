@@ -1,4 +1,4 @@
-import type { Sink } from '../../text/sink.ts'
+import type { Sink } from './sink.ts'
 
 export function appendByte(sink: Sink, byte: number): void {
   sink.reserve(1)
