@@ -3,7 +3,11 @@ import { toFailure } from '../contract/errors.ts'
 import { DIALECTS } from '../contract/inspect.ts'
 import { addCatalogCommands, addCategoryInput } from './catalog-commands.ts'
 import { addConvertCommands } from './convert-commands.ts'
+import { addFlightsCommand } from './flights-command.ts'
 import { addReadOptions, collect, wholeNumber } from './read-options.ts'
+import { addRegressCommand } from './regress-command.ts'
+import { addRunCommand } from './run-command.ts'
+import { addSqlCommand } from './sql-command.ts'
 import { EXIT, printFailure } from './terminal.ts'
 
 // Each command is loaded only when it runs, since start-up time counts.
@@ -83,6 +87,9 @@ addReadOptions(
 )
 
 addCatalogCommands(program)
+addSqlCommand(program, addInputOptions)
+addRegressCommand(program, addInputOptions)
+addRunCommand(program, addInputOptions)
 
 const report = program.command('report').description('print the figures of a known dump')
 
@@ -107,6 +114,8 @@ reportCommand('stackexchange', 'of one site or many: archives, folders or Posts 
 reportCommand('wikipedia', 'of a MediaWiki export: one file, its parts, or their folder')
   .option('--namespace <number>', 'only pages in this namespace', wholeNumber)
   .action(async (inputs, flags) => (await import('./report.ts')).wikiReportCommand(inputs, flags))
+
+addFlightsCommand(report, addInputOptions)
 
 // A reader such as `head` may leave early, which is no fault.
 process.stdout.on('error', (error: NodeJS.ErrnoException) =>

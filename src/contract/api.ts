@@ -1,12 +1,19 @@
 import type { CatalogApi, Store } from './catalog.ts'
+import type { ChartsApi } from './charts.ts'
 import type { ChecksApi } from './checks.ts'
 import type { ConversionApi } from './conversion.ts'
 import type { Dataset, Member } from './dataset.ts'
+import type { SaveTarget } from './desktop.ts'
+import type { DocumentsApi } from './documents.ts'
 import type { Dump } from './dumps.ts'
 import type { InspectApi } from './inspect.ts'
 import type { Job } from './jobs.ts'
+import type { RecipesApi } from './recipe-file.ts'
 import type { ReadOptions, Source } from './recipe.ts'
+import type { RegressionApi } from './regression.ts'
+import type { SqlApi } from './sql.ts'
 import type { SiteReport, SiteRequest } from './stack-exchange.ts'
+import type { StepsApi } from './steps.ts'
 import type { ColumnProfile, RowsRequest, View } from './view.ts'
 import type { WikiReport, WikiScope } from './wiki.ts'
 
@@ -29,7 +36,18 @@ export interface WorkspaceUsage {
 }
 
 /** The engine, as the window sees it. Every call rejects with a `SluiceError`. */
-export interface Api extends CatalogApi, ConversionApi, ChecksApi, InspectApi {
+export interface Api
+  extends
+    CatalogApi,
+    ChartsApi,
+    ChecksApi,
+    ConversionApi,
+    DocumentsApi,
+    InspectApi,
+    RecipesApi,
+    RegressionApi,
+    SqlApi,
+    StepsApi {
   contents(path: string): Promise<Contents>
   /** The known dumps among files and folders, and those of the paths that hold anything else but index files. */
   dumps(paths: string[]): Promise<{ dumps: Dump[]; others: string[] }>
@@ -48,7 +66,7 @@ export interface Api extends CatalogApi, ConversionApi, ChecksApi, InspectApi {
 
   count(view: View, lane?: string): Promise<number>
   /**
-   * An Arrow IPC stream. Field 0 is each row's position in the dataset, from 0, as Float64. The requested
+   * An Arrow IPC stream. Field 0 is each row's position in the dataset, from 0, as Float64; after steps it is only an id. The requested
    * columns follow as nullable Utf8, each value in its text form: every digit of a number, `YYYY-MM-DD`,
    * `YYYY-MM-DD HH:MM:SS[.fraction]` (with `+00` for an instant), and JSON for lists and nested values.
    */
@@ -65,6 +83,8 @@ export interface Api extends CatalogApi, ConversionApi, ChecksApi, InspectApi {
   wikiReport(datasetId: string, scope: WikiScope, lane?: string): Promise<WikiReport>
   /** Makes a new folder of files with plain names. It appears by rename, and fails as `exists` if it is there. */
   saveFolder(path: string, files: { name: string; text: string }[]): Promise<void>
+  /** Text is written as UTF-8, and bytes are given in base 64. It appears by rename, and never replaces a source. */
+  saveFile(target: SaveTarget, content: { text: string } | { base64: string }): Promise<void>
 
   jobs(): Promise<Job[]>
   /** Resolves once the job's process has ended and its files are gone. */

@@ -30,6 +30,10 @@ export interface Failure {
   /** Says what to do next. */
   advice?: string
   misfits?: Misfits[]
+  /** The step that does not fit, from 0, and the column at fault. */
+  step?: { index: number; column?: string }
+  /** The place in a query or an expression, in UTF-16 units from 0. */
+  position?: number
 }
 
 export class SluiceError extends Error {

@@ -1,3 +1,6 @@
+import type { Step, TableRef } from './steps.ts'
+import type { SortKey } from './view.ts'
+
 /** Both ends are included, and may be as short as `2014`. With either, files that have no date are left out. */
 export interface DateRange {
   from?: string
@@ -12,6 +15,8 @@ export interface Source {
   parts?: string[]
   /** With it, `path` is a store's folder. */
   category?: DateRange & { name: string }
+  /** With it, `path` is empty, and the table is the query's result. */
+  query?: { name: string; sql: string; tables: (TableRef & { name: string })[] }
 }
 
 export const READ_AS = {
@@ -154,7 +159,7 @@ export interface OutputSettings extends FormatChoice, ParquetSettings {
   /** Spreads each struct into a column for each of its fields. */
   flat?: boolean
   /** Missing values come last either way, and ties keep the source's order. */
-  sort?: { column: string; descending: boolean }[]
+  sort?: SortKey[]
   /** CSV and TSV only: adds a byte-order mark and neutralises text that starts like a formula. */
   forSpreadsheets?: boolean
   /** SequenceFile only: the column that is the key. Without it the key is the first of two columns, or else the row's number. */
@@ -195,6 +200,7 @@ export interface Recipe {
   version: 1
   sources: Source[]
   read: ReadOptions
+  steps?: Step[]
   /** The columns to write, in order. All of them, as read, if left out. */
   columns?: { sourceName: string; name: string }[]
   output: Output

@@ -1,4 +1,5 @@
 import type { SiteMark, SiteScope } from './stack-exchange.ts'
+import type { Step } from './steps.ts'
 import type { WikiMark, WikiScope } from './wiki.ts'
 
 /** The rows behind a finding of the checks. Columns go by source name, and positions count from 0. */
@@ -26,18 +27,27 @@ export type Filter =
   | { column: string; op: 'missing' | 'present' }
   /** `from` is included; `to` is included only if `closed`. */
   | { column: string; op: 'between'; from: string; to: string; closed: boolean }
+  /** Null stands for a missing value. */
+  | { column: string; op: 'in' | 'not-in'; values: (string | null)[] }
+
+export interface SortKey {
+  column: string
+  descending: boolean
+}
 
 /** Some of a dataset's rows, in some order. Columns go by `Column.name`. */
 export interface View {
   datasetId: string
+  /** The rest of the view is about their result. */
+  steps?: Step[]
   /** All must hold. */
   filters: Filter[]
-  /** Holds beside the filters. */
+  /** Picks among the dataset's rows, before any steps. */
   selection?: Selection | null
   /** Keeps rows in which any column contains this text, in any letter case. */
   search: string
   /** Missing values come last either way, and ties keep the source's order. */
-  sort: { column: string; descending: boolean }[]
+  sort: SortKey[]
 }
 
 export interface RowsRequest {

@@ -11,8 +11,10 @@ import { sourceName } from './ingest/table.ts'
 import type { SpawnJob } from './jobs/protocol.ts'
 import { JobQueue } from './jobs/queue.ts'
 import { createQueries } from './query/queries.ts'
+import { createRecipes } from './recipes/api.ts'
 import { siteOf } from './reports/site-name.ts'
 import { createSample, SAMPLES } from './samples/index.ts'
+import { createSql } from './sql/api.ts'
 import { createOpen } from './workspace/opening.ts'
 import { stateOf } from './workspace/reading.ts'
 import { type StoredDataset, Workspace } from './workspace/workspace.ts'
@@ -46,6 +48,8 @@ export function createService({
       events.datasetsChanged(await datasets())
     })
   const catalog = createLiveCatalog(workspace.stores, announce)
+  const services = { workspace, queue, announce }
+  const { close: closeSql, ...sql } = createSql(services)
 
   async function removeDatasets(ids: string[]): Promise<void> {
     await queue.cancelAll(ids.flatMap((id) => queue.running(id)))
@@ -63,6 +67,9 @@ export function createService({
   const api: Api = {
     ...queries,
     ...catalog.api,
+    ...workspace.documents,
+    ...sql,
+    ...createRecipes(services),
     ...createConversions(workspace, queue),
     open: createOpen(workspace, queue, announce),
     datasets,
@@ -73,6 +80,8 @@ export function createService({
       const staging = workspace.scratch.create(stagingFolder({ path }))
       await saveFolder(path, files, staging).finally(() => workspace.scratch.remove(staging))
     },
+    saveFile: async (target, content) =>
+      (await import('./export/save-file.ts')).saveFile(workspace, target, content),
     async renameColumn(id, sourceName, name) {
       workspace.renameColumn(id, sourceName, name)
       await announce()
@@ -85,7 +94,7 @@ export function createService({
   }
 
   async function close(): Promise<void> {
-    await Promise.all([queue.cancelAll(queue.list()), closeQueries(), catalog.close()])
+    await Promise.all([queue.cancelAll(queue.list()), closeQueries(), closeSql(), catalog.close()])
     workspace.close()
   }
   return { api, close }

@@ -5,7 +5,7 @@ import { useCatalog } from './catalog/catalog.ts'
 import RemoveStoreDialog from './catalog/RemoveStoreDialog.vue'
 import DatasetPane from './datasets/DatasetPane.vue'
 import { useDatasets } from './datasets/datasets.ts'
-import { COMPARISON, useTabs } from './datasets/tabs.ts'
+import { COMPARISON, SQL, useTabs } from './datasets/tabs.ts'
 import { desktop } from './connection/client.ts'
 import { useConnection } from './connection/connection.ts'
 import JobTray from './jobs/JobTray.vue'
@@ -17,6 +17,7 @@ import { useOpening } from './opening/opening.ts'
 import { useReading } from './opening/reading.ts'
 import ReadingPane from './opening/ReadingPane.vue'
 import WelcomePane from './opening/WelcomePane.vue'
+import RecipeDialogs from './recipes/RecipeDialogs.vue'
 import AppSidebar from './shell/AppSidebar.vue'
 import { onCommands, runCommand } from './shell/commands.ts'
 import { useLayout } from './shell/layout.ts'
@@ -29,6 +30,7 @@ import WorkspaceDialog from './workspace/WorkspaceDialog.vue'
 
 const CatalogPane = defineAsyncComponent(() => import('./catalog/CatalogPane.vue'))
 const ComparisonPane = defineAsyncComponent(() => import('./reports/compare/ComparisonPane.vue'))
+const SqlPane = defineAsyncComponent(() => import('./sql/SqlPane.vue'))
 
 const catalog = useCatalog()
 const datasets = useDatasets()
@@ -55,6 +57,7 @@ onCommands({
   'toggle-sidebar': () => (layout.sidebarOpen = !layout.sidebarOpen),
   'toggle-formatting': () => (layout.formatted = !layout.formatted),
   'compare-sites': tabs.showComparison,
+  'show-sql': tabs.showSql,
   'show-workspace': () => (layout.dialog = 'workspace'),
   'show-shortcuts': () => (layout.dialog = 'shortcuts'),
 })
@@ -73,6 +76,7 @@ onCommands({
       />
       <WelcomePane v-else-if="!tabs.active" />
       <ComparisonPane v-else-if="tabs.activeId === COMPARISON" />
+      <SqlPane v-else-if="tabs.activeId === SQL" />
       <CatalogPane
         v-else-if="tabs.active.page"
         :key="tabs.active.id"
@@ -99,6 +103,7 @@ onCommands({
   <RemoveStoreDialog v-if="catalog.removing" :store="catalog.removing" />
   <WorkspaceDialog v-if="layout.dialog === 'workspace'" @close="layout.dialog = null" />
   <ShortcutsDialog v-if="layout.dialog === 'shortcuts'" @close="layout.dialog = null" />
+  <RecipeDialogs />
   <PopupMenu />
   <ToastStack />
   <DropOverlay />

@@ -1,7 +1,9 @@
 import { availableParallelism } from 'node:os'
+import { isDeepStrictEqual } from 'node:util'
 import { type DuckDBConnection, DuckDBInstance, type DuckDBValue } from '@duckdb/node-api'
 import pLimit from 'p-limit'
 import { SluiceError } from '../../contract/errors.ts'
+import { quotePath, quoteText } from './sql.ts'
 
 /** Each query holds one of Node's I/O threads, of which we ask for 16. */
 export const MAX_QUERIES = 6
@@ -22,31 +24,93 @@ function explain(error: unknown, signal?: AbortSignal): unknown {
   return new SluiceError(/Out of Memory/.test(message) ? 'limit' : 'damaged', message)
 }
 
+/** All that a locked database may touch, beside its spill folder. */
+export interface Reach {
+  files?: string[]
+  folders?: string[]
+}
+
+async function newInstance(spillFolder: string, megabytes: number, reach?: Reach): Promise<DuckDBInstance> {
+  const instance = await DuckDBInstance.create(':memory:', {
+    autoinstall_known_extensions: 'false',
+    autoload_known_extensions: 'false',
+    memory_limit: `${Math.round(megabytes)}MB`,
+    temp_directory: spillFolder,
+    // The operating system caches files already.
+    enable_external_file_cache: 'false',
+  })
+  const settings = ["TimeZone = 'UTC'", "Calendar = 'gregorian'", 'parquet_metadata_cache = true']
+  if (reach) {
+    const { files = [], folders = [] } = reach
+    settings.push(
+      `allowed_paths = [${files.flatMap((file) => [quoteText(file), quotePath(file)])}]`,
+      `allowed_directories = [${folders.flatMap((folder) => [quoteText(folder), quotePath(folder)])}]`,
+      'enable_external_access = false',
+      'lock_configuration = true',
+    )
+  }
+  const connection = await instance.connect()
+  await connection
+    .run(settings.map((setting) => `SET GLOBAL ${setting}`).join('; '))
+    .finally(() => connection.closeSync())
+  return instance
+}
+
 /** DuckDB, kept offline, within a memory limit, and free of the machine's time zone. */
 export class Database {
-  private readonly instance: DuckDBInstance
+  private instance: Promise<DuckDBInstance>
+  private reach?: Reach
+  private rebuilds = 0
+  private readonly spillFolder: string
+  private readonly megabytes: number
   private readonly limit = pLimit(MAX_QUERIES)
+  private readonly connecting = new Set<Promise<DuckDBConnection>>()
+  private current?: DuckDBInstance
 
-  private constructor(instance: DuckDBInstance) {
-    this.instance = instance
+  private constructor(spillFolder: string, megabytes: number, reach?: Reach) {
+    this.spillFolder = spillFolder
+    this.megabytes = megabytes
+    this.reach = reach
+    this.instance = this.build(spillFolder)
   }
 
-  /** Work that outgrows the memory spills into `spillFolder`, which is made when needed. */
-  static async open(spillFolder: string, memoryMegabytes: number): Promise<Database> {
-    const database = new Database(
-      await DuckDBInstance.create(':memory:', {
-        autoinstall_known_extensions: 'false',
-        autoload_known_extensions: 'false',
-        memory_limit: `${Math.round(memoryMegabytes)}MB`,
-        temp_directory: spillFolder,
-        // The operating system caches files already.
-        enable_external_file_cache: 'false',
-      }),
-    )
-    await database.rows(
-      "SET GLOBAL TimeZone = 'UTC'; SET GLOBAL Calendar = 'gregorian'; SET GLOBAL parquet_metadata_cache = true",
-    )
+  /**
+   * Work that outgrows the memory spills into `spillFolder`, which is made when needed. With a `reach` the database
+   * is locked, as it must be for a user's SQL: it gets to nothing else, and its settings cannot be changed.
+   */
+  static async open(spillFolder: string, memoryMegabytes: number, reach?: Reach): Promise<Database> {
+    const database = new Database(spillFolder, memoryMegabytes, reach)
+    await database.instance
     return database
+  }
+
+  /** Widens a locked database's reach. That takes a new instance, while running queries finish in the old one. */
+  async allow({ files = [], folders = [] }: Reach): Promise<void> {
+    const widened = {
+      files: [...new Set([...(this.reach!.files ?? []), ...files])],
+      folders: [...new Set([...(this.reach!.folders ?? []), ...folders])],
+    }
+    if (!isDeepStrictEqual(widened, { files: [], folders: [], ...this.reach })) {
+      this.reach = widened
+      this.instance = this.instance.then(() => this.build(`${this.spillFolder}-${++this.rebuilds}`))
+    }
+    await this.instance
+  }
+
+  private async build(spillFolder: string): Promise<DuckDBInstance> {
+    const built = await newInstance(spillFolder, this.megabytes, this.reach)
+    const old = this.current
+    this.current = built
+    // It lives on until its last connection closes.
+    if (old) void Promise.allSettled(this.connecting).then(() => old.closeSync())
+    return built
+  }
+
+  private async connect(): Promise<DuckDBConnection> {
+    await this.instance
+    const connecting = this.current!.connect()
+    this.connecting.add(connecting)
+    return connecting.finally(() => this.connecting.delete(connecting))
   }
 
   rows(sql: string, signal?: AbortSignal): Promise<DuckDBValue[][]> {
@@ -59,7 +123,7 @@ export class Database {
     signal?: AbortSignal,
   ): Promise<Result> {
     return this.limit(async () => {
-      const connection = await this.instance.connect()
+      const connection = await this.connect()
       let timer: NodeJS.Timeout | undefined
       // An interrupt that comes before the query has started is lost, so it is repeated.
       const interrupt = (): void =>
@@ -79,6 +143,6 @@ export class Database {
   }
 
   close(): void {
-    this.instance.closeSync()
+    this.current?.closeSync()
   }
 }

@@ -1,17 +1,23 @@
 import pLimit from 'p-limit'
 import type { Api } from '../../contract/api.ts'
+import type { ChartsApi } from '../../contract/charts.ts'
 import type { ChecksApi } from '../../contract/checks.ts'
 import { SluiceError } from '../../contract/errors.ts'
 import type { InspectApi } from '../../contract/inspect.ts'
+import type { RegressionApi } from '../../contract/regression.ts'
+import type { StepsApi } from '../../contract/steps.ts'
 import type { ColumnProfile, View } from '../../contract/view.ts'
+import { createCharts } from '../charts/api.ts'
 import { createChecks } from '../checks/api.ts'
 import { Subject } from '../checks/subject.ts'
 import { createInspector } from '../inspect/api.ts'
 import { openQueryDatabase, profileColumn } from '../profile/profiler.ts'
+import { createRegression } from '../regression/api.ts'
 import { sourceState, type StoredDataset, type Workspace } from '../workspace/workspace.ts'
 import type { Database } from './database.ts'
 import type { Pager } from './pager.ts'
 import { Relation } from './relation.ts'
+import { rowSetOf, type WithRows } from './row-set.ts'
 import { ROW } from './sql.ts'
 import { Stash } from './stash.ts'
 
@@ -19,7 +25,13 @@ import { Stash } from './stash.ts'
 const MAX_PROFILES = 2
 
 export interface Queries
-  extends ChecksApi, InspectApi, Pick<Api, 'count' | 'rows' | 'profile' | 'siteReport' | 'wikiReport'> {
+  extends
+    ChartsApi,
+    ChecksApi,
+    InspectApi,
+    RegressionApi,
+    StepsApi,
+    Pick<Api, 'count' | 'rows' | 'profile' | 'siteReport' | 'wikiReport'> {
   close(): Promise<void>
 }
 
@@ -115,8 +127,17 @@ export function createQueries(workspace: Workspace): Queries {
       ),
   })
 
+  const withRows: WithRows = (view, lane, work) =>
+    inLane(view.datasetId, lane, async (dataset, signal) =>
+      work(rowSetOf((await engine()).database, await relationOf(dataset, view, signal), view, signal)),
+    )
+
   return {
     ...inspector,
+    ...createCharts(withRows),
+    ...createRegression(withRows),
+    shape: () => Promise.reject(new Error('Not built.')),
+    stepFacts: () => Promise.reject(new Error('Not built.')),
     ...createChecks({
       workspace,
       about: (id, lane, work) =>

@@ -1,8 +1,9 @@
-import { type ColumnType, isNested, isNumeric, isTemporal } from '../../contract/columns.ts'
+import { type ColumnType, isNumeric, isTemporal } from '../../contract/columns.ts'
 import { SluiceError } from '../../contract/errors.ts'
-import type { Filter, View } from '../../contract/view.ts'
+import type { View } from '../../contract/view.ts'
 import { parquetOf, type StoredTable } from '../ingest/table.ts'
-import { columnAt, quoteText, readParquet, ROW, textForm } from './sql.ts'
+import { condition, contains } from './conditions.ts'
+import { columnAt, readParquet, ROW } from './sql.ts'
 
 export interface SqlColumn {
   sql: string
@@ -16,7 +17,6 @@ export interface Subset {
   order?: string[]
 }
 
-const NUMBER = /^[+-]?(\d+\.?\d*|\.\d+)(e[+-]?\d+)?$/i
 /** The text of a number or a time holds nothing else. */
 const NUMBER_OR_TIME_PART = /^([\d\s.:+e-]+|-?i?n?f?|n?a?n?)$/
 
@@ -47,10 +47,10 @@ export class Relation {
   where({ filters, search }: Pick<View, 'filters' | 'search'>): string | null {
     const conditions = [
       ...(this.selected ? [this.selected.where] : []),
-      ...filters.map((filter) => this.condition(filter)),
+      ...filters.map((filter) => condition(this.column(filter.column), filter)),
       ...(search ? [this.anyContains(search)] : []),
     ]
-    return conditions.length > 0 ? conditions.map((condition) => `(${condition})`).join(' AND ') : null
+    return conditions.length > 0 ? conditions.map((each) => `(${each})`).join(' AND ') : null
   }
 
   orderBy({ sort }: Pick<View, 'sort'>): string {
@@ -61,28 +61,6 @@ export class Relation {
       ...((sort.length === 0 && this.selected?.order) || []),
       ROW,
     ].join(', ')
-  }
-
-  private condition(filter: Filter): string {
-    const column = this.column(filter.column)
-    switch (filter.op) {
-      case 'missing':
-        return `${column.sql} IS NULL`
-      case 'present':
-        return `${column.sql} IS NOT NULL`
-      case 'contains':
-        return contains(column, filter.value)
-      case 'between':
-        return `${compare(column, '>=', filter.from)} AND ${compare(column, filter.closed ? '<=' : '<', filter.to)}`
-      case '!=':
-        return `${column.sql} IS NULL OR ${compare(column, '!=', filter.value)}`
-      case '=':
-      case '<':
-      case '<=':
-      case '>':
-      case '>=':
-        return compare(column, filter.op, filter.value)
-    }
   }
 
   private anyContains(text: string): string {
@@ -99,17 +77,4 @@ export function anyOf(conditions: string[]): string {
   if (conditions.length <= 1) return conditions[0] ?? 'false'
   const half = conditions.length >> 1
   return `(${anyOf(conditions.slice(0, half))} OR ${anyOf(conditions.slice(half))})`
-}
-
-export function contains({ sql, type }: Omit<SqlColumn, 'name'>, text: string): string {
-  return `contains(lower(${textForm(sql, type)}), lower(${quoteText(text)}))`
-}
-
-function compare({ sql, name, type }: SqlColumn, operator: string, value: string): string {
-  if (isNested(type) || type.kind === 'empty') return `${textForm(sql, type)} ${operator} ${quoteText(value)}`
-  if (type.kind !== 'integer' && type.kind !== 'decimal')
-    return `${sql} ${operator} cast_to_type(${quoteText(value)}, ${sql})`
-  // Cast to the column's type, 12.5 would be rounded to 13.
-  if (NUMBER.test(value.trim())) return `${sql} ${operator} ${value.trim()}`
-  throw new SluiceError('usage', `${name} holds numbers, and “${value}” is not one.`)
 }

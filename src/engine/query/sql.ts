@@ -7,7 +7,8 @@ export function quoteName(name: string): string {
 }
 
 export function quoteText(text: string): string {
-  return `('${text.replaceAll("'", "''").replaceAll('\0', "' || chr(0) || '")}')`
+  const quoted = `'${text.replaceAll("'", "''")}'`
+  return text.includes('\0') ? `(${quoted.replaceAll('\0', "' || chr(0) || '")})` : quoted
 }
 
 /** DuckDB would read `y[1].parquet` as a pattern. */

@@ -26,6 +26,7 @@ const MIGRATIONS = [
      taken_by BLOB NOT NULL,
      dates BLOB NOT NULL
    );`,
+  'CREATE TABLE documents (kind TEXT NOT NULL, id TEXT NOT NULL, record TEXT NOT NULL, PRIMARY KEY (kind, id))',
 ]
 
 /** Another process may be placing a million files under the lock. */

@@ -4,6 +4,7 @@ import { join, resolve } from 'node:path'
 import type Sqlite from 'better-sqlite3'
 import type { WorkspaceUsage } from '../../contract/api.ts'
 import type { Dataset } from '../../contract/dataset.ts'
+import type { DocumentsApi } from '../../contract/documents.ts'
 import { SluiceError } from '../../contract/errors.ts'
 import type { ReadOptions, Source } from '../../contract/recipe.ts'
 import type { ColumnProfile } from '../../contract/view.ts'
@@ -14,6 +15,7 @@ import type { Ingested } from '../ingest/ingest.ts'
 import { partsOf, type StoredTable, type Table } from '../ingest/table.ts'
 import { openCatalog } from './catalog.ts'
 import { freeBytes } from './disk.ts'
+import { documentsIn } from './documents.ts'
 import { fingerprintOf, joinFingerprints } from './fingerprint.ts'
 import { ScratchFolders } from './scratch.ts'
 
@@ -61,6 +63,7 @@ function folderBytes(folder: string): number {
 export class Workspace {
   readonly scratch: ScratchFolders
   readonly stores: Catalog
+  readonly documents: DocumentsApi
   readonly samplesFolder: string
   private readonly home: string
   private readonly catalog: Sqlite.Database
@@ -77,6 +80,7 @@ export class Workspace {
       mkdirSync(folder, { recursive: true, mode: 0o700 })
     this.catalog = openCatalog(home)
     this.stores = new Catalog(new StoreTable(this.catalog), home)
+    this.documents = documentsIn(this.catalog)
     this.scratch = new ScratchFolders(this.catalog)
     this.scratch.removeAbandoned()
     this.removeUnlisted()

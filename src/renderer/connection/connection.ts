@@ -3,13 +3,15 @@ import { ref } from 'vue'
 import { type Failure, toFailure } from '../../contract/errors.ts'
 import { useCatalog } from '../catalog/catalog.ts'
 import { useDatasets } from '../datasets/datasets.ts'
-import { COMPARISON, useTabs } from '../datasets/tabs.ts'
+import { COMPARISON, SQL, useTabs } from '../datasets/tabs.ts'
 import { useJobs } from '../jobs/jobs.ts'
+import { useAnalyses } from '../steps/analyses.ts'
 import { useToasts } from '../ui/toasts.ts'
 import { connectEngine } from './client.ts'
 
 /** Keeps the stores in step with the engine. */
 export const useConnection = defineStore('connection', () => {
+  const analyses = useAnalyses()
   const catalog = useCatalog()
   const datasets = useDatasets()
   const jobs = useJobs()
@@ -23,10 +25,11 @@ export const useConnection = defineStore('connection', () => {
 
   async function connected(): Promise<void> {
     try {
-      await Promise.all([datasets.refresh(), jobs.refresh(), catalog.refresh()])
+      await Promise.all([datasets.refresh(), jobs.refresh(), catalog.refresh(), analyses.refresh()])
       tabs.keepOnly(
         (id) =>
           id === COMPARISON ||
+          id === SQL ||
           Boolean(tabs.find(id)?.page) ||
           datasets.byId.has(id) ||
           jobs.ingestOf(id) !== undefined,

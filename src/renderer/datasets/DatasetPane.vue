@@ -22,6 +22,8 @@ import type { Section, Tab } from './tabs.ts'
 const ProfilePane = defineAsyncComponent(() => import('../profile/ProfilePane.vue'))
 const ReportPane = defineAsyncComponent(() => import('../reports/ReportPane.vue'))
 const ChecksPane = defineAsyncComponent(() => import('../checks/ChecksPane.vue'))
+const ChartsPane = defineAsyncComponent(() => import('../dashboard/ChartsPane.vue'))
+const ModelPane = defineAsyncComponent(() => import('../regression/ModelPane.vue'))
 const InspectPane = defineAsyncComponent(() => import('../inspect/InspectPane.vue'))
 const ExportChecksDialog = defineAsyncComponent(() => import('../checks/export/ExportChecksDialog.vue'))
 
@@ -35,7 +37,10 @@ const { update } = provideView(
 
 const problem = computed(() => SOURCE_PROBLEMS[dataset.sourceState])
 const section = computed({
-  get: () => (tab.section === 'report' && !hasReport(dataset) ? 'data' : tab.section),
+  get() {
+    const chosen = tab.section ?? (dataset.layout.dump ? 'report' : 'data')
+    return chosen === 'report' && !hasReport(dataset) ? 'data' : chosen
+  },
   set: (value: Section) => update({ section: value }),
 })
 const exportingChecks = ref(false)
@@ -47,6 +52,8 @@ onCommands({
   'show-schema': () => (section.value = 'schema'),
   'show-profile': () => (section.value = 'profile'),
   'show-checks': () => (section.value = 'checks'),
+  'show-charts': () => (section.value = 'charts'),
+  'show-model': () => (section.value = 'model'),
   'show-inspect': () => (section.value = 'inspect'),
   'export-checks': () => (exportingChecks.value = true),
   'show-report': () => hasReport(dataset) && (section.value = 'report'),
@@ -77,6 +84,8 @@ onUnmounted(() => layout.dialog !== 'workspace' && closeDialog())
       <SchemaPane v-else-if="section === 'schema'" :dataset />
       <ReportPane v-else-if="section === 'report'" :dataset />
       <ChecksPane v-else-if="section === 'checks'" />
+      <ChartsPane v-else-if="section === 'charts'" />
+      <ModelPane v-else-if="section === 'model'" />
       <InspectPane v-else-if="section === 'inspect'" />
       <ProfilePane v-else />
     </TabsContent>

@@ -1,5 +1,6 @@
 import type { Dataset } from '../../contract/dataset.ts'
 import type { Site, SiteTable } from '../../contract/dumps.ts'
+import { isFlights } from '../../contract/flights.ts'
 import { sourceName } from './describe.ts'
 
 /** A Stack Exchange site whose posts have been read. */
@@ -12,7 +13,7 @@ export const tableOf = ({ layout: { dump } }: Dataset): SiteTable | undefined =>
   dump?.kind === 'stackexchange' ? dump.table : undefined
 
 export const hasReport = (dataset: Dataset): boolean =>
-  dataset.layout.dump?.kind === 'mediawiki' || tableOf(dataset) === 'Posts'
+  dataset.layout.dump?.kind === 'mediawiki' || tableOf(dataset) === 'Posts' || isFlights(dataset.columns)
 
 /** A file of posts that belongs to no dump is a site by itself. */
 export const siteOf = ({ site, id, source }: Dataset): Site =>

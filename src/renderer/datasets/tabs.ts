@@ -12,6 +12,8 @@ export const SECTIONS = {
   schema: 'Schema',
   profile: 'Profile',
   checks: 'Checks',
+  charts: 'Charts',
+  model: 'Model',
   inspect: 'Inspect',
   report: 'Report',
 } as const
@@ -19,16 +21,20 @@ export type Section = keyof typeof SECTIONS
 
 /** The id of the tab that compares sites. */
 export const COMPARISON = 'comparison'
+/** The id of the SQL editor's tab. */
+export const SQL = 'sql'
 
 /** How one dataset is being looked at. Columns go by their source names here, which outlast a rename. */
-export interface Tab extends Omit<View, 'datasetId'> {
+export interface Tab extends Omit<View, 'datasetId' | 'steps'> {
   /** The dataset's. */
   id: string
   source: Source
   /** Set for the tab of a store or a category, which has no dataset. */
   page?: CatalogPage
-  /** A dataset that has no report shows its data instead. */
-  section: Section
+  /** Until one is chosen, a dump shows its report and any other dataset its data. */
+  section?: Section
+  /** Whose steps, charts and model are shown. */
+  analysisId?: string
   widths: [column: string, pixels: number][]
   scroll: { row: number; left: number }
   profiled: string | null
@@ -49,7 +55,6 @@ export const useTabs = defineStore('tabs', () => {
     all.value.push({
       id,
       source,
-      section: 'report',
       filters: [],
       search: '',
       sort: [],
@@ -73,6 +78,7 @@ export const useTabs = defineStore('tabs', () => {
   }
 
   const showComparison = (): void => show(COMPARISON, { path: '' })
+  const showSql = (): void => show(SQL, { path: '' })
 
   function update(id: string, change: Partial<Tab>): void {
     Object.assign(find(id) ?? {}, change)
@@ -91,5 +97,19 @@ export const useTabs = defineStore('tabs', () => {
     activeId.value = all.value.at((place + by) % all.value.length)?.id ?? ''
   }
 
-  return { all, activeId, active, find, add, show, showRows, showComparison, update, keepOnly, close, step }
+  return {
+    all,
+    activeId,
+    active,
+    find,
+    add,
+    show,
+    showRows,
+    showComparison,
+    showSql,
+    update,
+    keepOnly,
+    close,
+    step,
+  }
 })

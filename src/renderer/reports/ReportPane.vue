@@ -1,5 +1,6 @@
 <script setup lang="ts">
 import type { Dataset } from '../../contract/dataset.ts'
+import FlightsPane from './flights/FlightsPane.vue'
 import SitePane from './site/SitePane.vue'
 import WikiPane from './wiki/WikiPane.vue'
 
@@ -8,5 +9,6 @@ defineProps<{ dataset: Dataset }>()
 
 <template>
   <WikiPane v-if="dataset.layout.dump?.kind === 'mediawiki'" :dataset :wiki="dataset.layout.dump" />
+  <FlightsPane v-else-if="!dataset.layout.dump" />
   <SitePane v-else :posts="dataset" />
 </template>

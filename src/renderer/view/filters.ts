@@ -13,6 +13,8 @@ export const OPERATORS: Record<Operator, string> = {
   '>': 'is more than',
   '>=': 'is at least',
   between: 'is between',
+  in: 'is one of',
+  'not-in': 'is none of',
   missing: 'is missing',
   present: 'is not missing',
 }

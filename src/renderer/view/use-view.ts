@@ -2,16 +2,29 @@ import { computed, inject, type InjectionKey, provide, shallowRef } from 'vue'
 import type { Column } from '../../contract/columns.ts'
 import type { Dataset } from '../../contract/dataset.ts'
 import type { Filter, View } from '../../contract/view.ts'
+import { api } from '../connection/client.ts'
+import { useQuery } from '../connection/use-query.ts'
 import { hasReport } from '../datasets/sites.ts'
 import { type Tab, useTabs } from '../datasets/tabs.ts'
+import { type AnalysisContent, useAnalyses } from '../steps/analyses.ts'
 
 function createView(currentDataset: () => Dataset, currentTab: () => Tab) {
   const tabs = useTabs()
   const dataset = computed(currentDataset)
   const tab = computed(currentTab)
-  const bySourceName = computed(
-    () => new Map(dataset.value.columns.map((column) => [column.sourceName, column])),
+  const analyses = useAnalyses()
+  const analysis = computed(() => analyses.all.find(({ id }) => id === tab.value.analysisId))
+  const steps = computed(() => analysis.value?.steps ?? [])
+  const shape = useQuery(
+    () => ({ id: dataset.value.id, steps: steps.value, columns: dataset.value.columns }),
+    ({ id, steps }) => (steps.length > 0 ? api.shape(id, steps, 'shape') : undefined),
   )
+  /** Those of the steps' result. */
+  const columns = computed(() => shape.result.value?.columns.at(-1) ?? dataset.value.columns)
+  /** The first change makes the analysis. */
+  const changeAnalysis = (change: AnalysisContent): void =>
+    analysis.value ? analyses.save({ ...analysis.value, ...change }) : analyses.open(dataset.value, change)
+  const bySourceName = computed(() => new Map(columns.value.map((column) => [column.sourceName, column])))
   /** The filter in the editor, and the one it will replace. */
   const draft = shallowRef<{ column: Column; replaces?: Filter } | null>(null)
 
@@ -30,6 +43,7 @@ function createView(currentDataset: () => Dataset, currentTab: () => Tab) {
 
   const view = computed<View>(() => ({
     datasetId: dataset.value.id,
+    steps: steps.value,
     filters: withCurrentNames(tab.value.filters),
     selection: stillHolds(tab.value.selection) ? tab.value.selection : null,
     search: tab.value.search,
@@ -64,6 +78,9 @@ function createView(currentDataset: () => Dataset, currentTab: () => Tab) {
   return {
     dataset,
     tab,
+    analysis,
+    changeAnalysis,
+    columns,
     bySourceName,
     draft,
     view,

@@ -1,0 +1,19 @@
+import type { Analysis } from './analysis.ts'
+import type { FlightsSettings } from './flights.ts'
+import type { PastQuery, SavedQuery } from './sql.ts'
+
+/** What the user makes in the window, and the workspace keeps. */
+export interface Documents {
+  analysis: Analysis
+  query: SavedQuery
+  'past-query': PastQuery
+  flights: FlightsSettings
+}
+
+export interface DocumentsApi {
+  /** Oldest first. */
+  documents<Kind extends keyof Documents>(kind: Kind): Promise<Documents[Kind][]>
+  /** Replaces the one with the same `id`. */
+  saveDocument<Kind extends keyof Documents>(kind: Kind, document: Documents[Kind]): Promise<void>
+  removeDocuments(kind: keyof Documents, ids: string[]): Promise<void>
+}
