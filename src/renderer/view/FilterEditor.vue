@@ -26,6 +26,7 @@ function toFilter(column: string): Filter {
   if (op.value === 'missing' || op.value === 'present') return { column, op: op.value }
   if (op.value === 'between')
     return { column, op: op.value, from: value.value, to: to.value, closed: closed.value }
+  if (op.value === 'in' || op.value === 'not-in') return { column, op: op.value, values: [value.value] }
   return { column, op: op.value, value: value.value }
 }
 
