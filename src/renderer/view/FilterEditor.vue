@@ -1,8 +1,9 @@
 <script setup lang="ts">
 import { computed, onMounted, ref, shallowRef, useTemplateRef, watch } from 'vue'
 import type { Column } from '../../contract/columns.ts'
+import { OPERATORS } from '../../contract/step-words.ts'
 import type { Filter } from '../../contract/view.ts'
-import { OPERATORS, operatorsFor, valueRule } from './filters.ts'
+import { operatorsFor, valueRule } from './filters.ts'
 import { useView } from './use-view.ts'
 
 const { first, replaces } = defineProps<{ first: Column; replaces?: Filter }>()

@@ -1,23 +1,10 @@
 import { type Column, isNested, isNumeric, isTemporal } from '../../contract/columns.ts'
+import { OPERATORS } from '../../contract/step-words.ts'
 import type { Filter } from '../../contract/view.ts'
 import { formatterFor, oneLine } from '../ui/values.ts'
 
 export type Operator = Filter['op']
 
-export const OPERATORS: Record<Operator, string> = {
-  contains: 'contains',
-  '=': 'is',
-  '!=': 'is not',
-  '<': 'is less than',
-  '<=': 'is at most',
-  '>': 'is more than',
-  '>=': 'is at least',
-  between: 'is between',
-  in: 'is one of',
-  'not-in': 'is none of',
-  missing: 'is missing',
-  present: 'is not missing',
-}
 const SYMBOLS: Partial<Record<Operator, string>> = {
   '=': '=',
   '!=': '≠',
