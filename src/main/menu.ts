@@ -55,8 +55,8 @@ export function showMenu(actions: MenuActions): void {
     ...(IS_MAC ? [] : [{ role: 'quit', accelerator: 'Ctrl+Q' } as const]),
   ]
   const edit: Item[] = [
-    { role: 'undo' },
-    { role: 'redo' },
+    item('undo', 'Undo', 'CmdOrCtrl+Z'),
+    item('redo', 'Redo', 'CmdOrCtrl+Shift+Z'),
     LINE,
     { role: 'cut' },
     { role: 'copy' },

@@ -19,7 +19,7 @@ import { fetchRows } from './fetch-rows.ts'
 const CHARACTERS_PER_PAGE = 100_000
 
 const { row, column } = defineProps<{ row: number; column: Column }>()
-const { view } = useView()
+const { view, hasSteps } = useView()
 const layout = useLayout()
 
 const { result, failure, loading } = useQuery(
@@ -62,7 +62,11 @@ const copy = (): Promise<void> => copyText('the value', () => safeValue(result.v
       <em v-else-if="result" class="faint">{{ result.text === null ? 'Missing' : 'Empty text' }}</em>
     </div>
     <footer v-if="result?.position !== undefined" class="row small muted figures">
-      <span class="grow">Row {{ formatCount(result.position + 1) }} of the dataset</span>
+      <span class="grow">{{
+        hasSteps
+          ? `Row ${formatCount(row + 1)} of those shown`
+          : `Row ${formatCount(result.position + 1)} of the dataset`
+      }}</span>
       <span v-if="characters">{{ plural(characters, 'character') }}</span>
     </footer>
     <ResizeHandle v-model="layout.viewerWidth" edge="left" :min="260" :max="800" />

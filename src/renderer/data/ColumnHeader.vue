@@ -15,10 +15,11 @@ import { useGridActions } from './use-grid-actions.ts'
 const { column } = defineProps<{ column: Column; width: number }>()
 const emit = defineEmits<{ resize: [width?: number] }>()
 
-const { dataset, tab, cycleSort, showProfile } = useView()
-const { columnItems } = useGridActions()
+const { tab, total, cycleSort, showProfile } = useView()
+const { columnGroups } = useGridActions()
 const menu = usePopupMenu()
-const { result: profile, failure } = useProfile(() => column, 'whole')
+const { result, failure, loading } = useProfile(() => column, 'whole')
+const profile = computed(() => (loading.value || total.rows.value === undefined ? undefined : result.value))
 
 const sorted = computed(() => tab.value.sort.find((key) => key.column === column.sourceName))
 const rank = computed(() =>
@@ -31,7 +32,7 @@ const rank = computed(() =>
     class="header"
     :aria-label="column.name"
     :aria-sort="sorted && (sorted.descending ? 'descending' : 'ascending')"
-    @contextmenu.stop.prevent="menu.show($event, columnItems(column))"
+    @contextmenu.stop.prevent="menu.show($event, ...columnGroups(column))"
     @mousedown.prevent
   >
     <button
@@ -50,7 +51,7 @@ const rank = computed(() =>
       tabindex="-1"
       :icon="ChevronDown"
       :label="`Actions for ${column.name}`"
-      @click="menu.dropDown($event, columnItems(column))"
+      @click="menu.dropDown($event, ...columnGroups(column))"
     />
     <button
       class="profile"
@@ -58,7 +59,7 @@ const rank = computed(() =>
       :aria-label="`Profile of ${column.name}`"
       @click="showProfile(column)"
     >
-      <MiniProfile :profile :failure :rows="dataset.rows.kept" />
+      <MiniProfile :profile :failure :rows="total.rows.value ?? 0" />
     </button>
     <ResizeHandle
       :model-value="width"

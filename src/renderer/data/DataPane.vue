@@ -24,7 +24,7 @@ import { useRows } from './use-rows.ts'
 
 const RESIZE_STEP = 24
 
-const { dataset, tab, view, draft, update, cycleSort, showProfile } = useView()
+const { dataset, columns: shownColumns, tab, view, draft, update, cycleSort, showProfile } = useView()
 const layout = useLayout()
 const menu = usePopupMenu()
 const actions = useGridActions()
@@ -93,7 +93,7 @@ onMounted(() => keyboardIsFree() && grid.value?.focus())
 </script>
 
 <template>
-  <FilterBar :likely="dataset.columns[grid?.cursor.column ?? 0]">
+  <FilterBar :likely="shownColumns[grid?.cursor.column ?? 0]">
     <SegmentedControl
       label="Values"
       :options="{ formatted: 'Formatted', plain: 'Plain' }"
@@ -137,7 +137,7 @@ onMounted(() => keyboardIsFree() && grid.value?.focus())
     <CellViewer
       v-if="layout.viewerOpen && grid && rowCount"
       :row="grid.cursor.row"
-      :column="dataset.columns[grid.cursor.column]"
+      :column="shownColumns[grid.cursor.column]"
     />
   </div>
 
@@ -145,7 +145,7 @@ onMounted(() => keyboardIsFree() && grid.value?.focus())
     <span role="status" aria-label="Rows shown">{{ counted.summary.value }}</span>
     <span v-if="activity" class="activity row"><LoaderCircle class="spin accent" /> {{ activity }}</span>
     <span class="selected cut grow">{{ selected }}</span>
-    <GoTo :columns="dataset.columns" @go="go" />
+    <GoTo :columns="shownColumns" @go="go" />
   </footer>
 </template>
 

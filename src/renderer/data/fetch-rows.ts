@@ -3,7 +3,7 @@ import type { RowsRequest } from '../../contract/view.ts'
 import { api } from '../connection/client.ts'
 
 export interface Rows {
-  /** Each row's place in the dataset, from 0. */
+  /** Each row's place in the dataset, from 0. After steps it is only an id. */
   positions: number[]
   /** In the order asked for. */
   columns: (string | null)[][]

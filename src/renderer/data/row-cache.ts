@@ -1,4 +1,5 @@
 import { shallowReactive } from 'vue'
+import type { Column } from '../../contract/columns.ts'
 import type { Cell, Position, Range } from '../grid/geometry.ts'
 import type { Rows } from './fetch-rows.ts'
 
@@ -49,11 +50,13 @@ export function tilesFor({ top, bottom, left, right }: Range, rowCount: number):
 export interface RowCache {
   has(tile: Tile): boolean
   add(tile: Tile, rows: Rows): void
-  cell(position: Position): Cell
+  /** Goes by the column and not by its place, since a step may have moved or changed it since. */
+  cell(row: number, column: Column): Cell
 }
 
 /** The most recently fetched cells of one view. */
-export function createRowCache(): RowCache {
+export function createRowCache(columns: Column[]): RowCache {
+  const places = new Map(columns.map(({ name }, place) => [name, place]))
   const tiles = shallowReactive(new Map<string, Rows>())
   return {
     has: ({ key }) => tiles.has(key),
@@ -61,9 +64,11 @@ export function createRowCache(): RowCache {
       if (tiles.size >= MAX_TILES) tiles.delete(tiles.keys().next().value!)
       tiles.set(key, rows)
     },
-    cell(position) {
-      const { key, offset, firstColumn } = tileAt(position)
-      return tiles.get(key)?.columns[position.column - firstColumn][position.row - offset]
+    cell(row, { name, type }) {
+      const column = places.get(name)
+      if (column === undefined || columns[column].type.kind !== type.kind) return undefined
+      const { key, offset, firstColumn } = tileAt({ row, column })
+      return tiles.get(key)?.columns[column - firstColumn][row - offset]
     },
   }
 }

@@ -21,12 +21,12 @@ import { fetchRows } from './fetch-rows.ts'
 
 /** What can be done with a column, a cell or a selection. */
 export function useGridActions() {
-  const { dataset, tab, view, draft, update, addFilter, showProfile } = useView()
+  const { columns, tab, view, draft, update, addFilter, showProfile } = useView()
   const layout = useLayout()
   const toasts = useToasts()
 
   const copy = (range: Range, withNames: boolean): Promise<void> =>
-    copyRange(view.value, dataset.value.columns, range, withNames)
+    copyRange(view.value, columns.value, range, withNames)
 
   async function filterByCell(
     row: number,
@@ -59,7 +59,7 @@ export function useGridActions() {
   }
 
   function cellGroups(cursor: Position, selection: Range): MenuItem[][] {
-    const column = dataset.value.columns[cursor.column]
+    const column = columns.value[cursor.column]
     const copying: MenuItem[] = [
       { label: 'Copy', icon: Copy, shortcut: shortcut('Mod+C'), run: () => copy(selection, false) },
       {
@@ -86,5 +86,7 @@ export function useGridActions() {
     return [copying, ...(isNested(column.type) ? [] : [filtering]), columnItems(column)]
   }
 
-  return { copy, columnItems, cellGroups }
+  const columnGroups = (column: Column): MenuItem[][] => [columnItems(column)]
+
+  return { copy, columnGroups, cellGroups }
 }

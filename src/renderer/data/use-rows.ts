@@ -17,10 +17,10 @@ export function useRows(
   count: Readonly<Ref<number | undefined>>,
   onValues: (column: Column, values: (string | null)[]) => void,
 ) {
-  const { dataset, view } = useView()
+  const { columns: all, view, version } = useView()
   const connection = useConnection()
-  const wanted = shallowRef(createRowCache())
-  /** After a sort or a filter, the old rows stay until the first new ones arrive. */
+  const wanted = shallowRef(createRowCache(all.value))
+  /** After a sort, a filter or a step, the old rows stay until the first new ones arrive. */
   const shown = shallowRef(wanted.value)
   const rowsSeen = ref(0)
   const failure = shallowRef<Failure>()
@@ -28,7 +28,7 @@ export function useRows(
 
   async function load(tile: Tile): Promise<void> {
     inFlight.value = tile
-    const columns = dataset.value.columns.slice(tile.firstColumn, tile.endColumn)
+    const columns = all.value.slice(tile.firstColumn, tile.endColumn)
     const { offset, limit } = tile
     try {
       const names = columns.map(({ name }) => name)
@@ -61,17 +61,17 @@ export function useRows(
   }
 
   function reload(): void {
-    wanted.value = createRowCache()
+    wanted.value = createRowCache(all.value)
     failure.value = inFlight.value = undefined
     loadNext()
   }
 
   watch([visible, count], useThrottleFn(loadNext, MIN_INTERVAL_MS, true))
-  watch([() => JSON.stringify(view.value), () => connection.restarts], reload, { flush: 'post' })
+  watch([() => JSON.stringify(view.value), version, () => connection.restarts], reload, { flush: 'post' })
   onScopeDispose(() => (visible.value = inFlight.value = undefined))
 
   return {
-    cell: (position: Position): Cell => shown.value.cell(position),
+    cell: ({ row, column }: Position): Cell => shown.value.cell(row, all.value[column]),
     /** While the count is under way, the first rows can be shown already. */
     rowCount: computed(() => count.value ?? rowsSeen.value),
     stale: computed(() => shown.value !== wanted.value),

@@ -12,11 +12,13 @@ import SchemaPane from '../schema/SchemaPane.vue'
 import { onCommands } from '../shell/commands.ts'
 import { useLayout } from '../shell/layout.ts'
 import MessageBar from '../ui/MessageBar.vue'
+import StateMessage from '../ui/StateMessage.vue'
+import AsRead from '../view/AsRead.vue'
 import { provideView } from '../view/use-view.ts'
 import DatasetHeader from './DatasetHeader.vue'
 import { isReadInPlace, SOURCE_PROBLEMS } from './describe.ts'
 import { hasReport } from './sites.ts'
-import type { Section, Tab } from './tabs.ts'
+import { type Section, seesSteps, type Tab } from './tabs.ts'
 
 // They bring ECharts, which the first rows should not wait for.
 const ProfilePane = defineAsyncComponent(() => import('../profile/ProfilePane.vue'))
@@ -30,23 +32,29 @@ const ExportChecksDialog = defineAsyncComponent(() => import('../checks/export/E
 const { dataset, tab } = defineProps<{ dataset: Dataset; tab: Tab }>()
 const layout = useLayout()
 const reading = useReading()
-const { update } = provideView(
+const {
+  update,
+  section: shownSection,
+  analysisId,
+  shown,
+  live,
+  travel,
+} = provideView(
   () => dataset,
   () => tab,
 )
 
 const problem = computed(() => SOURCE_PROBLEMS[dataset.sourceState])
-const section = computed({
-  get() {
-    const chosen = tab.section ?? (dataset.layout.dump ? 'report' : 'data')
-    return chosen === 'report' && !hasReport(dataset) ? 'data' : chosen
-  },
-  set: (value: Section) => update({ section: value }),
-})
+const section = computed({ get: () => shownSection.value, set: (section: Section) => update({ section }) })
 const exportingChecks = ref(false)
 const closeDialog = (): null => (layout.dialog = null)
 
+/** What cannot be seen is not undone. */
+const isInSight = (): boolean => seesSteps(section.value) && !layout.dialog
+
 onCommands({
+  undo: () => isInSight() && travel('undo'),
+  redo: () => isInSight() && travel('redo'),
   convert: () => (layout.dialog = 'convert'),
   'show-data': () => (section.value = 'data'),
   'show-schema': () => (section.value = 'schema'),
@@ -79,18 +87,23 @@ onUnmounted(() => layout.dialog !== 'workspace' && closeDialog())
     </MessageBar>
     <NoticeBar v-else :dataset />
 
-    <TabsContent :key="section" :value="section" class="pane" tabindex="-1">
-      <DataPane v-if="section === 'data'" :key="dataset.revision" />
-      <SchemaPane v-else-if="section === 'schema'" :dataset />
-      <ReportPane v-else-if="section === 'report'" :dataset />
-      <ChecksPane v-else-if="section === 'checks'" />
-      <ChartsPane v-else-if="section === 'charts'" />
-      <ModelPane v-else-if="section === 'model'" />
-      <InspectPane v-else-if="section === 'inspect'" />
-      <ProfilePane v-else />
-    </TabsContent>
+    <div class="split">
+      <TabsContent :key="section" :value="section" class="pane" tabindex="-1">
+        <AsRead v-if="!seesSteps(section)">
+          <SchemaPane v-if="section === 'schema'" :dataset />
+          <ReportPane v-else-if="section === 'report'" :dataset />
+          <ChecksPane v-else-if="section === 'checks'" />
+          <InspectPane v-else />
+        </AsRead>
+        <StateMessage v-else-if="!shown" title="Applying the steps" />
+        <DataPane v-else-if="section === 'data'" :key="shown.basis" />
+        <ChartsPane v-else-if="section === 'charts'" :key="analysisId" />
+        <ModelPane v-else-if="section === 'model'" :key="analysisId" />
+        <ProfilePane v-else />
+      </TabsContent>
+    </div>
 
-    <ConvertDialog v-if="layout.dialog === 'convert'" :dataset @close="closeDialog" />
+    <ConvertDialog v-if="layout.dialog === 'convert' && live.isCurrent.value" :dataset @close="closeDialog" />
     <NoticesDialog v-if="layout.dialog === 'notices'" :dataset @close="closeDialog" />
     <SetAsideDialog v-if="layout.dialog === 'set-aside'" :dataset @close="closeDialog" />
     <ExportChecksDialog v-if="exportingChecks" :dataset @close="exportingChecks = false" />

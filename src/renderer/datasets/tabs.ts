@@ -9,15 +9,22 @@ import type { InspectChoices } from '../inspect/choices.ts'
 
 export const SECTIONS = {
   data: 'Data',
-  schema: 'Schema',
   profile: 'Profile',
-  checks: 'Checks',
   charts: 'Charts',
   model: 'Model',
+  schema: 'Schema',
+  checks: 'Checks',
   inspect: 'Inspect',
   report: 'Report',
 } as const
 export type Section = keyof typeof SECTIONS
+
+/** The other sections are about the dataset as it was read. */
+export const seesSteps = (section: Section): boolean =>
+  ['data', 'profile', 'charts', 'model'].includes(section)
+
+/** In place of a step's index: before the first. */
+export const AS_READ = -1
 
 /** The id of the tab that compares sites. */
 export const COMPARISON = 'comparison'
@@ -35,6 +42,8 @@ export interface Tab extends Omit<View, 'datasetId' | 'steps'> {
   section?: Section
   /** Whose steps, charts and model are shown. */
   analysisId?: string
+  /** The step up to which Data and Profile show the result, or `AS_READ`. All steps, if left out. */
+  previewed?: number
   widths: [column: string, pixels: number][]
   scroll: { row: number; left: number }
   profiled: string | null
@@ -71,10 +80,18 @@ export const useTabs = defineStore('tabs', () => {
     activeId.value = id
   }
 
-  /** Shows these rows and no others, whatever the tab was filtered by. */
+  /** Shows these rows and no others, whatever the tab was filtered by, and without its steps. */
   function showRows({ id, source }: Dataset, rows: Partial<Pick<Tab, 'filters' | 'selection'>>): void {
     const scroll = { row: 0, left: 0 }
-    show(id, source, { section: 'data', filters: [], selection: null, search: '', scroll, ...rows })
+    show(id, source, {
+      section: 'data',
+      previewed: AS_READ,
+      filters: [],
+      selection: null,
+      search: '',
+      scroll,
+      ...rows,
+    })
   }
 
   const showComparison = (): void => show(COMPARISON, { path: '' })

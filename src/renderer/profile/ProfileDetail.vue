@@ -13,7 +13,7 @@ import ProfileFigures from './ProfileFigures.vue'
 import { useProfile } from './use-profile.ts'
 
 const { column, rows } = defineProps<{ column: Column; rows?: number }>()
-const { dataset, view, isFiltered, addFilter, update } = useView()
+const { dataset, view, hasSteps, isFiltered, addFilter, update } = useView()
 const layout = useLayout()
 const { result: profile, failure, loading, retry } = useProfile(() => column, 'focused')
 const showsAllValues = ref(false)
@@ -27,7 +27,9 @@ function showRows(filter?: Filter): void {
 function showValue({ value, cut, rows: mark }: Frequency): void {
   if (value === null) return showRows({ column: column.sourceName, op: 'missing' })
   if (!cut) return showRows({ column: column.sourceName, op: '=', value })
-  // Only the start of the value is known here, so it goes by a row that has it.
+  // Only the start of the value is known here, so it goes by a row that has it. A step's rows cannot be named.
+  if (hasSteps.value)
+    return showRows({ column: column.sourceName, op: 'contains', value: value.replace(/…$/, '') })
   const { revision } = dataset.value
   update({
     section: 'data',

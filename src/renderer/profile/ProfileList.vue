@@ -13,10 +13,10 @@ import ProfileListItem from './ProfileListItem.vue'
 const PAGE = 10
 
 const { selected } = defineProps<{ selected: Column; rows?: number }>()
-const { dataset, showProfile } = useView()
+const { columns: all, showProfile } = useView()
 const list = useTemplateRef<{ reveal(index: number): void; $el: HTMLElement }>('list')
 const query = ref('')
-const columns = computed(() => dataset.value.columns.filter(({ name }) => contains(name, query.value)))
+const columns = computed(() => all.value.filter(({ name }) => contains(name, query.value)))
 const place = computed(() => columns.value.indexOf(selected))
 
 function onKey(event: KeyboardEvent): void {

@@ -8,9 +8,9 @@ import ViewFailure from '../view/ViewFailure.vue'
 import ProfileDetail from './ProfileDetail.vue'
 import ProfileList from './ProfileList.vue'
 
-const { dataset, tab, bySourceName } = useView()
+const { columns, tab, bySourceName } = useView()
 const { count, summary, failure, retry } = useRowCount()
-const column = computed(() => bySourceName.value.get(tab.value.profiled ?? '') ?? dataset.value.columns.at(0))
+const column = computed(() => bySourceName.value.get(tab.value.profiled ?? '') ?? columns.value.at(0))
 </script>
 
 <template>

@@ -14,19 +14,15 @@ export function useProfile(
   column: () => Column,
   rows: 'whole' | 'filtered' | 'focused',
 ): Query<ColumnProfile> {
-  const { dataset, view } = useView()
+  const { view, unfiltered, version } = useView()
   const cache = useProfileCache()
 
   return useQuery(
     () => ({
-      view: {
-        ...view.value,
-        sort: [],
-        ...(rows === 'whole' && { filters: [], search: '', selection: null }),
-      },
+      view: rows === 'whole' ? unfiltered.value : { ...view.value, sort: [] },
       name: column().name,
       // Renames can hand one name from column to column.
-      identity: [dataset.value.revision, column().sourceName],
+      identity: [version.value, column().sourceName],
     }),
     async (request, overtaken) => {
       const key = JSON.stringify(request)

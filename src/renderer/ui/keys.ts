@@ -2,5 +2,12 @@
 export const shortcut = (keys: string): string =>
   keys.replace('Mod', navigator.userAgent.includes('Macintosh') ? '⌘' : 'Ctrl')
 
-/** A pane that appears may take the focus, but not from a field or a dialog. */
-export const keyboardIsFree = (): boolean => !document.activeElement?.closest('input, [role=dialog]')
+/** A pane that appears may take the focus, but not from a field, a dialog or the steps. */
+export const keyboardIsFree = (): boolean =>
+  !document.activeElement?.closest('input, [role=dialog], [data-keeps-focus]')
+
+/** The text field or editor that has the focus. */
+export const typingField = (): HTMLElement | undefined =>
+  document.activeElement?.closest<HTMLElement>(
+    'input:not([type=checkbox], [type=radio]), textarea, [contenteditable=true]',
+  ) ?? undefined

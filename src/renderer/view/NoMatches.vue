@@ -3,7 +3,7 @@ import { SearchX, Table2 } from '@lucide/vue'
 import StateMessage from '../ui/StateMessage.vue'
 import { useView } from './use-view.ts'
 
-const { isFiltered, clearFilters, update } = useView()
+const { isFiltered, hasSteps, clearFilters, update } = useView()
 </script>
 
 <template>
@@ -15,6 +15,12 @@ const { isFiltered, clearFilters, update } = useView()
   >
     <button class="button" @click="clearFilters">Clear the filters</button>
   </StateMessage>
+  <StateMessage
+    v-else-if="hasSteps"
+    :icon="Table2"
+    title="The steps leave no rows"
+    detail="The count beside each step shows where they went."
+  />
   <StateMessage
     v-else
     :icon="Table2"

@@ -9,18 +9,20 @@ export function useRowCount(): {
   count: ComputedRef<number | undefined>
   summary: ComputedRef<string>
 } & Pick<Query<number>, 'failure' | 'retry'> {
-  const { dataset, view, isFiltered } = useView()
-  const { result, loading, failure, retry } = useQuery(
-    () => ({ unsorted: { ...view.value, sort: [] }, revision: dataset.value.revision }),
-    ({ unsorted }) => (isFiltered.value ? api.count(unsorted, 'count') : dataset.value.rows.kept),
+  const { view, version, isFiltered, total } = useView()
+  const passing = useQuery(
+    () => ({ unsorted: { ...view.value, sort: [] }, version: version.value }),
+    ({ unsorted }) => (isFiltered.value ? api.count(unsorted, 'count') : undefined),
   )
   const count = computed(() =>
-    isFiltered.value ? (loading.value ? undefined : result.value) : dataset.value.rows.kept,
+    isFiltered.value ? (passing.loading.value ? undefined : passing.result.value) : total.rows.value,
   )
+  const failure = computed(() => total.failure.value ?? passing.failure.value)
   const summary = computed(() => {
-    const all = plural(dataset.value.rows.kept, 'row')
+    if (total.rows.value === undefined) return failure.value ? '' : 'Counting rows…'
+    const all = plural(total.rows.value, 'row')
     if (count.value === undefined) return failure.value ? '' : `Searching ${all}…`
     return isFiltered.value ? `${formatCount(count.value)} of ${all}` : all
   })
-  return { count, summary, failure, retry }
+  return { count, summary, failure, retry: () => (total.retry(), passing.retry()) }
 }

@@ -1,34 +1,28 @@
-import { computed, inject, type InjectionKey, provide, shallowRef } from 'vue'
+import { computed, type ComputedRef, inject, type InjectionKey, provide, shallowRef } from 'vue'
 import type { Column } from '../../contract/columns.ts'
 import type { Dataset } from '../../contract/dataset.ts'
+import { tableRefOf } from '../../contract/steps.ts'
 import type { Filter, View } from '../../contract/view.ts'
 import { api } from '../connection/client.ts'
 import { useQuery } from '../connection/use-query.ts'
 import { hasReport } from '../datasets/sites.ts'
-import { type Tab, useTabs } from '../datasets/tabs.ts'
-import { type AnalysisContent, useAnalyses } from '../steps/analyses.ts'
+import { type Section, type Tab, useTabs } from '../datasets/tabs.ts'
+import { useLayout } from '../shell/layout.ts'
+import { useAnalysis } from '../steps/use-analysis.ts'
+import { useOutcome } from '../steps/use-outcome.ts'
+import { type Shown, useShown } from './use-shown.ts'
 
-function createView(currentDataset: () => Dataset, currentTab: () => Tab) {
+/** The tab's filters and order, on what is `shown` of the steps' result or else on the dataset as read. */
+function createView(dataset: ComputedRef<Dataset>, tab: ComputedRef<Tab>, shown: () => Shown | undefined) {
   const tabs = useTabs()
-  const dataset = computed(currentDataset)
-  const tab = computed(currentTab)
-  const analyses = useAnalyses()
-  const analysis = computed(() => analyses.all.find(({ id }) => id === tab.value.analysisId))
-  const steps = computed(() => analysis.value?.steps ?? [])
-  const shape = useQuery(
-    () => ({ id: dataset.value.id, steps: steps.value, columns: dataset.value.columns }),
-    ({ id, steps }) => (steps.length > 0 ? api.shape(id, steps, 'shape') : undefined),
-  )
-  /** Those of the steps' result. */
-  const columns = computed(() => shape.result.value?.columns.at(-1) ?? dataset.value.columns)
-  /** The first change makes the analysis. */
-  const changeAnalysis = (change: AnalysisContent): void =>
-    analysis.value ? analyses.save({ ...analysis.value, ...change }) : analyses.open(dataset.value, change)
+  const columns = computed(() => shown()?.columns ?? dataset.value.columns)
+  /** Differs whenever the same view could give other rows, so it belongs in the key of a cache. */
+  const version = computed(() => shown()?.version ?? dataset.value.revision)
   const bySourceName = computed(() => new Map(columns.value.map((column) => [column.sourceName, column])))
   /** The filter in the editor, and the one it will replace. */
   const draft = shallowRef<{ column: Column; replaces?: Filter } | null>(null)
 
-  /** Reading again with other options can take a column away. What refers to it then has no effect. */
+  /** A step, or reading again with other options, can take a column away. What refers to it then has no effect. */
   function withCurrentNames<Item extends { column: string }>(items: Item[]): Item[] {
     return items.flatMap((item) => {
       const column = bySourceName.value.get(item.column)
@@ -43,7 +37,7 @@ function createView(currentDataset: () => Dataset, currentTab: () => Tab) {
 
   const view = computed<View>(() => ({
     datasetId: dataset.value.id,
-    steps: steps.value,
+    steps: shown()?.steps ?? [],
     filters: withCurrentNames(tab.value.filters),
     selection: stillHolds(tab.value.selection) ? tab.value.selection : null,
     search: tab.value.search,
@@ -52,6 +46,27 @@ function createView(currentDataset: () => Dataset, currentTab: () => Tab) {
   const isFiltered = computed(
     () => view.value.filters.length > 0 || view.value.search !== '' || Boolean(view.value.selection),
   )
+
+  const hasSteps = computed(() => Boolean(view.value.steps?.length))
+  const unfiltered = computed<View>(() => ({
+    ...view.value,
+    filters: [],
+    search: '',
+    selection: null,
+    sort: [],
+  }))
+  const counted = useQuery(
+    () => ({ asked: unfiltered.value, version: version.value }),
+    ({ asked }) => (hasSteps.value ? api.count(asked, 'total') : undefined),
+  )
+  /** Before the filters. `rows` is undefined while they are being counted. */
+  const total = {
+    rows: computed(() =>
+      hasSteps.value ? (counted.loading.value ? undefined : counted.result.value) : dataset.value.rows.kept,
+    ),
+    failure: counted.failure,
+    retry: counted.retry,
+  }
 
   const update = (change: Partial<Tab>): void => tabs.update(tab.value.id, change)
 
@@ -78,12 +93,14 @@ function createView(currentDataset: () => Dataset, currentTab: () => Tab) {
   return {
     dataset,
     tab,
-    analysis,
-    changeAnalysis,
     columns,
     bySourceName,
     draft,
     view,
+    unfiltered,
+    version,
+    hasSteps,
+    total,
     isFiltered,
     update,
     addFilter,
@@ -94,14 +111,43 @@ function createView(currentDataset: () => Dataset, currentTab: () => Tab) {
   }
 }
 
-export type ViewContext = ReturnType<typeof createView>
+function createContext(currentDataset: () => Dataset, currentTab: () => Tab) {
+  const layout = useLayout()
+  const dataset = computed(currentDataset)
+  const tab = computed(currentTab)
+  const section = computed((): Section => {
+    const chosen = tab.value.section ?? (dataset.value.layout.dump ? 'report' : 'data')
+    return chosen === 'report' && !hasReport(dataset.value) ? 'data' : chosen
+  })
+  const analysis = useAnalysis(dataset, tab)
+  const live = useOutcome(currentDataset, () => analysis.steps.value, 'shape')
+  // Charts, models and conversions are made for the whole result, and would not fit a part of the way.
+  const previews = computed(() => ['data', 'profile'].includes(section.value) && layout.dialog !== 'convert')
+  const basis = computed(() =>
+    JSON.stringify([analysis.analysisId.value, dataset.value.revision, tableRefOf(dataset.value).steps]),
+  )
+  const shown = useShown(
+    live,
+    () => (previews.value ? analysis.previewed.value : undefined),
+    () => basis.value,
+  )
+  return { ...analysis, section, live, shown, ...createView(dataset, tab, () => shown.value) }
+}
+
+export type ViewContext = ReturnType<typeof createContext>
 const KEY: InjectionKey<ViewContext> = Symbol('view')
 
-/** Shares a tab's dataset, filters and order with the components below. Filters name columns by source name. */
+/** Shares a tab's dataset, steps, filters and order with the components below. Filters name columns by source name. */
 export function provideView(dataset: () => Dataset, tab: () => Tab): ViewContext {
-  const context = createView(dataset, tab)
+  const context = createContext(dataset, tab)
   provide(KEY, context)
   return context
 }
 
 export const useView = (): ViewContext => inject(KEY)!
+
+/** Below the calling component, the view is of the dataset without its steps. */
+export function provideViewAsRead(): void {
+  const context = useView()
+  provide(KEY, { ...context, ...createView(context.dataset, context.tab, () => undefined) })
+}
