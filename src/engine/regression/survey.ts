@@ -1,0 +1,133 @@
+import { SluiceError } from '../../contract/errors.ts'
+import { type LeftOut, MODEL_LIMITS } from '../../contract/regression.ts'
+import type { SqlColumn } from '../query/relation.ts'
+import type { RowSet } from '../query/row-set.ts'
+import { counted } from '../text/words.ts'
+import { asDouble, type Category, double, isComplete, isUsable, type Variables } from './variables.ts'
+
+const GLANCE_ROWS = 20_000
+/** DuckDB's estimate of a count of different values is never off by this factor. */
+const ESTIMATE_MARGIN = 3
+/** Squares of values between this and its inverse can be summed without overflow or underflow. */
+const SAFE_MAGNITUDE = 1e60
+
+/** A numeric column, moved to about 0, so that a large offset costs no digits. */
+export interface Centred {
+  column: SqlColumn
+  min: number
+  max: number
+  centre: number
+  /** A power of two, and 1 for all but extreme values. */
+  scale: number
+  /** For (value − centre) × scale. */
+  sql: string
+  /** Whether the values are whole, or otherwise free of a rounding that is relative to the centre. */
+  isExact: boolean
+}
+
+export interface Survey {
+  rows: number
+  rowsLeftOut: number
+  leftOut: LeftOut[]
+  numbers: Centred[]
+  categories: (Category & { sqlType: string; estimatedLevels: number })[]
+}
+
+export function refuseLevels(columns: SqlColumn[], levels: number[]): void {
+  if (levels.reduce((terms, count) => terms + count - 1, 1) <= MODEL_LIMITS.terms) return
+  const most = Math.max(...levels)
+  const { name } = columns[levels.indexOf(most)]
+  throw tooManyTerms(name)
+}
+
+export function tooManyTerms(column: string): SluiceError {
+  return new SluiceError(
+    'limit',
+    `${column} has too many different values: each is a term, and a model may have ${counted(MODEL_LIMITS.terms, 'term')} in all.`,
+    { advice: 'Take it out, keep fewer of its values with a filter, or use a coarser column.' },
+  )
+}
+
+/** A column of ids shows in the first rows, and is refused without a pass. */
+async function glance({ database, from, signal }: RowSet, variables: Variables): Promise<void> {
+  const names = variables.categories.map(({ sql }) => sql)
+  const [levels] = await database.rows(
+    `SELECT ${names.map((name) => `count(DISTINCT ${name})`)}
+     FROM (SELECT ${names} FROM ${from} WHERE ${isComplete(variables)} LIMIT ${GLANCE_ROWS})`,
+    signal,
+  )
+  refuseLevels(variables.categories, levels.map(Number))
+}
+
+function centred(column: SqlColumn, min: number, max: number, mean: number): Centred {
+  const { kind } = column.type
+  const isWhole = kind === 'integer' || kind === 'boolean' || kind === 'date'
+  const middle = Math.min(Math.max(Number.isFinite(mean) ? mean : min / 2 + max / 2, min), max)
+  // A double may not hold every digit of these, so their offset is taken off first.
+  const isLong =
+    (kind === 'decimal' || (kind === 'integer' && Math.abs(middle) > 2 ** 52)) &&
+    max - min + 1 < Math.abs(middle) / 2 ** 10
+  const centre = isWhole || isLong ? Math.trunc(middle) : middle
+  const magnitude = Math.max(-min, max)
+  const isExtreme = magnitude > SAFE_MAGNITUDE || (magnitude > 0 && magnitude < 1 / SAFE_MAGNITUDE)
+  const scale = isExtreme ? 2 ** Math.min(-Math.round(Math.log2(magnitude)), 1000) : 1
+  const sql = isLong
+    ? `(${column.sql} - '${BigInt(centre)}'::HUGEINT)::DOUBLE`
+    : `${asDouble(column)}${isExtreme ? ` * ${double(scale)}` : ''} - ${double(centre * scale)}`
+  return { column, min, max, centre, scale, sql, isExact: isLong || (isWhole && magnitude <= 2 ** 53) }
+}
+
+function noRows(total: number, leftOut: LeftOut[]): SluiceError {
+  const empty = leftOut.find(({ missing, notFinite }) => missing + notFinite === total)
+  if (total === 0) return new SluiceError('unsupported', 'There are no rows to fit.')
+  return new SluiceError(
+    'unsupported',
+    empty
+      ? `No row can be used: ${empty.column} is always missing${empty.notFinite > 0 ? ' or not finite' : ''}.`
+      : `No row has a value in all of ${leftOut.map(({ column }) => column).join(', ')}.`,
+    { advice: 'Take a column out of the model, or fill its missing values.' },
+  )
+}
+
+/** The first pass: which rows can be used, and where their values lie. */
+export async function survey(rows: RowSet, variables: Variables): Promise<Survey> {
+  const { numbers, categories } = variables
+  if (categories.length > 0) await glance(rows, variables)
+  const columns = [numbers.at(-1)!, ...numbers.slice(0, -1), ...categories]
+  const ifUsed = (sql: string): string => `CASE WHEN is_used THEN ${sql} END`
+  const figures = [
+    'count(*), count_if(is_used)',
+    ...columns.map((column) => `count(${column.sql}), count(*) FILTER (${isUsable(column)})`),
+    ...numbers.flatMap((column) => ['min', 'max', 'avg'].map((of) => `${of}(${ifUsed(asDouble(column))})`)),
+    ...categories.map(({ sql }) => `typeof(any_value(${sql})), approx_count_distinct(${ifUsed(sql)})`),
+  ]
+  const [values] = await rows.database.rows(
+    `SELECT ${figures} FROM (SELECT ${columns.map(({ sql }) => sql)}, ${isComplete(variables)} AS is_used FROM ${rows.from})`,
+    rows.signal,
+  )
+  const next = (): number => Number(values.shift())
+  const [total, used] = [next(), next()]
+  const leftOut = columns
+    .map(({ name }) => {
+      const present = next()
+      return { column: name, missing: total - present, notFinite: present - next() }
+    })
+    .filter(({ missing, notFinite }) => missing + notFinite > 0)
+  if (used === 0) throw noRows(total, leftOut)
+  const result = {
+    rows: used,
+    rowsLeftOut: total - used,
+    leftOut,
+    numbers: numbers.map((column) => centred(column, next(), next(), next())),
+    categories: categories.map((each) => ({
+      ...each,
+      sqlType: String(values.shift()),
+      estimatedLevels: next(),
+    })),
+  }
+  refuseLevels(
+    categories,
+    result.categories.map(({ estimatedLevels }) => estimatedLevels / ESTIMATE_MARGIN),
+  )
+  return result
+}
