@@ -158,6 +158,4 @@ export interface ChecksApi {
     target: SaveTarget & { forSpreadsheets?: boolean },
     lane?: string,
   ): Promise<number>
-  /** Writes a page about the dataset. It appears by rename, and never in place of a source. */
-  savePage(datasetId: string, target: SaveTarget, html: string): Promise<void>
 }

@@ -72,12 +72,12 @@ test('exports whole values, and neutralises formulas only for spreadsheets', asy
 })
 
 test('an export replaces nothing unasked, never a source, and leaves nothing when cancelled', async () => {
-  const { api, id, query, path: source } = await words()
+  const { api, query, path: source } = await words()
   const before = readFileSync(source, 'utf8')
   const taken = fileOf('mine')
   for (const save of [
     (target) => api.exportFrequencies(query(), target),
-    (target) => api.savePage(id, target, 'page'),
+    (target) => api.saveFile(target, { text: 'page' }),
   ]) {
     expect((await failureOf(save({ path: taken, replace: false }))).kind).toBe('exists')
     expect((await failureOf(save({ path: source, replace: true }))).message).toContain('never written to')

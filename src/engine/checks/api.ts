@@ -58,9 +58,5 @@ export function createChecks({ workspace, about, relationOf }: Means): Omit<Chec
           query,
         ),
       ),
-    savePage: (id, target, html) =>
-      about(id, undefined, async (subject) =>
-        (await import('./save.ts')).savePage(subject, workspace, target, html),
-      ),
   }
 }

@@ -10,8 +10,8 @@ import FileTable from '../checks/FileTable.vue'
 import { countFindings } from '../checks/verdict.ts'
 import ReportHeading from '../reports/ReportHeading.vue'
 import { plural } from '../ui/format.ts'
-import { formatTemporal } from '../ui/values.ts'
 import ExportedProfile from './ExportedProfile.vue'
+import PageFooter from './PageFooter.vue'
 
 const { page } = defineProps<{ page: ChecksPage }>()
 
@@ -61,13 +61,7 @@ const facts = [
       <h2>Profile</h2>
       <ExportedProfile :profiles="page.profiles" :rows="page.rows.kept" />
     </section>
-    <footer class="small muted">
-      Made with Sluice on {{ formatTemporal(page.day) }}. Every figure is of all rows.
-      <details>
-        <summary>Licences of the code in this page</summary>
-        <pre class="code" v-text="page.licences" />
-      </details>
-    </footer>
+    <PageFooter :page>Every figure is of all rows.</PageFooter>
   </main>
 </template>
 
@@ -85,16 +79,7 @@ h2 {
   break-after: avoid;
 }
 
-.report > footer {
-  padding-top: 20px;
-}
-
-pre {
-  white-space: pre-wrap;
-}
-
 @media print {
-  details,
   :deep(nav button) {
     display: none;
   }

@@ -1,10 +1,10 @@
 import { CHECKS } from '../../../contract/checks.ts'
 import type { Dataset } from '../../../contract/dataset.ts'
 import type { SaveTarget } from '../../../contract/desktop.ts'
-import { api, desktop } from '../../connection/client.ts'
+import { api } from '../../connection/client.ts'
+import { type Content, saveSingleFile } from '../../website/single-file.ts'
 import { CHECK_NAMES, useCheckRuns } from '../checks.ts'
 import { type ChecksPage, MAX_LISTED } from './page.ts'
-import { singleFileHtml } from './single-file.ts'
 
 const LANE = 'export-checks'
 
@@ -43,20 +43,15 @@ export async function exportChecks(
   for (const { listing } of checks.flatMap(({ result }) => result.findings))
     if (listing) listings[listing] = await api.listedRows(id, listing, first)
 
-  const assets = new Map((await desktop.call('websiteAssets')).map(({ name, text }) => [name, text]))
-  const page: ChecksPage = {
+  const page: Content<ChecksPage> = {
     kind: 'checks',
     title: name,
-    day: new Date().toLocaleDateString('sv'),
     rows,
     checks,
     drift: await api.driftMatrix(id, first),
     files: await api.fileRows(id, '', first),
     listings,
     profiles,
-    licences: assets.get('licences.md')!,
   }
-  const html = await singleFileHtml(page, assets.get('report.js')!, assets.get('report.css')!)
-  signal.throwIfAborted()
-  await api.savePage(id, target, html)
+  await saveSingleFile(page, 'Profile and checks', target, signal)
 }
