@@ -1,3 +1,48 @@
+<script setup lang="ts">
+import { FileDown } from '@lucide/vue'
+import { computed } from 'vue'
+import { runCommand } from '../shell/commands.ts'
+import IconButton from '../ui/IconButton.vue'
+import SegmentedControl from '../ui/SegmentedControl.vue'
+import FilterBar from '../view/FilterBar.vue'
+import { useRowCount } from '../view/use-row-count.ts'
+import { useView } from '../view/use-view.ts'
+import ChartBuilder from './ChartBuilder.vue'
+import DashboardGrid from './DashboardGrid.vue'
+import { useDashboard } from './use-dashboard.ts'
+
+const { columns, analysis } = useView()
+const { summary } = useRowCount()
+const { page, pinned } = useDashboard()
+
+const pages = computed(() => ({
+  chart: 'Chart',
+  dashboard: pinned.value.length > 0 ? `Dashboard (${pinned.value.length})` : 'Dashboard',
+}))
+const likely = computed(
+  () => columns.value.find(({ name }) => name === analysis.value?.chart?.x?.column) ?? columns.value.at(0),
+)
+</script>
+
 <template>
-  <div />
+  <FilterBar :likely>
+    <span class="summary muted figures" role="status" aria-label="Rows shown">{{ summary }}</span>
+    <SegmentedControl v-model="page" label="Page" :options="pages" />
+    <IconButton
+      :icon="FileDown"
+      label="Export the dashboard as HTML"
+      :disabled="pinned.length === 0"
+      @click="runCommand('export-dashboard')"
+    />
+  </FilterBar>
+  <ChartBuilder v-if="page === 'chart'" />
+  <DashboardGrid v-else />
 </template>
+
+<style scoped>
+.summary {
+  padding-right: 4px;
+  line-height: 28px;
+  white-space: nowrap;
+}
+</style>

@@ -1,0 +1,109 @@
+<script setup lang="ts">
+import { ChartColumn, Pin } from '@lucide/vue'
+import { computed, useTemplateRef } from 'vue'
+import { chartProblem } from '../../contract/chart-choice.ts'
+import { chartTitle } from '../../contract/chart-text.ts'
+import type { ChartSpec } from '../../contract/charts.ts'
+import StateMessage from '../ui/StateMessage.vue'
+import { useToasts } from '../ui/toasts.ts'
+import { useView } from '../view/use-view.ts'
+import ChartColumns from './ChartColumns.vue'
+import ChartMenu from './ChartMenu.vue'
+import ChartSettings from './ChartSettings.vue'
+import ChartTitle from './ChartTitle.vue'
+import LinkedChart from './LinkedChart.vue'
+import { useBrushes } from './use-brushes.ts'
+import { titleOf, useDashboard } from './use-dashboard.ts'
+
+/** Stands for the id of the chart that is not pinned. */
+const UNPINNED = 'unpinned'
+
+const { analysis, columns, changeAnalysis } = useView()
+const { page, pinned, editing, pin, change } = useDashboard()
+const { scopeOf, setBrush } = useBrushes()
+const toasts = useToasts()
+const linked = useTemplateRef('linked')
+
+const spec = computed(() => editing.value?.spec ?? analysis.value?.chart)
+const title = computed(() =>
+  editing.value ? titleOf(editing.value) : spec.value ? chartTitle(spec.value) : '',
+)
+const isPinned = computed(() =>
+  pinned.value.some((chart) => JSON.stringify(chart.spec) === JSON.stringify(spec.value)),
+)
+
+function setSpec(chart?: ChartSpec): void {
+  if (editing.value) change(editing.value.id, { spec: chart ?? { kind: editing.value.spec.kind } })
+  else changeAnalysis({ chart })
+}
+
+function pinWithBrush(spec: ChartSpec): void {
+  setBrush(pin(spec), scopeOf({ id: UNPINNED, spec }).brush)
+  toasts.confirm('Pinned to the dashboard')
+}
+</script>
+
+<template>
+  <div class="builder split">
+    <ChartColumns :spec @change="setSpec" />
+    <StateMessage
+      v-if="!spec"
+      :icon="ChartColumn"
+      title="Pick a column to chart"
+      detail="One column shows how its values are spread. Pick more to compare them. Every row counts."
+    />
+    <div v-else class="work grow">
+      <ChartSettings :spec @change="setSpec" />
+      <section class="canvas pane" aria-label="Chart">
+        <header class="row">
+          <ChartTitle v-if="editing" :chart="editing" />
+          <h3 v-else class="cut grow" :title>{{ title }}</h3>
+          <ChartMenu :title :spec :chart="linked?.chart" />
+          <button v-if="editing" class="button primary" @click="page = 'dashboard'">Done</button>
+          <button v-else-if="isPinned" class="button" title="Show the dashboard" @click="page = 'dashboard'">
+            <Pin class="pinned accent" /> Pinned
+          </button>
+          <button
+            v-else
+            class="button"
+            :disabled="Boolean(chartProblem(spec, columns))"
+            @click="pinWithBrush(spec)"
+          >
+            <Pin /> Pin
+          </button>
+        </header>
+        <LinkedChart :id="editing?.id ?? UNPINNED" ref="linked" :key="editing?.id" :spec />
+      </section>
+    </div>
+  </div>
+</template>
+
+<style scoped>
+.builder {
+  container: builder / inline-size;
+}
+
+.work {
+  display: flex;
+  flex-direction: column;
+  overflow: auto;
+
+  @container builder (width >= 1000px) {
+    flex-direction: row-reverse;
+  }
+}
+
+.canvas {
+  gap: 4px;
+  min-height: 320px;
+  padding: 8px 12px 12px 8px;
+}
+
+h3 {
+  padding-left: 9px;
+}
+
+.pinned {
+  fill: currentColor;
+}
+</style>

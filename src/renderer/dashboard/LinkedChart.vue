@@ -1,0 +1,49 @@
+<script setup lang="ts">
+import { ChartNoAxesColumn } from '@lucide/vue'
+import { useElementVisibility } from '@vueuse/core'
+import { computed, useTemplateRef } from 'vue'
+import { chartProblem } from '../../contract/chart-choice.ts'
+import type { ChartSpec } from '../../contract/charts.ts'
+import LiveChart from '../charts/LiveChart.vue'
+import StateMessage from '../ui/StateMessage.vue'
+import { useView } from '../view/use-view.ts'
+import { useBrushes } from './use-brushes.ts'
+
+/** A chart of the tab's rows, whose brush filters them. The slot holds what to do about one that cannot be drawn. */
+const { id, spec } = defineProps<{ id: string; spec: ChartSpec }>()
+const { columns } = useView()
+const { scopeOf, setBrush } = useBrushes()
+const chart = useTemplateRef('chart')
+const inSight = useElementVisibility(useTemplateRef('box'))
+
+/** Each change reads all rows again, so a chart that is scrolled away waits until it is back. */
+const shown = computed<
+  (ReturnType<typeof scopeOf> & { spec: ChartSpec; problem: string | null }) | undefined
+>((last) =>
+  inSight.value ? { ...scopeOf({ id, spec }), spec, problem: chartProblem(spec, columns.value) } : last,
+)
+
+defineExpose({ chart })
+</script>
+
+<template>
+  <div ref="box" class="pane">
+    <StateMessage
+      v-if="shown?.problem"
+      :icon="ChartNoAxesColumn"
+      title="This chart cannot be drawn"
+      :detail="shown.problem"
+    >
+      <template v-if="$slots.default" #default><slot /></template>
+    </StateMessage>
+    <LiveChart
+      v-else-if="shown"
+      ref="chart"
+      :view="shown.view"
+      :spec="shown.spec"
+      :brush="shown.brush"
+      :lane="`chart-${id}`"
+      @brush="setBrush({ id, spec }, $event)"
+    />
+  </div>
+</template>

@@ -1,0 +1,54 @@
+import type { ChartKind, ChartSpec } from '../../contract/charts.ts'
+import { type Column, isNumeric, isTemporal } from '../../contract/columns.ts'
+
+export type Suits = (column: Column) => boolean
+
+const any: Suits = () => true
+export const numbers: Suits = ({ type }) => isNumeric(type)
+export const scaled: Suits = ({ type }) => isNumeric(type) || isTemporal(type)
+
+/** The columns that each axis of a kind takes, and the other settings that it has. */
+export const SETTINGS: Record<
+  ChartKind,
+  { x: Suits; y?: Suits; measure?: true; color?: true; scale?: true }
+> = {
+  bar: { x: any, measure: true, color: true, scale: true },
+  line: { x: any, measure: true, color: true, scale: true },
+  area: { x: any, measure: true, color: true, scale: true },
+  histogram: { x: scaled, color: true, scale: true },
+  box: { x: any, y: numbers, color: true, scale: true },
+  bands: { x: any, y: numbers, color: true, scale: true },
+  heat: { x: any, y: any, measure: true },
+  scatter: { x: scaled, y: numbers, color: true },
+}
+
+export const SCALES = { log: 'Logarithmic' }
+
+/** What each column does in a chart, by name. */
+export function rolesIn(spec?: ChartSpec): Map<string, string> {
+  const places = {
+    X: spec?.x?.column,
+    Y: spec?.y?.column,
+    Value: spec?.measure?.column,
+    Colour: spec?.color,
+    Facet: spec?.facet,
+  }
+  const roles = Map.groupBy(Object.entries(places), ([, name]) => name)
+  return new Map(
+    [...roles].flatMap(([name, all]) =>
+      name === undefined ? [] : [[name, all.map(([role]) => role).join(', ')]],
+    ),
+  )
+}
+
+/** Reads `0.5, 0.9 99%` in rising order. Undefined if any is not a share. */
+export function parseQuantiles(text: string): number[] | undefined {
+  const words = text.split(/[\s,;]+/).filter(Boolean)
+  // An exponent keeps 99.9% exactly 0.999, which a division would not.
+  const shares = words.map((word) =>
+    /^(\d+\.?\d*|\.\d+)%?$/.test(word) ? Number(word.replace('%', 'e-2')) : NaN,
+  )
+  return shares.length > 0 && shares.every((share) => share <= 1)
+    ? [...new Set(shares)].sort((a, b) => a - b)
+    : undefined
+}
