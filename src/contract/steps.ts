@@ -1,7 +1,7 @@
 import type { Column } from './columns.ts'
 import type { Dataset, Notice } from './dataset.ts'
 import type { Failure } from './errors.ts'
-import type { ReadOptions, Source } from './recipe.ts'
+import type { ColumnOptions, ReadAs, ReadOptions, Source } from './recipe.ts'
 import type { Filter, SortKey } from './view.ts'
 
 /** A table by where it comes from, so that it can be made again. Its steps start from the columns' source names. */
@@ -33,17 +33,6 @@ export interface Measure {
   /** For `quantile`: from 0 to 1. */
   at?: number
 }
-
-export const STEP_TYPES = [
-  'text',
-  'integer',
-  'float',
-  'decimal',
-  'boolean',
-  'date',
-  'timestamp',
-  'instant',
-] as const
 
 export const DATE_PARTS = {
   year: 'Year',
@@ -89,14 +78,12 @@ export interface StepSettings {
   filter: { conditions: Filter[]; expression?: string; any?: boolean; exclude?: boolean }
   /** Missing values come last, and ties keep their order. */
   sort: { by: SortKey[] }
-  /** Nothing is rounded to fit. `dateFormat` and `timeZone` are as in `ColumnOptions`. */
-  type: MayMisfit & {
-    column: string
-    to: (typeof STEP_TYPES)[number]
-    decimalMark?: '.' | ','
-    dateFormat?: string
-    timeZone?: string
-  }
+  /** Reads each value's text as an override in `ColumnOptions` does, so nothing is rounded to fit. */
+  type: MayMisfit &
+    Pick<ColumnOptions, 'decimalMark' | 'dateOrder' | 'dateFormat' | 'timeZone'> & {
+      column: string
+      to: ReadAs
+    }
   /** Makes missing what equals one of the values, or whose whole text matches one of the patterns. */
   missing: { columns: string[]; values: string[]; patterns?: string[] }
   /** `value` is the value itself, or for `column` the name of the column to take it from. */

@@ -5,12 +5,16 @@ import type { Database } from '../query/database.ts'
 import { Relation } from '../query/relation.ts'
 import type { StoredDataset, Workspace } from '../workspace/workspace.ts'
 
-/** The window's may take a quarter of the machine's memory, up to 4 GB. A job's is held to a job's share. */
+/** A quarter of the memory that the machine, or a limit on the process, leaves it, up to 4 GB. */
+export const queryMegabytes = (): number =>
+  Math.min(4096, Math.min(totalmem(), process.constrainedMemory() || Infinity) / 4e6)
+
+/** A job's is held to a job's share of memory. */
 export async function openQueryDatabase(folder: string, isForJob = false): Promise<Database> {
   const { Database, JOB_MEGABYTES } = await import('../query/database.ts')
   return Database.open(
     join(folder, isForJob ? 'job-spill' : 'spill'),
-    isForJob ? JOB_MEGABYTES : Math.min(4096, totalmem() / 4e6),
+    isForJob ? JOB_MEGABYTES : queryMegabytes(),
   )
 }
 

@@ -35,11 +35,13 @@ export class Pager {
 
   async count(relation: Relation, view: View, signal?: AbortSignal): Promise<number> {
     const where = relation.where(view)
-    return where
-      ? Number(
-          (await this.database.rows(`SELECT count(*) FROM ${relation.from} WHERE ${where}`, signal))[0][0],
-        )
-      : relation.rowCount
+    const { rowCount } = relation.rows
+    if (!where && rowCount !== undefined) return rowCount
+    const [[count]] = await this.database.rows(
+      `SELECT count(*) FROM ${relation.from} WHERE ${where ?? 'true'}`,
+      signal,
+    )
+    return Number(count)
   }
 
   async rows(
@@ -47,18 +49,23 @@ export class Pager {
     { view, offset, limit, columns, maxLength }: RowsRequest,
     signal?: AbortSignal,
   ): Promise<Uint8Array> {
-    const isPlain = view.sort.length === 0 && !relation.where(view)
+    const isPlain = relation.rows.isDense && view.sort.length === 0 && !relation.where(view)
     const positions = isPlain ? null : await this.positions(relation, view, offset, limit, signal)
     const texts = columns
       .map((name) => relation.column(name))
       .map(({ sql, type }) => cut(textForm(sql, type), maxLength))
-    const where = positions ? `${ROW} IN (${positions.join(',') || 'NULL'})` : between(offset, limit)
+    const near = (positions?.length && relation.rows.near?.(positions)) || 'true'
+    const where = positions
+      ? `${near} AND ${ROW} IN (${positions.join(',') || 'NULL'})`
+      : between(offset, limit)
     const fetched = await this.database.rows(
       `SELECT ${[`${ROW}::DOUBLE`, ...texts].join(', ')} FROM ${relation.from} WHERE ${where}`,
       signal,
     )
     const byPosition = new Map(fetched.map((row) => [row[0], row]))
-    const rows = positions ? positions.map((position) => byPosition.get(position)!) : fetched
+    const rows = positions
+      ? positions.map((position) => byPosition.get(position)!)
+      : fetched.sort(([a], [b]) => Number(a) - Number(b))
     const fields = columns.map((_, index) => [
       `c${index}`,
       vectorFromArray(

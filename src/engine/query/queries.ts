@@ -2,7 +2,6 @@ import pLimit from 'p-limit'
 import type { Api } from '../../contract/api.ts'
 import type { ChartsApi } from '../../contract/charts.ts'
 import type { ChecksApi } from '../../contract/checks.ts'
-import { SluiceError } from '../../contract/errors.ts'
 import type { InspectApi } from '../../contract/inspect.ts'
 import type { RegressionApi } from '../../contract/regression.ts'
 import type { StepsApi } from '../../contract/steps.ts'
@@ -11,12 +10,14 @@ import { createCharts } from '../charts/api.ts'
 import { createChecks } from '../checks/api.ts'
 import { Subject } from '../checks/subject.ts'
 import { createInspector } from '../inspect/api.ts'
-import { openQueryDatabase, profileColumn } from '../profile/profiler.ts'
+import { openQueryDatabase, profileColumn, queryMegabytes } from '../profile/profiler.ts'
 import { createRegression } from '../regression/api.ts'
-import { sourceState, type StoredDataset, type Workspace } from '../workspace/workspace.ts'
+import type { Shaper } from '../steps/shaper.ts'
+import { openTable, readable } from '../workspace/readable.ts'
+import type { StoredDataset, Workspace } from '../workspace/workspace.ts'
 import type { Database } from './database.ts'
 import type { Pager } from './pager.ts'
-import { Relation } from './relation.ts'
+import { Relation, type Subset } from './relation.ts'
 import { rowSetOf, type WithRows } from './row-set.ts'
 import { ROW } from './sql.ts'
 import { Stash } from './stash.ts'
@@ -35,6 +36,14 @@ export interface Queries
   close(): Promise<void>
 }
 
+interface ViewSource {
+  database: Database
+  pager: Pager
+  relation: Relation
+  /** After steps: the dataset's name for each column that they left as it was. */
+  untouched?: Map<string, string>
+}
+
 export function createQueries(workspace: Workspace): Queries {
   const lanes = new Map<string, AbortController>()
   const closing = new AbortController()
@@ -42,6 +51,7 @@ export function createQueries(workspace: Workspace): Queries {
   const reports = pLimit(1)
   let reportDatabase: Promise<Database> | undefined
   let started: Promise<{ folder: string; database: Database; pager: Pager; stash: Stash }> | undefined
+  let startedShaping: Promise<{ shaper: Shaper; pager: Pager }> | undefined
 
   /** Loaded on first need, so that the list of datasets does not wait for it. */
   async function start(): NonNullable<typeof started> {
@@ -50,6 +60,17 @@ export function createQueries(workspace: Workspace): Queries {
     return { folder, database, pager: new Pager(database, folder), stash: new Stash(database, folder) }
   }
   const engine = (): NonNullable<typeof started> => (started ??= start())
+
+  async function startShaping(): NonNullable<typeof startedShaping> {
+    const [{ folder }, { Pager }, { Shaper }] = await Promise.all([
+      engine(),
+      import('./pager.ts'),
+      import('../steps/shaper.ts'),
+    ])
+    const shaper = await Shaper.open(folder, queryMegabytes(), ({ source }) => openTable(workspace, source))
+    return { shaper, pager: new Pager(shaper.database, folder) }
+  }
+  const shaping = (): NonNullable<typeof startedShaping> => (startedShaping ??= startShaping())
 
   async function inLane<Result>(
     id: string,
@@ -62,15 +83,7 @@ export function createQueries(workspace: Workspace): Queries {
       lanes.set(lane, stop)
     }
     try {
-      const dataset = workspace.get(id)
-      const state = dataset.inPlace ? await sourceState(dataset) : 'current'
-      if (state === 'changed')
-        throw new SluiceError('changed', `${dataset.inPlace} has changed.`, { advice: 'Open it again.' })
-      if (state === 'missing')
-        throw new SluiceError('not-found', `${dataset.inPlace} is gone, and Parquet is read where it lies.`, {
-          advice: 'Connect its drive, or open it in its new place.',
-        })
-      return await work(dataset, AbortSignal.any([stop.signal, closing.signal]))
+      return await work(await readable(workspace.get(id)), AbortSignal.any([stop.signal, closing.signal]))
     } finally {
       if (lane !== undefined && lanes.get(lane) === stop) lanes.delete(lane)
     }
@@ -88,19 +101,19 @@ export function createQueries(workspace: Workspace): Queries {
     return new Subject(dataset, stash, (column) => workspace.profile(dataset.revision, column), signal)
   }
 
-  async function relationOf(
+  async function selectedBy(
     dataset: StoredDataset,
     { selection }: View,
     signal: AbortSignal,
-  ): Promise<Relation> {
-    if (!selection) return new Relation(dataset)
+  ): Promise<Subset | undefined> {
+    if (!selection) return undefined
     if (selection.report === 'checks') {
       const { markedRows } = await import('../checks/marks.ts')
-      return new Relation(dataset, await markedRows(await subjectOf(dataset, signal), selection))
+      return markedRows(await subjectOf(dataset, signal), selection)
     }
     const { selectedPositions } = await import('../reports/selection.ts')
     const positions = await inReports((database) => selectedPositions(database, dataset, selection))
-    return new Relation(dataset, { where: `${ROW} IN (${positions})` })
+    return { where: `${ROW} IN (${positions})` }
   }
 
   function profileOf(
@@ -127,36 +140,76 @@ export function createQueries(workspace: Workspace): Queries {
       ),
   })
 
-  const withRows: WithRows = (view, lane, work) =>
-    inLane(view.datasetId, lane, async (dataset, signal) =>
-      work(rowSetOf((await engine()).database, await relationOf(dataset, view, signal), view, signal)),
+  /** Where a view's rows are to be had. */
+  async function sourceOf(dataset: StoredDataset, view: View, signal: AbortSignal): Promise<ViewSource> {
+    const selected = await selectedBy(dataset, view, signal)
+    const { steps = [] } = view
+    if (steps.every(({ disabled }) => disabled))
+      return { ...(await engine()), relation: new Relation(dataset, selected) }
+    const { shaper, pager } = await shaping()
+    const result = await shaper.result({ table: dataset, steps, where: selected?.where }, signal)
+    return { database: shaper.database, pager, ...result }
+  }
+
+  function inView<Result>(
+    view: View,
+    lane: string | undefined,
+    work: (source: ViewSource, signal: AbortSignal) => Promise<Result>,
+  ): Promise<Result> {
+    return inLane(view.datasetId, lane, async (dataset, signal) =>
+      work(await sourceOf(dataset, view, signal), signal),
     )
+  }
+
+  const withRows: WithRows = (view, lane, work) =>
+    inView(view, lane, ({ database, relation }, signal) => work(rowSetOf(database, relation, view, signal)))
+
+  async function profile(
+    dataset: StoredDataset,
+    view: View,
+    column: string,
+    signal: AbortSignal,
+  ): Promise<ColumnProfile> {
+    // A stored profile needs no database.
+    if (!view.steps?.length)
+      return profileOf(
+        dataset,
+        column,
+        new Relation(dataset, await selectedBy(dataset, view, signal)).where(view),
+        signal,
+      )
+    const { database, relation, untouched } = await sourceOf(dataset, view, signal)
+    const where = relation.where(view)
+    const original = untouched ? untouched.get(column) : column
+    if (original !== undefined && !where) return profileOf(dataset, original, null, signal)
+    const { profileByQuery } = await import('../profile/from-query.ts')
+    return profiles(() => profileByQuery(database, relation.from, where, relation.column(column), signal))
+  }
 
   return {
     ...inspector,
     ...createCharts(withRows),
     ...createRegression(withRows),
-    shape: () => Promise.reject(new Error('Not built.')),
-    stepFacts: () => Promise.reject(new Error('Not built.')),
+    shape: (id, steps, lane) =>
+      inLane(id, lane, async (dataset, signal) => (await shaping()).shaper.shape(dataset, steps, signal)),
+    stepFacts: (id, steps, lane) =>
+      inLane(id, lane, async (dataset, signal) => (await shaping()).shaper.facts(dataset, steps, signal)),
     ...createChecks({
       workspace,
       about: (id, lane, work) =>
         inLane(id, lane, async (dataset, signal) => work(await subjectOf(dataset, signal))),
-      relationOf: ({ dataset, signal }, view) => relationOf(dataset, view, signal),
+      relationOf: async ({ dataset, signal }, view) =>
+        new Relation(dataset, await selectedBy(dataset, view, signal)),
     }),
     cancelLane: async (lane) => lanes.get(lane)?.abort(),
     count: (view, lane) =>
-      inLane(view.datasetId, lane, async (dataset, signal) =>
-        (await engine()).pager.count(await relationOf(dataset, view, signal), view, signal),
-      ),
+      inView(view, lane, ({ pager, relation }, signal) => pager.count(relation, view, signal)),
     rows: (request) =>
-      inLane(request.view.datasetId, request.lane, async (dataset, signal) =>
-        (await engine()).pager.rows(await relationOf(dataset, request.view, signal), request, signal),
+      inView(request.view, request.lane, ({ pager, relation }, signal) =>
+        pager.rows(relation, request, signal),
       ),
     profile: (view, column, lane) =>
-      inLane(view.datasetId, lane, async (dataset, signal) =>
-        profileOf(dataset, column, (await relationOf(dataset, view, signal)).where(view), signal),
-      ),
+      inLane(view.datasetId, lane, (dataset, signal) => profile(dataset, view, column, signal)),
     siteReport: ({ postsId, usersId, ...request }, part, lane) =>
       inLane(postsId, lane, async (posts, signal) => {
         const { siteReport } = await import('../reports/stack-exchange/index.ts')
@@ -173,7 +226,9 @@ export function createQueries(workspace: Workspace): Queries {
       await closeInspector()
       if (!started) return
       const { folder, database, pager } = await started
-      await pager.close()
+      const shaped = await startedShaping
+      await Promise.all([pager.close(), shaped?.pager.close()])
+      shaped?.shaper.close()
       database.close()
       ;(await reportDatabase)?.close()
       workspace.scratch.remove(folder)

@@ -20,18 +20,37 @@ export interface Subset {
 /** The text of a number or a time holds nothing else. */
 const NUMBER_OR_TIME_PART = /^([\d\s.:+e-]+|-?i?n?f?|n?a?n?)$/
 
-/** A stored table in SQL. */
+/** Rows in SQL, with columns named by `columnAt` and a position as `ROW`. */
+export interface Rows {
+  from: string
+  columns: Omit<SqlColumn, 'sql'>[]
+  /** Where it is known without a query. */
+  rowCount?: number
+  /** The positions count from 0 with no gaps, in the rows' order. */
+  isDense: boolean
+  /** Goes before the positions. */
+  order?: string[]
+  /** A quick condition that holds for at least the rows at these positions. */
+  near?(positions: number[]): string
+}
+
+function rowsOf(table: StoredTable): Rows {
+  const { columns, rows } = table
+  return { from: readParquet(parquetOf(table), columns.length), columns, rowCount: rows.kept, isDense: true }
+}
+
+/** A stored table, or the result of steps, in SQL. */
 export class Relation {
   readonly from: string
-  readonly rowCount: number
+  readonly rows: Rows
   private readonly selected?: Subset
   private readonly columns: Map<string, SqlColumn>
 
   /** Every view is limited to the `selected` rows. */
-  constructor(table: StoredTable, selected?: Subset) {
+  constructor(table: StoredTable | Rows, selected?: Subset) {
     this.selected = selected
-    this.from = readParquet(parquetOf(table), table.columns.length)
-    this.rowCount = table.rows.kept
+    this.rows = 'from' in table ? table : rowsOf(table)
+    this.from = this.rows.from
     this.columns = new Map(
       table.columns.map(({ name, type }, index) => [name, { sql: columnAt(index), name, type }]),
     )
@@ -59,6 +78,7 @@ export class Relation {
         ({ column, descending }) => `${this.column(column).sql} ${descending ? 'DESC' : 'ASC'} NULLS LAST`,
       ),
       ...((sort.length === 0 && this.selected?.order) || []),
+      ...(this.rows.order ?? []),
       ROW,
     ].join(', ')
   }
