@@ -87,6 +87,7 @@ function sourceFrame(tools: Tools, { table, where, prefix = '' }: Compilation): 
     sortKeys: [],
     rowCount: where ? undefined : table.rows.kept,
     isDense: !where,
+    isInOrder: !where,
     isCostly: false,
     untouched: new Map(where ? [] : table.columns.map(({ name }) => [name, name])),
     codeTables: [],

@@ -46,9 +46,7 @@ function placeOf(expression: string, { query_location = 0 }: Node): number {
 async function checkSyntax(scope: Scope, frame: Frame, expression: string): Promise<Node[]> {
   const alone = await parse(scope, LEAD + expression)
   if (alone.error_message) {
-    const position = [...expression]
-      .slice(0, Math.max(0, Number(alone.position ?? 0) - LEAD.length))
-      .join('').length
+    const position = placeOf(expression, { query_location: Number(alone.position ?? 0) })
     throw new SluiceError('usage', `The expression is not SQL: ${alone.error_message}.`, { position })
   }
   // What parses both by itself and in brackets can close none of ours.

@@ -40,6 +40,8 @@ export interface Frame {
   rowCount?: number
   /** Its one id counts from 0 with no gaps. */
   isDense: boolean
+  /** A scan gives its rows in their order, so writing them takes no sort. */
+  isInOrder: boolean
   /** Even a few of its rows take a pass over all. */
   isCostly: boolean
   /** The source names of the columns that still hold exactly the dataset's values, by their names now. */
@@ -126,9 +128,11 @@ export const named = (sql: string, name: string): string =>
 export const selecting = (frame: Frame, values: string[]): string =>
   `SELECT ${[...values, ...hiddenNames(frame).map(quoteName)].join(', ')}\nFROM ${frame.name}`
 
-/** The frame's own columns, in its order. */
-export const finalSelect = (frame: Frame): string =>
-  `SELECT ${frame.columns.map(({ sql }) => sql).join(', ')}\nFROM ${frame.name}\nORDER BY ${orderOf(frame)}`
+/** The frame's own columns, in its order. `trustScan` is for a query that keeps the order of its files. */
+export function finalSelect(frame: Frame, trustScan = false): string {
+  const order = trustScan && frame.isInOrder ? '' : `\nORDER BY ${orderOf(frame)}`
+  return `SELECT ${frame.columns.map(({ sql }) => sql).join(', ')}\nFROM ${frame.name}${order}`
+}
 
 /** `select` with all that it reads. DuckDB would hold a whole part in memory if two others read it. */
 export function toRun(parts: Part[], select: string): string {

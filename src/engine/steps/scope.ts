@@ -112,6 +112,7 @@ export class Scope {
       key: keyOf(frames, select),
       ...change,
     }
+    frame.isInOrder &&= frames.length === 1 && !frame.isCostly && !change.sortKeys
     const hidden = new Set(hiddenNames(frame))
     const columns = (await this.schema(frames, select))
       .filter((column) => !hidden.has(column.name))
@@ -133,7 +134,7 @@ export class Scope {
     const select = `FROM ${frame.name}${order && ` ORDER BY ${order}`}`
     const { from, rowCount } = await stash.table(frame.key, () => toRun(frame.parts, select), signal)
     const parts = frame.parts.with(-1, { ...frame.parts.at(-1)!, kept: `FROM ${from}` })
-    return { ...frame, parts, rowCount, isCostly: false }
+    return { ...frame, parts, rowCount, isCostly: false, isInOrder: true }
   }
 
   /** A table to look things up in, in no order. */

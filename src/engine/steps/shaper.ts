@@ -100,7 +100,7 @@ export class Shaper {
   /** The query, for this shaper's database, that gives the result under its names and in its order. */
   async query(table: StoredTable, steps: Step[], signal?: AbortSignal): Promise<string> {
     const { frame } = (await this.stages({ table, steps, isOnePass: true }, signal)).at(-1)!
-    return toRun(frame.parts, finalSelect(frame))
+    return toRun(frame.parts, finalSelect(frame, true))
   }
 
   /** Writes the result as Parquet, in the shaper's folder. */
@@ -146,7 +146,7 @@ export class Shaper {
         column: names[index],
         table: await stored(codes, `FROM ${codes.name} ORDER BY code`),
       })
-    const result = await stored(frame, finalSelect(frame)).catch(async (error) => {
+    const result = await stored(frame, finalSelect(frame, true)).catch(async (error) => {
       // An expression may fail on a row, and counting finds the first step at which one does.
       for (const [index, { frame: each }] of stages.slice(1).entries())
         await this.atStep(steps, index, () => this.scope().rowCount(each))
