@@ -1,13 +1,13 @@
 import { Random } from './random.ts'
 
-const HEADER =
+export const HEADER =
   'Year,Month,DayofMonth,DayOfWeek,DepTime,CRSDepTime,ArrTime,CRSArrTime,UniqueCarrier,FlightNum,TailNum,' +
   'ActualElapsedTime,CRSElapsedTime,AirTime,ArrDelay,DepDelay,Origin,Dest,Distance,TaxiIn,TaxiOut,Cancelled,' +
   'CancellationCode,Diverted,CarrierDelay,WeatherDelay,NASDelay,SecurityDelay,LateAircraftDelay\n'
 const LETTERS = 'ABCDEFGHIJKLMNOPQRSTUVWXYZ'
 const DAY = 86_400_000
 
-function clock(minutes: number): number {
+export function clock(minutes: number): number {
   const ofDay = (minutes + 1440) % 1440
   return Math.floor(ofDay / 60) * 100 + (ofDay % 60)
 }
