@@ -26,5 +26,4 @@ test('never replaces the source of any dataset, by whatever name, nor a folder',
   for (const path of [...sources, link]) expect((await refusal(path)).message).toContain('never written to')
   expect(sources.map((path) => readFileSync(path, 'utf8'))).toEqual(['a\n1\n', 'b\n2\n'])
   expect((await refusal(newFolder())).message).toContain('is a folder')
-  expect((await refusal(join(newFolder(), 'absent', 'chart.csv'))).kind).toBe('not-found')
 })

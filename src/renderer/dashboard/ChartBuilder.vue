@@ -32,6 +32,9 @@ const isPinned = computed(() =>
   pinned.value.some((chart) => JSON.stringify(chart.spec) === JSON.stringify(spec.value)),
 )
 
+// Or starting over would turn to the dashboard, as an analysis that has nothing else opens there.
+if (!editing.value) page.value = 'chart'
+
 function setSpec(chart?: ChartSpec): void {
   if (editing.value) change(editing.value.id, { spec: chart ?? { kind: editing.value.spec.kind } })
   else changeAnalysis({ chart })

@@ -1,32 +1,25 @@
 <script setup lang="ts">
-import { computed, shallowRef } from 'vue'
-import { chartColumns, suggestChart } from '../../contract/chart-choice.ts'
+import pLimit from 'p-limit'
+import { computed, nextTick } from 'vue'
 import type { ChartSpec } from '../../contract/charts.ts'
 import type { Column } from '../../contract/columns.ts'
 import { api } from '../connection/client.ts'
 import { useToasts } from '../ui/toasts.ts'
 import { useView } from '../view/use-view.ts'
 import ColumnList from './ColumnList.vue'
-import { rolesIn } from './settings.ts'
+import { rolesIn, toggled } from './picking.ts'
 
 const { spec } = defineProps<{ spec?: ChartSpec }>()
 const emit = defineEmits<{ change: [spec?: ChartSpec] }>()
 const { dataset, columns } = useView()
 const toasts = useToasts()
+/** Each pick builds on the one before. */
+const inTurn = pLimit(1)
 
-/** What is picked, while its chart is being chosen. */
-const pending = shallowRef<Column[]>()
-const picked = computed(
-  () =>
-    pending.value ??
-    (spec ? chartColumns(spec) : []).flatMap(
-      (name) => columns.value.find((column) => column.name === name) ?? [],
-    ),
+const roles = computed(() => new Map([...rolesIn(spec)].map(([name, all]) => [name, all.join(', ')])))
+const picked = computed(() =>
+  [...roles.value.keys()].flatMap((name) => columns.value.find((column) => column.name === name) ?? []),
 )
-const roles = computed(() => {
-  const known = rolesIn(spec)
-  return new Map(picked.value.map(({ name }) => [name, known.get(name) ?? '']))
-})
 
 /** They tell codes from amounts. The dataset's own profiles are stored, where those after steps would take a scan. */
 async function distinctCounts(some: Column[]): Promise<Record<string, number>> {
@@ -41,20 +34,12 @@ async function distinctCounts(some: Column[]): Promise<Record<string, number>> {
   return Object.fromEntries(counts.flatMap((count) => (count.status === 'fulfilled' ? [count.value] : [])))
 }
 
-async function choose(some: Column[], added?: Column): Promise<void> {
-  pending.value = some
-  const distinct = await distinctCounts(some)
-  if (pending.value !== some) return
-  pending.value = undefined
-  const chart = some.length > 0 ? suggestChart(some, distinct) : undefined
-  if (added && chart && chartColumns(chart).length < some.length)
-    toasts.confirm(`The chart has no place left for ${added.name}`)
+async function toggle(column: Column): Promise<void> {
+  const distinct = await distinctCounts([...picked.value, column])
+  const chart = toggled(spec, picked.value, column, distinct)
+  if (chart === spec) toasts.confirm(`The chart has no place left for ${column.name}`)
   else emit('change', chart)
-}
-
-function toggle(column: Column): Promise<void> {
-  const others = picked.value.filter(({ name }) => name !== column.name)
-  return others.length < picked.value.length ? choose(others) : choose([...others, column], column)
+  await nextTick()
 }
 </script>
 
@@ -62,9 +47,11 @@ function toggle(column: Column): Promise<void> {
   <aside class="side" aria-label="Columns to chart">
     <header class="row">
       <span class="caption grow">Columns</span>
-      <button v-if="picked.length > 0" class="button quiet compact" @click="choose([])">Start over</button>
+      <button v-if="roles.size > 0" class="button quiet compact" @click="emit('change', undefined)">
+        Start over
+      </button>
     </header>
-    <ColumnList :columns :picked="roles" multiple @pick="toggle" />
+    <ColumnList :columns :picked="roles" multiple @pick="inTurn(toggle, $event)" />
   </aside>
 </template>
 

@@ -91,12 +91,16 @@ function onKey(event: KeyboardEvent): void {
   gap: 6px;
 
   &:has(:focus-visible) .active {
-    box-shadow: inset 0 0 0 1.5px var(--accent);
+    background-image: linear-gradient(var(--pressed) 0 0);
   }
 }
 
 .list {
   outline: none;
+
+  &:focus-visible .active {
+    outline: 2px solid var(--accent);
+  }
 }
 
 .none {

@@ -7,8 +7,8 @@ export type Page = 'chart' | 'dashboard'
 
 /** How a tab's charts are being looked at, as opposed to what its analysis keeps. */
 export interface ChartChoices {
-  /** It holds for as long as `since` names the same analysis and chart, so that a chart opened from elsewhere shows. */
-  shown?: { since: string; page: Page; editing?: string }
+  /** It holds until the unpinned chart changes, so that one that is opened from elsewhere, or undone, is seen. */
+  shown?: { analysisId: string; unpinned: string; page: Page; editing?: string }
   brushes?: Brushes
 }
 

@@ -1,4 +1,4 @@
-import type { ChartKind, ChartSpec } from '../../contract/charts.ts'
+import type { ChartKind } from '../../contract/charts.ts'
 import { type Column, isNumeric, isTemporal } from '../../contract/columns.ts'
 
 export type Suits = (column: Column) => boolean
@@ -23,23 +23,6 @@ export const SETTINGS: Record<
 }
 
 export const SCALES = { log: 'Logarithmic' }
-
-/** What each column does in a chart, by name. */
-export function rolesIn(spec?: ChartSpec): Map<string, string> {
-  const places = {
-    X: spec?.x?.column,
-    Y: spec?.y?.column,
-    Value: spec?.measure?.column,
-    Colour: spec?.color,
-    Facet: spec?.facet,
-  }
-  const roles = Map.groupBy(Object.entries(places), ([, name]) => name)
-  return new Map(
-    [...roles].flatMap(([name, all]) =>
-      name === undefined ? [] : [[name, all.map(([role]) => role).join(', ')]],
-    ),
-  )
-}
 
 /** Reads `0.5, 0.9 99%` in rising order. Undefined if any is not a share. */
 export function parseQuantiles(text: string): number[] | undefined {

@@ -2,6 +2,8 @@ import { computed } from 'vue'
 import type { PinnedChart } from '../../contract/analysis.ts'
 import { chartTitle } from '../../contract/chart-text.ts'
 import type { ChartSpec } from '../../contract/charts.ts'
+import { shortcut } from '../ui/keys.ts'
+import { useToasts } from '../ui/toasts.ts'
 import { useView } from '../view/use-view.ts'
 import { type Page, useChartChoices } from './choices.ts'
 
@@ -9,24 +11,25 @@ export const titleOf = ({ title, spec }: PinnedChart): string => title || chartT
 
 /** The analysis's pinned charts, and which page of the section is shown. */
 export function useDashboard() {
-  const { tab, analysis, changeAnalysis } = useView()
+  const { tab, analysis, analysisId, changeAnalysis } = useView()
   const choices = useChartChoices()
+  const toasts = useToasts()
   const pinned = computed(() => analysis.value?.dashboard ?? [])
 
-  const since = computed(() => JSON.stringify([analysis.value?.id, analysis.value?.chart]))
-  const shown = computed(() => {
+  const unpinned = computed(() => JSON.stringify(analysis.value?.chart ?? null))
+  const shown = computed((): { page: Page; editing?: string } => {
     const { shown } = choices.byTab[tab.value.id] ?? {}
-    return shown?.since === since.value ? shown : undefined
+    if (shown?.analysisId !== analysisId.value)
+      return { page: analysis.value?.chart || pinned.value.length === 0 ? 'chart' : 'dashboard' }
+    return shown.unpinned === unpinned.value ? shown : { page: 'chart' }
   })
   const show = (page: Page, editing?: string): void =>
-    choices.change(tab.value.id, { shown: { since: since.value, page, editing } })
-  const page = computed({
-    get: () =>
-      shown.value?.page ?? (analysis.value?.chart || pinned.value.length === 0 ? 'chart' : 'dashboard'),
-    set: show,
-  })
+    choices.change(tab.value.id, {
+      shown: { analysisId: analysisId.value, unpinned: unpinned.value, page, editing },
+    })
+  const page = computed({ get: () => shown.value.page, set: show })
   /** The pinned chart that is open in the builder. */
-  const editing = computed(() => pinned.value.find(({ id }) => id === shown.value?.editing))
+  const editing = computed(() => pinned.value.find(({ id }) => id === shown.value.editing))
 
   const keep = (dashboard: PinnedChart[]): void => changeAnalysis({ dashboard })
   const placeOf = (id: string): number => pinned.value.findIndex((chart) => chart.id === id)
@@ -49,6 +52,9 @@ export function useDashboard() {
       keep(pinned.value.map((chart) => (chart.id === id ? { ...chart, ...change } : chart))),
     move: (id: string, place: number): void =>
       keep(without(id).toSpliced(place, 0, pinned.value[placeOf(id)])),
-    remove: (id: string): void => keep(without(id)),
+    remove(id: string): void {
+      keep(without(id))
+      toasts.confirm(`Removed the chart. ${shortcut('Mod+Z')} brings it back.`)
+    },
   }
 }
