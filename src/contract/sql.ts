@@ -7,3 +7,9 @@ export interface PastQuery {
 }
 
 export type SqlApi = object
+
+/** The name that SQL knows a dataset or an analysis by, whose `id` it has. */
+export interface TableName {
+  id: string
+  name: string
+}
