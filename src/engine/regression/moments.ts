@@ -86,7 +86,9 @@ async function addGrouping(
     ...factors.map(([row, column]) => `fsum(z${row} * z${column})`),
     ...keys.map((key) => `${key}::VARCHAR, dense_rank() OVER (ORDER BY ${key})::DOUBLE`),
   ]
-  const groups = await database.rows(`SELECT ${figures} FROM ${from} GROUP BY (${keys})`, signal)
+  // A single compensated sum waits on its own last step. Spread over arbitrary groups, it is several times quicker.
+  const groupBy = by.length > 0 ? keys : `hash(z0, z${sums.length - 1}) & 63`
+  const groups = await database.rows(`SELECT ${figures} FROM ${from} GROUP BY ${groupBy}`, signal)
   const firstProduct = 1 + numbers.length
   const firstKey = firstProduct + factors.length
   const found: Level[] = []

@@ -72,7 +72,7 @@ function factorise(
     const cancelled = weighted(inverse, norms) ** 2
     // Counts of levels are exact, and cannot be measured any better.
     const isLevel = place < firstNumber
-    const isLost = squares <= (isLevel ? Number.EPSILON : LOST_SHARE) * cancelled
+    const isLost = squares <= LOST_SHARE * cancelled
     const isDependent = isLevel
       ? isLost
       : squares + LOST_SHARE * cancelled <= (ROUNDING * weighted(weights, magnitudes)) ** 2

@@ -3,9 +3,9 @@ import { type LeftOut, MODEL_LIMITS } from '../../contract/regression.ts'
 import type { SqlColumn } from '../query/relation.ts'
 import type { RowSet } from '../query/row-set.ts'
 import { counted } from '../text/words.ts'
-import { asDouble, type Category, double, isComplete, isUsable, type Variables } from './variables.ts'
+import { asDouble, type Category, double, isComplete, mayBeInfinite, type Variables } from './variables.ts'
 
-const GLANCE_ROWS = 20_000
+const GLANCE_ROWS = 100_000
 /** DuckDB's estimate of a count of different values is never off by this factor. */
 const ESTIMATE_MARGIN = 3
 /** Squares of values between this and its inverse can be summed without overflow or underflow. */
@@ -33,7 +33,7 @@ export interface Survey {
   categories: (Category & { sqlType: string; estimatedLevels: number })[]
 }
 
-export function refuseLevels(columns: SqlColumn[], levels: number[]): void {
+function refuseLevels(columns: SqlColumn[], levels: number[]): void {
   if (levels.reduce((terms, count) => terms + count - 1, 1) <= MODEL_LIMITS.terms) return
   const most = Math.max(...levels)
   const { name } = columns[levels.indexOf(most)]
@@ -93,30 +93,37 @@ function noRows(total: number, leftOut: LeftOut[]): SluiceError {
 export async function survey(rows: RowSet, variables: Variables): Promise<Survey> {
   const { numbers, categories } = variables
   if (categories.length > 0) await glance(rows, variables)
-  const columns = [numbers.at(-1)!, ...numbers.slice(0, -1), ...categories]
-  const ifUsed = (sql: string): string => `CASE WHEN is_used THEN ${sql} END`
+  const columns = [...numbers, ...categories]
   const figures = [
-    'count(*), count_if(is_used)',
-    ...columns.map((column) => `count(${column.sql}), count(*) FILTER (${isUsable(column)})`),
-    ...numbers.flatMap((column) => ['min', 'max', 'avg'].map((of) => `${of}(${ifUsed(asDouble(column))})`)),
-    ...categories.map(({ sql }) => `typeof(any_value(${sql})), approx_count_distinct(${ifUsed(sql)})`),
+    'count(*)',
+    ...columns.map(
+      (column) =>
+        `count(*) - count(${column.sql}), ${mayBeInfinite(column) ? `count_if(NOT isfinite(${column.sql}))` : 0}`,
+    ),
+    ...numbers.flatMap((column) => ['min', 'max', 'avg'].map((of) => `${of}(${asDouble(column)})`)),
+    ...categories.map(({ sql }) => `typeof(any_value(${sql})), approx_count_distinct(${sql})`),
   ]
-  const [values] = await rows.database.rows(
-    `SELECT ${figures} FROM (SELECT ${columns.map(({ sql }) => sql)}, ${isComplete(variables)} AS is_used FROM ${rows.from})`,
+  // Grouping is several times quicker than a filter on each figure.
+  const groups = await rows.database.rows(
+    `SELECT (${isComplete(variables)}) IS TRUE, ${figures} FROM ${rows.from} GROUP BY 1`,
     rows.signal,
   )
-  const next = (): number => Number(values.shift())
-  const [total, used] = [next(), next()]
+  const [used, unused] = [true, false].map((isUsed) => groups.find(([key]) => key === isUsed)?.slice(1))
+  const rowsLeftOut = Number(unused?.[0] ?? 0)
   const leftOut = columns
-    .map(({ name }) => {
-      const present = next()
-      return { column: name, missing: total - present, notFinite: present - next() }
-    })
+    .map(({ name }, index) => ({
+      column: name,
+      missing: Number(unused?.[1 + 2 * index] ?? 0),
+      notFinite: Number(unused?.[2 + 2 * index] ?? 0),
+    }))
     .filter(({ missing, notFinite }) => missing + notFinite > 0)
-  if (used === 0) throw noRows(total, leftOut)
+  if (!used) throw noRows(rowsLeftOut, leftOut)
+
+  const values = used.slice(1 + 2 * columns.length)
+  const next = (): number => Number(values.shift())
   const result = {
-    rows: used,
-    rowsLeftOut: total - used,
+    rows: Number(used[0]),
+    rowsLeftOut,
     leftOut,
     numbers: numbers.map((column) => centred(column, next(), next(), next())),
     categories: categories.map((each) => ({

@@ -64,13 +64,13 @@ export function asDouble(column: SqlColumn): string {
   return unit === 'day' ? `(epoch(${column.sql}) / 86400)` : `epoch(${column.sql})`
 }
 
-export function isUsable({ sql, type }: SqlColumn): string {
-  return type.kind === 'float' || isTemporal(type) ? `isfinite(${sql})` : `${sql} IS NOT NULL`
-}
+export const mayBeInfinite = ({ type }: SqlColumn): boolean => type.kind === 'float' || isTemporal(type)
 
 /** The SQL for whether the model can use a row. */
 export function isComplete({ numbers, categories }: Variables): string {
-  return [...numbers, ...categories].map(isUsable).join(' AND ')
+  return [...numbers, ...categories]
+    .map((column) => (mayBeInfinite(column) ? `isfinite(${column.sql})` : `${column.sql} IS NOT NULL`))
+    .join(' AND ')
 }
 
 /** As text, since DuckDB reads a bare number as a decimal, and may round that to another double. */
