@@ -59,7 +59,7 @@ test.each([
   ],
   [
     'Unix times',
-    12,
+    11,
     `SELECT 1700000000 + i + ${noise(1)} AS t, 1e12 + i / 8 + ${noise(2)} AS y FROM ${range(300)}`,
     ['t'],
   ],

@@ -1,7 +1,7 @@
 import { spawnSync } from 'node:child_process'
 import { readFileSync } from 'node:fs'
 import { join } from 'node:path'
-import fc from 'fast-check'
+import * as fc from 'fast-check'
 import { expect, test } from 'vitest'
 import { formulaOf } from '../../src/contract/regression-text.ts'
 import { modelOf, parseFormula } from '../../src/engine/regression/formula.ts'
@@ -65,7 +65,12 @@ test.each([
 const POINTS = 'x;the y;twice\n0;1;0\n1;3;2\n2;2;4\n3;6;6\n4;?;8\n'
 
 test('prints a table, with its warnings apart', () => {
-  const { status, stdout, stderr } = regress(fileOf(POINTS, 'points.csv'), '`the y` ~ .', '--missing', '?')
+  const { status, stdout, stderr } = regress(
+    fileOf(POINTS, 'points.csv'),
+    '`the y` ~ .',
+    '--missing',
+    'the y=?',
+  )
   expect(status, stderr).toBe(0)
   expect(stdout).toMatch(/^x +1\.40000 +0\.648074 +2\.160 +0\.16 +-1\.38844 +4\.18844$/m)
   expect(stdout).toContain('R² 0.7000, adjusted 0.5500')

@@ -1,4 +1,5 @@
-import fc from 'fast-check'
+import { inspect } from 'node:util'
+import * as fc from 'fast-check'
 import { describe, expect, test } from 'vitest'
 import { notesOf, warningsOf } from '../../src/contract/regression-text.ts'
 import { fitModel } from '../../src/engine/regression/fit.ts'
@@ -192,13 +193,7 @@ describe('collinear predictors', () => {
             left = left.map((row) => row.map((value, at) => value * pivot[column] - pivot[at] * row[column]))
           }
           expect(result.terms).toHaveLength(rank)
-          expect(JSON.parse(JSON.stringify(result))).toEqual(
-            JSON.parse(
-              JSON.stringify(result, (_, value) =>
-                typeof value === 'number' && !Number.isFinite(value) ? 'not finite' : value,
-              ),
-            ),
-          )
+          expect(inspect(result, { depth: null })).not.toMatch(/NaN|Infinity/)
         },
       ),
       { seed: 6, numRuns: 60 },

@@ -16,6 +16,8 @@ export interface Remainder {
   /** Its own column has weight 1, and dependent ones have 0. */
   weights: Combination
   squares: number
+  /** The length under which it, or any column's part in it, is only rounding. */
+  rounding: number
   /** Nothing is left but rounding. */
   isDependent: boolean
 }
@@ -73,12 +75,11 @@ function factorise(
     // Counts of levels are exact, and cannot be measured any better.
     const isLevel = place < firstNumber
     const isLost = squares <= LOST_SHARE * cancelled
-    const isDependent = isLevel
-      ? isLost
-      : squares + LOST_SHARE * cancelled <= (ROUNDING * weighted(weights, magnitudes)) ** 2
+    const rounding = isLevel ? Math.sqrt(LOST_SHARE * cancelled) : ROUNDING * weighted(weights, magnitudes)
+    const isDependent = isLevel ? isLost : squares + LOST_SHARE * cancelled <= rounding ** 2
     if (!isLevel && (isStale || (!isDependent && squares < TRUSTED_SHARE * cancelled))) doubtful.push(place)
     if (!isLost && !isDependent) pivots.push({ place, squares, lower, inverse })
-    remainders.push({ weights, squares: isDependent ? 0 : squares, isDependent })
+    remainders.push({ weights, squares: isDependent ? 0 : squares, rounding, isDependent })
   }
   return { remainders, doubtful }
 }

@@ -4,9 +4,6 @@ import { criticalT, tTails } from './distributions.ts'
 import type { Remainder } from './orthogonalise.ts'
 import { unitOf } from './variables.ts'
 
-/** A column that gives a smaller share of a dependent one than this is not named as its cause. */
-const NEGLIGIBLE_SHARE = 1e-9
-
 export interface Solution {
   design: Design
   /** One for each column of the design. */
@@ -75,16 +72,16 @@ export function termsOf(
   })
 }
 
-export function collinearOf({ design, remainders, spreads }: Solution): Collinear[] {
+export function collinearOf({ design, remainders }: Solution): Collinear[] {
   const labels = labelsOf(design)
   const constants = design.factors
     .filter(({ places }) => places.size === 0)
     .map(({ name }) => ({ name, column: name, dependsOn: [] }))
-  const dependent = remainders.slice(0, -1).flatMap(({ isDependent, weights }, place) => {
+  const dependent = remainders.slice(0, -1).flatMap(({ isDependent, weights, rounding }, place) => {
     if (!isDependent) return []
     const label = labels[place - 1]
     const matters = (other: number): boolean =>
-      Math.abs(weights[other]) * Math.sqrt(spreads[other]) > NEGLIGIBLE_SHARE * Math.sqrt(spreads[place])
+      Math.abs(weights[other]) * Math.sqrt(remainders[other].squares) > rounding
     const causes = labels.filter(({ column }, index) => column !== label.column && matters(index + 1))
     return { ...label, dependsOn: [...new Set(causes.map(({ column }) => column))] }
   })
