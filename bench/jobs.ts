@@ -4,7 +4,7 @@ export interface BenchJob {
   id: string
   title: string
   input: Input
-  /** Both sides write a file with this extension to `$OUT`, or print a profile. */
+  /** Both sides write a file with this extension to `$OUT`, or with `profile` or `model` print that as JSON. */
   gives: string
   /** Empty if there is none. */
   peer: string
@@ -29,6 +29,18 @@ function feedToParquet(id: Input, title: string): BenchJob {
     peer: 'DuckDB',
     peerCommand,
     command: 'convert "$IN"/* -o "$OUT"',
+  }
+}
+
+function regression(id: string, title: string, predictors: string[]): BenchJob {
+  return {
+    id,
+    title: `5,000,000 flights, ${title}`,
+    input: '5000000-flights.parquet',
+    gives: 'model',
+    peer: 'Polars, NumPy',
+    peerCommand: `"$PYTHON" "$PEERS/regress.py" "$IN" ArrDelay ${predictors.join(' ')}`,
+    command: `regress "$IN" 'ArrDelay ~ ${predictors.join(' + ')}' --json`,
   }
 }
 
@@ -96,6 +108,12 @@ export const JOBS: BenchJob[] = [
   csvToParquet('floats', 'CSV of 17-digit floats to Parquet', 'floats.csv'),
   csvToParquet('wide', 'CSV of 2,000 columns to Parquet', 'wide.csv'),
   csvToParquet('small', 'Small flights CSV to Parquet', 'small-flights.csv'),
+  regression('regress-numbers', 'regression on two numbers', ['DepDelay', 'Distance']),
+  regression('regress-levels', 'regression on those and the carrier', [
+    'DepDelay',
+    'Distance',
+    'UniqueCarrier',
+  ]),
   ...bothWays('jsonl', 'JSON Lines', 'Polars', 1_000_000),
   ...bothWays('avro', 'Avro', 'fastavro, pyarrow', 300_000),
   ...bothWays('orc', 'ORC', 'pyarrow', 2_500_000),

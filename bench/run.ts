@@ -79,8 +79,8 @@ function median(runs: Run[]): number {
 
 async function compare(job: BenchJob): Promise<string[]> {
   const input = await inputPath(job.input, Number(flags.seed), Number(flags.scale))
-  const isProfile = job.gives === 'profile'
-  const command = `"$NODE" "$SLUICE" ${job.command ?? (isProfile ? 'profile "$IN" --json' : 'convert "$IN" -o "$OUT"')}`
+  const prints = ['profile', 'model'].includes(job.gives)
+  const command = `"$NODE" "$SLUICE" ${job.command ?? (prints ? 'profile "$IN" --json' : 'convert "$IN" -o "$OUT"')}`
   const [ours, theirs]: Run[][] = [[], []]
   // The two take turns, so that both meet the same noise. A first run only warms the file cache.
   run('sluice', command, input, job.gives)
@@ -93,7 +93,7 @@ async function compare(job: BenchJob): Promise<string[]> {
   const time = (runs: Run[]): string => `${median(runs).toFixed(2)} s`
   const title = `${job.title} (${megabytes(bytesAt(input))})`
   if (!job.peer) return [title, 'none', '', time(ours), '', '', peak(ours), '']
-  if (isProfile) assertAgrees(JSON.parse(ours[0].printed), JSON.parse(theirs[0].printed), 'profile')
+  if (prints) assertAgrees(JSON.parse(ours[0].printed), JSON.parse(theirs[0].printed), job.gives)
   else execFileSync(python, [here('same_tables.py'), ours[0].output, theirs[0].output], { stdio: 'inherit' })
   return [
     title,
@@ -103,7 +103,7 @@ async function compare(job: BenchJob): Promise<string[]> {
     `${(median(theirs) / median(ours)).toFixed(2)}x`,
     peak(theirs),
     peak(ours),
-    isProfile ? '' : `${(bytesAt(ours[0].output) / bytesAt(theirs[0].output)).toFixed(2)}x`,
+    prints ? '' : `${(bytesAt(ours[0].output) / bytesAt(theirs[0].output)).toFixed(2)}x`,
   ]
 }
 
