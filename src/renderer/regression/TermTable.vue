@@ -1,0 +1,92 @@
+<script setup lang="ts">
+import { computed, ref } from 'vue'
+import { figureText, pText, termLabel } from '../../contract/regression-text.ts'
+import type { Term } from '../../contract/regression.ts'
+import { formatCount } from '../ui/format.ts'
+import { oneLine } from '../ui/values.ts'
+
+/** Of each category, until all are asked for. */
+const FIRST_LEVELS = 8
+
+const { terms } = defineProps<{ terms: Term[] }>()
+const opened = ref(new Set<string | undefined>())
+const groups = computed(() =>
+  [...Map.groupBy(terms, ({ column }) => column)].map(([column, all]) => {
+    const isLong = all.length > FIRST_LEVELS + 4
+    const isOpen = opened.value.has(column)
+    return {
+      column,
+      isLong,
+      isOpen,
+      count: all.length,
+      shown: isLong && !isOpen ? all.slice(0, FIRST_LEVELS) : all,
+    }
+  }),
+)
+const toggle = (column?: string): unknown => opened.value.delete(column) || opened.value.add(column)
+</script>
+
+<template>
+  <div class="terms">
+    <table class="table" aria-label="Coefficients">
+      <thead>
+        <tr>
+          <th scope="col">Term</th>
+          <th scope="col" class="figures">Estimate</th>
+          <th scope="col" class="figures">Std. error</th>
+          <th scope="col" class="figures">t</th>
+          <th scope="col" class="figures">p</th>
+          <th scope="col" class="figures" colspan="2">95% confidence interval</th>
+        </tr>
+      </thead>
+      <tbody v-for="{ column, isLong, isOpen, count, shown } in groups" :key="column">
+        <tr v-for="term in shown" :key="term.name">
+          <th scope="row" :title="term.name">
+            <div class="cut">{{ oneLine(termLabel(term)) }}</div>
+          </th>
+          <td class="figures estimate" :title="String(term.estimate)">{{ figureText(term.estimate) }}</td>
+          <td class="figures">{{ figureText(term.standardError, 4) }}</td>
+          <td class="figures">{{ figureText(term.t, 3) }}</td>
+          <td class="figures">{{ pText(term.p) }}</td>
+          <td v-for="end in [0, 1]" :key="end" class="figures muted">
+            {{ figureText(term.interval?.[end] ?? null) }}
+          </td>
+        </tr>
+        <tr v-if="isLong">
+          <td colspan="7">
+            <button class="link small" :aria-expanded="isOpen" @click="toggle(column)">
+              {{ isOpen ? 'Show fewer' : `Show all ${formatCount(count)}` }} terms of {{ column }}
+            </button>
+          </td>
+        </tr>
+      </tbody>
+    </table>
+  </div>
+</template>
+
+<style scoped>
+.terms {
+  overflow-x: auto;
+  user-select: text;
+}
+
+.table {
+  tbody th {
+    color: inherit;
+    font-size: inherit;
+    font-weight: 400;
+  }
+
+  .figures {
+    padding-inline: 14px 0;
+  }
+}
+
+.cut {
+  max-width: 32cqw;
+}
+
+.estimate {
+  font-weight: 600;
+}
+</style>
