@@ -12,6 +12,7 @@ import {
 import { type Column, isNested } from '../../contract/columns.ts'
 import type { Position, Range } from '../grid/geometry.ts'
 import { useLayout } from '../shell/layout.ts'
+import { useColumnSteps } from '../steps/use-column-steps.ts'
 import { shortcut } from '../ui/keys.ts'
 import type { MenuItem } from '../ui/popup-menu.ts'
 import { useToasts } from '../ui/toasts.ts'
@@ -24,6 +25,7 @@ export function useGridActions() {
   const { columns, tab, view, draft, update, addFilter, showProfile } = useView()
   const layout = useLayout()
   const toasts = useToasts()
+  const { likelySteps, anyStep } = useColumnSteps()
 
   const copy = (range: Range, withNames: boolean): Promise<void> =>
     copyRange(view.value, columns.value, range, withNames)
@@ -83,10 +85,18 @@ export function useGridActions() {
         run: () => filterByCell(cursor.row, column, false),
       },
     ]
-    return [copying, ...(isNested(column.type) ? [] : [filtering]), columnItems(column)]
+    return [
+      copying,
+      ...(isNested(column.type) ? [] : [filtering]),
+      columnItems(column),
+      [anyStep(column, 'Add a step for this column…')],
+    ]
   }
 
-  const columnGroups = (column: Column): MenuItem[][] => [columnItems(column)]
+  const columnGroups = (column: Column): MenuItem[][] => [
+    columnItems(column),
+    [...likelySteps(column), anyStep(column, 'Other steps…')],
+  ]
 
   return { copy, columnGroups, cellGroups }
 }

@@ -1,43 +1,136 @@
 <script setup lang="ts">
-import { ArrowRightLeft, Lightbulb, TriangleAlert } from '@lucide/vue'
+import { ArrowRightLeft, Lightbulb, TriangleAlert, Workflow } from '@lucide/vue'
 import { computed } from 'vue'
-import type { Dataset } from '../../contract/dataset.ts'
+import { runCommand } from '../shell/commands.ts'
 import { useLayout } from '../shell/layout.ts'
 import { formatBytes, formatCount, plural } from '../ui/format.ts'
+import { shortcut } from '../ui/keys.ts'
 import SectionTabs from '../ui/SectionTabs.vue'
+import { useView } from '../view/use-view.ts'
 import { hasReport } from './sites.ts'
-import { SECTIONS } from './tabs.ts'
+import { SECTIONS, seesSteps } from './tabs.ts'
 
-const { dataset } = defineProps<{ dataset: Dataset }>()
+const { dataset, section, steps, shown, columns, hasSteps, total } = useView()
 const layout = useLayout()
 const sections = computed(() =>
-  Object.entries(SECTIONS).filter(([value]) => value !== 'report' || hasReport(dataset)),
+  Object.entries(SECTIONS).filter(([value]) => value !== 'report' || hasReport(dataset.value)),
 )
-const warns = computed(() => dataset.notices.some(({ level }) => level === 'warning'))
+const warns = computed(() => dataset.value.notices.some(({ level }) => level === 'warning'))
+
+const summary = computed(() => {
+  const { rows, columns: asRead, sourceBytes } = dataset.value
+  if (seesSteps(section.value) && !shown.value) return ''
+  if (!seesSteps(section.value) || !hasSteps.value)
+    return `${plural(rows.kept, 'row')} · ${plural(asRead.length, 'column')} · ${formatBytes(sourceBytes)}`
+  const width = plural(columns.value.length, 'column')
+  return total.rows.value === undefined ? width : `${plural(total.rows.value, 'row')} · ${width}`
+})
 </script>
 
 <template>
   <header class="toolbar row">
     <SectionTabs :sections />
-    <p class="summary cut grow muted figures">
-      {{ plural(dataset.rows.kept, 'row') }} · {{ plural(dataset.columns.length, 'column') }} ·
-      {{ formatBytes(dataset.sourceBytes) }}
+    <p class="summary cut grow muted figures" role="status" aria-label="Size" :title="summary">
+      {{ summary }}
     </p>
-    <button v-if="dataset.rows.setAside" class="button quiet" @click="layout.dialog = 'set-aside'">
+    <button
+      v-if="dataset.rows.setAside"
+      class="button quiet"
+      :title="`${plural(dataset.rows.setAside, 'row')} set aside`"
+      @click="layout.dialog = 'set-aside'"
+    >
       <span class="warning figures">{{ formatCount(dataset.rows.setAside) }} set aside</span>
     </button>
-    <button v-if="dataset.notices.length" class="button quiet" @click="layout.dialog = 'notices'">
+    <button
+      v-if="dataset.notices.length"
+      class="button quiet"
+      :title="plural(dataset.notices.length, 'notice')"
+      @click="layout.dialog = 'notices'"
+    >
       <TriangleAlert v-if="warns" class="warning" />
       <Lightbulb v-else />
-      {{ plural(dataset.notices.length, 'notice') }}
+      <span class="words">{{ plural(dataset.notices.length, 'notice') }}</span>
     </button>
-    <button class="button primary" @click="layout.dialog = 'convert'"><ArrowRightLeft /> Convert</button>
+    <button
+      class="button quiet"
+      aria-label="Steps"
+      :title="shortcut('Steps (Mod+J)')"
+      :aria-pressed="layout.stepsOpen && seesSteps(section)"
+      @click="runCommand('toggle-steps')"
+    >
+      <Workflow /> <span class="words">Steps</span>
+      <span v-if="steps.length" class="badge small figures">{{ steps.length }}</span>
+    </button>
+    <button class="convert button primary" title="Convert" @click="layout.dialog = 'convert'">
+      <ArrowRightLeft /> <span class="label">Convert</span>
+    </button>
   </header>
 </template>
 
 <style scoped>
+header {
+  container-type: inline-size;
+  gap: 4px;
+}
+
 .summary {
-  padding-right: 6px;
+  padding: 0 6px;
   text-align: right;
+}
+
+.convert {
+  margin-left: 4px;
+}
+
+.badge {
+  min-width: 17px;
+  padding: 0 4px;
+  border-radius: 9px;
+  background: var(--accent-soft);
+  color: var(--accent);
+  line-height: 17px;
+  text-align: center;
+}
+
+/* A line parts the sections that see the steps' result from those about the dataset as read. */
+header :deep([role='tab']:nth-child(5)) {
+  position: relative;
+  margin-left: 13px;
+
+  &::before {
+    position: absolute;
+    inset: 14px auto 14px -7px;
+    border-left: 1px solid var(--line-strong);
+    content: '';
+  }
+}
+
+/* Words that make room stay for screen readers. */
+@container (width < 980px) {
+  .words {
+    position: absolute;
+    opacity: 0;
+    pointer-events: none;
+  }
+}
+
+@container (width < 860px) {
+  .summary {
+    padding: 0;
+    opacity: 0;
+  }
+
+  header :deep([role='tab']) {
+    padding: 0 7px;
+    background-size: calc(100% - 14px) 2px;
+  }
+}
+
+@container (width < 760px) {
+  header:has(span.warning) .label {
+    position: absolute;
+    opacity: 0;
+    pointer-events: none;
+  }
 }
 </style>

@@ -11,6 +11,7 @@ import { useReading } from '../opening/reading.ts'
 import SchemaPane from '../schema/SchemaPane.vue'
 import { onCommands } from '../shell/commands.ts'
 import { useLayout } from '../shell/layout.ts'
+import StepsBar from '../steps/StepsBar.vue'
 import MessageBar from '../ui/MessageBar.vue'
 import StateMessage from '../ui/StateMessage.vue'
 import AsRead from '../view/AsRead.vue'
@@ -18,7 +19,7 @@ import { provideView } from '../view/use-view.ts'
 import DatasetHeader from './DatasetHeader.vue'
 import { isReadInPlace, SOURCE_PROBLEMS } from './describe.ts'
 import { hasReport } from './sites.ts'
-import { type Section, seesSteps, type Tab } from './tabs.ts'
+import { AS_READ, type Section, seesSteps, type Tab } from './tabs.ts'
 
 // They bring ECharts, which the first rows should not wait for.
 const ProfilePane = defineAsyncComponent(() => import('../profile/ProfilePane.vue'))
@@ -28,6 +29,8 @@ const ChartsPane = defineAsyncComponent(() => import('../dashboard/ChartsPane.vu
 const ModelPane = defineAsyncComponent(() => import('../regression/ModelPane.vue'))
 const InspectPane = defineAsyncComponent(() => import('../inspect/InspectPane.vue'))
 const ExportChecksDialog = defineAsyncComponent(() => import('../checks/export/ExportChecksDialog.vue'))
+const ExportDashboardDialog = defineAsyncComponent(() => import('../dashboard/ExportDashboardDialog.vue'))
+const StepsPanel = defineAsyncComponent(() => import('../steps/StepsPanel.vue'))
 
 const { dataset, tab } = defineProps<{ dataset: Dataset; tab: Tab }>()
 const layout = useLayout()
@@ -38,6 +41,7 @@ const {
   analysisId,
   shown,
   live,
+  previewed,
   travel,
 } = provideView(
   () => dataset,
@@ -52,7 +56,20 @@ const closeDialog = (): null => (layout.dialog = null)
 /** What cannot be seen is not undone. */
 const isInSight = (): boolean => seesSteps(section.value) && !layout.dialog
 
+function showSteps(): void {
+  layout.stepsOpen = true
+  if (!seesSteps(section.value)) section.value = 'data'
+}
+
+function hideSteps(): void {
+  layout.stepsOpen = false
+  if (previewed.value !== AS_READ) previewed.value = undefined
+}
+
 onCommands({
+  'toggle-steps': () => (layout.stepsOpen && seesSteps(section.value) ? hideSteps() : showSteps()),
+  'add-step': () => (showSteps(), (layout.stepPicker = {})),
+  'export-dashboard': () => (layout.dialog = 'export-dashboard'),
   undo: () => isInSight() && travel('undo'),
   redo: () => isInSight() && travel('redo'),
   convert: () => (layout.dialog = 'convert'),
@@ -72,7 +89,7 @@ onUnmounted(() => layout.dialog !== 'workspace' && closeDialog())
 
 <template>
   <TabsRoot v-model="section" class="pane" activation-mode="manual">
-    <DatasetHeader :dataset />
+    <DatasetHeader />
     <MessageBar
       v-if="problem"
       :message="isReadInPlace(dataset) ? problem : `${problem} This is the table as it was.`"
@@ -89,6 +106,7 @@ onUnmounted(() => layout.dialog !== 'workspace' && closeDialog())
 
     <div class="split">
       <TabsContent :key="section" :value="section" class="pane" tabindex="-1">
+        <StepsBar />
         <AsRead v-if="!seesSteps(section)">
           <SchemaPane v-if="section === 'schema'" :dataset />
           <ReportPane v-else-if="section === 'report'" :dataset />
@@ -101,9 +119,13 @@ onUnmounted(() => layout.dialog !== 'workspace' && closeDialog())
         <ModelPane v-else-if="section === 'model'" :key="analysisId" />
         <ProfilePane v-else />
       </TabsContent>
+      <StepsPanel v-if="layout.stepsOpen && seesSteps(section)" />
     </div>
 
-    <ConvertDialog v-if="layout.dialog === 'convert' && live.isCurrent.value" :dataset @close="closeDialog" />
+    <template v-if="live.isCurrent.value">
+      <ConvertDialog v-if="layout.dialog === 'convert'" :dataset @close="closeDialog" />
+      <ExportDashboardDialog v-if="layout.dialog === 'export-dashboard'" @close="closeDialog" />
+    </template>
     <NoticesDialog v-if="layout.dialog === 'notices'" :dataset @close="closeDialog" />
     <SetAsideDialog v-if="layout.dialog === 'set-aside'" :dataset @close="closeDialog" />
     <ExportChecksDialog v-if="exportingChecks" :dataset @close="exportingChecks = false" />

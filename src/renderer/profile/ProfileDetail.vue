@@ -61,6 +61,7 @@ function showValue({ value, cut, rows: mark }: Frequency): void {
 
 <style scoped>
 .detail {
+  container-type: inline-size;
   padding: 14px 20px 20px 24px;
   overflow: auto;
   scrollbar-gutter: stable;

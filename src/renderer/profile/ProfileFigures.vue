@@ -104,6 +104,21 @@ header,
   grid-column: 1 / -1;
 }
 
+@container (width < 460px) {
+  section {
+    grid-column: 1 / -1;
+  }
+
+  header {
+    flex-direction: column;
+    align-items: stretch;
+  }
+
+  .counts {
+    justify-content: start;
+  }
+}
+
 .heading {
   align-items: baseline;
 }

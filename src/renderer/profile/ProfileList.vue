@@ -72,7 +72,8 @@ onMounted(async () => {
 
 <style scoped>
 aside {
-  width: clamp(290px, 33%, 420px);
+  container-type: inline-size;
+  width: clamp(min(290px, 45%), 33%, 420px);
   border-right: 1px solid var(--line);
 }
 

@@ -31,6 +31,14 @@ const profile = computed(() => (loading.value ? undefined : result.value))
   padding: 0 10px;
   border-radius: var(--radius);
 
+  @container (width < 250px) {
+    grid-template-columns: minmax(0, 1fr) 44px;
+
+    > .mini {
+      display: none;
+    }
+  }
+
   &:hover {
     background: var(--hover);
   }

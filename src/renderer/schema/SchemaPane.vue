@@ -1,13 +1,12 @@
 <script setup lang="ts">
 import { computed } from 'vue'
 import type { Dataset } from '../../contract/dataset.ts'
-import { useDatasets } from '../datasets/datasets.ts'
 import { useReading } from '../opening/reading.ts'
+import { renameEverywhere } from '../steps/follow-rename.ts'
 import ColumnList from './ColumnList.vue'
 import SourcePanel from './SourcePanel.vue'
 
 const { dataset } = defineProps<{ dataset: Dataset }>()
-const datasets = useDatasets()
 const reading = useReading()
 /** Options apply by reading the source again. */
 const editable = computed(() => dataset.sourceState !== 'missing')
@@ -19,7 +18,7 @@ const editable = computed(() => dataset.sourceState !== 'missing')
       :columns="dataset.columns"
       :options="reading.optionsOf(dataset)"
       :editable
-      :rename="(column, name) => datasets.rename(dataset, column, name)"
+      :rename="(column, name) => renameEverywhere(dataset, column, name)"
       @change="(name, options) => reading.change(dataset, { columns: { [name]: options } })"
     />
     <SourcePanel :dataset :editable />

@@ -9,7 +9,12 @@ export function freeName(wanted: string, taken: string[], joint = '_'): string {
   return name
 }
 
+export const quotedName = (name: string): string => `"${name.replaceAll('"', '""')}"`
+
 export const namesOf = (columns: Column[]): string[] => columns.map(({ name }) => name)
+
+export const partName = (column: string, place: number, taken: string[]): string =>
+  freeName(`${column || 'part'}_${place + 1}`, taken)
 
 const suffixed = (column: string | undefined, suffix: string): string => (column ? `${column}_${suffix}` : '')
 
@@ -43,6 +48,8 @@ function namedParts(step: Step): [part: { name: string }, suggestion: string][] 
 
 /** Names the step's new columns after its settings, but leaves the names that the user gave since `before`. */
 export function suggestNames(step: Step, columns: Column[], before?: Step): void {
+  if (step.kind === 'split' && step.column && (before?.kind !== 'split' || before.column === ''))
+    step.into = [0, 1].map((place) => partName(step.column, place, namesOf(columns)))
   const [parts, earlier] = [namedParts(step), before ? namedParts(before) : []]
   if (parts.length < earlier.length) return
   for (const [place, [part, suggestion]] of parts.entries()) {

@@ -6,6 +6,9 @@ import { type Step, type TableRef, tableRefOf, tablesIn } from '../../contract/s
 const sourceKey = ({ path, member, parts, category, query }: Source): string =>
   JSON.stringify([path, member, parts, category?.name, category?.from, category?.to, query?.sql])
 
+/** A new join or append has a table with no source yet. */
+export const isChosen = ({ source }: TableRef): boolean => Boolean(source.path || source.query)
+
 export const datasetOf = ({ source }: TableRef, datasets: Dataset[]): Dataset | undefined =>
   datasets.find((dataset) => sourceKey(dataset.source) === sourceKey(source))
 

@@ -1,4 +1,6 @@
+import type { Column } from '../../contract/columns.ts'
 import type { Measure, Step } from '../../contract/steps.ts'
+import { isChosen } from './tables.ts'
 
 const NO_COLUMN = 'Choose a column.'
 const NO_NAME = 'Give the new column a name.'
@@ -66,15 +68,17 @@ function ownLack(step: Step): string | false | undefined {
 /** What a step's form still lacks. Such a step is not wrong, so the engine is not asked about it. */
 export function lackOf(step: Step): string | undefined {
   if (step.disabled) return
-  if ('table' in step && !step.table.source.path && !step.table.source.query) return 'Choose a table.'
+  if ('table' in step && !isChosen(step.table)) return 'Choose a table.'
   if ('column' in step && lacksColumn(step)) return NO_COLUMN
   return ownLack(step) || ('name' in step && isBlank(step.name) ? NO_NAME : undefined)
 }
 
-/** Empty text is a value like any other, so it counts as not filled in only once the engine has refused it. */
-export function hasEmptyValue(step: Step): boolean {
-  if (step.kind === 'filter') return step.conditions.some((test) => Object.values(test).flat().includes(''))
-  if (step.kind === 'replace') return step.find === '' || step.replacement === ''
-  if (step.kind === 'missing') return step.values.includes('')
-  return step.kind === 'fill' && step.from === 'value' && !step.value
+/** Whether a value is left empty for a column that is not text. In text it would be a value like any other. */
+export function lacksValue(step: Step, columns: Column[]): boolean {
+  const lacks = (column: string, values: unknown[]): boolean =>
+    values.includes('') && columns.some(({ name, type }) => name === column && type.kind !== 'text')
+  if (step.kind === 'filter')
+    return step.conditions.some((test) => lacks(test.column, Object.values(test).flat()))
+  if (step.kind === 'replace') return lacks(step.column, [step.find, step.replacement])
+  return step.kind === 'fill' && step.from === 'value' && lacks(step.column, [step.value ?? ''])
 }

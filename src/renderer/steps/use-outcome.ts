@@ -1,5 +1,5 @@
 import { promiseTimeout } from '@vueuse/core'
-import { computed } from 'vue'
+import { computed, shallowRef } from 'vue'
 import type { Column } from '../../contract/columns.ts'
 import type { Dataset } from '../../contract/dataset.ts'
 import { type Failure, toFailure } from '../../contract/errors.ts'
@@ -8,7 +8,7 @@ import { api } from '../connection/client.ts'
 import { useQuery } from '../connection/use-query.ts'
 import { useDatasets } from '../datasets/datasets.ts'
 import { versionOf } from './tables.ts'
-import { hasEmptyValue, lackOf } from './unfinished.ts'
+import { lackOf, lacksValue } from './unfinished.ts'
 
 const TYPING_PAUSE_MS = 150
 
@@ -26,32 +26,54 @@ export interface Outcome {
   halt?: Halt
 }
 
-async function outcomeOf({ id, columns }: Dataset, steps: Step[], lane: string): Promise<Outcome> {
-  const unfinished = steps.findIndex(lackOf)
-  const shape = await api
-    .shape(id, unfinished < 0 ? steps : steps.slice(0, unfinished), lane)
+/** The engine gives a result's columns no examples, which formats, widths and suggestions go by. */
+function withExamples(results: Column[][], asRead: Column[]): Column[][] {
+  const byName = new Map(asRead.map((column) => [column.name, column]))
+  return results.map((columns) =>
+    columns.map((column) => {
+      const same = byName.get(column.name)
+      return same?.type.kind === column.type.kind ? { ...column, examples: same.examples } : column
+    }),
+  )
+}
+
+/** `refused` is a step that is known to fail, though its columns can be worked out. */
+async function outcomeOf(dataset: Dataset, steps: Step[], lane: string, refused?: Halt): Promise<Outcome> {
+  const end = steps.findIndex((step, index) => lackOf(step) || index === refused?.index)
+  const { failure, sql, ...shape } = await api
+    .shape(dataset.id, end < 0 ? steps : steps.slice(0, end), lane)
     .catch((error): Shape => ({ columns: [], sql: '', failure: toFailure(error) }))
-  const { failure, sql } = shape
   const index = shape.columns.length
-  const outcome = { steps, columns: [columns, ...shape.columns], sql }
-  if (index === steps.length) return outcome
-  const lack = lackOf(steps[index]) ?? (hasEmptyValue(steps[index]) ? 'Enter a value.' : undefined)
-  const isAboutValue = failure && failure.kind !== 'crashed' && !failure.step?.column
-  return {
-    ...outcome,
-    halt: failure && !(lack && isAboutValue) ? { index, failure } : { index, lack: lack! },
+  const columns = [dataset.columns, ...withExamples(shape.columns, dataset.columns)]
+
+  function haltOf(step: Step): Halt {
+    if (!failure) return index === refused?.index ? refused : { index, lack: lackOf(step)! }
+    return lacksValue(step, columns[index]) ? { index, lack: 'Enter a value.' } : { index, failure }
   }
+  return { steps, columns, sql, halt: steps[index] && haltOf(steps[index]) }
 }
 
 /** What steps make of a dataset. `outcome` stays the last one known until `isCurrent` again. */
 export function useOutcome(dataset: () => Dataset, steps: () => Step[], lane: string) {
   const datasets = useDatasets()
   const version = computed(() => versionOf(dataset(), steps(), datasets.all))
-  const question = computed(() => JSON.stringify([dataset().id, version.value, steps()]))
+  /** For each step, a text that is the same whenever its result is. */
+  const keys = computed(() =>
+    steps().map((_, index) => {
+      const leading = steps().slice(0, index + 1)
+      return JSON.stringify([versionOf(dataset(), leading, datasets.all), leading])
+    }),
+  )
+  const refusal = shallowRef<{ key: string; failure: Failure }>()
+  const refused = computed((): Halt | undefined => {
+    const index = keys.value.indexOf(refusal.value?.key ?? '')
+    return index < 0 ? undefined : { index, failure: refusal.value!.failure }
+  })
+  const question = computed(() => JSON.stringify([keys.value.at(-1), refused.value?.index]))
   const none = computed<Outcome>(() => ({ steps: [], columns: [dataset().columns], sql: '' }))
   let askedAt = -Infinity
 
-  const { result, retry } = useQuery(
+  const { result, retry: askAgain } = useQuery(
     () => question.value,
     async (asked, overtaken) => {
       const isBurst = performance.now() - askedAt < 4 * TYPING_PAUSE_MS
@@ -59,7 +81,7 @@ export function useOutcome(dataset: () => Dataset, steps: () => Step[], lane: st
       if (steps().length === 0) return undefined
       if (isBurst) await promiseTimeout(TYPING_PAUSE_MS)
       overtaken.throwIfAborted()
-      return { asked, outcome: await outcomeOf(dataset(), steps(), lane) }
+      return { asked, outcome: await outcomeOf(dataset(), steps(), lane, refused.value) }
     },
   )
 
@@ -80,7 +102,11 @@ export function useOutcome(dataset: () => Dataset, steps: () => Step[], lane: st
   const columnsBefore = (index: number): Column[] =>
     outcome.value.columns[Math.min(index, known.value)] ?? outcome.value.columns.at(-1)
 
-  return { dataset, steps, lane, outcome, isCurrent, known, halt, version, columnsBefore, retry }
+  /** Halts the steps at one that has failed on some row. */
+  const refuse = (key: string, failure: Failure): unknown => (refusal.value = { key, failure })
+  const retry = (): unknown => ((refusal.value = undefined), askAgain())
+
+  return { dataset, steps, lane, outcome, isCurrent, halt, version, keys, columnsBefore, refuse, retry }
 }
 
 export type LiveOutcome = ReturnType<typeof useOutcome>

@@ -1,8 +1,8 @@
 <script setup lang="ts">
 import { Search } from '@lucide/vue'
-import { useTemplateRef } from 'vue'
+import { type InputHTMLAttributes, useTemplateRef } from 'vue'
 
-defineProps<{ label: string }>()
+defineProps<{ label: string; inputAttributes?: InputHTMLAttributes }>()
 const model = defineModel<string>({ required: true })
 const input = useTemplateRef('input')
 
@@ -21,6 +21,7 @@ defineExpose({ focus: () => input.value?.select() })
     <input
       ref="input"
       v-model="model"
+      v-bind="inputAttributes"
       class="field grow"
       type="text"
       role="searchbox"

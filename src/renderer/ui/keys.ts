@@ -6,8 +6,9 @@ export const shortcut = (keys: string): string =>
 export const keyboardIsFree = (): boolean =>
   !document.activeElement?.closest('input, [role=dialog], [data-keeps-focus]')
 
-/** The text field or editor that has the focus. */
-export const typingField = (): HTMLElement | undefined =>
-  document.activeElement?.closest<HTMLElement>(
-    'input:not([type=checkbox], [type=radio]), textarea, [contenteditable=true]',
-  ) ?? undefined
+/** The text field or editor that has the focus. The SQL editor is in a shadow root. */
+export function typingField(): HTMLElement | undefined {
+  const focused = document.activeElement?.shadowRoot?.activeElement ?? document.activeElement
+  const fields = 'input:not([type=checkbox], [type=radio]), textarea, [contenteditable=true]'
+  return focused?.closest<HTMLElement>(fields) ?? undefined
+}

@@ -1,8 +1,10 @@
 <script setup lang="ts">
-import { ListFilter } from '@lucide/vue'
+import { ListFilter, Workflow } from '@lucide/vue'
 import { watchDebounced } from '@vueuse/core'
 import { computed, ref, useTemplateRef, watch } from 'vue'
 import type { Column } from '../../contract/columns.ts'
+import type { Step } from '../../contract/steps.ts'
+import { seesSteps } from '../datasets/tabs.ts'
 import { onCommands } from '../shell/commands.ts'
 import PopoverPanel from '../ui/PopoverPanel.vue'
 import RemovableChip from '../ui/RemovableChip.vue'
@@ -15,7 +17,8 @@ const TYPING_PAUSE_MS = 200
 
 /** A new filter starts on the `likely` column. */
 const { likely } = defineProps<{ likely?: Column }>()
-const { tab, view, draft, isFiltered, update, clearFilters } = useView()
+const { tab, section, view, bySourceName, shown, draft, isFiltered, update, clearFilters, insertSteps } =
+  useView()
 const field = useTemplateRef('field')
 
 const typed = ref(tab.value.search)
@@ -31,6 +34,23 @@ const editing = computed({
 })
 
 const origin = computed(() => (view.value.selection?.report === 'checks' ? 'checks' : 'report'))
+
+const asSteps = computed((): Step[] => {
+  const { filters: conditions, sort: by } = view.value
+  if (!seesSteps(section.value)) return []
+  return [
+    ...(conditions.length > 0 ? [{ kind: 'filter' as const, conditions }] : []),
+    ...(by.length > 0 ? [{ kind: 'sort' as const, by }] : []),
+  ]
+})
+
+/** They go after the steps whose result they were made on. */
+function makeSteps(): void {
+  const { taken = 0, total = 0 } = shown.value ?? {}
+  const added = asSteps.value
+  insertSteps(taken, added, taken < total ? taken + added.length - 1 : undefined)
+  update({ filters: tab.value.filters.filter(({ column }) => !bySourceName.value.has(column)), sort: [] })
+}
 
 onCommands({ search: () => field.value?.focus(), 'add-filter': () => (editing.value = true) })
 </script>
@@ -60,6 +80,14 @@ onCommands({ search: () => field.value?.focus(), 'add-filter': () => (editing.va
       </RemovableChip>
       <FilterChip v-for="(filter, index) in tab.filters" :key="index" :filter />
       <button v-if="isFiltered" class="button quiet" @click="clearFilters">Clear</button>
+      <button
+        v-if="asSteps.length"
+        class="button quiet"
+        title="Keep the filters and the order as steps, which Convert and recipes follow"
+        @click="makeSteps"
+      >
+        <Workflow /> Turn into steps
+      </button>
     </div>
     <slot />
   </div>

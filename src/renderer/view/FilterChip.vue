@@ -6,7 +6,7 @@ import { describeCondition } from './filters.ts'
 import { useView } from './use-view.ts'
 
 const { filter } = defineProps<{ filter: Filter }>()
-const { bySourceName, draft, removeFilter } = useView()
+const { bySourceName, steps, draft, removeFilter } = useView()
 const column = computed(() => bySourceName.value.get(filter.column))
 </script>
 
@@ -15,5 +15,14 @@ const column = computed(() => bySourceName.value.get(filter.column))
     <button class="cut" title="Edit this filter" @click="draft = { column, replaces: filter }">
       <strong>{{ column.name }}</strong> {{ describeCondition(filter, column) }}
     </button>
+  </RemovableChip>
+  <RemovableChip
+    v-else-if="steps.length"
+    :label="`Filter on ${filter.column}`"
+    @remove="removeFilter(filter)"
+  >
+    <span class="cut muted" title="It applies again where the table has this column">
+      <s>{{ filter.column }}</s> no such column here
+    </span>
   </RemovableChip>
 </template>

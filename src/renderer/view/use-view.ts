@@ -121,8 +121,13 @@ function createContext(currentDataset: () => Dataset, currentTab: () => Tab) {
   })
   const analysis = useAnalysis(dataset, tab)
   const live = useOutcome(currentDataset, () => analysis.steps.value, 'shape')
-  // Charts, models and conversions are made for the whole result, and would not fit a part of the way.
-  const previews = computed(() => ['data', 'profile'].includes(section.value) && layout.dialog !== 'convert')
+  // Charts, models and exports are made for the whole result, and would not fit a part of the way.
+  const previews = computed(
+    () =>
+      ['data', 'profile'].includes(section.value) &&
+      layout.dialog !== 'convert' &&
+      layout.dialog !== 'export-dashboard',
+  )
   const basis = computed(() =>
     JSON.stringify([analysis.analysisId.value, dataset.value.revision, tableRefOf(dataset.value).steps]),
   )
@@ -131,7 +136,7 @@ function createContext(currentDataset: () => Dataset, currentTab: () => Tab) {
     () => (previews.value ? analysis.previewed.value : undefined),
     () => basis.value,
   )
-  return { ...analysis, section, live, shown, ...createView(dataset, tab, () => shown.value) }
+  return { ...analysis, section, previews, live, shown, ...createView(dataset, tab, () => shown.value) }
 }
 
 export type ViewContext = ReturnType<typeof createContext>
