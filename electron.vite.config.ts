@@ -8,6 +8,20 @@ const CHROME = 'chrome146'
 /** Libraries of many small files that most commands load. Finding each file would slow every start. */
 const BUNDLED = ['commander', 'hyparquet', 'hyparquet-writer', 'picomatch']
 
+/** Importing one of Node's own modules loads all its lazy parts, which would slow the start of every thread. */
+const builtinsAsTheyAre: Plugin = {
+  name: 'builtins-as-they-are',
+  renderChunk: (code) =>
+    code.replace(
+      /^import (?:\* as )?([\w$]+)?(?:, )?(\{.*\})? from ("node:.*");$/gm,
+      (_, whole, parts, name) =>
+        [whole, parts?.replaceAll(' as ', ': ')]
+          .filter(Boolean)
+          .map((names) => `const ${names} = process.getBuiltinModule(${name});`)
+          .join(' '),
+    ),
+}
+
 /**
  * V8 compiles a module's own constants into its hot loops, but not imported ones, nor the `var`s that Vite would make
  * of them. So the worker threads get one file with nothing shared.
@@ -15,10 +29,11 @@ const BUNDLED = ['commander', 'hyparquet', 'hyparquet-writer', 'picomatch']
 const workerInOneFile: Plugin = {
   name: 'worker-in-one-file',
   async writeBundle({ dir }) {
-    for (const worker of ['worker', 'typed-worker'])
+    for (const worker of ['worker', 'typed-worker', 'lines-worker'])
       await build({
         configFile: false,
         logLevel: 'warn',
+        plugins: [builtinsAsTheyAre],
         ssr: { noExternal: BUNDLED },
         build: {
           ssr: `src/engine/threads/${worker}.ts`,
@@ -62,7 +77,7 @@ const website: Plugin = {
 
 export default defineConfig({
   main: {
-    plugins: [workerInOneFile],
+    plugins: [workerInOneFile, builtinsAsTheyAre],
     build: {
       target: NODE,
       externalizeDeps: { exclude: BUNDLED },

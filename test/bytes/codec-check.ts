@@ -1,6 +1,7 @@
 // A plain script, so that it also runs in Electron's Node, whose zstd differs:
 //   ELECTRON_RUN_AS_NODE=1 electron test/bytes/codec-check.ts
 import assert from 'node:assert/strict'
+import { packBlock, unpackBlock } from '../../src/engine/bytes/blocks.ts'
 import { openSource } from '../../src/engine/bytes/open.ts'
 import { threadPool } from '../../src/engine/threads/pool.ts'
 import { assertFails, assertReads, noise, run, scratchFolder, table } from './fixtures.ts'
@@ -64,6 +65,23 @@ const cases = {
   'zstd, wrong checksum in a later frame': () =>
     assertFails(joined(frame, frame.subarray(0, -4), Buffer.alloc(4)), 'damaged', /checksum/),
   'zstd, other data after a frame': () => assertFails(joined(frame, text), 'damaged', /other data/),
+  'zstd blocks, one after another': () => {
+    for (const block of [text, Buffer.alloc(0), noise(300_000), text.subarray(0, 9)]) {
+      assert.deepEqual(run('zstd -dc', packBlock('zstd', block)), block)
+      assert.deepEqual(unpackBlock('zstd', run('zstd -c', block), block.length), block)
+    }
+  },
+  'zstd blocks, sound ones after faulty ones': () => {
+    const wrongSum = Buffer.concat([frame.subarray(0, -4), Buffer.alloc(4)])
+    for (const [bytes, size, fault] of [
+      [wrongSum, text.length, /checksum/],
+      [frame, text.length - 1, /longer than it may be/],
+      [frame, 10, /longer than it may be/],
+    ]) {
+      assert.throws(() => unpackBlock('zstd', bytes, size), fault)
+      assert.deepEqual(unpackBlock('zstd', frame, text.length), text)
+    }
+  },
   gzip: codecCase('gzip -1c'),
   'gzip, cut short': () => cutShort(run('gzip -1c', text).subarray(0, -1)),
   bzip2: codecCase('bzip2 -1c'),

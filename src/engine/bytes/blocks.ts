@@ -1,12 +1,8 @@
 import { createRequire } from 'node:module'
 import * as zlib from 'node:zlib'
 import { SluiceError } from '../../contract/errors.ts'
-import { inlinePool } from '../threads/inline-pool.ts'
-import { bzip2 } from './bzip2/codec.ts'
-import { type Codec, decoded } from './codecs/codec.ts'
-import { xz } from './codecs/lzma.ts'
-import { zstd } from './codecs/zstd.ts'
-import { inMemory, readRest } from './whole.ts'
+import { type Allocate, allocateFresh, Recycled } from '../vectors/recycled.ts'
+import { isOneFrame, packFrame, unpackFrame } from './zstd-blocks.ts'
 
 // Whole blocks, as the typed formats hold them. A plain `Error` means damage, to which the caller adds the place.
 
@@ -24,8 +20,24 @@ const lz4 = (): typeof import('lz4-napi') => (loaded.lz4 ??= load('lz4-napi'))
 const asBuffer = ({ buffer, byteOffset, length }: Uint8Array): Buffer =>
   Buffer.from(buffer, byteOffset, length)
 
-function tooLarge(): SluiceError {
+const tooLong = (): Error => new Error('a block is longer than it may be')
+
+export function tooLarge(): SluiceError {
   return new SluiceError('limit', `A block unpacks to more than the limit of ${MAX_BLOCK_BYTES >> 20} MB.`)
+}
+
+const packed = new Recycled(1 << 20)
+
+function packZstd(bytes: Uint8Array, most: number): Uint8Array {
+  const out = packed.start()(most)
+  return Buffer.from(out.subarray(0, packFrame(bytes, out)))
+}
+
+function unpackZstd(bytes: Uint8Array, most: number, allocate: Allocate): Uint8Array {
+  const out = allocate(most + 1)
+  const length = unpackFrame(bytes, out)
+  if (length > most) throw tooLong()
+  return out.subarray(0, length)
 }
 
 /** Levels favour speed. With room for the worst case, zlib's engines pack in one pass. */
@@ -43,10 +55,7 @@ export function packBlock(codec: BlockCodec, bytes: Uint8Array): Uint8Array {
     case 'brotli':
       return zlib.brotliCompressSync(bytes, { params: { [zlib.constants.BROTLI_PARAM_QUALITY]: 4 } })
     case 'zstd':
-      return zlib.zstdCompressSync(bytes, {
-        chunkSize: options.chunkSize,
-        params: { [zlib.constants.ZSTD_c_compressionLevel]: 1 },
-      })
+      return packZstd(bytes, options.chunkSize)
     case 'snappy':
       return snappy().compressSync(bytes)
     case 'lz4':
@@ -70,7 +79,12 @@ function snappyLength(bytes: Uint8Array): number {
  * `size` is the most that the block may hold, where the format says. Electron's zstd gives a block that is cut short
  * with no error, so for that codec the caller checks the length, or uses `unpackStream`.
  */
-export function unpackBlock(codec: BlockCodec, bytes: Uint8Array, size?: number): Uint8Array {
+export function unpackBlock(
+  codec: BlockCodec,
+  bytes: Uint8Array,
+  size?: number,
+  allocate = allocateFresh,
+): Uint8Array {
   if ((size ?? 0) > MAX_BLOCK_BYTES) throw tooLarge()
   const most = size ?? MAX_BLOCK_BYTES
   const options = {
@@ -89,9 +103,11 @@ export function unpackBlock(codec: BlockCodec, bytes: Uint8Array, size?: number)
     case 'brotli':
       return zlib.brotliDecompressSync(bytes, options)
     case 'zstd':
-      return zlib.zstdDecompressSync(bytes, options)
+      return size !== undefined && size >= 0 && isOneFrame(asBuffer(bytes))
+        ? unpackZstd(bytes, size, allocate)
+        : zlib.zstdDecompressSync(bytes, options)
     case 'snappy':
-      if (snappyLength(bytes) > most) throw new Error('a block is longer than it may be')
+      if (snappyLength(bytes) > most) throw tooLong()
       return snappy().uncompressSync(bytes, { asBuffer: true }) as Buffer
     case 'lz4':
       // A byte of it gives at most 255.
@@ -101,18 +117,4 @@ export function unpackBlock(codec: BlockCodec, bytes: Uint8Array, size?: number)
     case 'lz4-frame':
       return lz4().decompressFrameSync(asBuffer(bytes))
   }
-}
-
-const STREAM_CODECS: Record<string, Codec> = { bzip2, xz, zstd }
-
-/** Checks that the block is whole, at the cost of some trips to Node's thread pool. `name` is for messages. */
-export async function unpackStream(
-  codec: 'bzip2' | 'xz' | 'zstd',
-  bytes: Uint8Array,
-  name: string,
-): Promise<Buffer> {
-  const stream = decoded(inMemory(asBuffer(bytes), []), STREAM_CODECS[codec], name, inlinePool)
-  const unpacked = await readRest(stream, MAX_BLOCK_BYTES).finally(() => stream.close())
-  if (!unpacked) throw tooLarge()
-  return unpacked
 }

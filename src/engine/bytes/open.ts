@@ -1,7 +1,7 @@
 import type { Member } from '../../contract/dataset.ts'
 import { SluiceError } from '../../contract/errors.ts'
 import type { Source } from '../../contract/recipe.ts'
-import type { Pool } from '../threads/pool.ts'
+import type { Unpackers } from './unpackers.ts'
 import type { Archive } from './archives/archive.ts'
 import { membersAmong, withoutDotFolder } from './archives/members.ts'
 import { sevenZip } from './archives/seven-zip.ts'
@@ -37,7 +37,7 @@ export function outerLayerOf(bytes: Buffer): Archive | Codec | undefined {
 const titleOf = ({ name, title }: Archive): string => title ?? `a ${name} archive`
 
 /** Takes off codecs until something else shows. */
-function unwrap(outer: OpenSource, name: string, pool: Pool): Promise<Unwrapped> {
+function unwrap(outer: OpenSource, name: string, pool: Unpackers): Promise<Unwrapped> {
   return closingOnFailure(outer, async () => {
     const [head, stream] = await peek(outer, HEAD_BYTES)
     const layer = outerLayerOf(head)
@@ -60,7 +60,7 @@ function unwrap(outer: OpenSource, name: string, pool: Pool): Promise<Unwrapped>
 async function listAndClose(
   archive: Archive,
   path: string,
-  pool: Pool,
+  pool: Unpackers,
   stream: OpenSource,
 ): Promise<Member[]> {
   try {
@@ -97,7 +97,7 @@ function onlyMember({ memberNoun }: Archive, path: string, members: Member[]): s
 async function openMember(
   archive: Archive,
   { path, member }: Source & { member: string },
-  pool: Pool,
+  pool: Unpackers,
   outer: OpenSource,
 ): Promise<OpenSource> {
   const label = memberLabel(path, member)
@@ -120,7 +120,7 @@ async function openMember(
 }
 
 /** Opens a file or a member of an archive, and takes off every layer, each recognised by its content. */
-export async function openSource({ path, member }: Source, pool: Pool): Promise<OpenSource> {
+export async function openSource({ path, member }: Source, pool: Unpackers): Promise<OpenSource> {
   const { stream, archive } = await unwrap(await openFile(path), path, pool)
   if (archive && member === undefined) {
     return openSource(
@@ -137,7 +137,7 @@ export async function openSource({ path, member }: Source, pool: Pool): Promise<
 }
 
 /** Null for a file that is not an archive. A tar inside a codec has no index, so it is decoded to its end. */
-export async function listMembers(path: string, pool: Pool): Promise<Member[] | null> {
+export async function listMembers(path: string, pool: Unpackers): Promise<Member[] | null> {
   const { stream, archive } = await unwrap(await openFile(path), path, pool)
   if (archive) return listAndClose(archive, path, pool, stream)
   await stream.close()

@@ -1,5 +1,5 @@
 import type { Source } from '../../contract/recipe.ts'
-import type { Pool } from '../threads/pool.ts'
+import type { Unpackers } from './unpackers.ts'
 import { membersAmong } from './archives/members.ts'
 import { tar } from './archives/tar.ts'
 import { decoded } from './codecs/codec.ts'
@@ -30,7 +30,7 @@ function kindOf(head: Buffer): Outermost['holds'] {
  */
 export async function withOutermost<Result>(
   path: string,
-  pool: Pool,
+  pool: Unpackers,
   work: (outermost: Outermost) => Promise<Result>,
   looksInside = true,
 ): Promise<Result> {
@@ -51,7 +51,7 @@ export async function withOutermost<Result>(
 }
 
 /** Like `openSource`, for a reader who wants only the start: of a tar, it opens the first member. */
-export async function openStart({ path, member }: Source, pool: Pool): Promise<OpenSource> {
+export async function openStart({ path, member }: Source, pool: Unpackers): Promise<OpenSource> {
   const firstInTar = async ({ stream, holds }: Outermost): Promise<string | undefined> => {
     if (holds === 'tar')
       for await (const { name } of membersAmong(tar.entries(path, pool, stream))) return name

@@ -1,7 +1,7 @@
 import { readFileSync } from 'node:fs'
 import { gunzipSync, type Zlib } from 'node:zlib'
 import type { Source } from '../../contract/recipe.ts'
-import { inlinePool } from '../threads/inline-pool.ts'
+import { inlineUnpackers } from './unpackers.ts'
 import { gzip } from './codecs/zlib.ts'
 import { openSource, outerLayerOf } from './open.ts'
 import { chunksOf, copyInto } from './reading.ts'
@@ -60,5 +60,5 @@ export async function openWhole(source: Source, limit: number): Promise<OpenSour
     const bytes = gunzipped(packed, limit)
     return bytes && !outerLayerOf(bytes) ? inMemory(bytes, [gzip.name]) : null
   }
-  return packed.length * LIKELY_PACKING > limit ? null : openSource(source, inlinePool)
+  return packed.length * LIKELY_PACKING > limit ? null : openSource(source, inlineUnpackers)
 }

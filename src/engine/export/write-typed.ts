@@ -6,14 +6,15 @@ import { readFooter } from '../formats/parquet/footer.ts'
 import { isDecodable, MAX_GROUP_MEMORY } from '../formats/parquet/misread.ts'
 import { planParquet } from '../formats/parquet/read.ts'
 import type { WrittenPiece } from '../formats/typed-format.ts'
-import { TYPED_FORMATS, type TypedFormatName } from '../formats/typed-table.ts'
+import type { TypedFormatName } from '../formats/typed-table.ts'
 import { parquetOf, type StoredTable } from '../ingest/table.ts'
 import type { Meter } from '../jobs/meter.ts'
 import { inOrder } from '../threads/in-order.ts'
 import { typedPool } from '../threads/typed-pool.ts'
 import type { ColumnPick } from './columns.ts'
+import { writeJsonLines } from './write-lines.ts'
 
-type Planned = ReturnType<typeof planParquet> & { path: string }
+export type Planned = ReturnType<typeof planParquet> & { path: string }
 
 /** INT96 times that are still in place are shown to the microsecond. */
 function planOf(path: string, places?: number[], spelledBytes = 0): Planned & { isFit: boolean } {
@@ -52,22 +53,30 @@ async function decodable(
 export async function writeTyped(
   table: StoredTable,
   picks: ColumnPick[],
-  output: Output & { format: TypedFormatName },
+  output: Output & { format: TypedFormatName | 'jsonl' },
   path: string,
   folder: string,
   meter: Meter,
 ): Promise<number> {
   const { format } = output
   // These spell out a name or a tag for each value of each row.
-  const isSpelled = format === 'sequencefile' || format === 'xlsx' || format === 'jsonl'
+  const isSpelled = format === 'sequencefile' || format === 'xlsx'
   const spelledBytes = isSpelled ? picks.reduce((sum, { name }) => sum + name.length + 4, 0) : 0
   const source = await decodable(table, picks, spelledBytes, folder, meter)
-  const writer = TYPED_FORMATS[format].writer!
-  const pool = typedPool(
-    source.slices.length > 1 ? source.slices.reduce((sum, { bytes }) => sum + bytes, 0) : 0,
-  )
+  const threadedBytes =
+    source.slices.length > 1 ? source.slices.reduce((sum, { bytes }) => sum + bytes, 0) : 0
+  if (format === 'jsonl')
+    return writeJsonLines(
+      source,
+      picks.map(({ name }) => name),
+      path,
+      threadedBytes,
+      meter,
+    )
+  const pool = typedPool(threadedBytes)
   await using cleanUp = new AsyncDisposableStack()
   cleanUp.defer(() => pool.close())
+  const writer = (await import('../formats/typed-table.ts')).TYPED_FORMATS[format].writer!
   const fields = source.fields.map(({ type }, index) => ({ name: picks[index].name, type }))
   const { plan: writerPlan, header } = await writer.start(fields, output)
   await using file = await open(path, 'wx')

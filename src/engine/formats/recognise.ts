@@ -1,3 +1,5 @@
+import type { Layout } from '../../contract/dataset.ts'
+
 export type TypedSourceFormat = 'parquet' | 'avro' | 'orc' | 'sequencefile' | 'arrow'
 
 export const SIGNATURE_BYTES = 32
@@ -22,4 +24,9 @@ export function typedFormatOf(start: Buffer): TypedSourceFormat | undefined {
     start[3] === 0 &&
     [12, 16, 20].includes(start.readUInt32LE(4))
   return isOldStream ? 'arrow' : undefined
+}
+
+/** Whether a source is scanned as text. Asking `TEXT_FORMATS` would load every scanner. */
+export function isTextSource(format: Layout['format']): boolean {
+  return format === 'delimited' || format === 'xml' || format === 'json'
 }

@@ -1,15 +1,9 @@
 import { arrow } from './arrow/index.ts'
 import { avro } from './avro/index.ts'
-import { jsonLinesWriter } from './json/write-lines.ts'
 import { orc } from './orc/index.ts'
 import { sequencefile } from './sequencefile/index.ts'
 import type { TypedFormat } from './typed-format.ts'
 import { xlsx } from './xlsx/index.ts'
 
-const jsonl: TypedFormat = { writer: jsonLinesWriter as TypedFormat['writer'] }
-
-export const TYPED_FORMATS = { avro, orc, sequencefile, arrow, xlsx, jsonl } satisfies Record<
-  string,
-  TypedFormat
->
+export const TYPED_FORMATS = { avro, orc, sequencefile, arrow, xlsx } satisfies Record<string, TypedFormat>
 export type TypedFormatName = keyof typeof TYPED_FORMATS

@@ -9,12 +9,11 @@ import { openSource } from '../bytes/open.ts'
 import { chunksOf, peek } from '../bytes/reading.ts'
 import { SeekableFile } from '../bytes/seekable.ts'
 import { readFooter } from '../formats/parquet/footer.ts'
-import { misleadsQueries } from '../formats/parquet/misread.ts'
+import { isPlainTable, misleadsQueries } from '../formats/parquet/misread.ts'
 import { int96UnitOf, planParquet } from '../formats/parquet/read.ts'
 import { BEYOND_NANOSECONDS } from '../formats/parquet/read-logical.ts'
 import { SIGNATURE_BYTES, typedFormatOf, type TypedSourceFormat } from '../formats/recognise.ts'
 import type { TypedSource } from '../formats/typed-format.ts'
-import { TYPED_FORMATS } from '../formats/typed-table.ts'
 import { inOrder } from '../threads/in-order.ts'
 import { type TypedPool, typedPool } from '../threads/typed-pool.ts'
 import type { TextIngest, TextTable } from './ingest-text.ts'
@@ -32,6 +31,8 @@ export interface ParquetInput extends InputFile {
   notices: Notice[]
   /** Set if Sluice wrote that Parquet. */
   fields?: Field[]
+  /** Set for other Parquet that DuckDB would describe with these columns, and has nothing to say about. */
+  plain?: { fields: Field[]; codecs: string[] }
   /** Files with one `schema` have the same columns. Absent if the footer is beyond our reader. */
   contents?: { schema: string; rowCount: number }
 }
@@ -67,12 +68,16 @@ async function unpack(
 /** A footer that we cannot read is left to DuckDB, which may, or else says why not. */
 function lookAtFooter(
   file: SeekableFile,
-): Pick<ParquetInput, 'contents'> & { source?: TypedSource<unknown, unknown> } {
+): Pick<ParquetInput, 'contents' | 'plain'> & { source?: TypedSource<unknown, unknown> } {
   try {
     const footer = readFooter(file)
     const rowCount = footer.row_groups.reduce((sum, group) => sum + Number(group.num_rows), 0)
     const source = misleadsQueries(footer) ? planParquet(footer, int96UnitOf(footer)) : undefined
-    return { contents: { schema: JSON.stringify(footer.schema), rowCount }, source }
+    return {
+      contents: { schema: JSON.stringify(footer.schema), rowCount },
+      source,
+      plain: isPlainTable(footer) ? planParquet(footer, 'us') : undefined,
+    }
   } catch {
     return {}
   }
@@ -92,16 +97,20 @@ async function toParquet(
   if (!found) return { ...input, notices: [] }
   const { format, compression } = found
   using file = new SeekableFile(found.path, input.name)
-  const { source, contents }: ReturnType<typeof lookAtFooter> =
+  const { source, ...told }: ReturnType<typeof lookAtFooter> =
     format === 'parquet'
       ? lookAtFooter(file)
-      : { source: await TYPED_FORMATS[format].reader!.open(file, job.options) }
+      : {
+          source: await (
+            await import('../formats/typed-table.ts')
+          ).TYPED_FORMATS[format].reader!.open(file, job.options),
+        }
   const asItIs = {
     ...input,
     path: found.path,
     layout: { format, compression, settings: {} },
     notices: [],
-    contents,
+    ...told,
   }
   if (!source) return asItIs
   try {
@@ -169,6 +178,11 @@ export async function ingestTyped(job: TextIngest): Promise<TextTable> {
     if (isPlain && first.fields && !job.countValues) {
       await rename(first.path!, join(job.folder, DATA_FILE))
       return { table: declaredTable(first, first.fields), profiles: new Map() }
+    }
+    if (isPlain && first.plain && first.path === first.source.path && !job.countValues) {
+      const layout = { ...first.layout!, compression: first.plain.codecs.toSorted() }
+      const table = declaredTable({ ...first, layout }, first.plain.fields)
+      return { table: { ...table, inPlace: first.path }, profiles: new Map() }
     }
     const { storeParquet } = await import('./store-parquet.ts')
     return { table: await storeParquet(job, inputs, scratch), profiles: new Map() }

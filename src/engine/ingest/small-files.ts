@@ -4,7 +4,7 @@ import { openWhole, readRest } from '../bytes/whole.ts'
 import type { Earlier } from '../formats/text-format.ts'
 import { findEncoding, isScannable } from '../text/encoding.ts'
 import { Sink } from '../text/sink.ts'
-import { inlinePool } from '../threads/inline-pool.ts'
+import { inlineUnpackers } from '../bytes/unpackers.ts'
 import { chunkRequest } from './chunk-request.ts'
 import { type ChunkResult, encodeChunk } from './encode-chunk.ts'
 import type { FileReading } from './lot.ts'
@@ -47,7 +47,7 @@ async function load(
 ): Promise<Loaded | null> {
   const raw = await openWhole(file, MAX_TEXT_BYTES)
   if (!raw) return null
-  const source = await probeText(raw, name, { ...options, ...settled }, inlinePool, earlier)
+  const source = await probeText(raw, name, { ...options, ...settled }, inlineUnpackers, earlier)
   const records = await readRest(source.stream, MAX_TEXT_BYTES).finally(() => source.stream.close())
   if (!records) return null
   if (isBlank(source)) return { source: null, records: Buffer.alloc(0) }

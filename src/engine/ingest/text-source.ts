@@ -18,7 +18,7 @@ import {
   UTF8,
 } from '../text/encoding.ts'
 import { copyPadded, countByte, isSpace } from '../text/search.ts'
-import type { Pool } from '../threads/pool.ts'
+import type { Unpackers } from '../bytes/unpackers.ts'
 import type { FileReading } from './lot.ts'
 
 const HEAD_BYTES = 1 << 18
@@ -112,7 +112,7 @@ async function decodedStream(
   raw: OpenSource,
   name: string,
   options: ReadOptions,
-  pool: Pool,
+  pool: Unpackers,
   codePage?: Encoding,
 ): Promise<[OpenSource, Encoding | null]> {
   const [start, stream] = await peek(raw, headBytesOf(raw))
@@ -135,7 +135,7 @@ export function probeText(
   raw: OpenSource,
   name: string,
   options: ReadOptions,
-  pool: Pool,
+  pool: Unpackers,
   earlier: Earlier,
   lateEncoding?: Encoding,
 ): Promise<TextSource> {

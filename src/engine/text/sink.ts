@@ -15,7 +15,10 @@ export class Sink {
   /** Makes room for `count` more bytes, and padding. May replace `bytes` and `view`. */
   reserve(count: number): void {
     const needed = this.length + count + PADDING
-    if (needed <= this.bytes.length) return
+    if (needed > this.bytes.length) this.grow(needed)
+  }
+
+  private grow(needed: number): void {
     const larger = Buffer.allocUnsafeSlow(Math.max(needed, this.bytes.length * 2))
     this.bytes.copy(larger, 0, 0, this.length)
     this.bytes = larger

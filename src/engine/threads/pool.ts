@@ -2,10 +2,9 @@ import { availableParallelism } from 'node:os'
 import { extname } from 'node:path'
 import { Piscina } from 'piscina'
 import { fromFailure } from '../../contract/errors.ts'
+import { inlinePoolOf } from './inline-pool.ts'
 import type { Outcome, Tasks } from './serve.ts'
 import type { tasks } from './tasks.ts'
-
-export { inlinePool } from './inline-pool.ts'
 
 /** Runs tasks. Large inputs and outputs belong in shared buffers, since everything else is copied. */
 export interface Pool<Table extends Tasks = typeof tasks> {
@@ -21,6 +20,8 @@ export interface Pool<Table extends Tasks = typeof tasks> {
 /** More threads than this wait on the one that reads and writes. */
 const MAX_THREADS = 12
 const ALL_CORES = Math.min(availableParallelism(), MAX_THREADS)
+
+export const inlinePool: Pool = inlinePoolOf(async () => (await import('./tasks.ts')).tasks)
 
 export function threadPool(size?: number, startAtOnce = true): Pool {
   return poolOf('worker', size, startAtOnce)

@@ -1,8 +1,10 @@
 import { childrenOf, type DataType } from '../../contract/data-type.ts'
 import { SECONDS_PER_DAY } from '../columns/times.ts'
+import { specialBytes } from '../formats/json/tokens.ts'
 import { appendAscii, appendByte } from '../text/append.ts'
 import type { Sink } from '../text/sink.ts'
-import { bytesOf, newValues, type Vector, wordsOf } from './vector.ts'
+import { putUsualFloat, putWhole } from './digits.ts'
+import { bytesOf, newValues, type Vector, viewOf, wordsOf } from './vector.ts'
 import { copyRange } from './copy.ts'
 import { speller } from './value-texts.ts'
 
@@ -17,20 +19,11 @@ export const ERA_DAYS = 146_097
 const USUAL_DAYS = { first: -719_162, last: 2_932_896 }
 /** Enough for any number or time that is spelled here. */
 const ROOM = 48
-/** The digits of each number below 10,000, as a word. */
-const SHORT_NUMBERS = new Int32Array(10_000)
-for (let number = 0; number < SHORT_NUMBERS.length; number++) {
-  for (let left = number; left > 0 || SHORT_NUMBERS[number] === 0; left = (left / 10) | 0)
-    SHORT_NUMBERS[number] = (SHORT_NUMBERS[number] << 8) | (0x30 + (left % 10))
-}
 const QUOTE = 0x22
 const BACKSLASH = 0x5c
 const ESCAPES = Array.from({ length: BACKSLASH + 1 }, (_, code) =>
   JSON.stringify(String.fromCharCode(code)).slice(1, -1),
 )
-
-export const viewOf = ({ buffer, byteOffset, byteLength }: ArrayBufferView): DataView =>
-  new DataView(buffer, byteOffset, byteLength)
 
 export function putRange(sink: Sink, from: DataView, start: number, length: number): void {
   sink.reserve(length)
@@ -55,11 +48,7 @@ function putNumber(sink: Sink, value: number, scale: number): void {
   sink.reserve(ROOM)
   if (value < 0) sink.bytes[sink.length++] = 0x2d
   const size = Math.abs(value)
-  if (scale === 0 && size < 10_000) {
-    sink.view.setInt32(sink.length, SHORT_NUMBERS[size | 0], true)
-    sink.length += size < 100 ? (size < 10 ? 1 : 2) : size < 1000 ? 3 : 4
-    return
-  }
+  if (scale === 0 && size < 1e9) return void (sink.length = putWhole(sink.view, sink.length, size | 0))
   let width = scale + 1
   while (size >= POWERS_OF_TEN[width]) width++
   if (width > 9) putDigits(sink, 0, (size - (size % 1e9)) / 1e9, width - 9)
@@ -133,7 +122,7 @@ function spellDigits(type: DataType, vector: Vector, sink: Sink): Spell {
   }
 }
 
-/** False unless a few decimals give the float back, as they do for prices and most measurements. */
+/** False unless a few decimals give the float back. */
 function putShortFloat(sink: Sink, value: number, bits: number): boolean {
   for (let scale = 1; scale <= 6; scale++) {
     const digits = Math.round(value * POWERS_OF_TEN[scale])
@@ -149,22 +138,45 @@ function putShortFloat(sink: Sink, value: number, bits: number): boolean {
 /** As DuckDB spells it, so that all JSON outputs agree. */
 const asJsonFloat = (text: string): string => text.replace(/^-?\d+$/, '$&.0').replace('+', '')
 
+/** Copies text up to its first byte that needs an escape, and gives that byte's place, or `end`. */
+export function putPlainText(
+  to: DataView,
+  place: number,
+  from: DataView,
+  start: number,
+  end: number,
+): number {
+  const shift = (place - start) | 0
+  const lastPair = Math.min(end - 1, from.byteLength - 8) | 0
+  let at = start | 0
+  for (; at <= lastPair; at = (at + 8) | 0) {
+    const first = from.getInt32(at, true)
+    const second = from.getInt32((at + 4) | 0, true)
+    to.setInt32((at + shift) | 0, first, true)
+    to.setInt32((at + shift + 4) | 0, second, true)
+    if ((specialBytes(first) | specialBytes(second)) !== 0) break
+  }
+  return at < end ? putPlainBytes(to, shift, from, at, end) : end
+}
+
+function putPlainBytes(to: DataView, shift: number, from: DataView, start: number, end: number): number {
+  let at = start
+  for (; at < end && (specialBytes(from.getUint8(at)) & 0x80) === 0; at++)
+    to.setUint8(at + shift, from.getUint8(at))
+  return at
+}
+
 function spellJsonText({ values, offsets, codes }: Vector, sink: Sink): Spell {
-  const bytes = bytesOf(values)
+  const view = viewOf(values)
   return (index) => {
     const entry = codes ? codes[index] : index
     const end = offsets![entry + 1]
-    for (let at = offsets![entry]; at < end; at++) {
-      sink.reserve(end - at)
-      const target = sink.bytes
-      let to = sink.length
-      for (; at < end; at++) {
-        const byte = bytes[at]
-        if (byte < 0x20 || byte === QUOTE || byte === BACKSLASH) break
-        target[to++] = byte
-      }
-      sink.length = to
-      if (at < end) appendAscii(sink, ESCAPES[bytes[at]])
+    for (let start = offsets![entry]; start < end;) {
+      sink.reserve(end - start)
+      const stop = putPlainText(sink.view, sink.length, view, start, end)
+      sink.length += stop - start
+      if (stop < end) appendAscii(sink, ESCAPES[view.getUint8(stop)])
+      start = stop + 1
     }
   }
 }
@@ -257,7 +269,10 @@ export function spellerOf(type: DataType, vector: Vector, sink: Sink): Spell {
     case 'float':
       return (index) => {
         const value = numbers[index]
-        if (Object.is(value, -0)) appendAscii(sink, '-0.0')
+        sink.reserve(ROOM)
+        const after = type.bits === 64 ? putUsualFloat(sink.view, sink.length, value) : -1
+        if (after >= 0) sink.length = after
+        else if (Object.is(value, -0)) appendAscii(sink, '-0.0')
         else if (!putShortFloat(sink, value, type.bits))
           appendAscii(sink, Number.isFinite(value) ? asJsonFloat(slowly(index)) : `"${value}"`)
       }

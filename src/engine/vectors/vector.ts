@@ -1,3 +1,4 @@
+import { isAscii, isUtf8 } from 'node:buffer'
 import { childrenOf, type DataType } from '../../contract/data-type.ts'
 
 export type Numbers = Uint8Array | Int32Array | BigInt64Array | Float32Array | Float64Array
@@ -88,9 +89,25 @@ export function bytesOf({ buffer, byteOffset, byteLength }: ArrayBufferView): Bu
   return Buffer.from(buffer, byteOffset, byteLength)
 }
 
+export function viewOf({ buffer, byteOffset, byteLength }: ArrayBufferView): DataView {
+  return new DataView(buffer, byteOffset, byteLength)
+}
+
 /** The same memory as 32-bit words, the low one of a value first. Loops over these need no BigInt. */
 export function wordsOf({ buffer, byteOffset, byteLength }: Numbers): Int32Array {
   return new Int32Array(buffer, byteOffset, byteLength >> 2)
+}
+
+function startsCharacters(bytes: Buffer, offsets: Int32Array): boolean {
+  for (let index = 0; index < offsets.length; index++)
+    if (offsets[index] < bytes.length && (bytes[offsets[index]] & 0xc0) === 0x80) return false
+  return true
+}
+
+/** Whether each value of text or binary is UTF-8. */
+export function isText({ values, offsets }: Vector): boolean {
+  const bytes = bytesOf(values).subarray(0, offsets!.at(-1))
+  return isAscii(bytes) || (isUtf8(bytes) && startsCharacters(bytes, offsets!))
 }
 
 /** Text or binary with each value spelled out. */

@@ -1,5 +1,5 @@
 import { crc32 } from 'node:zlib'
-import type { Pool } from '../../threads/pool.ts'
+import type { Unpackers } from '../unpackers.ts'
 import { CUT_SHORT, atByte, damaged } from '../faults.ts'
 import type { OpenSource } from '../stream.ts'
 
@@ -21,7 +21,7 @@ export interface Archive {
   /** Whether it is read by seeking in the file, rather than from `stream`. */
   seeks: boolean
   recognise(head: Buffer): boolean
-  entries(path: string, pool: Pool, stream: OpenSource): AsyncGenerator<Entry>
+  entries(path: string, pool: Unpackers, stream: OpenSource): AsyncGenerator<Entry>
 }
 
 export const isLinkMode = (unixMode: number): boolean => (unixMode & 0o170000) === 0o120000

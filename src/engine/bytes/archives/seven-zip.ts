@@ -1,7 +1,7 @@
 import { parse } from 'node:path'
 import { crc32 } from 'node:zlib'
 import { SluiceError } from '../../../contract/errors.ts'
-import type { Pool } from '../../threads/pool.ts'
+import type { Unpackers } from '../unpackers.ts'
 import { bzip2 } from '../bzip2/codec.ts'
 import { type Codec, decoded } from '../codecs/codec.ts'
 import { lzma, lzma2 } from '../codecs/lzma.ts'
@@ -58,7 +58,7 @@ async function openContent(
   path: string,
   content: Content | undefined,
   label: string,
-  pool: Pool,
+  pool: Unpackers,
 ): Promise<OpenSource> {
   const { folder, offset = 0, size = 0, crc } = content ?? {}
   const codec = folder && codecOf(folder, label)
@@ -69,7 +69,7 @@ async function openContent(
 }
 
 /** Memory grows with what is really there, not with what a length field claims. */
-async function readIndex(path: string, content: Content, pool: Pool): Promise<Fields> {
+async function readIndex(path: string, content: Content, pool: Unpackers): Promise<Fields> {
   if (content.size > MAX_INDEX_BYTES) {
     throw new SluiceError(
       'limit',
@@ -95,7 +95,7 @@ function locateIndex(start: Buffer, path: string): Content {
   return { folder: { coders, packed, size }, offset: 0, size, crc: start.readUInt32LE(28) }
 }
 
-async function listFiles(path: string, start: Buffer, pool: Pool): Promise<SevenZipFile[]> {
+async function listFiles(path: string, start: Buffer, pool: Unpackers): Promise<SevenZipFile[]> {
   const location = locateIndex(start, path)
   if (location.size === 0) return []
   try {

@@ -1,6 +1,6 @@
 import { SluiceError } from '../../../contract/errors.ts'
 import type { Parts } from '../../formats/xlsx/parts.ts'
-import type { Pool } from '../../threads/pool.ts'
+import type { Unpackers } from '../unpackers.ts'
 import { hasSignature, take } from '../reading.ts'
 import type { Archive } from './archive.ts'
 import { openZip, type ZipIndex } from './zip.ts'
@@ -14,14 +14,14 @@ function refusal(path: string, what: string, advice = SAVE_AS_XLSX): SluiceError
   return new SluiceError('unsupported', `${path} is ${what}, which Sluice does not read.`, { advice })
 }
 
-async function partsOf(index: ZipIndex, path: string, pool: Pool): Promise<[Parts, main: string]> {
+async function partsOf(index: ZipIndex, path: string, pool: Unpackers): Promise<[Parts, main: string]> {
   const { Parts } = await import('../../formats/xlsx/parts.ts')
   const parts = new Parts(path, await Array.fromAsync(index.entries()), pool)
   return [parts, (await parts.relationships('')).find(({ type }) => type === 'officeDocument')?.part ?? '']
 }
 
 /** Other Office documents, and a few plain zips, start as a workbook does. */
-export async function isWorkbook(path: string, pool: Pool): Promise<boolean> {
+export async function isWorkbook(path: string, pool: Unpackers): Promise<boolean> {
   await using index = await openZip(path, pool)
   const [, main] = await partsOf(index, path, pool)
   return /^xl\/|workbook[^/]*$/i.test(main)

@@ -1,6 +1,6 @@
 import { isUtf8 } from 'node:buffer'
 import type { Entry as ZipEntry, ZipFile } from 'yauzl'
-import type { Pool } from '../../threads/pool.ts'
+import type { Unpackers } from '../unpackers.ts'
 import { bzip2 } from '../bzip2/codec.ts'
 import { type Codec, decoded } from '../codecs/codec.ts'
 import { lzma, xz } from '../codecs/lzma.ts'
@@ -27,7 +27,7 @@ async function openEntry(
   entry: ZipEntry,
   path: string,
   label: string,
-  pool: Pool,
+  pool: Unpackers,
 ): Promise<OpenSource> {
   const { compressionMethod: method, compressedSize, uncompressedSize: size } = entry
   if (entry.isEncrypted()) throw unsupported(label, 'encryption')
@@ -70,7 +70,7 @@ export interface ZipIndex extends AsyncDisposable {
   entries(): AsyncGenerator<Entry>
 }
 
-export async function openZip(path: string, pool: Pool): Promise<ZipIndex> {
+export async function openZip(path: string, pool: Unpackers): Promise<ZipIndex> {
   const { default: yauzl } = await import('yauzl')
   // Left to decode names, the library refuses a whole archive over one `../`. Ours never become paths.
   const zipFile = await yauzl

@@ -1,4 +1,4 @@
-import type { Pool } from '../../threads/pool.ts'
+import type { Unpackers } from '../unpackers.ts'
 import { asDamage, atByte } from '../faults.ts'
 import { copyInto } from '../reading.ts'
 import type { ByteStream, OpenSource } from '../stream.ts'
@@ -9,7 +9,7 @@ export const MAX_WINDOW_BYTES = 1920 << 20
 export interface Decoding {
   /** The file or member, for messages. */
   readonly name: string
-  readonly pool: Pool
+  readonly pool: Unpackers
   /** How many compressed bytes the decoder has got through. It keeps this current, for progress and messages. */
   consumed: number
 }
@@ -21,7 +21,7 @@ export interface Codec {
 }
 
 /** Takes a codec off `input`, which the result then owns. */
-export function decoded(input: OpenSource, codec: Codec, name: string, pool: Pool): OpenSource {
+export function decoded(input: OpenSource, codec: Codec, name: string, pool: Unpackers): OpenSource {
   const decoding: Decoding = { name, pool, consumed: 0 }
   let fetched = 0
   const counted: ByteStream = {

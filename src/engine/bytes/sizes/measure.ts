@@ -2,7 +2,7 @@ import { promisify } from 'node:util'
 import { gunzip, type Zlib } from 'node:zlib'
 import type { UnpackedSize } from '../../../contract/catalog.ts'
 import type { Source } from '../../../contract/recipe.ts'
-import type { Pool } from '../../threads/pool.ts'
+import type { Unpackers } from '../unpackers.ts'
 import { gzip } from '../codecs/zlib.ts'
 import { openFile } from '../file.ts'
 import { listMembers, openSource, outerLayerOf } from '../open.ts'
@@ -17,7 +17,7 @@ export interface SizedFile {
 }
 
 export interface Measuring {
-  pool: Pool
+  pool: Unpackers
   /** How much work one file may take, in bytes unpacked from gzip. Infinity makes every size exact. */
   allowance: number
   /** The work done so far, in the same unit. */

@@ -1,5 +1,6 @@
 import { crc32 } from 'node:zlib'
-import { packBlock, unpackBlock, unpackStream } from '../../bytes/blocks.ts'
+import { packBlock, unpackBlock } from '../../bytes/blocks.ts'
+import { unpackStream } from '../../bytes/unpack-stream.ts'
 import { CUT_SHORT } from '../../bytes/faults.ts'
 
 /** Our names, by Avro's. */

@@ -4,6 +4,7 @@ import { SluiceError } from '../../../contract/errors.ts'
 import { resetArena, temporarily, unfilled } from '../../columns/arena.ts'
 import { Sink } from '../../text/sink.ts'
 import {
+  isText,
   type Batch,
   bytesOf,
   isBytes,
@@ -14,7 +15,7 @@ import {
 } from '../../vectors/vector.ts'
 import { assemble, type ChunkFacts, type ColumnChunk } from './column-chunk.ts'
 import { hasSmallSteps, writeDeltas } from './delta.ts'
-import { encodeBytes, isText } from './encode-bytes.ts'
+import { encodeBytes } from './encode-bytes.ts'
 import {
   type Dictionary,
   integerAt,

@@ -1,4 +1,3 @@
-import { isAscii, isUtf8 } from 'node:buffer'
 import { unfilled } from '../../columns/arena.ts'
 import type { Cells } from '../../columns/cells.ts'
 import { Sink } from '../../text/sink.ts'
@@ -17,11 +16,6 @@ export interface Entries {
 }
 
 const [padded, plain] = [new Sink(), new Sink()]
-
-export function isText({ values, offsets }: Vector): boolean {
-  const bytes = bytesOf(values).subarray(0, offsets!.at(-1))
-  return isAscii(bytes) || (isUtf8(bytes) && offsets!.every((start) => (bytes[start] & 0xc0) !== 0x80))
-}
 
 /** In Parquet's plain encoding. Valid until the next call. */
 export function plainBytes({ view, starts, lengths }: Entries, chosen: Int32Array): Uint8Array {

@@ -1,4 +1,5 @@
-import type { FileMetaData } from 'hyparquet'
+import type { FileMetaData, SchemaElement } from 'hyparquet'
+import { LIMITS } from '../../../contract/limits.ts'
 import { MAX_DECIMAL_DIGITS } from '../../columns/numbers.ts'
 import { int96UnitOf } from './read.ts'
 import { isReadableCodec } from './read-pages.ts'
@@ -15,6 +16,29 @@ export function isDecodable({ schema, row_groups: groups }: FileMetaData): boole
     groups.every(({ columns }) =>
       columns.every(({ meta_data }) => meta_data && isReadableCodec(meta_data.codec)),
     )
+  )
+}
+
+const PLAIN_ANNOTATIONS = /^(|STRING|UTF8|DATE|DECIMAL|TIMESTAMP|INTEGER|U?INT_\d+)$/
+
+/** Whether the footer alone tells the table: it has only everyday columns, under names that DuckDB keeps. */
+export function isPlainTable(footer: FileMetaData): boolean {
+  const columns = footer.schema.slice(1)
+  const names = new Set(columns.map(({ name }) => name.toLowerCase()))
+  const isEveryday = (element: SchemaElement): boolean =>
+    !element.num_children &&
+    element.repetition_type !== 'REPEATED' &&
+    PLAIN_ANNOTATIONS.test(annotationOf(element)) &&
+    /^[^\0\uFFFD]+$/.test(element.name) &&
+    element.type !== 'INT96' &&
+    // Such decimals may have wrong statistics.
+    !(decimalOf(element) && element.type!.endsWith('BYTE_ARRAY'))
+  return (
+    columns.length > 0 &&
+    columns.length <= LIMITS.columns &&
+    names.size === columns.length &&
+    columns.every(isEveryday) &&
+    isDecodable(footer)
   )
 }
 

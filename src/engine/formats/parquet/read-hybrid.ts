@@ -1,15 +1,19 @@
+import { viewOf } from '../../vectors/vector.ts'
+
 /** With up to 7 bits before it, a value this wide still fits a word. */
 const ONE_WORD_BITS = 25
+/** A native call costs as much as storing this many values. */
+const SHORT_RUN = 32
 
 function unpack(
   bytes: Uint8Array,
+  view: DataView,
   start: number,
   width: number,
   out: Uint8Array | Int32Array,
   from: number,
   to: number,
 ): void {
-  const view = new DataView(bytes.buffer, bytes.byteOffset, bytes.length)
   const mask = width === 32 ? -1 : (1 << width) - 1
   // Whole words can be read up to here.
   const quick =
@@ -34,6 +38,7 @@ function unpack(
 /** Fills `out` from Parquet's hybrid of runs and packed bits. */
 export function readHybrid(bytes: Uint8Array, width: number, out: Uint8Array | Int32Array): void {
   if (width === 0) return void out.fill(0)
+  const view = viewOf(bytes)
   for (let at = 0, filled = 0; filled < out.length;) {
     let header = 0
     for (let shift = 0, more = true; more; shift += 7) {
@@ -43,17 +48,26 @@ export function readHybrid(bytes: Uint8Array, width: number, out: Uint8Array | I
     }
     const end = Math.min(out.length, filled + (header >>> 1) * (header & 1 ? 8 : 1))
     if (header & 1) {
-      unpack(bytes, at, width, out, filled, end)
+      unpack(bytes, view, at, width, out, filled, end)
       at += (header >>> 1) * width
     } else {
       let value = 0
       for (let shift = 0; shift < width; shift += 8) value |= bytes[at++] << shift
-      out.fill(value, filled, end)
+      if (end - filled > SHORT_RUN) out.fill(value, filled, end)
+      else for (let index = filled; index < end; index++) out[index] = value
     }
     filled = end
   }
 }
 
+/** Whether `count` levels of one bit are all set, and written as one run. */
+export function isOneRunOfOnes(bytes: Uint8Array, count: number): boolean {
+  let at = 0
+  let header = 2 * count
+  for (; header > 0x7f; header >>>= 7) if (bytes[at++] !== ((header & 0x7f) | 0x80)) return false
+  return bytes[at] === header && bytes[at + 1] === 1
+}
+
 export function readBits(bytes: Uint8Array, out: Uint8Array): void {
-  unpack(bytes, 0, 1, out, 0, out.length)
+  unpack(bytes, viewOf(bytes), 0, 1, out, 0, out.length)
 }

@@ -3,6 +3,7 @@ import type { CompressionCodec, Encoding } from 'hyparquet'
 import { parquetHeader } from 'hyparquet/src/column.js'
 import { type BlockCodec, unpackBlock } from '../../bytes/blocks.ts'
 import { SluiceError } from '../../../contract/errors.ts'
+import type { Allocate } from '../../vectors/recycled.ts'
 import { bytesOf } from '../../vectors/vector.ts'
 
 const CODECS: Partial<Record<CompressionCodec, BlockCodec>> = {
@@ -25,9 +26,9 @@ export interface UnpackedPage {
   values: Buffer
 }
 
-function unpacked(codec: CompressionCodec, bytes: Buffer, size: number): Buffer {
+function unpacked(codec: CompressionCodec, bytes: Buffer, size: number, allocate?: Allocate): Buffer {
   if (!CODECS[codec]) throw new SluiceError('unsupported', `It uses the codec ${codec}.`)
-  const page = size === 0 ? Buffer.alloc(0) : bytesOf(unpackBlock(CODECS[codec], bytes, size))
+  const page = size === 0 ? Buffer.alloc(0) : bytesOf(unpackBlock(CODECS[codec], bytes, size, allocate))
   if (page.length !== size) throw new Error('a page is not as long as its header says')
   return page
 }
@@ -37,6 +38,7 @@ export function* pagesOf(
   chunk: Buffer,
   codec: CompressionCodec,
   has: { repetitions: boolean; definitions: boolean },
+  allocate?: Allocate,
 ): Generator<UnpackedPage> {
   const reader = { view: new DataView(chunk.buffer, chunk.byteOffset, chunk.length), offset: 0 }
   while (reader.offset < chunk.length) {
@@ -61,7 +63,7 @@ export function* pagesOf(
         throw new SluiceError('unsupported', 'It uses the old BIT_PACKED levels.')
       return next(isThere && encoding ? next(4).readUInt32LE() : 0)
     }
-    if (!second) rest = unpacked(codec, rest, header.uncompressed_page_size)
+    if (!second) rest = unpacked(codec, rest, header.uncompressed_page_size, allocate)
     const repetitions = second
       ? next(second.repetition_levels_byte_length)
       : levels(has.repetitions, first?.repetition_level_encoding)
@@ -69,7 +71,7 @@ export function* pagesOf(
       ? next(second.definition_levels_byte_length)
       : levels(has.definitions, first?.definition_level_encoding)
     const size = header.uncompressed_page_size - repetitions.length - definitions.length
-    const values = second?.is_compressed ? unpacked(codec, rest, size) : rest
+    const values = second?.is_compressed ? unpacked(codec, rest, size, allocate) : rest
     yield {
       isDictionary: Boolean(dictionary),
       count: details.num_values,

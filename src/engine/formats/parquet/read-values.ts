@@ -20,7 +20,7 @@ export interface ValueReader {
 
 const WORD_BYTES: Partial<Record<string, number>> = { INT32: 4, FLOAT: 4, INT64: 8, DOUBLE: 8 }
 
-const isByDictionary = (encoding: Encoding): boolean => encoding.endsWith('_DICTIONARY')
+export const isByDictionary = (encoding: Encoding): boolean => encoding.endsWith('_DICTIONARY')
 const readerOf = ({ buffer, byteOffset, length }: Uint8Array): { view: DataView; offset: number } => ({
   view: new DataView(buffer, byteOffset, length),
   offset: 0,
@@ -47,11 +47,11 @@ function fixedBytes({ encoding, values }: UnpackedPage, count: number, width: nu
 
 const scratch = { codes: new Int32Array(0) }
 
-function notInDictionary(): never {
+export function notInDictionary(): never {
   throw new Error('a value is not in its dictionary')
 }
 
-function readCodes({ values }: UnpackedPage, codes: Int32Array): Int32Array {
+export function readCodes({ values }: UnpackedPage, codes: Int32Array): Int32Array {
   readHybrid(values.subarray(1), values[0], codes)
   return codes
 }
@@ -62,6 +62,10 @@ function shiftCodes(codes: Int32Array, size: number, first: number): void {
     if (codes[index] >>> 0 >= size) notInDictionary()
     codes[index] += first
   }
+}
+
+export function countFrom(first: number, out: Int32Array): void {
+  for (let index = 0; index < out.length; index++) out[index] = first + index
 }
 
 function booleanReader(most: number): ValueReader {
@@ -144,7 +148,7 @@ function bytesReader(
 ): ValueReader {
   const sink = new Sink(allocate(likelyBytes + PADDING))
   const codes = wordsOf(allocate(most * 4))
-  let offsets = new Int32Array(1)
+  let offsets: Int32Array = new Int32Array(1)
   let [filled, entries, first, size] = [0, 0, 0, 0]
   let hasDictionary = false
 
@@ -157,7 +161,7 @@ function bytesReader(
   function addEntries(page: UnpackedPage, count: number): void {
     if (count > Math.max(most, page.values.length)) throw new Error('a page is cut short')
     if (entries + count >= offsets.length) {
-      const longer = new Int32Array(2 * (entries + count) + 1)
+      const longer = wordsOf(allocate(4 * (2 * entries + count + 1)))
       longer.set(offsets)
       offsets = longer
     }
@@ -187,7 +191,7 @@ function bytesReader(
     add(page, count) {
       const out = codes.subarray(filled, (filled += count))
       if (isByDictionary(page.encoding)) return shiftCodes(readCodes(page, out), size, first)
-      for (let index = 0; index < count; index++) out[index] = entries + index
+      countFrom(entries, out)
       addEntries(page, count)
     },
     finish: () => ({

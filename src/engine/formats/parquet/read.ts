@@ -111,6 +111,15 @@ export function planParquet(
 const plain = ({ buffer, byteOffset, length }: Buffer): Uint8Array =>
   new Uint8Array(buffer, byteOffset, length)
 
+export const placeOfChunk = ({ name }: Node, group: number): string =>
+  `in the column ${name} of row group ${group + 1}`
+
+export const unevenPages = (): Error => new Error('its pages do not hold as many values as the footer says')
+
+export function wrongRowCount({ name }: SeekableFile, node: Node, { firstGroup }: ParquetSlice): Error {
+  return asDamage(new Error('it has the wrong number of rows'), name, placeOfChunk(node, firstGroup))
+}
+
 function countOf(levels: Uint8Array, highest: number): number {
   if (highest === 1) return presentCount({ length: levels.length, present: levels })
   let count = 0
@@ -151,9 +160,9 @@ function decodeLeaf(
         if (present > 0) values.add(page, present)
         if (filled === end) break
       }
-      if (filled !== end) throw new Error('its pages do not hold as many values as the footer says')
+      if (filled !== end) throw unevenPages()
     } catch (error) {
-      throw asDamage(error, file.name, `in the column ${node.name} of row group ${firstGroup + index + 1}`)
+      throw asDamage(error, file.name, placeOfChunk(node, firstGroup + index))
     }
   }
   return { count, repetitions, definitions, ...logicalValues(node.type, node.element, values.finish()) }
@@ -167,11 +176,6 @@ export function* decodeParquet(
 ): Generator<Batch> {
   const columns = nodes.map((node) => assembleVector(node, (leaf) => decodeLeaf(file, leaf, slice, allocate)))
   const uneven = columns.findIndex(({ length }) => length !== slice.rowCount)
-  if (uneven >= 0)
-    throw asDamage(
-      new Error('it has the wrong number of rows'),
-      file.name,
-      `in the column ${nodes[uneven].name} of row group ${slice.firstGroup + 1}`,
-    )
+  if (uneven >= 0) throw wrongRowCount(file, nodes[uneven], slice)
   yield { rowCount: slice.rowCount, columns }
 }

@@ -1,4 +1,5 @@
-import { MAX_BLOCK_BYTES, packBlock, unpackBlock, unpackStream } from '../../bytes/blocks.ts'
+import { MAX_BLOCK_BYTES, packBlock, unpackBlock } from '../../bytes/blocks.ts'
+import { unpackStream } from '../../bytes/unpack-stream.ts'
 import { decodeBzip2Block } from '../../bytes/bzip2/block.ts'
 import { CRC_BITS, MAGIC_BITS, PADDING, STREAM_HEADER_BYTES } from '../../bytes/bzip2/format.ts'
 import { SLICE_BYTES } from '../../bytes/bzip2/runs.ts'

@@ -1,6 +1,6 @@
 import type { DataType } from '../../../contract/data-type.ts'
 import { daysSinceEpoch, SECONDS_PER_DAY } from '../../columns/times.ts'
-import { newValues } from '../../vectors/vector.ts'
+import { newValues, viewOf } from '../../vectors/vector.ts'
 import type { Column } from '../../vectors/column.ts'
 import { addBytes, addText, addWords, type Fill, type Input, nextValue } from './fill.ts'
 import {
@@ -10,7 +10,6 @@ import {
   leadsOf,
   POWERS_OF_TEN,
   UNIT_DIGITS,
-  viewOf,
   WORD,
 } from '../../vectors/spell.ts'
 

@@ -4,7 +4,7 @@ import type { SeekableFile } from '../../bytes/seekable.ts'
 import { unpack } from './codecs.ts'
 import { Cursor, type Header, placeOf, type Span, startBlock, startRecord } from './container.ts'
 import type { Fill, Input } from './fill.ts'
-import { viewOf } from '../../vectors/spell.ts'
+import { viewOf } from '../../vectors/vector.ts'
 import { vintAt, vintBytes } from './vint.ts'
 
 /** A run of records takes about this many bytes, once unpacked. */

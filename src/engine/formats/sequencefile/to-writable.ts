@@ -1,9 +1,9 @@
 import type { DataType } from '../../../contract/data-type.ts'
 import { Sink } from '../../text/sink.ts'
-import { bytesOf, type Vector, wordsOf } from '../../vectors/vector.ts'
+import { bytesOf, type Vector, wordsOf, viewOf } from '../../vectors/vector.ts'
 import { MISSING_TEXT } from './arrangement.ts'
 import { isMissingText } from './from-writable.ts'
-import { putRange, type Spell, spellerOf, viewOf } from '../../vectors/spell.ts'
+import { putRange, type Spell, spellerOf } from '../../vectors/spell.ts'
 import { appendInt, appendLength, appendSized } from './vint.ts'
 import { classOf, standardFor, widthOf, writableOf } from './writables.ts'
 

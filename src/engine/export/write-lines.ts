@@ -1,0 +1,34 @@
+import { writeFile } from 'node:fs/promises'
+import type { Meter } from '../jobs/meter.ts'
+import { inOrder } from '../threads/in-order.ts'
+import { giveUp, newTurn } from '../threads/turns.ts'
+import { linesPool } from '../threads/typed-pool.ts'
+import type { Planned } from './write-typed.ts'
+
+/** Writes plain columns as JSON Lines, which the threads append to `path` themselves. Gives the number of rows. */
+export async function writeJsonLines(
+  { path: source, plan: nodes, slices }: Planned,
+  names: string[],
+  path: string,
+  threadedBytes: number,
+  meter: Meter,
+): Promise<number> {
+  const pool = linesPool(threadedBytes)
+  await using cleanUp = new AsyncDisposableStack()
+  cleanUp.defer(() => pool.close())
+  await writeFile(path, '', { flag: 'wx' })
+  const order = { source, nodes, names, path, turn: newTurn() }
+  const total = slices.reduce((sum, { slice }) => sum + slice.rowCount, 0)
+  const start = (piece: number) =>
+    pool.run('writeLines', { ...order, slice: slices[piece].slice, piece }).catch((error) => {
+      giveUp(order.turn)
+      throw error
+    })
+  let written = 0
+  // With no more pieces than threads under way, none can wait in a queue behind a later one.
+  for await (const [piece, bytes] of inOrder(slices.keys(), pool.size - 1, start)) {
+    const { rowCount } = slices[piece].slice
+    meter.advance('Writing', (written += rowCount) / total, bytes, rowCount)
+  }
+  return written
+}
