@@ -13,6 +13,8 @@ export interface Summary {
   measures: SqlMeasure[]
   /** The rows' order, for `first` and `last`. */
   order?: string
+  /** How many rows each row stands for. Only quantiles heed it, and the counts that share their pass. */
+  weight?: string
   /** Quoted, for the keys and then the measures. Without them these are `k0`, `k1`… and `m0`, `m1`… */
   names?: string[]
 }
@@ -79,11 +81,11 @@ function fromCounts(measure: SqlMeasure): string {
 }
 
 /** Counts each value once for each group, which unlike `quantile_cont` holds no list of all rows in memory. */
-function rankedValues({ from, keys }: Summary, { sql, type }: SqlColumn): string {
+function rankedValues({ from, keys, weight }: Summary, { sql, type }: SqlColumn): string {
   const groups = keys.map((_, index) => `k${index}`)
   const partition = groups.length > 0 ? `PARTITION BY ${groups.join(', ')}` : ''
   const ordered = `sum(n) FILTER (${type.kind === 'float' ? 'NOT isnan(value)' : 'value IS NOT NULL'})`
-  const counts = `SELECT ${[...keys.map((key, index) => `${key} AS k${index}`), `${sql} AS value`].join(', ')}, count(*) AS n FROM ${from} GROUP BY ${[...keys, sql].map((_, index) => index + 1).join(', ')}`
+  const counts = `SELECT ${[...keys.map((key, index) => `${key} AS k${index}`), `${sql} AS value`].join(', ')}, ${weight ? `sum(${weight})::BIGINT` : 'count(*)'} AS n FROM ${from} GROUP BY ${[...keys, sql].map((_, index) => index + 1).join(', ')}`
   return `(SELECT *, (${ordered} OVER (${partition} ORDER BY value))::BIGINT AS upto, (${ordered} OVER (${partition}))::BIGINT AS total FROM (${counts}))`
 }
 

@@ -22,6 +22,8 @@ const NUMBER_OR_TIME_PART = /^([\d\s.:+e-]+|-?i?n?f?|n?a?n?)$/
 
 /** Rows in SQL, with columns named by `columnAt` and a position as `ROW`. */
 export interface Rows {
+  /** Differs wherever the rows might, also after a file is read again. */
+  key: string
   from: string
   columns: Omit<SqlColumn, 'sql'>[]
   /** Where it is known without a query. */
@@ -36,7 +38,13 @@ export interface Rows {
 
 function rowsOf(table: StoredTable): Rows {
   const { columns, rows } = table
-  return { from: readParquet(parquetOf(table), columns.length), columns, rowCount: rows.kept, isDense: true }
+  return {
+    key: table.folder,
+    from: readParquet(parquetOf(table), columns.length),
+    columns,
+    rowCount: rows.kept,
+    isDense: true,
+  }
 }
 
 /** A stored table, or the result of steps, in SQL. */

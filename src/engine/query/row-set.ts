@@ -7,6 +7,8 @@ export interface RowSet {
   database: Database
   /** For a query's `FROM`. It has the view's steps and filters in it. */
   from: string
+  /** Equal only for equal rows. */
+  key: string
   /** Fails as `not-found` for a name that the rows do not have. */
   column(name: string): SqlColumn
   signal?: AbortSignal
@@ -27,5 +29,11 @@ export function rowSetOf(
 ): RowSet {
   const where = relation.where(view)
   const from = where ? `(FROM ${relation.from} WHERE ${where}) AS source` : relation.from
-  return { database, from, column: (name) => relation.column(name), signal }
+  return {
+    database,
+    from,
+    key: `${relation.rows.key} ${where}`,
+    column: (name) => relation.column(name),
+    signal,
+  }
 }

@@ -28,6 +28,7 @@ export async function relationOf(scope: Scope, frame: Frame): Promise<Relation> 
     `${ids[widest]} AS widest`,
   ]
   return new Relation({
+    key: frame.key,
     from: `(${toRun(frame.parts, `SELECT ${values.join(', ')} FROM ${frame.name}`)}) AS source`,
     columns: frame.columns,
     rowCount: frame.rowCount,
