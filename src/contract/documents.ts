@@ -1,12 +1,13 @@
 import type { Analysis } from './analysis.ts'
 import type { FlightsSettings } from './flights.ts'
-import type { PastQuery, SavedQuery } from './sql.ts'
+import type { PastQuery, SavedQuery, TableName } from './sql.ts'
 
 /** What the user makes in the window, and the workspace keeps. */
 export interface Documents {
   analysis: Analysis
   query: SavedQuery
   'past-query': PastQuery
+  'table-name': TableName
   flights: FlightsSettings
 }
 

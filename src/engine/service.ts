@@ -37,7 +37,7 @@ export function createService({
 }): { api: Api; close(): Promise<void> } {
   const workspace = new Workspace(home)
   const queue = new JobQueue(spawnJob, (job) => events.jobChanged(job))
-  const { close: closeQueries, ...queries } = createQueries(workspace)
+  const { close: closeQueries, shaper, ...queries } = createQueries(workspace)
   const datasets = (): Promise<Dataset[]> =>
     Promise.all(workspace.list().map((stored) => toDataset(workspace, stored)))
   // One at a time, so that an older list never overtakes a newer one.
@@ -48,7 +48,7 @@ export function createService({
       events.datasetsChanged(await datasets())
     })
   const catalog = createLiveCatalog(workspace.stores, announce)
-  const services = { workspace, queue, announce }
+  const services = { workspace, queue, shaper, announce }
   const { close: closeSql, ...sql } = createSql(services)
 
   async function removeDatasets(ids: string[]): Promise<void> {
@@ -70,7 +70,7 @@ export function createService({
     ...workspace.documents,
     ...sql,
     ...createRecipes(services),
-    ...createConversions(workspace, queue),
+    ...createConversions(services),
     open: createOpen(workspace, queue, announce),
     datasets,
     removeDatasets,

@@ -1,10 +1,13 @@
 import type { JobQueue } from './jobs/queue.ts'
+import type { Shaper } from './steps/shaper.ts'
 import type { Workspace } from './workspace/workspace.ts'
 
 /** What a part of the window's engine is handed. */
 export interface Services {
   workspace: Workspace
   queue: JobQueue
+  /** The one that the window's views use, which has their slow steps worked out already. */
+  shaper(): Promise<Shaper>
   /** Tells the window that datasets have changed. */
   announce(): Promise<void>
 }

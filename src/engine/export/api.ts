@@ -6,9 +6,9 @@ import type { Conversion, Job } from '../../contract/jobs.ts'
 import type { Output, Recipe } from '../../contract/recipe.ts'
 import { partsOf, sourceName } from '../ingest/table.ts'
 import { Batches } from '../jobs/batches.ts'
-import type { JobQueue } from '../jobs/queue.ts'
+import type { Services } from '../services.ts'
 import { filesOf, readingOf, stateOf } from '../workspace/reading.ts'
-import type { StoredDataset, Workspace } from '../workspace/workspace.ts'
+import type { StoredDataset } from '../workspace/workspace.ts'
 import { outputPaths } from './batch-names.ts'
 import { chosenColumns } from './columns.ts'
 import { checkDestination, stagingFolder } from './destination.ts'
@@ -24,7 +24,7 @@ function columnsNamed(
   return names.map((name) => ({ name, sourceName: sourceNames.get(name) ?? name }))
 }
 
-export function createConversions(workspace: Workspace, queue: JobQueue): ConversionApi {
+export function createConversions({ workspace, queue }: Services): ConversionApi {
   const batches = new Batches(queue)
 
   async function unchanged(id: string): Promise<StoredDataset> {

@@ -10,8 +10,9 @@ export const MAX_QUERIES = 6
 const INTERRUPT_EVERY_MS = 20
 /** DuckDB needs about this much for each thread. On two cores it keeps a job's whole process under 1 GB. */
 export const JOB_MEGABYTES = 200 * Math.max(2, availableParallelism())
-/** Writing a result sets these, and none widens what a query can reach. */
-const WRITING_SETTINGS = [
+/** Sluice's own statements set these, and none widens what a query can reach. */
+const OPEN_SETTINGS = [
+  'errors_as_json',
   'enable_progress_bar',
   'enable_progress_bar_print',
   'progress_bar_time',
@@ -53,7 +54,7 @@ async function newInstance(spillFolder: string, megabytes: number, reach?: Reach
     settings.push(
       `allowed_paths = [${files.flatMap((file) => [quoteText(file), quotePath(file)])}]`,
       `allowed_directories = [${folders.flatMap((folder) => [quoteText(folder), quotePath(folder)])}]`,
-      `allowed_configs = [${WRITING_SETTINGS.map(quoteText)}]`,
+      `allowed_configs = [${OPEN_SETTINGS.map(quoteText)}]`,
       'enable_external_access = false',
       'lock_configuration = true',
     )

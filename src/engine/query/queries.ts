@@ -33,6 +33,7 @@ export interface Queries
     RegressionApi,
     StepsApi,
     Pick<Api, 'count' | 'rows' | 'profile' | 'siteReport' | 'wikiReport'> {
+  shaper(): Promise<Shaper>
   close(): Promise<void>
 }
 
@@ -221,6 +222,7 @@ export function createQueries(workspace: Workspace): Queries {
         const { wikiReport } = await import('../reports/wiki/index.ts')
         return inReports((database) => wikiReport(database, dataset, scope, signal))
       }),
+    shaper: async () => (await shaping()).shaper,
     async close() {
       closing.abort()
       await closeInspector()

@@ -126,7 +126,8 @@ export async function compile(tools: Tools, compilation: Compilation): Promise<C
     let { frame } = stages[index]
     try {
       if (!step.disabled) frame = await compileStep(scope, frame, step)
-      if (frame.isCostly && !isOnePass && !steps.slice(index).some(sumsUp)) frame = await scope.keep(frame)
+      if (frame.isCostly && !(isOnePass && index === steps.length - 1) && !steps.slice(index).some(sumsUp))
+        frame = await scope.keep(frame)
     } catch (error) {
       return { stages, failure: stepFailure(error, index, step) }
     }

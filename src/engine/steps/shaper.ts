@@ -46,6 +46,17 @@ const columnsOf = ({ columns }: Frame): Column[] =>
     missingMarkers: [],
   }))
 
+function tableAt(path: string, source: StoredTable, frame: Frame, kept: number): StoredTable {
+  const layout = { format: 'parquet' as const, compression: [], settings: {} }
+  return {
+    ...source,
+    layout,
+    columns: columnsOf(frame),
+    inPlace: path,
+    rows: { read: kept, kept, setAside: 0 },
+  }
+}
+
 /** Applies steps to tables. Steps hold users' SQL, so its database reaches only those tables and its own folder. */
 export class Shaper {
   readonly database: Database
@@ -103,10 +114,22 @@ export class Shaper {
     return toRun(frame.parts, finalSelect(frame, true))
   }
 
+  /** The table that `write` would give, with no rows. */
+  async outline(table: StoredTable, steps: Step[], signal?: AbortSignal): Promise<StoredTable> {
+    const { frame } = (await this.stages({ table, steps, isOnePass: true }, signal)).at(-1)!
+    const select = toRun(frame.parts, `${finalSelect(frame)} LIMIT 0`)
+    return tableAt(
+      (await this.stash.table(`outline ${frame.key}`, () => select, signal)).path,
+      table,
+      frame,
+      0,
+    )
+  }
+
   /** Writes the result as Parquet, in the shaper's folder. */
   async write(table: StoredTable, steps: Step[], meter: Meter): Promise<ShapedTable> {
     meter.advance('Preparing the steps', 0, 0, 0)
-    const stages = await this.stages({ table, steps })
+    const stages = await this.stages({ table, steps, isOnePass: true })
     const notices: Notice[] = []
     for (const [index, step] of steps.entries()) {
       const found = await this.atStep(steps, index, stages[index + 1].notices)
@@ -129,14 +152,7 @@ export class Shaper {
         meter,
         { stage: 'Applying the steps' },
       )
-      const layout = { format: 'parquet' as const, compression: [], settings: {} }
-      return {
-        ...table,
-        layout,
-        columns: columnsOf(frame),
-        inPlace: path,
-        rows: { read: kept, kept, setAside: 0 },
-      }
+      return tableAt(path, table, frame, kept)
     }
     const { frame } = stages.at(-1)!
     const names = distinctNames(frame.codeTables.map(({ column }) => column))
