@@ -52,6 +52,7 @@ export function addConvertCommands(program: Command, addInputOptions: (command: 
         '--for-spreadsheets',
         'for CSV and TSV: mark the file as UTF-8, and keep text from being run as a formula',
       )
+      .option('--missing-as <text>', 'for CSV and TSV: what to write for a missing value, such as NA')
       .option('--key-column <name>', 'for SequenceFile: the column that is the key')
       .optionsGroup('Parquet:')
       .option('--row-group-rows <count>', 'rounded up to a multiple of 2048', wholeNumber)

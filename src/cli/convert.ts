@@ -47,7 +47,7 @@ export async function readingOf(
   })
 }
 
-function printCaveats(caveats: Caveat[]): void {
+export function printCaveats(caveats: Caveat[]): void {
   for (const { level, columns, message } of groupCaveats(caveats)) {
     const more = columns.length - MAX_COLUMNS_NAMED
     const named = columns.slice(0, MAX_COLUMNS_NAMED).join(', ') + (more > 0 ? ` and ${more} more` : '')
@@ -55,7 +55,23 @@ function printCaveats(caveats: Caveat[]): void {
   }
 }
 
-/** Converts, and says what was done. `shownPath` is the output as the user would name it. */
+/** `shownPath` is the output as the user would name it. */
+export function sayConverted(conversion: Conversion, shownPath: string): void {
+  const { rows, rowsWritten, notices, steps, outputBytes, partitions, seconds, rejectsPath, replacedPath } =
+    conversion
+  const size =
+    byteSize(outputBytes) + (partitions === undefined ? '' : `, ${counted(partitions, 'partition')}`)
+  printNotices(notices)
+  if (steps) printNotices(steps.notices)
+  say(
+    `Read ${counted(rows.read, 'row')} and${steps ? ', after the steps,' : ''} wrote ${rowsWritten.toLocaleString('en-US')} to ${shownPath} (${size}) in ${seconds.toFixed(1)} s.`,
+  )
+  for (const path of steps?.codeTablePaths ?? []) say(`Wrote the code table ${path}.`)
+  if (replacedPath) say(`The values that were made missing are listed in ${replacedPath}.`)
+  if (rejectsPath) say(`Set aside ${counted(rows.setAside, 'row')}, listed in ${rejectsPath}.`)
+}
+
+/** Converts, and says what was done. */
 export async function convertAloud(
   recipe: Omit<Recipe, 'version' | 'columns'>,
   { column }: ConvertFlags,
@@ -74,15 +90,7 @@ export async function convertAloud(
     () => convert(whole, staging, terminalMeter(), undefined, printCaveats),
     () => rmSync(staging, { recursive: true, force: true, maxRetries: 5 }),
   )
-  const { rows, notices, outputBytes, partitions, seconds, rejectsPath, replacedPath } = conversion
-  const size =
-    byteSize(outputBytes) + (partitions === undefined ? '' : `, ${counted(partitions, 'partition')}`)
-  printNotices(notices)
-  say(
-    `Read ${counted(rows.read, 'row')} and wrote ${rows.kept.toLocaleString('en-US')} to ${shownPath} (${size}) in ${seconds.toFixed(1)} s.`,
-  )
-  if (replacedPath) say(`The values that were made missing are listed in ${replacedPath}.`)
-  if (rejectsPath) say(`Set aside ${counted(rows.setAside, 'row')}, listed in ${rejectsPath}.`)
+  sayConverted(conversion, shownPath)
   return conversion
 }
 

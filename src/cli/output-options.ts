@@ -1,14 +1,11 @@
 import { resolve } from 'node:path'
 import { SluiceError } from '../contract/errors.ts'
 import {
+  choicesNamedBy,
   isTextFormat,
   type Output,
   OUTPUT_FORMATS,
-  type OutputCodec,
-  outputExtension,
-  type OutputFormat,
   type OutputSettings,
-  suitsSpreadsheets,
 } from '../contract/recipe.ts'
 import { checkSettings } from '../engine/export/settings.ts'
 import type { InputFlags } from './inputs.ts'
@@ -20,26 +17,14 @@ export interface ConvertFlags extends InputFlags, Partial<Omit<OutputSettings, '
   pageSize?: number
 }
 
-function choicesNamedBy(path: string): { format: OutputFormat; codec: OutputCodec }[] {
-  const name = path
-    .toLowerCase()
-    .replace(/\.ndjson(?=(\.\w+)?$)/, '.jsonl')
-    .replace(/\.(feather|ipc)$/, '.arrow')
-  return (Object.keys(OUTPUT_FORMATS) as OutputFormat[])
-    .flatMap((format) => OUTPUT_FORMATS[format].codecs.map((codec) => ({ format, codec })))
-    .filter(({ format, codec }) => name.endsWith(outputExtension(format, codec)))
-}
-
 /** Throws `missing` if the flags name no format. */
 export function settingsOf(flags: ConvertFlags, missing: SluiceError): OutputSettings {
   const { flat, sort, forSpreadsheets, keyColumn, rowGroupRows, pageSize, dictionary, partitionBy } = flags
   const format = flags.format ?? (partitionBy && 'parquet')
   if (!format) throw missing
-  if (forSpreadsheets && !suitsSpreadsheets(format))
-    throw new SluiceError('usage', '--for-spreadsheets is for CSV and TSV.')
   const settings = {
     ...{ format, codec: flags.codec ?? OUTPUT_FORMATS[format].codecs[0] },
-    ...{ flat, sort, forSpreadsheets, keyColumn },
+    ...{ flat, sort, forSpreadsheets, keyColumn, missingAs: flags.missingAs },
     ...{ rowGroupRows, pageBytes: pageSize, dictionary, partitionBy },
   }
   checkSettings(settings)

@@ -3,6 +3,7 @@ import type { Failure } from './errors.ts'
 import type { ComparisonRequest } from './format-comparison.ts'
 import type { BatchItem, Job } from './jobs.ts'
 import type { Output, OutputSettings, Source } from './recipe.ts'
+import type { Step } from './steps.ts'
 
 /** What a conversion will do, known before it starts. */
 export interface ConversionPlan {
@@ -27,9 +28,17 @@ export interface BatchRequest {
 }
 
 export interface ConversionApi {
-  planConversion(datasetId: string, columns: string[], settings: OutputSettings): Promise<ConversionPlan>
-  /** Writes all rows of the named columns. With `nested` for them, reads the source again and keeps each record's shape. */
-  convert(datasetId: string, columns: string[] | 'nested', output: Output): Promise<Job>
+  planConversion(
+    datasetId: string,
+    columns: string[],
+    settings: OutputSettings,
+    steps?: Step[],
+  ): Promise<ConversionPlan>
+  /**
+   * Writes all rows of the named columns of the steps' result. With `nested` for them, and no steps, reads the source
+   * again and keeps each record's shape.
+   */
+  convert(datasetId: string, columns: string[] | 'nested', output: Output, steps?: Step[]): Promise<Job>
   /** Converts one input after another, each to an output of its own. One that fails does not stop the rest. */
   convertEach(request: BatchRequest): Promise<Job>
   batchItems(jobId: string): Promise<BatchItem[]>

@@ -17,7 +17,9 @@ export interface Progress {
 
 export interface Conversion {
   path: string
+  /** Of the source, before any steps. */
   rows: RowAccounting
+  rowsWritten: number
   sourceBytes: number
   outputBytes: number
   /** Lists the rows set aside, if there are any. */
@@ -30,6 +32,14 @@ export interface Conversion {
   caveats: Caveat[]
   /** From reading the source. */
   notices: Notice[]
+  /** Set if there were steps. */
+  steps?: {
+    /** Theirs, and the warnings of the other tables that they read. */
+    notices: Notice[]
+    /** How many rows of those tables were set aside. */
+    setAside: number
+    codeTablePaths: string[]
+  }
 }
 
 /** One input of a batch, and what became of it. */

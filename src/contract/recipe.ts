@@ -162,6 +162,8 @@ export interface OutputSettings extends FormatChoice, ParquetSettings {
   sort?: SortKey[]
   /** CSV and TSV only: adds a byte-order mark and neutralises text that starts like a formula. */
   forSpreadsheets?: boolean
+  /** CSV and TSV only: what stands for a missing value, such as `NA`. Text that is spelled the same is quoted. */
+  missingAs?: string
   /** SequenceFile only: the column that is the key. Without it the key is the first of two columns, or else the row's number. */
   keyColumn?: string
 }
@@ -176,7 +178,19 @@ export const isPartitioned = ({ partitionBy = [] }: ParquetSettings): boolean =>
 
 export const isTextFormat = (format: OutputFormat): boolean => 'isText' in OUTPUT_FORMATS[format]
 
-export const suitsSpreadsheets = (format: OutputFormat): boolean => format === 'csv' || format === 'tsv'
+export const isDelimited = (format: OutputFormat): boolean => format === 'csv' || format === 'tsv'
+
+/** Without the settings that are for other formats. */
+export function applicableSettings(settings: OutputSettings): OutputSettings {
+  const { format, codec, flat, sort, forSpreadsheets, missingAs, keyColumn } = settings
+  const { rowGroupRows, pageBytes, dictionary, partitionBy } = settings
+  return {
+    ...{ format, codec, flat, sort },
+    ...(isDelimited(format) && { forSpreadsheets, missingAs }),
+    ...(format === 'sequencefile' && { keyColumn }),
+    ...(format === 'parquet' && { rowGroupRows, pageBytes, dictionary, partitionBy }),
+  }
+}
 
 /** Such as `ORC, zstd`. */
 export function choiceLabel({ format, codec }: FormatChoice): string {
@@ -190,6 +204,17 @@ export function outputExtension(format: OutputFormat, codec: OutputCodec): strin
   return `.${extension}${(isText && CODEC_EXTENSIONS[codec]) || ''}`
 }
 
+/** What a file's name says that it holds. A format with its codec inside is given with each, the default first. */
+export function choicesNamedBy(path: string): FormatChoice[] {
+  const name = path
+    .toLowerCase()
+    .replace(/\.ndjson(?=(\.\w+)?$)/, '.jsonl')
+    .replace(/\.(feather|ipc)$/, '.arrow')
+  return (Object.keys(OUTPUT_FORMATS) as OutputFormat[])
+    .flatMap((format) => OUTPUT_FORMATS[format].codecs.map((codec) => ({ format, codec })))
+    .filter(({ format, codec }) => name.endsWith(outputExtension(format, codec)))
+}
+
 /** Text that a spreadsheet would run as a formula. An apostrophe in front keeps it text. */
 export const FORMULA_START = /^[=+\-@\t\r]/
 
@@ -201,7 +226,7 @@ export interface Recipe {
   sources: Source[]
   read: ReadOptions
   steps?: Step[]
-  /** The columns to write, in order. All of them, as read, if left out. */
+  /** The columns to write, in order. All of them if left out. After steps, `sourceName` is the name in their result. */
   columns?: { sourceName: string; name: string }[]
   output: Output
 }

@@ -56,7 +56,7 @@ const columnOptions = shape<ColumnOptions>({
   leaveOut: flag,
 })
 
-const readOptions = shape<ReadOptions>({
+export const readOptions: Check = shape<ReadOptions>({
   encoding: text,
   delimiter: text,
   quote: text,

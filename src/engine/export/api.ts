@@ -4,9 +4,12 @@ import { SluiceError } from '../../contract/errors.ts'
 import type { FormatComparison } from '../../contract/format-comparison.ts'
 import type { Conversion, Job } from '../../contract/jobs.ts'
 import type { Output, Recipe } from '../../contract/recipe.ts'
-import { partsOf, sourceName } from '../ingest/table.ts'
+import type { Step } from '../../contract/steps.ts'
+import { partsOf, sourceName, type Table } from '../ingest/table.ts'
 import { Batches } from '../jobs/batches.ts'
 import type { Services } from '../services.ts'
+import { filesUnder } from '../recipes/tables.ts'
+import { openTable } from '../workspace/readable.ts'
 import { filesOf, readingOf, stateOf } from '../workspace/reading.ts'
 import type { StoredDataset } from '../workspace/workspace.ts'
 import { outputPaths } from './batch-names.ts'
@@ -14,17 +17,18 @@ import { chosenColumns } from './columns.ts'
 import { checkDestination, stagingFolder } from './destination.ts'
 import { checkSettings } from './settings.ts'
 import { sourceGuard } from './source-guard.ts'
+import { hasSteps, otherTables, type StepsInput } from './steps-input.ts'
 
 /** The columns that the window knows by these names. */
 function columnsNamed(
-  { columns }: StoredDataset,
+  { columns }: Pick<Table, 'columns'>,
   names = columns.map(({ name }) => name),
 ): Recipe['columns'] {
   const sourceNames = new Map(columns.map(({ name, sourceName }) => [name, sourceName]))
   return names.map((name) => ({ name, sourceName: sourceNames.get(name) ?? name }))
 }
 
-export function createConversions({ workspace, queue }: Services): ConversionApi {
+export function createConversions({ workspace, queue, shaper }: Services): ConversionApi {
   const batches = new Batches(queue)
 
   async function unchanged(id: string): Promise<StoredDataset> {
@@ -33,13 +37,13 @@ export function createConversions({ workspace, queue }: Services): ConversionApi
     if (table.source.category && (await workspace.stores.isOnline(table.source.path)))
       await workspace.stores.scan(table.source.path, true)
     if ((await stateOf(workspace, table)) !== 'changed') return table
-    const name = table.source.category ? sourceName(table.source) : table.source.path
+    const name = table.source.category || table.source.query ? sourceName(table.source) : table.source.path
     throw new SluiceError('changed', `${name} has changed since it was read.`, {
       advice: 'Open it again first.',
     })
   }
 
-  function start(recipe: Recipe, owner: Pick<Job, 'datasetId' | 'batchId'>, table?: StoredDataset): Job {
+  function start(recipe: Recipe, owner: Pick<Job, 'datasetId' | 'batchId'>, table?: StepsInput): Job {
     const folder = workspace.scratch.create(stagingFolder(recipe.output))
     return queue.start<Conversion>({
       ...owner,
@@ -56,20 +60,29 @@ export function createConversions({ workspace, queue }: Services): ConversionApi
     datasetId: string,
     names: string[] | 'nested' | undefined,
     output: Output,
+    steps: Step[] = [],
     batchId?: string,
   ): Promise<Job> {
     const table = await unchanged(datasetId)
+    const others = await otherTables(steps, async ({ source }) =>
+      unchanged((await openTable(workspace, source)).id),
+    )
+    const files = await Promise.all([table, ...Object.values(others)].map((each) => filesOf(workspace, each)))
     const recipe: Recipe = {
       version: 1,
-      sources: await filesOf(workspace, table),
+      sources: [...files.flat(), ...filesUnder(workspace, { source: table.source, steps })],
       read: table.options,
+      steps,
       output,
     }
     await checkDestination(recipe)
-    if (names !== 'nested')
-      return start({ ...recipe, columns: columnsNamed(table, names) }, { datasetId, batchId }, table)
+    if (names !== 'nested') {
+      // The steps' result has only one name for each column.
+      const columns = columnsNamed(hasSteps(steps) ? { columns: [] } : table, names)
+      return start({ ...recipe, columns }, { datasetId, batchId }, { ...table, others })
+    }
     const { sources } = await readingOf(workspace, table.source)
-    return start({ ...recipe, sources, read: { ...table.options, nested: true } }, { datasetId })
+    return start({ ...recipe, sources, steps: [], read: { ...table.options, nested: true } }, { datasetId })
   }
 
   async function convertEach({ inputs, nested, settings, folder, replace }: BatchRequest): Promise<Job> {
@@ -92,7 +105,7 @@ export function createConversions({ workspace, queue }: Services): ConversionApi
         await checkDestination(recipe, guard)
         const dataset = datasets[place]
         return dataset
-          ? convert(dataset.id, undefined, output, batchId)
+          ? convert(dataset.id, undefined, output, [], batchId)
           : start(recipe, { datasetId: '', batchId })
       },
     }))
@@ -100,15 +113,19 @@ export function createConversions({ workspace, queue }: Services): ConversionApi
   }
 
   return {
-    convert: (id, names, output) => convert(id, names, output),
+    convert: (id, names, output, steps) => convert(id, names, output, steps),
     convertEach,
     batchItems: async (id) => batches.items(id),
     cancelBatchItem: (id, place) => batches.cancelItem(id, place),
-    async planConversion(id, names, settings) {
-      const table = workspace.get(id)
+    async planConversion(id, names, settings, steps = []) {
+      const dataset = workspace.get(id)
+      const table = hasSteps(steps) ? await (await shaper()).outline(dataset, steps) : dataset
+      const { planOutput, stepCaveats } = await import('./plan.ts')
       const chosen = chosenColumns(table, { columns: columnsNamed(table, names) })
-      const { picks, ...plan } = await (await import('./plan.ts')).planOutput(table, chosen, settings)
-      return { ...plan, fields: picks.map(({ name, type }) => ({ name, type })) }
+      const { picks, ...plan } = await planOutput(table, chosen, settings)
+      const ofSteps = table === dataset ? [] : stepCaveats(dataset, table, settings)
+      const caveats = [...ofSteps.filter(({ column }) => names.includes(column!)), ...plan.caveats]
+      return { ...plan, caveats, fields: picks.map(({ name, type }) => ({ name, type })) }
     },
     async compareFormats(datasetId, request) {
       const table = await unchanged(datasetId)

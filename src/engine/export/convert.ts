@@ -9,10 +9,11 @@ import { ingest } from '../ingest/ingest.ts'
 import { parquetOf, REJECTS_FILE, REPLACED_FILE, type StoredTable } from '../ingest/table.ts'
 import type { Meter } from '../jobs/meter.ts'
 import { chosenColumns, type ColumnPick } from './columns.ts'
-import { checkDestination, listingPaths, publish, STAGED_OUTPUT } from './destination.ts'
+import { checkDestination, pathBeside, publish, STAGED_OUTPUT } from './destination.ts'
 import { folderBytes } from './manifest.ts'
 import { isWholeTable, keepsStoredPages } from './routes.ts'
 import { checkSettings } from './settings.ts'
+import { hasSteps, type StepsInput } from './steps-input.ts'
 import type { Written } from './write-output.ts'
 
 async function readSources({ sources, read }: Recipe, staging: string, meter: Meter): Promise<StoredTable> {
@@ -77,6 +78,40 @@ async function encode(
   }
 }
 
+/** Writes to `STAGED_OUTPUT`. `isOwn` says that the table was made for this alone, so its file may be moved. */
+async function stage(
+  table: StoredTable,
+  recipe: Pick<Recipe, 'columns' | 'output'>,
+  { isOwn, isRewritten }: { isOwn: boolean; isRewritten: boolean },
+  staging: string,
+  meter: Meter,
+  onCaveats?: (caveats: Caveat[]) => void,
+): Promise<Written & { caveats: Caveat[] }> {
+  const { output } = recipe
+  const picks = chosenColumns(table, recipe)
+  const mayHaveStructs = table.columns.some(({ type }) => type.kind === 'nested' && !type.listDepth)
+  const written =
+    keepsStoredPages(table, picks, output, isRewritten) && !(output.flat && mayHaveStructs)
+      ? { rows: await takeStoredPages(table, picks, join(staging, STAGED_OUTPUT), meter, isOwn), caveats: [] }
+      : await encode(table, picks, output, staging, meter, onCaveats)
+  if (written.rows === table.rows.kept) return written
+  throw new SluiceError('changed', `${written.rows} rows were written, where ${table.rows.kept} were read.`, {
+    advice: 'Open the source again.',
+  })
+}
+
+/** Gives the path that a listing will have, if the table has one. */
+async function stageListing(
+  { folder }: StoredTable,
+  file: string,
+  output: Output,
+  staging: string,
+): Promise<string | null> {
+  if (!existsSync(join(folder, file))) return null
+  await copyFile(join(folder, file), join(staging, file))
+  return pathBeside(output, file)
+}
+
 /**
  * Runs a recipe. Everything is written in `staging`, an empty folder that the caller clears, and then published by
  * rename. With `stored`, the sources are not read again. `onCaveats` hears of any before the writing starts.
@@ -85,50 +120,48 @@ export async function convert(
   recipe: Recipe,
   staging: string,
   meter: Meter,
-  stored?: StoredTable,
+  stored?: StepsInput,
   onCaveats?: (caveats: Caveat[]) => void,
 ): Promise<Conversion> {
   const startedAt = performance.now()
-  const { output } = recipe
+  const { output, steps = [] } = recipe
   checkSettings(output)
   await checkDestination(recipe)
   await using cleanUp = new AsyncDisposableStack()
   if (!stored) cleanUp.use(await threadsAhead(recipe))
   const table = stored ?? (await readSources(recipe, staging, meter))
-  const { rows, sourceBytes, notices } = table
-  const staged = join(staging, STAGED_OUTPUT)
-  const picks = chosenColumns(table, recipe)
-  const mayHaveStructs = table.columns.some(({ type }) => type.kind === 'nested' && !type.listDepth)
-  const { rows: written, ...facts } =
-    keepsStoredPages(table, picks, output, !stored && recipe.sources.length > 1) &&
-    !(output.flat && mayHaveStructs)
-      ? { rows: await takeStoredPages(table, picks, staged, meter, !stored), caveats: [] }
-      : await encode(table, picks, output, staging, meter, onCaveats)
-  if (written !== rows.kept) {
-    throw new SluiceError('changed', `${written} rows were written, where ${rows.kept} were read.`, {
-      advice: 'Open the source again.',
-    })
-  }
+  const shaped = hasSteps(steps)
+    ? await (await import('./apply-steps.ts')).applySteps(table, recipe, staging, meter)
+    : undefined
+  if (shaped) onCaveats?.(shaped.caveats)
+  const isOwn = Boolean(shaped) || !stored
+  const isRewritten = Boolean(shaped) || (!stored && recipe.sources.length > 1)
+  const {
+    rows: rowsWritten,
+    caveats,
+    partitions,
+  } = await stage(shaped?.table ?? table, recipe, { isOwn, isRewritten }, staging, meter, onCaveats)
 
+  const staged = join(staging, STAGED_OUTPUT)
   const outputBytes = isPartitioned(output) ? await folderBytes(staged) : (await stat(staged)).size
-  const listings = new Map<string, string | null>()
-  for (const [file, path] of listingPaths(output)) {
-    const isListed = existsSync(join(table.folder, file))
-    if (isListed) await copyFile(join(table.folder, file), join(staging, file))
-    listings.set(file, isListed ? path : null)
-  }
-  await publish(staging, output)
-  const [rejectsPath, replacedPath] = [listings.get(REJECTS_FILE)!, listings.get(REPLACED_FILE)!]
-  const seconds = (performance.now() - startedAt) / 1000
+  const rejectsPath = await stageListing(table, REJECTS_FILE, output, staging)
+  const replacedPath = await stageListing(table, REPLACED_FILE, output, staging)
+  await publish(staging, output, steps)
+  const { rows, sourceBytes, notices } = table
   return {
-    ...facts,
-    path: output.path,
-    rows,
-    sourceBytes,
-    outputBytes,
-    rejectsPath,
-    replacedPath,
-    seconds,
+    ...{
+      path: output.path,
+      rows,
+      rowsWritten,
+      partitions,
+      sourceBytes,
+      outputBytes,
+      rejectsPath,
+      replacedPath,
+    },
+    seconds: (performance.now() - startedAt) / 1000,
+    caveats: [...(shaped?.caveats ?? []), ...caveats],
     notices,
+    steps: shaped?.outcome,
   }
 }

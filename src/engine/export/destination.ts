@@ -3,7 +3,9 @@ import { rename, rm, stat, writeFile } from 'node:fs/promises'
 import { dirname, join } from 'node:path'
 import { SluiceError } from '../../contract/errors.ts'
 import { isPartitioned, type Output, type Recipe } from '../../contract/recipe.ts'
+import type { Step } from '../../contract/steps.ts'
 import { REJECTS_FILE, REPLACED_FILE } from '../ingest/table.ts'
+import { codeTableFiles } from './code-tables.ts'
 import { isReplaceable } from './manifest.ts'
 import { sourceGuard } from './source-guard.ts'
 
@@ -14,10 +16,14 @@ export function stagingFolder({ path }: Pick<Output, 'path'>): string {
 
 export const STAGED_OUTPUT = 'output'
 
-/** Each listing's file name while it is staged, and its path beside the output. */
-export function listingPaths({ path }: Output): [file: string, path: string][] {
-  return [REJECTS_FILE, REPLACED_FILE].map((file) => [file, `${path}.${file}`])
-}
+/** Of a file that goes with the output, by its name while it is staged. */
+export const pathBeside = ({ path }: Pick<Output, 'path'>, file: string): string => `${path}.${file}`
+
+export const filesBeside = (steps?: Step[]): string[] => [
+  REJECTS_FILE,
+  REPLACED_FILE,
+  ...codeTableFiles(steps),
+]
 
 export function alreadyExists(path: string): SluiceError {
   return new SluiceError('exists', `${path} already exists.`, {
@@ -38,11 +44,12 @@ async function refuseUnlessReplaceable(folder: string): Promise<void> {
 
 /** Fails before the work, where publishing would fail after it. */
 export async function checkDestination(
-  { sources, output }: Recipe,
+  { sources, steps, output }: Recipe,
   guard = sourceGuard(sources),
 ): Promise<void> {
   await stat(dirname(output.path))
-  for (const path of [output.path, ...listingPaths(output).map(([, path]) => path)].filter(existsSync)) {
+  const beside = filesBeside(steps).map((file) => pathBeside(output, file))
+  for (const path of [output.path, ...beside].filter(existsSync)) {
     const isFolder = (await stat(path)).isDirectory()
     if (isFolder && !(path === output.path && isPartitioned(output)))
       throw new SluiceError('usage', `${path} is a folder.`, { advice: 'Name a file.' })
@@ -63,14 +70,14 @@ async function moveFolder(staging: string, { path, replace }: Output): Promise<v
   await rename(staged, path).catch((error) => rename(replaced, path).then(() => Promise.reject(error)))
 }
 
-/** Moves the staged output and its listings into place. */
-export async function publish(staging: string, output: Output): Promise<void> {
+/** Moves the staged output, its listings and its steps' code tables into place. */
+export async function publish(staging: string, output: Output, steps?: Step[]): Promise<void> {
   // The listings come first, so that the output is never there without them.
-  const files = [...listingPaths(output), ...(isPartitioned(output) ? [] : [[STAGED_OUTPUT, output.path]])]
-  const moves = files.map(([file, path]) => ({
+  const moves = filesBeside(steps).map((file) => ({
     from: join(staging, file),
-    path,
+    path: pathBeside(output, file),
   }))
+  if (!isPartitioned(output)) moves.push({ from: join(staging, STAGED_OUTPUT), path: output.path })
   const claimed: string[] = []
   try {
     // Claiming the names first keeps a file that appeared during the work from being replaced.

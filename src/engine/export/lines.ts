@@ -21,18 +21,26 @@ export interface LineFormat {
 
 const BYTE_ORDER_MARK = '\ufeff'
 
+const missingSpelling = ({ missingAs = '', forSpreadsheets }: Output): string =>
+  forSpreadsheets && Number.isNaN(Number(missingAs)) ? neutralised(missingAs) : missingAs
+
 /** Joining the fields in SQL is three times as quick as DuckDB's own CSV writer. */
-function delimited(delimiter: string, names: string[], { forSpreadsheets }: Output): LineFormat {
+function delimited(delimiter: string, names: string[], output: Output): LineFormat {
+  const { forSpreadsheets } = output
   // Empty text, and text that starts or ends with a space, are quoted so that no reader takes them for less.
   const needsQuotes = new RegExp(`^$|^ | $|["\\r\\n${delimiter}]`)
   const header = names
     .map((name) => (forSpreadsheets ? neutralised(name) : name))
     .map((name) => (needsQuotes.test(name) ? quoteName(name) : name))
-  function field({ value, type }: OutputColumn): string {
+  const missing = missingSpelling(output)
+  function spelled({ value, type }: OutputColumn): string {
     if (isNumeric(type) || isTemporal(type)) return value
     const text = `(${value})::VARCHAR`
-    return `CASE WHEN regexp_matches(${text}, ${quoteText(needsQuotes.source)}) THEN '"' || replace(${text}, '"', '""') || '"' ELSE ${text} END`
+    const looksMissing = missing && ` OR ${text} = ${quoteText(missing)}`
+    return `CASE WHEN regexp_matches(${text}, ${quoteText(needsQuotes.source)})${looksMissing} THEN '"' || replace(${text}, '"', '""') || '"' ELSE ${text} END`
   }
+  const field = (column: OutputColumn): string =>
+    missing ? `coalesce((${spelled(column)})::VARCHAR, ${quoteText(missing)})` : spelled(column)
   return {
     start: `${forSpreadsheets ? BYTE_ORDER_MARK : ''}${header.join(delimiter)}\n`,
     line: (columns) => `concat('', ${columns.map(field).join(`, '${delimiter}', `)})`,

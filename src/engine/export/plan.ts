@@ -76,3 +76,10 @@ export async function planOutput(
     return { picks, hasStructs, caveats: [], refusal: toFailure(error) }
   }
 }
+
+/** Steps pass every column through DuckDB, which the types of their result no longer show. */
+export function stepCaveats(source: StoredTable, result: StoredTable, { format }: OutputSettings): Caveat[] {
+  if (isTextFormat(format)) return []
+  const kinds = new Map(fieldsOfTable(result).map(({ name, type }) => [name, type.kind]))
+  return rewritingCaveats(fieldsOfTable(source).filter(({ name, type }) => kinds.get(name) === type.kind))
+}

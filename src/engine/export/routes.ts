@@ -18,13 +18,13 @@ export function isWholeTable({ columns }: Table, picks: ColumnPick[]): boolean {
 
 /**
  * Sluice stores what it reads as zstd Parquet, so for that output the pages serve as they are. A lone
- * Parquet source is not stored so, but the table of several is: `isMerge` says that.
+ * Parquet source is not stored so, but the table of several is, as is the result of steps: `isRewritten` says that.
  */
 export function keepsStoredPages(
   table: Table,
   picks: ColumnPick[],
   settings: OutputSettings,
-  isMerge = false,
+  isRewritten = false,
 ): boolean {
   const { format } = table.layout
   return (
@@ -32,6 +32,6 @@ export function keepsStoredPages(
     settings.codec === 'zstd' &&
     !isTuned(settings) &&
     !needsReshaping(picks, settings) &&
-    (format in TEXT_FORMATS || (isWholeTable(table, picks) && (format !== 'parquet' || isMerge)))
+    (format in TEXT_FORMATS || (isWholeTable(table, picks) && (format !== 'parquet' || isRewritten)))
   )
 }

@@ -1,5 +1,6 @@
 import { SluiceError } from '../../contract/errors.ts'
 import {
+  isDelimited,
   isPartitioned,
   OUTPUT_FORMATS,
   type OutputFormatFacts,
@@ -21,7 +22,7 @@ export function isTuned(settings: OutputSettings): boolean {
 
 /** Refuses what is wrong whatever the table, so that no source need be read first. */
 export function checkSettings(settings: OutputSettings): void {
-  const { format, codec, keyColumn } = settings
+  const { format, codec, keyColumn, forSpreadsheets, missingAs } = settings
   const { label, codecs }: OutputFormatFacts = OUTPUT_FORMATS[format]
   if (!codecs.includes(codec))
     throw new SluiceError('usage', `The codec of ${label} can be ${codecs.join(' or ')}, but not ${codec}.`)
@@ -29,6 +30,19 @@ export function checkSettings(settings: OutputSettings): void {
     throw new SluiceError('usage', 'Row groups, pages, dictionaries and partitions are set for Parquet only.')
   if (format !== 'sequencefile' && keyColumn !== undefined)
     throw new SluiceError('usage', 'Only a SequenceFile has a key column.')
+  if (!isDelimited(format) && forSpreadsheets)
+    throw new SluiceError('usage', 'Only CSV and TSV are written for spreadsheets.')
+  if (!isDelimited(format) && missingAs !== undefined)
+    throw new SluiceError(
+      'usage',
+      `${label} marks missing values itself. They are spelled only in CSV and TSV.`,
+    )
+  if (missingAs && /^ | $|[",\p{Cc}]/u.test(missingAs)) {
+    throw new SluiceError(
+      'usage',
+      'The spelling of a missing value cannot hold a comma, a quote or a control character, or start or end with a space.',
+    )
+  }
   for (const [key, { what, unit, least, most }] of Object.entries(RANGES)) {
     const size = settings[key as keyof typeof RANGES] ?? least
     if (!Number.isInteger(size) || size < least || size > most) {

@@ -29,11 +29,25 @@ function inEveryFormat({ all, has }: Types): Rule[] {
   ]
 }
 
-function inDelimited({ own }: Types, { forSpreadsheets }: Output): Rule[] {
+/** Whether a number, a date, a time or a boolean might be spelled so. */
+const looksLikeValue = (text: string): boolean => /^-?(\d[\d.e:+ -]*|nan|inf(inity)?|true|false)$/.test(text)
+
+function inDelimited({ own }: Types, { forSpreadsheets, missingAs = '' }: Output): Rule[] {
+  const isText = own.kind === 'text' || own.kind === 'binary'
   return [
+    [
+      isText && missingAs !== '',
+      'changed',
+      `Text that is itself ${missingAs} is written in quotes. Some readers, such as pandas, take it for missing even so.`,
+    ],
+    [
+      !isText && looksLikeValue(missingAs),
+      'lossy',
+      `A value that is itself ${missingAs} cannot be told from a missing one.`,
+    ],
     [childrenOf(own).length > 0, 'changed', 'Nested values are written as JSON text.'],
     [
-      Boolean(forSpreadsheets) && (own.kind === 'text' || own.kind === 'binary'),
+      Boolean(forSpreadsheets) && isText,
       'lossy',
       'Text that starts like a formula gets an apostrophe in front.',
     ],

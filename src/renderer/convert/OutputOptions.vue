@@ -1,11 +1,6 @@
 <script setup lang="ts">
 import { computed } from 'vue'
-import {
-  OUTPUT_FORMATS,
-  type OutputCodec,
-  type OutputFormat,
-  suitsSpreadsheets,
-} from '../../contract/recipe.ts'
+import { isDelimited, OUTPUT_FORMATS, type OutputCodec, type OutputFormat } from '../../contract/recipe.ts'
 import SegmentedControl from '../ui/SegmentedControl.vue'
 import CheckOption from './CheckOption.vue'
 import { useConversion } from './conversion.ts'
@@ -53,12 +48,16 @@ const codecs = computed(() => {
         :options="codecs"
       />
     </section>
-    <CheckOption
-      v-if="suitsSpreadsheets(conversion.format)"
-      v-model="conversion.forSpreadsheets"
-      label="For spreadsheets"
-      hint="Adds a byte-order mark, and an apostrophe before text that starts like a formula."
-    />
+    <template v-if="isDelimited(conversion.format)"
+      ><CheckOption
+        v-model="conversion.forSpreadsheets"
+        label="For spreadsheets"
+        hint="Adds a byte-order mark, and an apostrophe before text that starts like a formula." />
+      <CheckOption
+        v-model="conversion.writesNa"
+        label="Missing values as NA"
+        hint="As R writes them. Otherwise the field is empty."
+    /></template>
     <slot />
   </div>
 </template>

@@ -29,7 +29,7 @@ const jobs = useJobs()
       <FailureText v-if="job.failure" class="grow" :failure="job.failure" />
       <template v-else-if="job.conversion">
         <span class="cut grow muted figures">
-          {{ plural(job.conversion.rows.kept, 'row') }} written ·
+          {{ plural(job.conversion.rowsWritten, 'row') }} written ·
           {{ formatCount(job.conversion.rows.setAside) }} set aside ·
           {{ formatBytes(job.conversion.outputBytes) }}
         </span>

@@ -1,0 +1,44 @@
+import { isAbsolute, parse, relative, resolve, sep } from 'node:path'
+import type { Source } from '../../contract/recipe.ts'
+import { type RecipeFile, withTables } from '../../contract/recipe-file.ts'
+import type { TableRef } from '../../contract/steps.ts'
+import { plainOptions } from '../catalog/settings.ts'
+
+type Move = (path: string) => string
+
+function movedSource({ path, parts, query, ...rest }: Source, move: Move): Source {
+  if (query) return { path, query: { ...query, tables: query.tables.map((table) => moved(table, move)) } }
+  return { path: move(path), ...rest, ...(parts && { parts: parts.map(move) }) }
+}
+
+function moved<Table extends TableRef>(table: Table, move: Move): Table {
+  const { source, read, steps } = table
+  return {
+    ...table,
+    source: movedSource(source, move),
+    ...(read && { read: plainOptions(read) }),
+    ...(steps && { steps: withTables(steps, (other) => moved(other, move)) }),
+  }
+}
+
+function withPaths(recipe: RecipeFile, move: Move): RecipeFile {
+  const { output } = recipe
+  return { ...moved(recipe, move), ...(output && { output: { ...output, path: move(output.path) } }) }
+}
+
+export const withAbsolutePaths = (recipe: RecipeFile, folder: string): RecipeFile =>
+  withPaths(recipe, (path) => resolve(folder, path))
+
+/** What lies in the recipe's folder, or in the one above as a project's data may, is likely to move with it. */
+export function withPortablePaths(recipe: RecipeFile, folder: string): RecipeFile {
+  const above = resolve(folder, '..')
+  const project = above === parse(above).root ? folder : above
+  return withPaths(withAbsolutePaths(recipe, folder), (path) =>
+    isWithin(project, path) ? relative(folder, path).replaceAll(sep, '/') || '.' : path,
+  )
+}
+
+export function isWithin(folder: string, path: string): boolean {
+  const way = relative(folder, path)
+  return !isAbsolute(way) && way.split(sep)[0] !== '..'
+}

@@ -1,0 +1,109 @@
+import { existsSync } from 'node:fs'
+import { stat } from 'node:fs/promises'
+import { isDeepStrictEqual } from 'node:util'
+import { SluiceError, toFailure } from '../../contract/errors.ts'
+import {
+  choicesNamedBy,
+  isPartitioned,
+  mergeReadOptions,
+  outputExtension,
+  type Recipe,
+} from '../../contract/recipe.ts'
+import type { OpenedRecipe, RecipeOutput, RecipeReview, ReviewedTable } from '../../contract/recipe-file.ts'
+import type { TableRef } from '../../contract/steps.ts'
+import { plainOptions } from '../catalog/settings.ts'
+import { codeTableFiles } from '../export/code-tables.ts'
+import { checkDestination, filesBeside, pathBeside } from '../export/destination.ts'
+import { checkSettings } from '../export/settings.ts'
+import { tableKey } from '../export/steps-input.ts'
+import { partsOf } from '../ingest/table.ts'
+import { inheritedOptions } from '../workspace/reading.ts'
+import { datasetId, type Workspace } from '../workspace/workspace.ts'
+import { filesUnder, tablesUnder } from './tables.ts'
+
+/** How a recipe is run. None of it comes from its file. */
+export interface Consent {
+  replace?: boolean
+  /** The user has named the output, so its name may be anything. */
+  isNamed?: boolean
+}
+
+const missingFiles = ({ source }: TableRef): string[] =>
+  source.query ? [] : partsOf(source).flatMap(({ path }) => (existsSync(path) ? [] : path))
+
+function reviewed(workspace: Workspace, table: TableRef): ReviewedTable {
+  const { source } = table
+  const inherited = inheritedOptions(workspace, source)
+  const read = plainOptions(mergeReadOptions(inherited ?? {}, table.read ?? {}))
+  const present = inherited ?? workspace.find(datasetId(source))?.options
+  const isReadOtherwise = present !== undefined && !isDeepStrictEqual(plainOptions(present), read)
+  return { source, read, missing: missingFiles(table), isReadOtherwise }
+}
+
+/** Its text is the author's to choose, so under another name it could be a script or a program's settings. */
+async function checkName(output: RecipeOutput): Promise<void> {
+  const { path, format, codec } = output
+  const isFit = isPartitioned(output)
+    ? !existsSync(path) || (await stat(path)).isDirectory()
+    : choicesNamedBy(path).some((named) => named.format === format && named.codec === codec)
+  if (isFit) return
+  const fault = isPartitioned(output)
+    ? 'is a file, and not a folder'
+    : `does not end in ${outputExtension(format, codec)}`
+  throw new SluiceError('unsupported', `The recipe’s output ${path} ${fault}.`, {
+    advice: 'Choose the output yourself.',
+  })
+}
+
+/** The recipe as a conversion. Fails if that could not start. */
+export async function conversionOf(
+  workspace: Workspace,
+  { path, recipe }: OpenedRecipe,
+  { replace, isNamed }: Consent,
+): Promise<Recipe> {
+  const [missing] = tablesUnder(recipe).flatMap(missingFiles)
+  if (missing) {
+    throw new SluiceError('not-found', `The recipe reads ${missing}, which is not there.`, {
+      advice: 'Apply the recipe to other data, or change the path in it.',
+    })
+  }
+  if (!recipe.output) throw new SluiceError('usage', 'The recipe has no output.', { advice: 'Choose one.' })
+  const { columns, ...output } = recipe.output
+  checkSettings(output)
+  if (!isNamed) await checkName(output)
+  const conversion: Recipe = {
+    version: 1,
+    sources: [{ path }, ...filesUnder(workspace, recipe)],
+    read: {},
+    steps: recipe.steps,
+    columns: columns?.map((name) => ({ sourceName: name, name })),
+    output: { ...output, replace },
+  }
+  await checkDestination(conversion)
+  return conversion
+}
+
+export async function reviewRecipe(
+  workspace: Workspace,
+  opened: OpenedRecipe,
+  consent: Consent = {},
+): Promise<RecipeReview> {
+  const { recipe } = opened
+  const { output, steps } = recipe
+  const tables = new Map(tablesUnder(recipe).map((table) => [tableKey(table), table]))
+  const reads = [...tables.values()].map((table) => reviewed(workspace, table))
+  if (!output) return { reads, writes: [] }
+  const certain = new Set(codeTableFiles(steps))
+  const beside = filesBeside(steps).filter(
+    (file) => certain.has(file) || existsSync(pathBeside(output, file)),
+  )
+  const paths = [output.path, ...beside.map((file) => pathBeside(output, file))]
+  return {
+    reads,
+    writes: paths.map((path) => ({ path, exists: existsSync(path) })),
+    refusal: await conversionOf(workspace, opened, { ...consent, replace: true }).then(
+      () => undefined,
+      toFailure,
+    ),
+  }
+}
