@@ -1,3 +1,4 @@
+import { placeOf } from '../../contract/chart-brush.ts'
 import type { Range, Slot } from '../../contract/charts.ts'
 import { isTemporal } from '../../contract/columns.ts'
 import { condition } from '../query/conditions.ts'
@@ -41,19 +42,16 @@ function search(cell: SqlColumn, starts: string[], from = 0, to = starts.length)
 }
 
 /** The bins at the ends of a zoom, or of a double's reach, hold only what lies within it. */
-function clipped(slot: Slot, { from, to, closed }: Range, place: (text: string) => number): Slot {
+function clipped(slot: Slot, { from, to, closed }: Range): Slot {
   const { range, at } = slot
   if (!range || !at || range.from === range.to) return slot
-  const [cutsStart, cutsEnd] = [place(from) > at[0], place(to) < at[1]]
+  const [cutsStart, cutsEnd] = [placeOf(from) > at[0], placeOf(to) < at[1]]
   return {
     ...slot,
     range: { ...range, ...(cutsStart && { from }), ...(cutsEnd && { to, closed }) },
-    at: [cutsStart ? place(from) : at[0], cutsEnd ? place(to) : at[1]],
+    at: [cutsStart ? placeOf(from) : at[0], cutsEnd ? placeOf(to) : at[1]],
   }
 }
-
-const secondsOf = (text: string): number =>
-  Date.parse(text.includes(' ') ? `${text.replace(/\+00$/, '').replace(' ', 'T')}Z` : text) / 1000
 
 const ALL_DOUBLES: Range = { from: String(-Number.MAX_VALUE), to: String(Number.MAX_VALUE), closed: true }
 
@@ -71,9 +69,7 @@ export async function scaleSlots(role: Role, grain: Grain, ask: Ask): Promise<Sl
   const none: Scale = { kind: role.style === 'groups' ? 'ordered' : 'numbers', slots: [], starts: [] }
   const { starts, ...dimension } =
     survey.distinct === 0 ? none : (isTime ? timeScale : numberScale)(role, grain, survey)
-  dimension.slots = dimension.slots.map((slot) =>
-    clipped(slot, axis.range ?? ALL_DOUBLES, isTime ? secondsOf : Number),
-  )
+  dimension.slots = dimension.slots.map((slot) => clipped(slot, axis.range ?? ALL_DOUBLES))
   // Neighbours among 64-bit integers can be the same double, and then have no places of their own on a scale.
   if (dimension.slots.some(({ at }, index, all) => at && at[0] === all[index - 1]?.at?.[0]))
     dimension.kind = 'ordered'
