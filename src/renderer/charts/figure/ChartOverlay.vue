@@ -19,7 +19,7 @@ const { frame, brush, cursor, anchor } = defineProps<{
   anchor?: Place
 }>()
 
-const styleOf = ({ left, top, width, height }: Box): object => ({
+const styleOf = ({ left, top, width, height }: Box): Record<string, string> => ({
   left: `${left}px`,
   top: `${top}px`,
   width: `${width}px`,
