@@ -73,6 +73,10 @@ export async function regressCommand(
   text: string,
   flags: InputFlags & { json?: boolean },
 ): Promise<void> {
+  if (!text.includes('~'))
+    throw new SluiceError('usage', `The last argument must be a formula, and ${text} has no ~.`, {
+      advice: "Put it in quotes, as in 'y ~ a + b'.",
+    })
   // Before the input is read, which may take minutes.
   const formula = pointingInto(text, () => parseFormula(text))
   const source = await sourceOf(inputs, flags)

@@ -78,16 +78,18 @@ async function addGrouping(
   const factors = hasProducts
     ? numbers.flatMap((row) => numbers.slice(0, row + 1).map((column) => [row, column]))
     : []
-  const keys = by.map((index) => `g${index}`)
   // `fsum` is compensated, so its error does not grow with the rows.
   const figures = [
     'count(*)::DOUBLE',
     ...numbers.map((index) => `fsum(z${index})`),
     ...factors.map(([row, column]) => `fsum(z${row} * z${column})`),
-    ...keys.map((key) => `${key}::VARCHAR, dense_rank() OVER (ORDER BY ${key})::DOUBLE`),
+    ...by.map(
+      (index) =>
+        `g${index}::VARCHAR, ${singles.includes(index) ? `dense_rank() OVER (ORDER BY g${index})::DOUBLE` : 0}`,
+    ),
   ]
   // A single compensated sum waits on its own last step. Spread over arbitrary groups, it is several times quicker.
-  const groupBy = by.length > 0 ? keys : `hash(z0, z${sums.length - 1}) & 63`
+  const groupBy = by.length > 0 ? by.map((index) => `g${index}`) : `hash(z0, z${sums.length - 1}) & 63`
   const groups = await database.rows(`SELECT ${figures} FROM ${from} GROUP BY ${groupBy}`, signal)
   const firstProduct = 1 + numbers.length
   const firstKey = firstProduct + factors.length

@@ -77,6 +77,12 @@ function centred(column: SqlColumn, min: number, max: number, mean: number): Cen
   return { column, min, max, centre, scale, sql, isExact: isLong || (isWhole && magnitude <= 2 ** 53) }
 }
 
+/** The SQL for the least, the most and the mean, which casts as few values as it can. */
+function extentOf(column: SqlColumn): string[] {
+  const ends = ['min', 'max'].map((end) => asDouble({ ...column, sql: `${end}(${column.sql})` }))
+  return [...ends, `avg(${column.type.kind === 'integer' ? column.sql : asDouble(column)})`]
+}
+
 function noRows(total: number, leftOut: LeftOut[]): SluiceError {
   const empty = leftOut.find(({ missing, notFinite }) => missing + notFinite === total)
   if (total === 0) return new SluiceError('unsupported', 'There are no rows to fit.')
@@ -100,15 +106,15 @@ export async function survey(rows: RowSet, variables: Variables): Promise<Survey
       (column) =>
         `count(*) - count(${column.sql}), ${mayBeInfinite(column) ? `count_if(NOT isfinite(${column.sql}))` : 0}`,
     ),
-    ...numbers.flatMap((column) => ['min', 'max', 'avg'].map((of) => `${of}(${asDouble(column)})`)),
+    ...numbers.flatMap(extentOf),
     ...categories.map(({ sql }) => `typeof(any_value(${sql})), approx_count_distinct(${sql})`),
   ]
   // Grouping is several times quicker than a filter on each figure.
   const groups = await rows.database.rows(
-    `SELECT (${isComplete(variables)}) IS TRUE, ${figures} FROM ${rows.from} GROUP BY 1`,
+    `SELECT coalesce(${isComplete(variables)}, false)::UTINYINT, ${figures} FROM ${rows.from} GROUP BY 1`,
     rows.signal,
   )
-  const [used, unused] = [true, false].map((isUsed) => groups.find(([key]) => key === isUsed)?.slice(1))
+  const [used, unused] = [1, 0].map((isUsed) => groups.find(([key]) => key === isUsed)?.slice(1))
   const rowsLeftOut = Number(unused?.[0] ?? 0)
   const leftOut = columns
     .map(({ name }, index) => ({
