@@ -33,11 +33,11 @@ export interface Survey {
   categories: (Category & { sqlType: string; estimatedLevels: number })[]
 }
 
+const areTooMany = (levels: number[]): boolean =>
+  levels.reduce((terms, count) => terms + count - 1, 1) > MODEL_LIMITS.terms
+
 function refuseLevels(columns: SqlColumn[], levels: number[]): void {
-  if (levels.reduce((terms, count) => terms + count - 1, 1) <= MODEL_LIMITS.terms) return
-  const most = Math.max(...levels)
-  const { name } = columns[levels.indexOf(most)]
-  throw tooManyTerms(name)
+  if (areTooMany(levels)) throw tooManyTerms(columns[levels.indexOf(Math.max(...levels))].name)
 }
 
 export function tooManyTerms(column: string): SluiceError {
@@ -48,12 +48,16 @@ export function tooManyTerms(column: string): SluiceError {
   )
 }
 
-/** A column of ids shows in the first rows, and is refused without a pass. */
-async function glance({ database, from, signal }: RowSet, variables: Variables): Promise<void> {
+/** Counts the levels of the first `limit` rows that are used. */
+async function checkLevels(
+  { database, from, signal }: RowSet,
+  variables: Variables,
+  limit: number,
+): Promise<void> {
   const names = variables.categories.map(({ sql }) => sql)
   const [levels] = await database.rows(
     `SELECT ${names.map((name) => `count(DISTINCT ${name})`)}
-     FROM (SELECT ${names} FROM ${from} WHERE ${isComplete(variables)} LIMIT ${GLANCE_ROWS})`,
+     FROM (SELECT ${names} FROM ${from} WHERE ${isComplete(variables)} LIMIT ${limit})`,
     signal,
   )
   refuseLevels(variables.categories, levels.map(Number))
@@ -98,7 +102,8 @@ function noRows(total: number, leftOut: LeftOut[]): SluiceError {
 /** The first pass: which rows can be used, and where their values lie. */
 export async function survey(rows: RowSet, variables: Variables): Promise<Survey> {
   const { numbers, categories } = variables
-  if (categories.length > 0) await glance(rows, variables)
+  // A column of ids shows in the first rows, and is refused without a pass.
+  if (categories.length > 0) await checkLevels(rows, variables, GLANCE_ROWS)
   const columns = [...numbers, ...categories]
   const figures = [
     'count(*)',
@@ -138,9 +143,12 @@ export async function survey(rows: RowSet, variables: Variables): Promise<Survey
       estimatedLevels: next(),
     })),
   }
+  const estimates = result.categories.map(({ estimatedLevels }) => estimatedLevels)
   refuseLevels(
     categories,
-    result.categories.map(({ estimatedLevels }) => estimatedLevels / ESTIMATE_MARGIN),
+    estimates.map((levels) => levels / ESTIMATE_MARGIN),
   )
+  // Settled now, as the next pass would hold every pair of levels.
+  if (areTooMany(estimates)) await checkLevels(rows, variables, result.rows)
   return result
 }
