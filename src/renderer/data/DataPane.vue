@@ -24,7 +24,18 @@ import { useRows } from './use-rows.ts'
 
 const RESIZE_STEP = 24
 
-const { dataset, columns: shownColumns, tab, view, draft, update, cycleSort, showProfile } = useView()
+const {
+  dataset,
+  columns: shownColumns,
+  shown,
+  live,
+  tab,
+  view,
+  draft,
+  update,
+  cycleSort,
+  showProfile,
+} = useView()
 const layout = useLayout()
 const menu = usePopupMenu()
 const actions = useGridActions()
@@ -89,6 +100,16 @@ function go(target: Partial<Position>): void {
   grid.value?.focus()
 }
 
+// What a step does may be far off to the side.
+watch(
+  [() => shown.value?.subject, grid],
+  ([subject]) => {
+    const column = shownColumns.value.findIndex(({ name }) => name === subject)
+    if (column >= 0) grid.value?.goTo({ row: 0, column })
+  },
+  { flush: 'post' },
+)
+
 onMounted(() => keyboardIsFree() && grid.value?.focus())
 </script>
 
@@ -123,7 +144,7 @@ onMounted(() => keyboardIsFree() && grid.value?.focus())
       :columns
       :row-count
       :cell
-      :busy="stale"
+      :busy="stale || !live.isCurrent.value"
       @visible="visible = $event"
       @open="layout.viewerOpen = true"
       @menu="showMenu"

@@ -1,19 +1,27 @@
 <script setup lang="ts">
-import { Info, TriangleAlert } from '@lucide/vue'
+import { Info, LoaderCircle, TriangleAlert } from '@lucide/vue'
+import { refDebounced } from '@vueuse/core'
 import { computed } from 'vue'
 import { AS_READ, SECTIONS, seesSteps } from '../datasets/tabs.ts'
 import { useLayout } from '../shell/layout.ts'
 import { plural } from '../ui/format.ts'
 import { useView } from '../view/use-view.ts'
 
-const { section, steps, shown, previews, previewed, update } = useView()
+const NOTICEABLE_MS = 500
+
+const { section, live, steps, shown, previews, previewed, update } = useView()
 const layout = useLayout()
 
 const inForce = computed(() => steps.value.filter(({ disabled }) => !disabled).length)
-const halt = computed(() => (seesSteps(section.value) ? shown.value?.halt : undefined))
+const wasCurrent = refDebounced(live.isCurrent, NOTICEABLE_MS)
+const isWorking = computed(() => !live.isCurrent.value && !wasCurrent.value)
+const halt = computed(() => (seesSteps(section.value) && !isWorking.value ? shown.value?.halt : undefined))
 
 /** Says so whenever what is shown is not the result of all the steps. */
 const message = computed(() => {
+  if (isWorking.value && layout.dialog) return 'Applying the steps. The dialog opens when they are ready.'
+  if (isWorking.value && seesSteps(section.value) && shown.value)
+    return 'Applying the steps. This is still the result from before.'
   if (inForce.value === 0) return ''
   if (!seesSteps(section.value))
     return `${SECTIONS[section.value]} is about the dataset as read, without the ${plural(inForce.value, 'step')}.`
@@ -46,6 +54,7 @@ const showResult = (): void =>
     aria-label="Steps shown"
   >
     <TriangleAlert v-if="halt?.failure" class="warning" />
+    <LoaderCircle v-else-if="isWorking" class="spin accent" />
     <Info v-else class="accent" />
     <span class="cut grow" :title="message">{{ message }}</span>
     <template v-if="halt">
@@ -54,7 +63,7 @@ const showResult = (): void =>
       </button>
     </template>
     <button
-      v-else-if="seesSteps(section) && shown && shown.taken < shown.total"
+      v-else-if="!isWorking && seesSteps(section) && shown && shown.taken < shown.total"
       class="button compact"
       @click="showResult"
     >

@@ -4,6 +4,7 @@ import type { Dataset } from '../../contract/dataset.ts'
 import type { Shape, Step } from '../../contract/steps.ts'
 import { api } from '../connection/client.ts'
 import { useDatasets } from '../datasets/datasets.ts'
+import { useTabs } from '../datasets/tabs.ts'
 import { useToasts } from '../ui/toasts.ts'
 import { useAnalyses } from './analyses.ts'
 import { withRenamed } from './renamed.ts'
@@ -40,6 +41,7 @@ export async function renameEverywhere(dataset: Dataset, column: Column, to: str
       ...analysis,
       steps: [{ kind: 'rename', names: [{ column: name, name: from }] }, ...analysis.steps],
     })
+    useTabs().update(dataset.id, { previewed: undefined })
     toasts.confirm(`${analysis.name} needs the name ${from}, so a first step gives it back`, 8000)
   }
   await Promise.all(analyses.of(dataset.id).map(follow))

@@ -1,6 +1,7 @@
 import { computed, type ComputedRef } from 'vue'
 import type { Column } from '../../contract/columns.ts'
 import type { Step } from '../../contract/steps.ts'
+import { subjectOf } from '../steps/subject.ts'
 import type { Halt, LiveOutcome } from '../steps/use-outcome.ts'
 
 /** Some leading steps, with the columns of their result. The two always belong together. */
@@ -12,6 +13,8 @@ export interface Shown {
   total: number
   /** Set if it is why they are fewer than were asked for. */
   halt?: Halt
+  /** The column that the last step is about, if the steps were asked for up to that one. */
+  subject?: string
   version: string
   /** Says of which analysis and which reading of the dataset it is. */
   basis: string
@@ -48,6 +51,10 @@ export function useShown(
       taken,
       total: all.length,
       halt: taken < wanted ? halt : undefined,
+      subject:
+        steps.length > 0 && last() === taken - 1
+          ? subjectOf(all[taken - 1], columns[taken - 1], columns[taken])
+          : undefined,
       version: version.value,
       basis: basis(),
     }
