@@ -109,7 +109,7 @@ const WORDS: { [Kind in StepKind]: (step: StepOf<Kind>) => string } = {
   'date-part': ({ column, part, name, timeZone }) =>
     `Take the ${dateWords(part)} of ${named(column)}${timeZone ? ` in ${timeZone}` : ''} as ${named(name)}`,
   'make-date': ({ year, month, day, name }) =>
-    `Make the date ${named(name)} from ${listed([year, month, day].map(named))}`,
+    `Make a date of ${listed([year, month, day].map(named))} as ${named(name)}`,
   'unix-time': ({ column, unit, name }) =>
     `Read ${named(column)} as Unix ${unit}${name === column ? '' : ` into ${named(name)}`}`,
   clock: ({ column, name, date }) =>

@@ -123,7 +123,7 @@ test('makes dates and times', async ({ sluice }) => {
   const text = 'Year,Month,DayOfWeek,DayofMonth,Dep,epoch\n2004,2,7,29,2400,86400\n2004,3,4,25,630,90\n'
   const steps = await start(sluice, 'days.csv', text)
   await steps.add('Date from parts')
-  await expect(steps.head(1)).toContainText('Make the date date from Year, Month and DayofMonth')
+  await expect(steps.head(1)).toContainText('Make a date of Year, Month and DayofMonth as date')
   await steps.add('Clock number')
   await steps.column('Column', 'Dep')
   await steps.column('On the date', 'date')

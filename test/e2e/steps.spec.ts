@@ -91,6 +91,15 @@ test('leaves undo to a text field or an expression that has the focus', async ({
   await sluice.menu('redo')
   await expect(steps.field('Expression')).toHaveText('12')
   await expect(sluice.button('Redo')).toBeDisabled()
+
+  // Outside a field, the keys undo the last change and not the last typing.
+  await steps.field('Name').pressSequentially('_x')
+  await steps.click('Turn off', steps.step(1))
+  await sluice.page.keyboard.press('Control+z')
+  await expect(steps.step(1)).not.toContainText('Off')
+  await expect(steps.field('Name')).toHaveValue(/_x/)
+  await sluice.page.keyboard.press('Control+Shift+z')
+  await expect(steps.step(1)).toContainText('Off')
 })
 
 test('says at a step why it does not fit, and shows the result before it', async ({ sluice }) => {

@@ -12,6 +12,7 @@ import SchemaPane from '../schema/SchemaPane.vue'
 import { onCommands } from '../shell/commands.ts'
 import { useLayout } from '../shell/layout.ts'
 import StepsBar from '../steps/StepsBar.vue'
+import { useUndo } from '../steps/use-undo.ts'
 import MessageBar from '../ui/MessageBar.vue'
 import StateMessage from '../ui/StateMessage.vue'
 import AsRead from '../view/AsRead.vue'
@@ -53,8 +54,7 @@ const section = computed({ get: () => shownSection.value, set: (section: Section
 const exportingChecks = ref(false)
 const closeDialog = (): null => (layout.dialog = null)
 
-/** What cannot be seen is not undone. */
-const isInSight = (): boolean => seesSteps(section.value) && !layout.dialog
+useUndo(travel, () => seesSteps(section.value))
 
 function showSteps(): void {
   layout.stepsOpen = true
@@ -70,8 +70,6 @@ onCommands({
   'toggle-steps': () => (layout.stepsOpen && seesSteps(section.value) ? hideSteps() : showSteps()),
   'add-step': () => (showSteps(), (layout.stepPicker = {})),
   'export-dashboard': () => (layout.dialog = 'export-dashboard'),
-  undo: () => isInSight() && travel('undo'),
-  redo: () => isInSight() && travel('redo'),
   convert: () => (layout.dialog = 'convert'),
   'show-data': () => (section.value = 'data'),
   'show-schema': () => (section.value = 'schema'),

@@ -104,21 +104,6 @@ header,
   grid-column: 1 / -1;
 }
 
-@container (width < 460px) {
-  section {
-    grid-column: 1 / -1;
-  }
-
-  header {
-    flex-direction: column;
-    align-items: stretch;
-  }
-
-  .counts {
-    justify-content: start;
-  }
-}
-
 .heading {
   align-items: baseline;
 }
@@ -133,6 +118,22 @@ header,
   > dd {
     font-size: var(--large);
     font-weight: 500;
+  }
+}
+
+@container (width < 460px) {
+  section {
+    grid-column: 1 / -1;
+  }
+
+  header {
+    flex-direction: column;
+    align-items: stretch;
+  }
+
+  .counts {
+    justify-content: start;
+    column-gap: 16px;
   }
 }
 </style>

@@ -80,6 +80,14 @@ aside {
 header {
   gap: 20px;
   padding: 10px 27px 6px 12px;
+
+  @container (width < 250px) {
+    padding-right: 12px;
+
+    > .caption {
+      display: none;
+    }
+  }
 }
 
 .list {

@@ -98,11 +98,11 @@ function stateAt(index: number): string | undefined {
 // A step that has just been added takes the focus, in the first field that it lacks.
 watch(
   [opened, () => steps.value.length],
-  async ([, count], [, countBefore = 0]) => {
+  async ([now, count], [before, countBefore = 0]) => {
     await nextTick()
     const item = list.value?.querySelector(':scope > .open')
     item?.scrollIntoView({ block: 'nearest' })
-    if (count > countBefore)
+    if (count > countBefore && now !== before)
       (item?.querySelector<HTMLElement>('[data-blank=true]') ?? item?.querySelector('button'))?.focus()
   },
   { immediate: true },

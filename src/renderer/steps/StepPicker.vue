@@ -44,7 +44,7 @@ function pick(kind: StepKind): void {
 <template>
   <PopoverPanel v-model:open="open" align="start">
     <template #trigger>
-      <button class="button grow">
+      <button class="add button">
         <Plus />
         {{
           after === undefined ? 'Add a step' : after ? `Add a step after step ${after}` : 'Add a first step'
@@ -68,6 +68,10 @@ function pick(kind: StepKind): void {
 </template>
 
 <style scoped>
+.add {
+  flex: 1;
+}
+
 .hint {
   box-sizing: content-box;
   min-height: 2lh;

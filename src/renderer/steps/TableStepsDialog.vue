@@ -67,7 +67,7 @@ function add(kind: StepKind): void {
       <StateMessage v-if="failure" title="These rows cannot be shown" :failure />
       <div v-else-if="preview" class="pane"><PreviewGrid :preview /></div>
       <StateMessage v-else title="Applying the steps" />
-      <div class="steps">
+      <div class="steps" data-has-steps>
         <StepList v-model="steps" v-model:opened="opened" :live />
         <div class="add row">
           <StepPicker v-model:open="picking" :after="place < steps.length ? place : undefined" @pick="add" />

@@ -39,6 +39,12 @@ export function useAnalysis(dataset: ComputedRef<Dataset>, tab: ComputedRef<Tab>
     layout.stepsOpen = true
   }
 
+  function travel(direction: Direction): void {
+    analyses.travel(direction, current.value)
+    // A step that is gone must not open again when it comes back.
+    if (previewed.value === undefined) tabs.update(tab.value.id, { previewed: undefined })
+  }
+
   return {
     analysis,
     analysisId: computed(() => current.value.id),
@@ -47,6 +53,6 @@ export function useAnalysis(dataset: ComputedRef<Dataset>, tab: ComputedRef<Tab>
     previewed,
     insertSteps,
     can: (direction: Direction): boolean => analyses.can(direction, current.value.id),
-    travel: (direction: Direction): void => analyses.travel(direction, current.value),
+    travel,
   }
 }

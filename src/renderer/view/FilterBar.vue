@@ -105,6 +105,7 @@ onCommands({ search: () => field.value?.focus(), 'add-filter': () => (editing.va
 }
 
 .search {
-  width: 220px;
+  flex: 1 1 110px;
+  max-width: 220px;
 }
 </style>

@@ -54,7 +54,9 @@ function move(by: number): void {
       :aria-label="label"
       :items="lines"
       :item-height="ROW_HEIGHT"
-      :style="{ height: `min(${Math.min(lines.length, rows) * ROW_HEIGHT}px, 45vh)` }"
+      :style="{
+        height: `min(${Math.min(lines.length, rows) * ROW_HEIGHT}px, var(--reka-popover-content-available-height, 100vh) - 124px)`,
+      }"
     >
       <span v-if="heading" class="heading caption">{{ heading }}</span>
       <div
