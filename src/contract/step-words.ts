@@ -1,3 +1,4 @@
+import { READ_AS } from './recipe.ts'
 import { DATE_PARTS, type Measure, type Step, type StepKind, type StepOf, type TableRef } from './steps.ts'
 import type { Filter } from './view.ts'
 
@@ -82,7 +83,8 @@ const WORDS: { [Kind in StepKind]: (step: StepOf<Kind>) => string } = {
       by.map(({ column, descending }) => named(column) + (descending ? ' descending' : '')),
       'then',
     )}`,
-  type: ({ column, to }) => `Change ${named(column)} to ${to}`,
+  type: ({ column, to }) =>
+    `Change ${named(column)} to ${READ_AS[to].replace(/^./, (first) => first.toLowerCase())}`,
   missing({ columns, values, patterns = [] }) {
     const spellings = [...values.map(valueWords), ...patterns.map((pattern) => `/${short(pattern)}/`)]
     return `Treat ${listed(spellings)} as missing in ${listed(columns)}`

@@ -22,7 +22,7 @@ import { fetchRows } from './fetch-rows.ts'
 
 /** What can be done with a column, a cell or a selection. */
 export function useGridActions() {
-  const { columns, tab, view, draft, update, addFilter, showProfile } = useView()
+  const { columns, tab, takesSteps, view, draft, update, addFilter, showProfile } = useView()
   const layout = useLayout()
   const toasts = useToasts()
   const { likelySteps, anyStep } = useColumnSteps()
@@ -89,13 +89,13 @@ export function useGridActions() {
       copying,
       ...(isNested(column.type) ? [] : [filtering]),
       columnItems(column),
-      [anyStep(column, 'Add a step for this column…')],
+      ...(takesSteps.value ? [[anyStep(column, 'Add a step for this column…')]] : []),
     ]
   }
 
   const columnGroups = (column: Column): MenuItem[][] => [
     columnItems(column),
-    [...likelySteps(column), anyStep(column, 'Other steps…')],
+    ...(takesSteps.value ? [[...likelySteps(column), anyStep(column, 'Other steps…')]] : []),
   ]
 
   return { copy, columnGroups, cellGroups }

@@ -39,7 +39,8 @@ const GROUPS = {
   'With steps': {
     'Show or hide the steps': 'Mod+J',
     'Add a step': 'Mod+K',
-    'Undo, redo': 'Mod+Z, Shift+Z',
+    Undo: 'Mod+Z',
+    Redo: 'Mod+Shift+Z',
     'Go from step to step': 'Up, Down',
     'Open or close a step': 'Enter, Esc',
     'Move a step or a column': 'Alt+Up, Down',
@@ -52,6 +53,7 @@ const GROUPS = {
     'Show a mark’s rows': 'Enter',
     'Choose a period': 'Shift+Left, Right, then Enter',
   },
+  'In the SQL editor': { 'Run the query': 'Mod+Enter', 'Complete a name': 'Ctrl+Space, then Tab' },
   'In the catalog': {
     'Move in a calendar': 'Arrows, Page Up, Page Down',
     'Pick a range of dates': 'Shift+any move',
@@ -81,9 +83,13 @@ const GROUPS = {
 
 <style scoped>
 .groups {
-  display: grid;
-  grid-template-columns: 1fr 1fr;
-  gap: 20px 40px;
+  columns: 2;
+  column-gap: 40px;
+
+  > section {
+    margin-bottom: 20px;
+    break-inside: avoid;
+  }
 }
 
 kbd {

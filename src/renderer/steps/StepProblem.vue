@@ -1,8 +1,9 @@
 <script setup lang="ts">
-import { computed } from 'vue'
+import { computed, onMounted, useTemplateRef } from 'vue'
 import type { Failure } from '../../contract/errors.ts'
 import type { Step, StepKind } from '../../contract/steps.ts'
 import FailureText from '../ui/FailureText.vue'
+import { typingField } from '../ui/keys.ts'
 
 const MAY_MISFIT: StepKind[] = ['type', 'make-date', 'unix-time', 'clock']
 /** The others would only come again. */
@@ -17,10 +18,16 @@ const unnumbered = computed(() => ({
   message: failure.message.replace(/^Step \d+ \(.*?\): /, ''),
 }))
 const hasMisfits = computed(() => failure.kind === 'misfit' && MAY_MISFIT.includes(step.kind))
+
+// Below a long form it would go unseen. The field that is being typed in matters more.
+const root = useTemplateRef('root')
+onMounted(() => {
+  for (const element of [root.value, typingField()]) element?.scrollIntoView({ block: 'nearest' })
+})
 </script>
 
 <template>
-  <div class="problem stack small" role="alert">
+  <div ref="root" class="problem stack small" role="alert">
     <FailureText :failure="unnumbered" />
     <div class="actions row">
       <button

@@ -4,7 +4,6 @@ import { watchDebounced } from '@vueuse/core'
 import { computed, ref, useTemplateRef, watch } from 'vue'
 import type { Column } from '../../contract/columns.ts'
 import type { Step } from '../../contract/steps.ts'
-import { seesSteps } from '../datasets/tabs.ts'
 import { onCommands } from '../shell/commands.ts'
 import PopoverPanel from '../ui/PopoverPanel.vue'
 import RemovableChip from '../ui/RemovableChip.vue'
@@ -17,7 +16,7 @@ const TYPING_PAUSE_MS = 200
 
 /** A new filter starts on the `likely` column. */
 const { likely } = defineProps<{ likely?: Column }>()
-const { tab, section, view, bySourceName, shown, draft, isFiltered, update, clearFilters, insertSteps } =
+const { tab, takesSteps, view, bySourceName, shown, draft, isFiltered, update, clearFilters, insertSteps } =
   useView()
 const field = useTemplateRef('field')
 
@@ -37,7 +36,7 @@ const origin = computed(() => (view.value.selection?.report === 'checks' ? 'chec
 
 const asSteps = computed((): Step[] => {
   const { filters: conditions, sort: by } = view.value
-  if (!seesSteps(section.value)) return []
+  if (!takesSteps.value) return []
   return [
     ...(conditions.length > 0 ? [{ kind: 'filter' as const, conditions }] : []),
     ...(by.length > 0 ? [{ kind: 'sort' as const, by }] : []),

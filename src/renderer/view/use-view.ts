@@ -6,7 +6,7 @@ import type { Filter, View } from '../../contract/view.ts'
 import { api } from '../connection/client.ts'
 import { useQuery } from '../connection/use-query.ts'
 import { hasReport } from '../datasets/sites.ts'
-import { type Section, type Tab, useTabs } from '../datasets/tabs.ts'
+import { type Section, seesSteps, SQL, type Tab, useTabs } from '../datasets/tabs.ts'
 import { useLayout } from '../shell/layout.ts'
 import { useAnalysis } from '../steps/use-analysis.ts'
 import { useOutcome } from '../steps/use-outcome.ts'
@@ -136,7 +136,17 @@ function createContext(currentDataset: () => Dataset, currentTab: () => Tab) {
     () => (previews.value ? analysis.previewed.value : undefined),
     () => basis.value,
   )
-  return { ...analysis, section, previews, live, shown, ...createView(dataset, tab, () => shown.value) }
+  /** A query's result passes with the next run, so it has no analysis until it is saved. */
+  const takesSteps = computed(() => seesSteps(section.value) && tab.value.id !== SQL)
+  return {
+    ...analysis,
+    section,
+    takesSteps,
+    previews,
+    live,
+    shown,
+    ...createView(dataset, tab, () => shown.value),
+  }
 }
 
 export type ViewContext = ReturnType<typeof createContext>
