@@ -40,7 +40,7 @@ async function dumpsOf<Kind extends Dump['kind']>(
   return found
 }
 
-async function runReport(
+export async function runReport(
   work: (
     workspace: CommandWorkspace,
     read: (source: Source, options?: ReadOptions) => Promise<StoredDataset>,

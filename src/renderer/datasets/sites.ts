@@ -1,6 +1,6 @@
 import type { Dataset } from '../../contract/dataset.ts'
 import type { Site, SiteTable } from '../../contract/dumps.ts'
-import { isFlights } from '../../contract/flights.ts'
+import { isFlights } from '../../contract/flights/columns.ts'
 import { sourceName } from './describe.ts'
 
 /** A Stack Exchange site whose posts have been read. */
