@@ -19,7 +19,7 @@ export interface DaySpan {
   to: string
 }
 
-/** The names of a plane table's columns. */
+/** The source names of a plane table's columns. */
 export interface PlaneColumns {
   tail: string
   built: string

@@ -178,7 +178,11 @@ export async function delayByAge(inquiry: Inquiry): Promise<Made<Age[]>> {
   return {
     ...card,
     steps: [...found.steps, keep(atLeast('Arrivals', FEWEST_ARRIVALS))],
-    chart: { kind: 'bar', x: { column: 'age', label }, measure: { of: 'mean', column: 'MeanArrDelay', label: 'Mean arrival delay' } },
+    chart: {
+      kind: 'bar',
+      x: { column: 'age', label },
+      measure: { of: 'mean', column: 'MeanArrDelay', label: 'Mean arrival delay' },
+    },
     note: `Ages with under ${FEWEST_ARRIVALS} arrivals are not drawn. The models use them all.`,
   }
 }

@@ -56,8 +56,8 @@ export const isFlights = (columns: Column[]): boolean => TELLTALES.every((field)
 
 /** Whichever of them its names give away. */
 export const planeColumnsIn = (columns: Column[]): Partial<PlaneColumns> => ({
-  tail: columnNamed(columns, (name) => TAIL_NAME.test(name))?.name,
-  built: columnNamed(columns, (name) => BUILT_NAME.test(name))?.name,
+  tail: columnNamed(columns, (name) => TAIL_NAME.test(name))?.sourceName,
+  built: columnNamed(columns, (name) => BUILT_NAME.test(name))?.sourceName,
 })
 
 /** Why a field cannot be used, if it cannot. */

@@ -9,6 +9,6 @@ defineProps<{ dataset: Dataset }>()
 
 <template>
   <WikiPane v-if="dataset.layout.dump?.kind === 'mediawiki'" :dataset :wiki="dataset.layout.dump" />
-  <FlightsPane v-else-if="!dataset.layout.dump" />
+  <FlightsPane v-else-if="!dataset.layout.dump" :dataset />
   <SitePane v-else :posts="dataset" />
 </template>

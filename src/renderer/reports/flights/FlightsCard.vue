@@ -1,0 +1,106 @@
+<script setup lang="ts">
+import { SquareArrowOutUpRight } from '@lucide/vue'
+import { useElementVisibility } from '@vueuse/core'
+import { computed, shallowRef, useTemplateRef, watchEffect } from 'vue'
+import type { Dataset } from '../../../contract/dataset.ts'
+import type { Card } from '../../../contract/flights/card.ts'
+import { type CardName, cardTitle, makeCard } from '../../../contract/flights/report.ts'
+import LiveChart from '../../charts/LiveChart.vue'
+import { useQuery } from '../../connection/use-query.ts'
+import ChartMenu from '../../dashboard/ChartMenu.vue'
+import { useAnalyses } from '../../steps/analyses.ts'
+import StateMessage from '../../ui/StateMessage.vue'
+import ReportCard from '../ReportCard.vue'
+import CardBody from './CardBody.vue'
+import { type Question, useFlights, viewOf } from './flights.ts'
+import type { FlightsSection } from './sections.ts'
+
+const { dataset, section, name } = defineProps<{
+  dataset: Dataset
+  section: FlightsSection
+  name: CardName
+  columns: number
+}>()
+const flights = useFlights()
+const analyses = useAnalyses()
+const chart = useTemplateRef('chart')
+const isInSight = useElementVisibility(useTemplateRef('root'))
+
+const question = computed(() => flights.questionOf(dataset, section))
+const title = computed(() => cardTitle(name, question.value))
+/** A card is worked out once it is in sight, and keeps its answer while it is not. */
+const asked = shallowRef<Question>()
+watchEffect(() => isInSight.value && (asked.value = question.value))
+
+const { result, failure, loading, retry } = useQuery(
+  () => asked.value,
+  (input, overtaken) => input && makeCard(name, flights.inquiryOf(dataset, section, input, overtaken)),
+)
+const card = computed(() => (typeof result.value === 'object' ? result.value : undefined))
+
+function open({ steps, chart, regression }: Card): void {
+  const content = { name: title.value, steps, chart, model: regression?.model }
+  analyses.open(dataset, content, chart ? 'charts' : regression ? 'model' : 'data')
+}
+</script>
+
+<template>
+  <ReportCard ref="root" :title :columns role="group" :aria-label="title" :aria-busy="loading || !asked">
+    <template #controls>
+      <slot name="controls" />
+      <div v-if="card" class="actions row">
+        <button
+          class="button quiet compact"
+          title="Open its steps, to see or change them"
+          :disabled="loading"
+          @click="open(card)"
+        >
+          <SquareArrowOutUpRight /> Open
+        </button>
+        <ChartMenu v-if="card.chart" :title :spec="card.chart" :chart />
+      </div>
+    </template>
+    <slot :card />
+    <StateMessage v-if="failure" title="These figures could not be worked out" :failure>
+      <button class="button" @click="retry">Try again</button>
+    </StateMessage>
+    <div v-else-if="result" class="body stack">
+      <CardBody
+        v-slot="{ spec }"
+        :title
+        :card="result"
+        :narrow-to="(only) => flights.change(dataset, { only })"
+      >
+        <LiveChart
+          ref="chart"
+          :view="viewOf(dataset, card!.steps)"
+          :spec
+          :version="asked?.version"
+          :lane="`flights-${name}`"
+        />
+      </CardBody>
+    </div>
+    <StateMessage v-else :class="{ waiting: name !== 'overview' }" title="Counting" />
+  </ReportCard>
+</template>
+
+<style scoped>
+.actions {
+  gap: 0;
+  height: 24px;
+  margin-right: -7px;
+}
+
+.body {
+  flex: auto;
+}
+
+.waiting {
+  min-height: 280px;
+}
+
+[aria-busy='true'] > .body {
+  opacity: 0.5;
+  transition: opacity 0s 0.12s;
+}
+</style>
