@@ -48,8 +48,13 @@ async function openedQuery(sql) {
 const sum = (values) => values.reduce((total, value) => total + value, 0)
 const mean = (values) => sum(values) / values.length
 const rowsIn = (marks) => sum(marks.map(({ rows }) => rows))
-const leftOutBy = (notes) =>
-  sum(notes.map((note) => Number(/^Left out: ([\d,]+)/.exec(note)?.[1].replace(',', '') ?? 0)))
+/** Rows that only lack the `measured` column's value are still in their marks. */
+const leftOutBy = (notes, measured?) =>
+  sum(
+    [...notes.join().matchAll(/([\d,]+) (?:more )?rows? where (\w+)/g)].map(([, count, column]) =>
+      column === measured ? 0 : Number(count.replace(',', '')),
+    ),
+  )
 const labels = ({ slots }) => slots.map(({ label }) => label)
 const present = (rows, column) => rows.flatMap((row) => row[column] ?? []).sort((a, b) => a - b)
 
@@ -82,8 +87,7 @@ function withRows(spec, data, rows = FLIGHTS) {
     new Map(placed.map(([place, own]) => [place, own.length])),
   )
   expect(data.rows).toBe(rows.length)
-  const notes = data.notes.filter((note) => !note.includes(`${spec.measure?.column ?? spec.y?.column} is`))
-  expect(leftOutBy(notes)).toBe(rows.length - rowsIn(data.marks))
+  expect(leftOutBy(data.notes, spec.measure?.column ?? spec.y?.column)).toBe(rows.length - rowsIn(data.marks))
   return data.marks.map((mark) => [mark, groups.get(keyOf(mark))])
 }
 

@@ -28,8 +28,8 @@ export async function countCells(rows: RowSet, spec: ChartSpec, roles: Role[], a
   )
   let from = within.length > 0 ? `${rows.from} WHERE ${within.join(' AND ')}` : rows.from
   let count = Infinity
+  const columns = chartColumns(spec).map((name) => rows.column(name).sql)
   if (roles.some(({ column: { type } }) => isNumeric(type) || isTemporal(type))) {
-    const columns = chartColumns(spec).map((name) => rows.column(name).sql)
     const [[first]] = await ask<[bigint]>(
       `CREATE TEMP TABLE first_rows AS SELECT ${columns.join(', ')} FROM ${from} LIMIT ${FIRST_ROWS}`,
     )
@@ -60,9 +60,11 @@ export async function countCells(rows: RowSet, spec: ChartSpec, roles: Role[], a
     ...keys.map(([name]) => `${keptValue(figures, name)} AS ${name}`),
     ...parts.map(([name]) => name),
   ]
+  const shared = grains.flatMap((grain) => grain.shared ?? [])
   await ask(`
     CREATE TEMP TABLE cells AS SELECT ${kept.join(', ')} FROM (
-      SELECT ${[...grouped, ...parts.map(([, sql]) => sql)].join(', ')} FROM ${from}
+      SELECT ${[...grouped, ...parts.map(([, sql]) => sql)].join(', ')}
+      FROM (SELECT ${[...columns, ...shared].join(', ')} FROM ${from})
       GROUP BY ${grouped.map((_, index) => index + 1).join(', ')}
     ) AS counted(${names.join(', ')})`)
   return { grains, figures }

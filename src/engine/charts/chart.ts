@@ -78,10 +78,13 @@ function sortOut(
     }
     marks.push(alike ? { ...mark, point: [Number(texts.at(-2)), Number(texts.at(-1))] } : mark)
   }
+  const reasons = [...leftOut].map(
+    ([why, rows], index) => `${counted(rows, index === 0 ? 'row' : 'more row')} where ${why}`,
+  )
   return {
     rows: totals.reduce((sum, total) => sum + total[4], 0),
     marks,
-    notes: [...leftOut].map(([why, rows]) => `Left out: ${counted(rows, 'row')} where ${why}.`),
+    notes: reasons.length > 0 ? [`Left out: ${reasons.join(', and ')}.`] : [],
   }
 }
 
@@ -103,7 +106,8 @@ export function chartOf(rows: RowSet, spec: ChartSpec): Promise<ChartData> {
       const { type } = role.column
       const slotting =
         isNumeric(type) || isTemporal(type)
-          ? scaleSlots(role, grains[index], ask)
+          ? // Each point needs its true place.
+            scaleSlots(figures.alike ? { ...role, tail: 0 } : role, grains[index], ask)
           : categorySlots(role, ask, figures.leading ?? COMMONEST)
       slotted.set(role, await slotting)
     }

@@ -1,10 +1,10 @@
+import type { TimeUnit } from '../../contract/charts.ts'
 import { isNumeric, isTemporal } from '../../contract/columns.ts'
 import { SluiceError } from '../../contract/errors.ts'
 import { SECONDS_PER_DAY } from '../columns/times.ts'
-import { unitsPerSecond } from '../columns/typed.ts'
 import type { SqlColumn } from '../query/relation.ts'
 import { counted } from '../text/words.ts'
-import { multipleText, type NumberStep, stepUnder, widthOf } from './number-steps.ts'
+import { multipleText, type NumberStep, stepOver, widthOf } from './number-steps.ts'
 import { CALENDAR_SECONDS, periodOver, secondsIn } from './periods.ts'
 import { isLog, type Role } from './roles.ts'
 
@@ -14,6 +14,8 @@ import { isLog, type Role } from './roles.ts'
  */
 export interface Grain {
   key: string
+  /** A named value that the key uses more than once. Within a `CASE`, DuckDB would work it out each time. */
+  shared?: string
   /** Turns the key into the cell's value, once for each cell. */
   restore?(key: string): string
   /** Of a cell, in seconds for times. Zero where each value has its own. */
@@ -32,25 +34,40 @@ const EXACT = 1e14
 const EXACT_POWER = 20
 
 /** Rounds down to a multiple of `over / under`, comparing with the edge just as a filter would. */
-function floatCell(value: string, over: string, under: string): string {
-  const edge = (count: string): string => `cast_to_type((${count}) * ${over} / ${under}, ${value})`
-  const nearest = `floor(${value}::DOUBLE * ${under} / ${over} + 0.5)`
+function floatCell(value: string, nearest: string, over?: string, under?: string): string {
+  const edge = (count: string): string =>
+    `cast_to_type((${count})${over ? ` * ${over}` : ''}${under ? ` / ${under}` : ''}, ${value})`
   return edge(`${nearest} - (${value} < ${edge(nearest)})::INTEGER`)
 }
 
 /** Keeps two significant digits. */
-function logKey({ sql }: SqlColumn): string {
-  const power = `(floor(log10(${sql})) - 1)`
-  const cell = floatCell(sql, `pow(10, greatest(${power}, 0))`, `pow(10, greatest(-${power}, 0))`)
-  return `CASE WHEN ${sql} <= 0 AND isfinite(${sql}) THEN 0 WHEN ${sql} BETWEEN 1e-19 AND 1e${EXACT_POWER} THEN ${cell} ELSE ${sql} END`
+function logGrain({ column: { sql }, channel }: Role): Grain {
+  const power = `"power ${channel}"`
+  const [over, under] = [power, `-${power}`].map((exponent) => `pow(10, greatest(${exponent}, 0))`)
+  const cell = floatCell(sql, `floor(${sql} / pow(10, ${power}) + 0.5)`, over, under)
+  return {
+    shared: `floor(log10(CASE WHEN ${sql} > 0 THEN ${sql} END)) - 1 AS ${power}`,
+    key: `CASE WHEN abs(${power}) <= ${EXACT_POWER} THEN ${cell} WHEN ${sql} <= 0 AND isfinite(${sql}) THEN 0 ELSE ${sql} END`,
+    width: Number.MIN_VALUE,
+  }
 }
 
-function numberKey({ sql, type }: SqlColumn, step: NumberStep): string {
-  const { digit, power } = step
-  if (type.kind === 'float') {
-    const cell = floatCell(sql, `${digit}e${Math.max(power, 0)}`, `1e${Math.max(-power, 0)}`)
-    return `CASE WHEN abs(${sql}) < ${EXACT}e0 * ${digit}e${power} THEN ${cell} ELSE ${sql} END`
+function floatGrain({ column: { sql }, channel }: Role, step: NumberStep): Grain {
+  const nearest = `"nearest ${channel}"`
+  // A double holds 5 for a step of 0.2 exactly, but not the step itself.
+  const [width, inverse] = [widthOf(step), widthOf({ digit: 10 / step.digit, power: -step.power - 1 })]
+  const cell =
+    width < 1
+      ? floatCell(sql, nearest, undefined, `${inverse}::DOUBLE`)
+      : floatCell(sql, nearest, `${width}::DOUBLE`)
+  return {
+    shared: `floor(${sql} * '${inverse}'::DOUBLE + 0.5) AS ${nearest}`,
+    key: `CASE WHEN abs(${nearest}) < ${EXACT} THEN ${cell} ELSE ${sql} END`,
+    width,
   }
+}
+
+function exactKey({ sql, type }: SqlColumn, step: NumberStep): string {
   const width = multipleText(1n, step)
   const last = multipleText(1n, { digit: 1, power: -(type.scale ?? 0) })
   // Below zero a cell goes by its last value, since the type might not hold its first.
@@ -64,7 +81,8 @@ function numberKey({ sql, type }: SqlColumn, step: NumberStep): string {
 async function numberGrain(role: Role, probe: Probe): Promise<Grain> {
   const { column, style, bins } = role
   const { sql, type } = column
-  const ends = style === 'cloud' ? [0, 1] : [0.01, 0.99]
+  // Within the tails, so that the cells are fine enough although the first rows are not typical.
+  const ends = [2 * role.tail, 1 - 2 * role.tail]
   const [distinct, low, high] = await probe(
     [
       `count(DISTINCT ${sql})`,
@@ -74,11 +92,13 @@ async function numberGrain(role: Role, probe: Probe): Promise<Grain> {
   )
   const own = { key: sql, width: 0 }
   if (distinct! <= (style === 'cloud' ? FEW_VALUES.cloud : FEW_VALUES.other)) return own
-  if (isLog(role)) return type.kind === 'float' ? { key: logKey(column), width: Number.MIN_VALUE } : own
-  const step = stepUnder((high! - low!) / bins)
-  const isCoarser = type.kind === 'float' || widthOf(step) > 10 ** -(type.scale ?? 0)
-  return isCoarser && Math.abs(step.power) <= EXACT_POWER
-    ? { key: numberKey(column, step), width: widthOf(step) }
+  if (isLog(role)) return type.kind === 'float' ? logGrain(role) : own
+  // In two dimensions, finer cells would soon be too many.
+  const step = stepOver((high! - low!) / bins / (style === 'cloud' ? 1.25 : 10))
+  if (!(Math.abs(step.power) <= EXACT_POWER)) return own
+  if (type.kind === 'float') return floatGrain(role, step)
+  return widthOf(step) > Number(`1e${-(type.scale ?? 0)}`)
+    ? { key: exactKey(column, step), width: widthOf(step) }
     : own
 }
 
@@ -92,36 +112,35 @@ export function checkPeriods({ title, axis }: Role, periods: number): void {
 }
 
 /** Times that no calendar holds become infinite. */
-const onCalendar = (seconds: string): string =>
-  `CASE WHEN abs(${seconds}) > ${CALENDAR_SECONDS} THEN 'inf'::DOUBLE ELSE ${seconds} END`
+const secondsOf = (time: string): string =>
+  `CASE WHEN isinf(${time}) OR abs(epoch(${time})) > ${CALENDAR_SECONDS} THEN 'inf'::DOUBLE ELSE epoch(${time}) END`
+
+/** As a plain timestamp. DuckDB would round nanoseconds up, and take ten times as long over instants. */
+function wallClock({ sql, type }: SqlColumn): string {
+  if (type.kind === 'timestamp' && !type.nanoseconds) return sql
+  const microseconds = type.nanoseconds
+    ? `(epoch_ns(${sql}) - 999 * (epoch_ns(${sql}) < 0)::INTEGER) // 1000`
+    : `epoch_us(${sql})`
+  return `CASE WHEN isinf(${sql}) THEN TIMESTAMP 'infinity' ELSE make_timestamp(${microseconds}) END`
+}
 
 async function timeGrain(role: Role, probe: Probe): Promise<Grain> {
-  const { sql, type } = role.column
-  if (type.kind === 'date') {
-    const restore = (key: string): string =>
-      onCalendar(`(${key}::DATE - DATE '1970-01-01')::DOUBLE * ${SECONDS_PER_DAY}`)
-    return { key: sql, restore, width: SECONDS_PER_DAY }
-  }
-  const { unit } = role.axis
-  const ticks = (value: string): string => `${type.nanoseconds ? 'epoch_ns' : 'epoch_us'}(${value})`
-  const perSecond = unitsPerSecond(type)
-  async function widthFor(rows: 'first' | 'all'): Promise<number> {
+  const { column, axis, bins } = role
+  if (column.type.kind === 'date') return { key: column.sql, restore: secondsOf, width: SECONDS_PER_DAY }
+  async function unitFor(rows: 'first' | 'all'): Promise<TimeUnit> {
     // Of a whole Parquet file, DuckDB takes these from the statistics.
-    const [min, max] = await probe([ticks(`min(${sql})`), ticks(`max(${sql})`)], rows)
-    const span = min === null || max === null ? 0 : (max - min) / perSecond
-    if (!unit) return secondsIn(periodOver(span / role.bins))
-    checkPeriods(role, span / secondsIn({ unit, count: 1 }))
-    return secondsIn({ unit, count: 1 })
+    const [min, max] = await probe([`epoch(min(${column.sql}))`, `epoch(max(${column.sql}))`], rows)
+    const span = min === null || max === null ? 0 : max - min
+    const period = axis.unit ? { unit: axis.unit, count: 1 } : periodOver(span / bins)
+    checkPeriods(role, span / secondsIn(period))
+    return secondsIn(period) < SECONDS_PER_DAY ? period.unit : 'day'
   }
   // The first rows of a log span next to nothing.
-  const guess = await widthFor('first')
-  const width = Math.min(guess < SECONDS_PER_DAY ? await widthFor('all') : guess, SECONDS_PER_DAY)
-  const size = width * perSecond
-  const cell = `(${ticks(sql)} - CASE WHEN ${ticks(sql)} < 0 THEN ${size - 1} ELSE 0 END) // ${size}`
+  const unit = (await unitFor('first')) === 'day' ? 'day' : await unitFor('all')
   return {
-    key: `CASE WHEN isinf(${sql}) THEN ${Number.MAX_SAFE_INTEGER} ELSE ${cell} END`,
-    restore: (key) => onCalendar(`${key}::DOUBLE * ${width}`),
-    width,
+    key: `date_trunc('${unit}', ${wallClock(column)})`,
+    restore: secondsOf,
+    width: secondsIn({ unit, count: 1 }),
   }
 }
 

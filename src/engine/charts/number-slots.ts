@@ -1,4 +1,5 @@
 import type { Dimension, Slot } from '../../contract/charts.ts'
+import { floorDivide } from '../profile/scale.ts'
 import type { Grain } from './grain.ts'
 import { logEdges, multipleText, type NumberStep, stepOver, stepsBelow, widthOf } from './number-steps.ts'
 import { isAxis, isLog, type Role } from './roles.ts'
@@ -10,7 +11,7 @@ export interface Survey {
   values: string[]
   min: string
   max: string
-  /** The ends without the outermost half percent of the rows. */
+  /** The ends without the role's tails. */
   bulk: [low: string, high: string]
 }
 
@@ -71,21 +72,25 @@ function stepFor({ column: { type }, bins, axis }: Role, grain: Grain, [low, hig
   const width = span || (type.kind === 'float' ? size / 10 : 0)
   // Asked for a number of bins, the nearest round step is better than the next wider.
   const step = stepOver(Math.max(width * (axis.bins ? 0.7 : 1), least, grain.width) || 1)
+  // Cells of two do not make up a bin of five.
+  if (step.digit === 5 && grain.width === widthOf({ ...step, digit: 2 }))
+    return { digit: 1, power: step.power + 1 }
   // A zoom's ends are often multiples of five, which steps of two would straddle.
-  return axis.range && step.digit === 2 ? { ...step, digit: 1 } : step
+  return axis.range && step.digit === 2 && widthOf(step) > grain.width ? { ...step, digit: 1 } : step
 }
 
 function linearSlots(role: Role, grain: Grain, { min, max, bulk }: Survey): Slot[] {
-  const { axis, style, column } = role
+  const { column } = role
   const isWhole = column.type.kind === 'integer'
   const share = (Number(bulk[1]) / 2 - Number(bulk[0]) / 2) / (Number(max) / 2 - Number(min) / 2)
-  const gathers =
-    (style === 'histogram' || style === 'groups') && !axis.scale && share > 0 && share < BULK_SHARE
+  const gathers = share > 0 && share < BULK_SHARE
   const ends = gathers ? bulk : [min, max]
   const step = stepFor(role, grain, ends)
   const [lowest, low, high, highest] = [min, ...ends, max].map((text) => stepsBelow(text, step))
-  // A tail of a few bins is not worth gathering.
-  const [first, last] = [low - lowest > 3n ? low : lowest, highest - high > 3n ? high : highest]
+  // A tail begins at a rounder number, and is not worth gathering if it has only a few bins.
+  const round = role.bins < 20 ? 1n : step.digit === 5 ? 2n : 5n
+  const [start, end] = [floorDivide(low, round) * round, (floorDivide(high, round) + 1n) * round - 1n]
+  const [first, last] = [start - lowest > 3n ? start : lowest, highest - end > 3n ? end : highest]
   function edge(count: bigint): string {
     const text = multipleText(count, step)
     return column.type.kind === 'float' ? String(Number(text)) : text
@@ -104,9 +109,7 @@ function linearSlots(role: Role, grain: Grain, { min, max, bulk }: Survey): Slot
   return [
     ...(first > lowest ? [tail(edge(lowest), edges[0], `under ${grouped(edges[0])}`)] : []),
     ...slots,
-    ...(last < highest
-      ? [tail(edges.at(-1)!, edge(highest + 1n), `${grouped(edges.at(-1)!)} and over`)]
-      : []),
+    ...(last < highest ? [tail(edges.at(-1)!, edge(highest + 1n), `from ${grouped(edges.at(-1)!)} up`)] : []),
   ]
 }
 

@@ -24,12 +24,6 @@ export function stepOver(width: number): NumberStep {
   return digit ? { digit, power } : { digit: 1, power: power + 1 }
 }
 
-/** The widest step within `width` of which all wider round steps are multiples. */
-export function stepUnder(width: number): NumberStep {
-  const power = Math.floor(Math.log10(width))
-  return { digit: widthOf({ digit: 5, power }) <= width ? 5 : 1, power }
-}
-
 /** How many whole steps lie below a number, worked out from its digits so that nothing is rounded. */
 export function stepsBelow(text: string, { digit, power }: NumberStep): bigint {
   const [mantissa, exponent = '0'] = text.toLowerCase().split('e')

@@ -20,7 +20,11 @@ export interface Role extends Room {
   axis: Axis
   column: SqlColumn
   title: string
+  /** The share of the rows at each end that may be gathered in one bin, so that a long tail leaves room for the rest. */
+  tail: number
 }
+
+const TAILS: Record<Room['style'], number> = { groups: 0.005, histogram: 0.005, cloud: 0.001, series: 0 }
 
 function roomOf({ kind, facet }: ChartSpec, channel: Channel): Room {
   if (channel === 'color') return { style: 'groups', categories: 8, values: 12, bins: 8 }
@@ -53,7 +57,16 @@ export function rolesOf(spec: ChartSpec, columnOf: (name: string) => SqlColumn):
     const axis = channelAxis(spec, channel)
     if (!axis) return []
     const room = { ...roomOf(spec, channel), ...(axis.bins && { bins: axis.bins, values: 0 }) }
-    return [{ ...room, channel, axis, column: columnOf(axis.column), title: axisTitle(axis) }]
+    return [
+      {
+        ...room,
+        channel,
+        axis,
+        column: columnOf(axis.column),
+        title: axisTitle(axis),
+        tail: axis.scale ? 0 : TAILS[room.style],
+      },
+    ]
   })
 }
 

@@ -10,14 +10,17 @@ import { type Ask, LEFT_OUT, MISSING_SLOT, type Slotting } from './slots.ts'
 import { timeScale } from './time-slots.ts'
 
 const LISTED_VALUES = 1000
-const TAIL_SHARE = 0.005
 
-async function surveyOf(cell: string, isShown: string, ask: Ask): Promise<Survey & { hasMissing: boolean }> {
+async function surveyOf(
+  { channel: cell, tail }: Role,
+  isShown: string,
+  ask: Ask,
+): Promise<Survey & { hasMissing: boolean }> {
   const [[distinct, values, max, low, high, hasMissing]] = await ask<
     [bigint, string[] | null, string, string, string, boolean]
   >(`
     SELECT count(*), min(value, ${LISTED_VALUES})::VARCHAR[], max(value)::VARCHAR,
-      min(value) FILTER (share > ${TAIL_SHARE})::VARCHAR, min(value) FILTER (share >= ${1 - TAIL_SHARE})::VARCHAR,
+      min(value) FILTER (share > ${tail})::VARCHAR, min(value) FILTER (share >= ${1 - tail} - 1e-12)::VARCHAR,
       EXISTS (FROM cells WHERE ${cell} IS NULL)
     FROM (
       SELECT ${cell} AS value, sum(sum(n)::DOUBLE) OVER (ORDER BY value) / sum(sum(n)::DOUBLE) OVER () AS share
@@ -64,7 +67,7 @@ export async function scaleSlots(role: Role, grain: Grain, ask: Ask): Promise<Sl
   if (cell.type.kind === 'float') reasons.push([`NOT isfinite(${channel})`, LEFT_OUT.notFinite])
   if (isLog(role)) reasons.push([`${channel} <= 0`, LEFT_OUT.notPositive])
   const isShown = [`${channel} IS NOT NULL`, ...reasons.map(([test]) => `NOT (${test})`)].join(' AND ')
-  const survey = await surveyOf(channel, isShown, ask)
+  const survey = await surveyOf(role, isShown, ask)
 
   const none: Scale = { kind: role.style === 'groups' ? 'ordered' : 'numbers', slots: [], starts: [] }
   const { starts, ...dimension } =
@@ -77,13 +80,13 @@ export async function scaleSlots(role: Role, grain: Grain, ask: Ask): Promise<Sl
   const showsMissing = survey.hasMissing && dimension.kind === 'ordered'
   if (showsMissing) dimension.slots.push(MISSING_SLOT)
   reasons.unshift([`${channel} IS NULL`, showsMissing ? starts.length : LEFT_OUT.missing])
-  const tails = dimension.slots.filter(({ tail }) => tail).map(({ label }) => `“${label}”`)
+  const tails = dimension.slots.filter(({ tail }) => tail).map(({ label }) => label)
   return {
     dimension,
     sql: `CASE ${reasons.map(([test, slot]) => `WHEN ${test} THEN ${slot}`).join(' ')} ELSE ${search(cell, starts)} END`,
     notes:
       tails.length > 0 && dimension.kind === 'numbers'
-        ? [`The far values of ${title} are gathered in ${tails.join(' and ')}.`]
+        ? [`Not to scale: ${title} ${tails.join(', and ')}.`]
         : [],
   }
 }

@@ -118,6 +118,7 @@ defineExpose({
       <div ref="surface" class="surface" />
       <ChartOverlay v-if="frame" :frame :brush :cursor :anchor />
       <p v-else-if="scene.marks.length === 0" class="empty faint">No rows to draw.</p>
+      <slot v-if="frame" :frame />
       <span class="unseen" aria-live="polite">{{
         tooltip && !cursor?.pixel ? spoken(tooltip.readout) : ''
       }}</span>

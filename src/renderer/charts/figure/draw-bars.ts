@@ -4,6 +4,7 @@ import type { Span } from '../plot.ts'
 import { boxOf, pixelOf } from './frame.ts'
 import { numberOf } from './heights.ts'
 import type { Pen } from './pen.ts'
+import { OTHER_COLOR } from './shades.ts'
 
 const WIDEST_PIXELS = { bar: 72, box: 44 }
 
@@ -38,7 +39,7 @@ export function drawBars(pen: Pen): void {
     const box = boxOf(frame, panel, lane, ends.map(clamped) as Span)
     // The least count still shows, above the axis.
     if (box.height < 1 && !frame.flipped) box.top = Math.min(box.top, panel.top + panel.height - 1)
-    const fill = data.color ? colors[mark.color] : isOther(slot) || slot.tail ? 'var(--faint)' : 'var(--bar)'
+    const fill = data.color ? colors[mark.color] : isOther(slot) || slot.tail ? OTHER_COLOR : 'var(--bar)'
     sketch.box(box, { fill, opacity: pen.strength(mark) * (overlaps ? 0.45 : 1) })
     if (ends[1] > 1.001) cut.push(lane)
   }

@@ -1,3 +1,4 @@
+import { isAdditive } from '../../../contract/chart-choice.ts'
 import type { ChartMark } from '../../../contract/charts.ts'
 import { boxOf, type Frame, pixelOf } from './frame.ts'
 import { sizeOf } from './heights.ts'
@@ -5,7 +6,7 @@ import { type Box, type Panel, textWidth } from './layout.ts'
 import { briefText } from './numbers.ts'
 import type { Pen } from './pen.ts'
 import { placeKey, rowsIn } from './scene.ts'
-import { isOfOther } from './shades.ts'
+import { isOfOther, OTHER_COLOR } from './shades.ts'
 import type { Pixel } from './sketch.ts'
 
 /** Cells of this size stand apart, and those of that size hold their figure. */
@@ -19,7 +20,7 @@ function cellOf({ frame, panel }: Pen, mark: ChartMark): Box {
 
 /** With colours, a cell has a strip for each. */
 export function drawHeat(pen: Pen): void {
-  const { shades, colors, data } = pen.frame.scene
+  const { shades, colors, data, spec } = pen.frame.scene
   const labels: Parameters<Pen['sketch']['text']>[] = []
   let allFit = true
   for (const mark of pen.marks) {
@@ -34,13 +35,16 @@ export function drawHeat(pen: Pen): void {
     }
     const size = sizeOf(mark)
     const shade = Number.isFinite(size) ? shades!.of(size) : { color: 'var(--faint)', opacity: 0.12 }
-    const isPlain = data.figures.length === 0 && isOfOther(data, mark)
-    const fill = data.color ? colors[mark.color] : isPlain ? 'var(--faint)' : shade.color
+    const isPlain = isAdditive(spec) && isOfOther(data, mark)
+    const fill = data.color ? colors[mark.color] : isPlain ? OTHER_COLOR : shade.color
     const opacity = shade.opacity * pen.strength(mark)
     pen.sketch.box(box, { fill, opacity })
     const text = Number.isFinite(size) ? briefText(size) : ''
     allFit &&= width > LABEL_PIXELS.width && box.height > LABEL_PIXELS.height && textWidth(text) + 4 < width
-    const lettering = { align: 'center', fill: opacity > 0.7 ? 'var(--on-accent)' : 'var(--text)' } as const
+    const lettering = {
+      align: 'center',
+      fill: opacity > 0.7 && fill !== OTHER_COLOR ? 'var(--on-accent)' : 'var(--text)',
+    } as const
     if (allFit && pen.strength(mark) === 1)
       labels.push([text, [box.left + width / 2, box.top + box.height / 2], lettering])
   }
@@ -50,8 +54,9 @@ export function drawHeat(pen: Pen): void {
 export function drawDensity(pen: Pen): void {
   const { shades, colors } = pen.frame.scene
   for (const pile of Map.groupBy(pen.marks, placeKey).values()) {
-    // A colour that is picked in the legend shows wherever it has rows.
-    const weight = (mark: ChartMark): number => (pen.strength({ color: mark.color }) === 1 ? mark.rows : 0)
+    // A colour that is picked in the legend shows wherever it has rows, and Other only where it is alone.
+    const weight = ({ color, rows }: ChartMark): number =>
+      pen.strength({ color }) < 1 ? 0 : colors[color] === OTHER_COLOR ? 0.5 : rows
     const main = pile.reduce((best, mark) => (weight(mark) > weight(best) ? mark : best))
     const opacity = shades!.of(rowsIn(pile)).opacity * pen.strength(main)
     pen.sketch.box(cellOf(pen, main), { fill: colors[main.color], opacity })

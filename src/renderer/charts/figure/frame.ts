@@ -21,7 +21,9 @@ export interface FrameAxis {
   times?: Span
   /** Labels are cut at this many pixels. */
   reach: number
-  slanted?: boolean
+  /** Labels that are too long for their places go on two lines, or else on a slant. */
+  fit?: 'wrapped' | 'slanted'
+  fontSize: number
   ruled: boolean
 }
 
@@ -39,10 +41,13 @@ export interface Frame {
 }
 
 const LINE_PIXELS = FONT.size + 1
-const SIDE_TICK_PIXELS = 44
+const SIDE_TICK_PIXELS = 38
 const BOTTOM_TICK_PIXELS = 64
 const MAX_SIDE_SHARE = 0.28
 const SLANTED_PIXELS = 84
+const WRAPPED_PIXELS = 56
+/** Names down the side shrink this far before any is left off. */
+const LEAST_FONT_PIXELS = 9
 /** Such as `0.9999` at the end of its band. */
 const BAND_LABEL_PIXELS = 46
 
@@ -56,12 +61,13 @@ function sideAxis(ruler: Ruler, title: string, height: number, reach: number, re
     .ticks(height / SIDE_TICK_PIXELS)
     .map(({ at, label }) => ({ at: reversed ? 1 - at : at, label }))
   const { named, times } = isSlots(ruler) ? ruler : { named: false, times: undefined }
-  const ticks = named ? everyNth(all, height / LINE_PIXELS) : all
+  const ticks = named ? everyNth(all, height / LEAST_FONT_PIXELS) : all
   return {
     title,
     ticks,
     times,
     ruled: !named,
+    fontSize: named ? Math.min(FONT.size, Math.floor(height / ticks.length)) : FONT.size,
     reach: times ? BOTTOM_TICK_PIXELS : Math.min(Math.ceil(widestLabel(ticks)) + 4, reach),
   }
 }
@@ -69,7 +75,7 @@ function sideAxis(ruler: Ruler, title: string, height: number, reach: number, re
 function bottomAxis(ruler: Ruler, title: string, width: number, inOrder: boolean): FrameAxis {
   const first = ruler.ticks(width / BOTTOM_TICK_PIXELS)
   const needed = widestLabel(first) + 8
-  const axis = { title, ticks: first, reach: SLANTED_PIXELS * 2, ruled: !isSlots(ruler) }
+  const axis = { title, ticks: first, reach: SLANTED_PIXELS * 2, ruled: !isSlots(ruler), fontSize: FONT.size }
   if (!isSlots(ruler) || !ruler.named) {
     const ticks = ruler.ticks(width / Math.max(needed + 12, BOTTOM_TICK_PIXELS))
     return { ...axis, ticks, times: isSlots(ruler) ? ruler.times : undefined }
@@ -77,10 +83,14 @@ function bottomAxis(ruler: Ruler, title: string, width: number, inOrder: boolean
   // Values in order can be told from their neighbours', but each category needs its name.
   if (inOrder || needed * first.length <= width)
     return { ...axis, reach: width, ticks: everyNth(first, width / needed) }
+  const room = width / first.length
+  const words = first.flatMap(({ label }) => label.split(' '))
+  if (room >= WRAPPED_PIXELS && needed < 1.7 * room && words.every((word) => textWidth(word) < room - 6))
+    return { ...axis, fit: 'wrapped', reach: room - 6 }
   return {
     ...axis,
     ticks: everyNth(first, width / (1.2 * LINE_PIXELS)),
-    slanted: true,
+    fit: 'slanted',
     reach: Math.min(Math.ceil(needed), SLANTED_PIXELS),
   }
 }
@@ -100,7 +110,7 @@ export function frameOf(scene: Scene, box: Box): Frame {
   const inOrder = data.x?.kind !== 'categories'
   const flipped =
     (spec.kind === 'bar' || spec.kind === 'box') &&
-    Boolean(bottomAxis(x, '', rough.width, inOrder).slanted) &&
+    bottomAxis(x, '', rough.width, inOrder).fit !== undefined &&
     rough.height / x.shown.length >= LINE_PIXELS
   const upright = scene.y ?? scene.heights!
   const side = sideAxis(
@@ -120,12 +130,13 @@ export function frameOf(scene: Scene, box: Box): Frame {
     )
   const overhang = Math.max(
     ...bottomWithin(12).ticks.map(({ at, label }) => (at > 0.97 ? textWidth(label) / 2 : 0)),
-    12,
+    x.times ? 22 : 12,
   )
   const right =
     spec.kind === 'bands' && !data.color && !data.facet ? BAND_LABEL_PIXELS : Math.min(overhang, 28)
   const bottom = bottomWithin(right)
-  const labels = LABEL_GAP + (bottom.slanted ? 0.72 * bottom.reach + 6 : LINE_PIXELS)
+  const labels =
+    LABEL_GAP + (bottom.fit === 'slanted' ? 0.72 * bottom.reach + 2 : LINE_PIXELS * (bottom.fit ? 2 : 1))
   const area = inset(left, right, labels + (bottom.title ? TITLE_PIXELS : 4))
   return { scene, box, area, panels: panelsWith(area), side, bottom, flipped }
 }

@@ -9,7 +9,7 @@ import {
 import { plural } from '../../ui/format.ts'
 import type { Span } from '../plot.ts'
 import { figureText } from './numbers.ts'
-import { heightRuler, linearRuler, type Ruler } from './value-ruler.ts'
+import { heightRuler, linearRuler, roundUp, type Ruler } from './value-ruler.ts'
 
 /** The axis that marks rise along. */
 export interface Heights extends Ruler {
@@ -17,6 +17,8 @@ export interface Heights extends Ruler {
   stack: NonNullable<ChartSpec['stack']>
   /** Where each mark of a bar, line or area starts and ends. */
   extents: Map<ChartMark, Span>
+  /** What the marks in the facet of Other are divided by. */
+  otherShrunk?: number
   notes: string[]
 }
 
@@ -90,6 +92,20 @@ function stacked(marks: ChartMark[], stack: Heights['stack']): Heights['extents'
   return extents
 }
 
+const reach = (values: number[]): number => extentOf(values.map(Math.abs))[1]
+
+/** Scales down the facet of Other where it would flatten all the rest, and gives the divisor. */
+function shrinkOther({ facet }: ChartData, extents: Heights['extents']): number {
+  const { other = [], named = [] } = Object.groupBy(extents.keys(), (mark) =>
+    facet && isOther(facet.slots[mark.facet]) ? 'other' : 'named',
+  )
+  const [long, short] = [other, named].map((marks) => reach(marks.map((mark) => extents.get(mark)![1])))
+  if (!(short > 0 && long > OTHER_REACH * short)) return 1
+  const divisor = roundUp(long / short)
+  for (const mark of other) extents.set(mark, extents.get(mark)!.map((end) => end / divisor) as Span)
+  return divisor
+}
+
 export function heightsOf(spec: ChartSpec, data: ChartData, marks: ChartMark[]): Heights {
   const { kind } = spec
   if (kind === 'box' || kind === 'bands') {
@@ -101,6 +117,8 @@ export function heightsOf(spec: ChartSpec, data: ChartData, marks: ChartMark[]):
     data.color && kind !== 'line' && isAdditive(spec) && (spec.scale !== 'log' || spec.stack === 'share')
   const stack = canStack ? (spec.stack ?? 'stacked') : 'grouped'
   const extents = stacked(marks, stack)
+  const log = spec.scale === 'log'
+  const otherShrunk = isAdditive(spec) && !log ? shrinkOther(data, extents) : 1
   const ends = (keeps: (mark: ChartMark) => boolean): number[] =>
     [...extents].flatMap(([mark, [, end]]) => (keeps(mark) ? end : []))
   const all = ends(() => true)
@@ -113,13 +131,14 @@ export function heightsOf(spec: ChartSpec, data: ChartData, marks: ChartMark[]):
     )
     return { ...ruler, log: false, stack, extents, notes: [] }
   }
-  const log = spec.scale === 'log'
   const named = ends(({ x }) => !isOther(data.x!.slots[x]))
-  const reach = (values: number[]): number => extentOf(values.map(Math.abs))[1]
   const cutsOther = kind === 'bar' && !log && reach(named) > 0 && reach(all) > OTHER_REACH * reach(named)
   const values = cutsOther
     ? [...named, ...all.map((end) => Math.sign(end) * Math.min(Math.abs(end), 1.1 * reach(named)))]
     : all
-  const notes = cutsOther ? ['The bar of Other is cut short.'] : []
-  return { ...heightRuler(values, log, kind !== 'line'), log, stack, extents, notes }
+  const notes = [
+    ...(cutsOther ? ['The bar of Other is cut short.'] : []),
+    ...(otherShrunk > 1 ? [`The heights of Other are divided by ${otherShrunk}.`] : []),
+  ]
+  return { ...heightRuler(values, log, kind !== 'line'), log, stack, extents, otherShrunk, notes }
 }

@@ -2,13 +2,14 @@ import { CustomChart } from 'echarts/charts'
 import { GridComponent } from 'echarts/components'
 import { type EChartsCoreOption, use } from 'echarts/core'
 import { SVGRenderer } from 'echarts/renderers'
+import { isOther } from '../../../contract/chart-brush.ts'
 import { CHANNELS, type ChartKind } from '../../../contract/charts.ts'
 import type { Filter } from '../../../contract/view.ts'
 import { oneLine } from '../../ui/values.ts'
 import { drawBars, drawBoxes } from './draw-bars.ts'
 import { drawDensity, drawHeat, drawPoints } from './draw-cells.ts'
 import { drawBands, drawLines } from './draw-lines.ts'
-import type { Frame, FrameAxis } from './frame.ts'
+import { boxOf, type Frame, type FrameAxis } from './frame.ts'
 import { FONT, LABEL_GAP, TITLE_PIXELS } from './layout.ts'
 import type { Pen } from './pen.ts'
 import { keptIn } from './scene.ts'
@@ -46,13 +47,13 @@ function axisOption(
   ruled: boolean,
   paint: Paint,
 ): object {
-  const { ticks, times, reach, slanted } = axis
+  const { ticks, times, reach, fit, fontSize } = axis
   const places = ticks.map(({ at }) => Math.min(Math.max(at, 0), 1))
   const label = {
     show: labelled,
     color: paint('var(--muted)'),
     fontFamily: FONT.family,
-    fontSize: FONT.size,
+    fontSize,
     margin: LABEL_GAP,
   }
   const common = {
@@ -80,9 +81,9 @@ function axisOption(
       customValues: places,
       formatter: (at: number) => ticks[places.indexOf(at)].label,
       width: reach,
-      overflow: 'truncate',
+      overflow: fit === 'wrapped' ? 'break' : 'truncate',
       ellipsis: '…',
-      rotate: slanted ? 45 : 0,
+      rotate: fit === 'slanted' ? 45 : 0,
     },
   }
 }
@@ -102,7 +103,8 @@ function drawTitles({ scene, box, area, panels, side, bottom }: Frame, sketch: S
   if (!facet) return
   for (const { left, top, width, facet: slot } of panels) {
     // A bare number would not say what it is of.
-    const name = `${facet.kind === 'ordered' && !facet.period ? `${scene.spec.facet} ` : ''}${facet.slots[slot].label}`
+    const shrink = isOther(facet.slots[slot]) ? (scene.heights?.otherShrunk ?? 1) : 1
+    const name = `${facet.kind === 'ordered' && !facet.period ? `${scene.spec.facet} ` : ''}${facet.slots[slot].label}${shrink > 1 ? ` ÷ ${shrink}` : ''}`
     sketch.text(oneLine(name), [left, top - TITLE_PIXELS / 2 + 1], {
       fill: 'var(--text)',
       fontWeight: 500,
@@ -125,11 +127,9 @@ export function chartOption(
     CHANNELS.some((channel, index) => kept[index]?.[mark[channel] ?? -1] === false) ? FADED : 1
   const byFacet = Map.groupBy(scene.marks, ({ facet }) => facet)
   for (const panel of panels) {
-    const { left, top, width, height } = panel
-    const base = frame.flipped
-      ? { left: left - 1, top, width: 1, height }
-      : { left, top: top + height, width, height: 1 }
-    if (kind !== 'heat') sketch.box(base, { fill: 'var(--line-strong)' })
+    const zero = scene.heights?.place(0) ?? 0
+    const base = zero > 0 && zero <= 1 ? zero : 0
+    if (kind !== 'heat') sketch.box(boxOf(frame, panel, [0, 1], [base, base]), { fill: 'var(--line-strong)' })
     DRAW[kind]({ frame, panel, sketch, strength, marks: byFacet.get(panel.facet) ?? [] })
   }
   drawTitles(frame, sketch)

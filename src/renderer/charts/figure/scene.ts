@@ -1,4 +1,5 @@
 import { slotsKept } from '../../../contract/chart-brush.ts'
+import { isAdditive } from '../../../contract/chart-choice.ts'
 import { axisTitle, channelAxis, measureTitle } from '../../../contract/chart-text.ts'
 import type { Channel, ChartData, ChartMark, ChartSpec, Dimension } from '../../../contract/charts.ts'
 import type { Filter } from '../../../contract/view.ts'
@@ -60,7 +61,7 @@ export function sceneOf(spec: ChartSpec, data: ChartData, zoom: Filter[]): Scene
   const marks = data.marks.filter((mark) => x.spans.has(mark.x) && (y?.spans.has(mark.y) ?? true))
   const piles = Map.groupBy(marks, placeKey)
   const heights = y ? undefined : heightsOf(spec, data, marks)
-  const named = marks.filter((mark) => !isOfOther(data, mark))
+  const named = marks.filter((mark) => !isAdditive(spec) || !isOfOther(data, mark))
   const shaded =
     spec.kind === 'scatter' ? [...piles.values()].map(rowsIn) : (named.length > 0 ? named : marks).map(sizeOf)
   const height = heights?.stack === 'share' ? `${measureTitle(spec)}, as a share` : measureTitle(spec)
@@ -83,7 +84,7 @@ export function sceneOf(spec: ChartSpec, data: ChartData, zoom: Filter[]): Scene
     notes: [
       ...data.notes,
       ...(heights?.notes ?? []),
-      ...(isDensity && data.color ? ['Each cell has the colour that most of its rows have.'] : []),
+      ...(isDensity && data.color ? ['A cell takes the commonest named colour of its rows.'] : []),
     ],
   }
 }

@@ -8,9 +8,9 @@ import { logRuler } from './value-ruler.ts'
 
 export const MAIN_COLOR = SERIES_COLORS[0]
 const WARM_COLOR = SERIES_COLORS[1]
-const GREY = SERIES_COLORS.at(-1)!
+export const OTHER_COLOR = 'var(--series-other)'
 /** The palest shade still stands out from an empty cell. */
-const PALEST = { heat: 0.07, density: 0.22 }
+const PALEST = { heat: 0.07, density: 0.3 }
 /** Cells of one shade are drawn as one shape. */
 const LEVELS = 40
 const RAMP_STOPS = 24
@@ -50,7 +50,7 @@ export function colorsOf(dimension?: Dimension): string[] {
   const plain = slots.find(isOther) ?? slots.find(({ value }) => value === null)
   const rest = slots.filter((slot) => slot !== plain)
   return slots.map((slot) => {
-    if (slot === plain) return GREY
+    if (slot === plain) return OTHER_COLOR
     const index = rest.indexOf(slot)
     return kind === 'ordered' && rest.length > 4 ? alongRamp(index / (rest.length - 1)) : SERIES_COLORS[index]
   })
@@ -74,7 +74,7 @@ export function shadesOf(spec: ChartSpec, values: number[], hasColors: boolean):
     const level = Math.round(LEVELS * Math.min(Math.max(share, 0), 1)) / LEVELS
     return { color, opacity: Number((palest + (1 - palest) * level).toFixed(3)) }
   }
-  const color = hasColors ? GREY : MAIN_COLOR
+  const color = hasColors ? 'var(--muted)' : MAIN_COLOR
   const of = (value: number): Shade =>
     diverges
       ? shade(Math.abs(value) / reach, value > 0 ? WARM_COLOR : MAIN_COLOR)

@@ -1,6 +1,7 @@
 import type { Dimension } from '../../../contract/charts.ts'
 import { oneLine } from '../../ui/values.ts'
 import type { Span } from '../plot.ts'
+import { valueTickText } from './numbers.ts'
 import { linearRuler, logRuler, type Ruler } from './value-ruler.ts'
 
 /** Lays slots out along an axis. */
@@ -50,7 +51,7 @@ function alongScale({ slots, log, kind }: Dimension, shown: number[]): SlotRuler
   const ruler =
     log && last > first
       ? logRuler(first, last, isPoints ? 0.015 : 0)
-      : linearRuler(first - room, last + room, isWhole)
+      : linearRuler(first - room, last + room, isWhole, valueTickText)
   const places = own.map((ends) => ends.map(ruler.place))
   const centres = new Map(shown.map((slot, index) => [slot, (places[index][0] + places[index][1]) / 2]))
   const between = (index: number): number =>

@@ -11,9 +11,10 @@ export interface Ruler {
 /** The share of an axis that is left free beyond its values. */
 const MARGIN = 0.04
 
-function roundStep(span: number, count: number, least: number): number {
-  const power = 10 ** Math.floor(Math.log10(span / count))
-  return Math.max([1, 2, 5, 10].find((digit) => digit * power >= span / count)! * power, least)
+/** To 1, 2 or 5 times a power of ten. */
+export function roundUp(value: number): number {
+  const power = 10 ** Math.floor(Math.log10(value))
+  return power * ([1, 2, 5].find((digit) => digit * power >= value) ?? 10)
 }
 
 export function linearRuler(low: number, high: number, whole = false, format = tickText): Ruler {
@@ -22,7 +23,10 @@ export function linearRuler(low: number, high: number, whole = false, format = t
   return {
     place,
     ticks(count) {
-      const step = roundStep(Math.min(high - low, Number.MAX_VALUE), Math.max(count, 2), whole ? 1 : 0)
+      const step = Math.max(
+        roundUp((0.8 * Math.min(high - low, Number.MAX_VALUE)) / Math.max(count, 2.5)),
+        whole ? 1 : 0,
+      )
       const first = Math.ceil(low / step - 1e-9)
       const size = Math.max(-low, high)
       return Array.from({ length: Math.floor(high / step + 1e-9) - first + 1 }, (_, index) => {
