@@ -19,7 +19,7 @@ export interface Notice {
 
 /** How a source was read. */
 export interface Layout {
-  format: 'delimited' | 'xml' | 'json' | 'parquet' | 'avro' | 'orc' | 'sequencefile' | 'arrow'
+  format: 'delimited' | 'xml' | 'json' | 'parquet' | 'avro' | 'orc' | 'sequencefile' | 'arrow' | 'query'
   /** Archives and codecs, outermost first, such as `['7z', 'bzip2']`. */
   compression: string[]
   /** The options in force, found or given. Only those that apply to the format are present. */

@@ -118,9 +118,9 @@ export async function checkFieldCounts(subject: Subject): Promise<CheckResult> {
     },
   ]
   const found = findings.filter((finding) => !!finding)
-  if (layout.format === 'parquet')
+  if (layout.format === 'parquet' || layout.format === 'query')
     return {
-      checked: 'Every row of a Parquet file has every column.',
+      checked: `Every row of ${layout.format === 'query' ? 'a query’s result' : 'a Parquet file'} has every column.`,
       skipped: found.length === 0,
       findings: found,
     }

@@ -8,7 +8,7 @@ import { effectiveOptions } from '../columns/effective.ts'
 import type { Meter } from '../jobs/meter.ts'
 import { inlinePool, type Pool, threadPool } from '../threads/pool.ts'
 import { type Fingerprint, joinFingerprints } from '../workspace/fingerprint.ts'
-import { ingestText, type TextIngest } from './ingest-text.ts'
+import type { TextIngest } from './ingest-text.ts'
 import { findFileDates, inputFiles, refuseIfChanged } from './input-files.ts'
 import { FILE_COST_BYTES } from './steps.ts'
 import type { Input, Profiles, Table } from './table.ts'
@@ -77,7 +77,7 @@ export async function ingest({ sources, ...job }: Ingest): Promise<Ingested> {
     }
     const { table, profiles } = await (typedFormatOf(start)
       ? (await import('./ingest-typed.ts')).ingestTyped(reading)
-      : ingestText(reading))
+      : (await import('./ingest-text.ts')).ingestText(reading))
     // One member is not the whole archive.
     const memberBytes = files.length === 1 && first.source.member ? opened.size : null
     return { table: { ...table, sourceBytes: memberBytes ?? fingerprint.size }, profiles, fingerprint }

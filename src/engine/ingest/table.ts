@@ -27,6 +27,8 @@ export interface Table extends Pick<
 > {
   /** A Parquet source that is queried where it lies. Otherwise the rows are in the folder's `DATA_FILE`. */
   inPlace: string | null
+  /** Of a query's result: how many rows its tables had set aside. */
+  setAsideBefore?: number
 }
 
 /** By source name, for the columns whose profile came free with reading them. */
@@ -59,7 +61,8 @@ function rangeInWords({ from, to }: DateRange): string {
   return from ? `, from ${from}` : to ? `, up to ${to}` : ''
 }
 
-export function sourceName({ path, member, parts, category }: Source): string {
+export function sourceName({ path, member, parts, category, query }: Source): string {
+  if (query) return query.name
   if (category) return category.name + rangeInWords(category)
   return parts?.length ? `${wikiDumpName(path)} (${parts.length + 1} parts)` : (member ?? basename(path))
 }

@@ -3,12 +3,17 @@ import type { Failure } from '../../contract/errors.ts'
 import type { ComparisonRequest } from '../../contract/format-comparison.ts'
 import type { Progress } from '../../contract/jobs.ts'
 import type { ReadOptions, Recipe } from '../../contract/recipe.ts'
+import type { Query } from '../../contract/sql.ts'
 import type { Input, StoredTable } from '../ingest/table.ts'
+import type { RecipeRun } from '../recipes/run.ts'
 
 /** Plain data, which hosts pass on without looking inside. */
 export type JobSpec =
   | { kind: 'ingest'; sources: Input[]; donors?: string[]; options: ReadOptions; folder: string }
+  /** `inputs` holds the stored table of each source that the query reads, by the source's JSON. */
+  | { kind: 'query'; query: Query; inputs: Record<string, StoredTable>; options: ReadOptions; folder: string }
   | { kind: 'convert'; recipe: Recipe; table?: StoredTable; folder: string }
+  | ({ kind: 'recipe' } & RecipeRun)
   | { kind: 'compare'; table: StoredTable; request: ComparisonRequest; folder: string }
 
 export type JobMessage =

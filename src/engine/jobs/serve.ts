@@ -10,6 +10,11 @@ async function work(spec: JobSpec, post: (message: JobMessage) => void): Promise
   if (spec.kind === 'convert') return convert(spec.recipe, folder, meter, spec.table)
   if (spec.kind === 'compare')
     return (await import('../compare/compare.ts')).compareFormats(spec.table, spec.request, folder, meter)
+  if (spec.kind === 'recipe') return (await import('../recipes/run.ts')).runRecipe(spec, meter)
+  if (spec.kind === 'query') {
+    const { ingestQuery } = await import('../sql/ingest-query.ts')
+    return ingestQuery({ ...spec, meter, resolve: async ({ source }) => spec.inputs[JSON.stringify(source)] })
+  }
   const { sources, donors, options } = spec
   return ingest({
     sources,

@@ -1,15 +1,17 @@
 import { resolve } from 'node:path'
 import { isDeepStrictEqual } from 'node:util'
 import type { Api } from '../../contract/api.ts'
-import { SluiceError } from '../../contract/errors.ts'
+import { fromFailure, SluiceError } from '../../contract/errors.ts'
 import type { Job } from '../../contract/jobs.ts'
 import type { ReadOptions, Source } from '../../contract/recipe.ts'
+import { inputsOf, type Query } from '../../contract/sql.ts'
 import { saveSettings } from '../catalog/category.ts'
 import { checkedSettings } from '../catalog/settings.ts'
 import type { Ingested } from '../ingest/ingest.ts'
 import { sourceName } from '../ingest/table.ts'
 import type { JobQueue } from '../jobs/queue.ts'
 import { siteOf, tableNamedBy } from '../reports/site-name.ts'
+import { type QueryReading, readingOfQuery } from '../sql/reading.ts'
 import { categoryNameOf, inheritedOptions, type Reading, readingOf, stateOf, withNotices } from './reading.ts'
 import { datasetId, type Workspace } from './workspace.ts'
 
@@ -29,19 +31,23 @@ export function createOpen(
 
   function startIngest(
     source: Source,
-    { indexStamp, notices, ...reading }: Reading,
+    { indexStamp, notices, ...reading }: Reading | QueryReading,
     chosen?: ReadOptions,
   ): Job {
     const id = datasetId(source)
     const options = chosen ?? inheritedOptions(workspace, source) ?? workspace.find(id)?.options ?? {}
     const folder = workspace.newWorkFolder()
+    const isQuery = 'query' in reading
     return queue.start<Ingested>({
       kind: 'ingest',
       datasetId: id,
       title: jobTitle(source),
-      spec: { kind: 'ingest', ...reading, options, folder },
+      spec: isQuery
+        ? { kind: 'query', ...reading, options, folder }
+        : { kind: 'ingest', ...reading, options, folder },
       async finish(ingested) {
-        workspace.publish(source, options, folder, withNotices(ingested, notices), indexStamp)
+        const read = isQuery ? { path: '', query: reading.query } : source
+        workspace.publish(read, options, folder, withNotices(ingested, notices), indexStamp)
         const name = categoryNameOf(source)
         if (name && chosen && stores.table.find(name.store))
           saveSettings(stores, name, (settings) => ({ ...settings, read: chosen }))
@@ -52,8 +58,21 @@ export function createOpen(
     })
   }
 
-  return async (given, givenOptions) => {
-    const source = { ...given, path: resolve(given.path) }
+  /** Brings a query's tables up to date. Those that the window has keep the options chosen there. */
+  async function openInputs(query: Query): Promise<void> {
+    for (const { source, read } of inputsOf(query)) {
+      const hasOptions = source.category || workspace.find(datasetId(source))
+      const { job } = await open(source, hasOptions ? undefined : read)
+      const { state, failure } = job ? await queue.ended(job.id) : { state: 'done', failure: null }
+      if (state === 'done') continue
+      throw fromFailure(
+        failure ?? { kind: 'cancelled', message: `Reading ${sourceName(source)} was cancelled.` },
+      )
+    }
+  }
+
+  const open: Api['open'] = async (given, givenOptions) => {
+    const source = given.query ? given : { ...given, path: resolve(given.path) }
     const id = datasetId(source)
     const options =
       givenOptions && source.category ? checkedSettings({ read: givenOptions }).read : givenOptions
@@ -68,7 +87,10 @@ export function createOpen(
       await announce()
       return { datasetId: id, job: null }
     }
-    const reading = await readingOf(workspace, source)
+    if (source.query) await openInputs(source.query)
+    const reading = await (source.query
+      ? readingOfQuery(workspace, source.query)
+      : readingOf(workspace, source))
     // Another call may have started a job while this one waited.
     if (ingests().length > 0 && !options) return { datasetId: id, job: ingests()[0] }
     void queue.cancelAll(ingests())
@@ -81,4 +103,5 @@ export function createOpen(
     }
     return { datasetId: id, job: startIngest(source, reading, options) }
   }
+  return open
 }

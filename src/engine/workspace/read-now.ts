@@ -1,11 +1,63 @@
+import { mkdtemp } from 'node:fs/promises'
+import { join } from 'node:path'
 import { isDeepStrictEqual } from 'node:util'
+import type { Notice } from '../../contract/dataset.ts'
 import { mergeReadOptions, type ReadOptions, type Source } from '../../contract/recipe.ts'
+import type { Query } from '../../contract/sql.ts'
+import type { TableRef } from '../../contract/steps.ts'
 import { plainOptions } from '../catalog/settings.ts'
-import { ingest } from '../ingest/ingest.ts'
-import type { Profiles } from '../ingest/table.ts'
+import { ingest, type Ingested } from '../ingest/ingest.ts'
+import { partsOf, type Profiles, sourceName, type StoredTable } from '../ingest/table.ts'
 import type { Meter } from '../jobs/meter.ts'
+import { Memo } from '../query/memo.ts'
+import type { Resolve } from '../steps/shaper.ts'
 import { inheritedOptions, readingOf, stateOf, withNotices } from './reading.ts'
-import { datasetId, type StoredDataset, type Workspace } from './workspace.ts'
+import { datasetId, passingDataset, type StoredDataset, type Workspace } from './workspace.ts'
+
+/**
+ * A table for one run of a recipe, in a new folder below `within`. A file that the workspace does not know is not
+ * kept, or a daily run would fill the workspace.
+ */
+export async function readForRun(
+  workspace: Workspace,
+  { source, read = {} }: TableRef,
+  within: string,
+  meter: Meter,
+): Promise<StoredTable> {
+  const folder = await mkdtemp(join(within, 'table-'))
+  if (source.category || source.query || workspace.find(datasetId(source)))
+    return (await readNow(workspace, source, read, folder, meter)).dataset
+  const { table } = await ingest({
+    sources: partsOf(source),
+    options: read,
+    folder,
+    meter,
+    countValues: false,
+  })
+  return { ...table, folder }
+}
+
+/** Never takes a stored result, since the query may ask what day it is. Nobody has seen its tables' warnings yet. */
+async function runQuery(
+  workspace: Workspace,
+  query: Query,
+  options: ReadOptions,
+  folder: string,
+  meter: Meter,
+): Promise<Ingested> {
+  const { ingestQuery } = await import('../sql/ingest-query.ts')
+  const tables = new Memo(Infinity)
+  const warnings: Notice[] = []
+  async function read(input: TableRef): Promise<StoredTable> {
+    const table = await readForRun(workspace, input, folder, meter)
+    for (const notice of table.notices.filter(({ level }) => level === 'warning'))
+      warnings.push({ ...notice, message: `${sourceName(input.source)}: ${notice.message}` })
+    return table
+  }
+  const resolve: Resolve = (input) =>
+    tables.get(JSON.stringify([input.source, input.read]), () => read(input))
+  return withNotices(await ingestQuery({ query, resolve, options, folder, meter }), warnings)
+}
 
 /**
  * A source's dataset, read in this process unless it is stored. The result depends on `flags` and a category's
@@ -19,6 +71,10 @@ export async function readNow(
   folder: string,
   meter: Meter,
 ): Promise<{ dataset: StoredDataset; profiles: Profiles }> {
+  if (source.query) {
+    const { table, profiles } = await runQuery(workspace, source.query, flags, folder, meter)
+    return { dataset: passingDataset(table, source, flags, folder), profiles }
+  }
   const stored = workspace.find(datasetId(source))
   const inherited = inheritedOptions(workspace, source)
   const options = inherited ? plainOptions(mergeReadOptions(inherited, flags)) : flags
@@ -39,17 +95,8 @@ export async function readNow(
   const isKept = inherited
     ? isDeepStrictEqual(options, inherited)
     : !hasOtherOptions && Object.keys(choices).length === 0
-  const passing = {
-    ...ingested.table,
-    id: '',
-    revision: '',
-    source,
-    options,
-    folder,
-    stamp: '',
-    storedBytes: 0,
-    openedAt: 0,
-  }
-  const dataset = isKept ? workspace.publish(source, options, folder, ingested, indexStamp) : passing
+  const dataset = isKept
+    ? workspace.publish(source, options, folder, ingested, indexStamp)
+    : passingDataset(ingested.table, source, options, folder)
   return { dataset, profiles: ingested.profiles }
 }

@@ -3,6 +3,7 @@ import { isDeepStrictEqual } from 'node:util'
 import type { CategoryName } from '../../contract/catalog.ts'
 import type { Dataset, Notice } from '../../contract/dataset.ts'
 import type { ReadOptions, Source } from '../../contract/recipe.ts'
+import { inputsOf, type Query } from '../../contract/sql.ts'
 import { Category, settingsOf } from '../catalog/category.ts'
 import type { Ingest, Ingested } from '../ingest/ingest.ts'
 import { readFileFacts } from '../ingest/file-facts.ts'
@@ -31,9 +32,27 @@ export function inheritedOptions({ stores }: Workspace, { path, category }: Sour
   return record && settingsOf(record, category.name).read
 }
 
+/** Differs once any of a query's tables has been read again. */
+export const stampOfInputs = (inputs: StoredDataset[]): string =>
+  inputs.map(({ revision }) => revision).join(' ')
+
+/** A table whose own source is gone still serves, as long as the workspace has a copy. */
+async function queryState(
+  workspace: Workspace,
+  query: Query,
+  stamp?: string,
+): Promise<Dataset['sourceState']> {
+  const inputs = inputsOf(query).map(({ source }) => workspace.find(datasetId(source)))
+  if (!inputs.every((input) => input !== undefined)) return 'missing'
+  const states = await Promise.all(inputs.map((input) => stateOf(workspace, input)))
+  if (inputs.some(({ inPlace }, place) => inPlace && states[place] === 'missing')) return 'missing'
+  return states.includes('changed') || stampOfInputs(inputs) !== stamp ? 'changed' : 'current'
+}
+
 /** Whether a dataset still shows its source. For a category the index answers, so no file is asked. */
 export async function stateOf(workspace: Workspace, stored: StoredDataset): Promise<Dataset['sourceState']> {
-  const { path, category } = stored.source
+  const { path, category, query } = stored.source
+  if (query) return queryState(workspace, query, stored.indexStamp)
   if (!category) return sourceState(stored)
   const { stores } = workspace
   if (!(await stores.isOnline(path)) || !stores.table.find(path)) return 'missing'
@@ -60,11 +79,20 @@ export async function readingOf(workspace: Workspace, source: Source): Promise<R
   return { sources, donors, indexStamp: category.stamp(range), notices: category.rangeNotices(range) }
 }
 
-/** The files that no output may replace: those that a dataset was read from, and the rest of its category. */
-export async function filesOf({ stores }: Workspace, stored: StoredDataset): Promise<Source[]> {
-  const { path, category } = stored.source
-  if (!category) return partsOf(stored.source)
-  const read = (await readFileFacts(stored, '')).files.map(({ name }) => join(path, name))
+/** The files that no output may replace: those that a source is read from, and the rest of its category. */
+export async function filesOf(
+  workspace: Workspace,
+  table: StoredDataset | { source: Source },
+): Promise<Source[]> {
+  const { stores } = workspace
+  const { path, category, query } = table.source
+  if (query) {
+    const inputs = inputsOf(query).map(({ source }) => workspace.find(datasetId(source)) ?? { source })
+    return (await Promise.all(inputs.map((input) => filesOf(workspace, input)))).flat()
+  }
+  if (!category) return partsOf(table.source)
+  const read =
+    'folder' in table ? (await readFileFacts(table, '')).files.map(({ name }) => join(path, name)) : []
   const indexed = stores.table.find(path) ? stores.snapshot(path).inputs(category.name) : []
   return [...new Set([...read, ...indexed.map(({ path }) => path)])].map((path) => ({ path }))
 }

@@ -22,7 +22,7 @@ import { ScratchFolders } from './scratch.ts'
 /** What the catalog keeps of a dataset, as JSON. */
 interface DatasetRecord extends Table, Pick<Dataset, 'source' | 'options' | 'storedBytes'> {
   stamp: string
-  /** For a category: how its files stood in the index. */
+  /** For a category: how its files stood in the index. For a query: which readings of its tables it saw. */
   indexStamp?: string
 }
 
@@ -35,9 +35,29 @@ interface Row {
   record: string
 }
 
-export function datasetId({ path, member, parts = [], category }: Source): string {
+/** For `JSON.stringify`: a query is the same whatever the order of its keys, and however its tables are read. */
+function identifying(key: string, value: unknown): unknown {
+  if (key === 'read' || (key === 'steps' && !(value as unknown[] | undefined)?.length)) return undefined
+  if (!(value instanceof Object) || Array.isArray(value)) return value
+  return Object.fromEntries(Object.entries(value).sort(([a], [b]) => (a < b ? -1 : 1)))
+}
+
+export function datasetId({ path, member, parts = [], category, query }: Source): string {
   const selection = category ? [[category.name, category.from || null, category.to || null]] : []
-  return hash('sha256', JSON.stringify([resolve(path), member ?? null, ...parts, ...selection])).slice(0, 24)
+  const identity = query
+    ? JSON.stringify(query, identifying)
+    : JSON.stringify([resolve(path), member ?? null, ...parts, ...selection])
+  return hash('sha256', identity).slice(0, 24)
+}
+
+/** A table as a dataset that the catalog does not list. */
+export function passingDataset(
+  table: Table,
+  source: Source,
+  options: ReadOptions,
+  folder: string,
+): StoredDataset {
+  return { ...table, id: '', revision: '', source, options, folder, stamp: '', storedBytes: 0, openedAt: 0 }
 }
 
 /** By asking the files themselves. Of a category it knows only the one Parquet file that is read where it lies. */
@@ -65,6 +85,8 @@ export class Workspace {
   readonly stores: Catalog
   readonly documents: DocumentsApi
   readonly samplesFolder: string
+  /** The SQL editor's result, which `find` knows and `list` does not. */
+  passing?: StoredDataset
   private readonly home: string
   private readonly catalog: Sqlite.Database
   private readonly datasetsFolder: string
@@ -92,6 +114,7 @@ export class Workspace {
   }
 
   find(id: string): StoredDataset | undefined {
+    if (id === this.passing?.id) return this.passing
     const row = this.catalog.prepare<[string], Row>('SELECT * FROM datasets WHERE id = ?').get(id)
     return row && this.fromRow(row)
   }

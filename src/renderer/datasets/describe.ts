@@ -12,6 +12,7 @@ export const FORMAT_NAMES: Record<Layout['format'], string> = {
   orc: 'ORC',
   sequencefile: 'SequenceFile',
   arrow: 'Arrow',
+  query: 'SQL query',
 }
 
 /** A sheet reaches the engine as delimited text, in an archive. */
@@ -33,11 +34,11 @@ export const SOURCE_PROBLEMS: Partial<Record<Dataset['sourceState'], string>> = 
   missing: 'The source is no longer where it was.',
 }
 
-export const sourceName = ({ path, member, category }: Source): string =>
-  category ? `${category.name} · ${spellRange(category)}` : fileName(member || path)
+export const sourceName = ({ path, member, category, query }: Source): string =>
+  query?.name ?? (category ? `${category.name} · ${spellRange(category)}` : fileName(member || path))
 
-export const sourceLocation = ({ path, member, category }: Source): string =>
-  [path, member, category?.name].filter(Boolean).join(' › ')
+export const sourceLocation = ({ path, member, category, query }: Source): string =>
+  query ? `${query.name}: ${query.sql}` : [path, member, category?.name].filter(Boolean).join(' › ')
 
 /** Says which of a category's files its last read had to take. */
 export const lastUpdate = ({ notices }: Dataset): string | undefined =>
