@@ -1,0 +1,30 @@
+import { stat } from 'node:fs/promises'
+import { basename } from 'node:path'
+import { type NamedTable, tableNameFor } from '../contract/sql.ts'
+import { categoryInput, type InputFlags, sourceOf } from './inputs.ts'
+import { readOptionsOf } from './read-options.ts'
+
+/** What comes before an `=` is a name only if it could be no folder, as `data/year=2008/a.csv` has. */
+function nameAndPath(input: string): { name: string; path: string } {
+  const [, name, path] = /^([^=/\\]+)=(.+)$/s.exec(input) ?? [input, tableNameFor(basename(input)), input]
+  return { name, path }
+}
+
+/** The tables that the arguments and flags name. The read options hold for all of them. */
+export async function namedTables(inputs: string[], flags: InputFlags): Promise<NamedTable[]> {
+  const { store, category, from, to, member } = flags
+  const read = readOptionsOf(flags)
+  const files = inputs.map(nameAndPath)
+  // Also a file that the query does not read must be there.
+  await Promise.all(files.map(({ path }) => stat(path)))
+  const tables: NamedTable[] = []
+  for (const parts of Map.groupBy(files, ({ name }) => name.toLowerCase()).values()) {
+    const paths = parts.map(({ path }) => path)
+    tables.push({ name: parts[0].name, source: await sourceOf(paths, { member }), read })
+  }
+  if ([store, category, from, to].some((flag) => flag !== undefined)) {
+    const source = (await categoryInput([], { store, category, from, to }))!
+    tables.push({ name: tableNameFor(category!), source, read })
+  }
+  return tables
+}
