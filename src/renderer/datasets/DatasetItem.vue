@@ -1,9 +1,10 @@
 <script setup lang="ts">
-import { ChartLine, FolderOpen, RefreshCw, Table2, Trash2, Unlink } from '@lucide/vue'
+import { ChartLine, FolderOpen, Pencil, RefreshCw, SquareTerminal, Table2, Trash2, Unlink } from '@lucide/vue'
 import { computed } from 'vue'
 import type { Dataset } from '../../contract/dataset.ts'
 import { spellRange } from '../catalog/dates.ts'
 import { desktop } from '../connection/client.ts'
+import { useDraft } from '../sql/draft.ts'
 import { formatBrief } from '../ui/format.ts'
 import { usePopupMenu } from '../ui/popup-menu.ts'
 import { useDatasets } from './datasets.ts'
@@ -26,12 +27,20 @@ const name = computed(() =>
 const problem = computed(() => SOURCE_PROBLEMS[dataset.sourceState])
 
 function showActions(event: MouseEvent): void {
+  const { path, query } = dataset.source
   menu.show(event, [
     {
-      label: 'Show the source in its folder',
-      icon: FolderOpen,
-      run: () => desktop.call('showInFolder', dataset.source.path),
+      label: 'Query with SQL',
+      icon: SquareTerminal,
+      run: () => useDraft().startOn(dataset.id),
     },
+    query
+      ? { label: 'Edit its query', icon: Pencil, run: () => useDraft().edit(query) }
+      : {
+          label: 'Show the source in its folder',
+          icon: FolderOpen,
+          run: () => desktop.call('showInFolder', path),
+        },
     {
       label: problem.value ? 'Remove this last copy for good' : 'Remove from the workspace',
       icon: Trash2,

@@ -14,6 +14,7 @@ import {
 import { desktop } from '../connection/client.ts'
 import { useReading } from '../opening/reading.ts'
 import { useLayout } from '../shell/layout.ts'
+import QueryOrigin from '../sql/QueryOrigin.vue'
 import { fileName, formatBytes, formatCount } from '../ui/format.ts'
 import CategoryOrigin from './CategoryOrigin.vue'
 import ReadSettings from './ReadSettings.vue'
@@ -39,8 +40,9 @@ const shownLayout = computed(() => ({
   <aside class="inspector" aria-label="Source">
     <section class="stack">
       <h3>Source</h3>
+      <QueryOrigin v-if="dataset.source.query" :query="dataset.source.query" />
       <button
-        v-if="!category"
+        v-else-if="!category"
         class="link cut"
         :title="sourceLocation(dataset.source)"
         @click="desktop.call('showInFolder', dataset.source.path)"
@@ -61,10 +63,12 @@ const shownLayout = computed(() => ({
           <dt>Sheet</dt>
           <dd class="cut" aria-label="Sheet">{{ dataset.source.member }}</dd>
         </template>
-        <dt>Compression</dt>
-        <dd aria-label="Compression">{{ packingOf(dataset.layout).join(' › ') || 'None' }}</dd>
-        <dt>Size</dt>
-        <dd>{{ formatBytes(dataset.sourceBytes) }}</dd>
+        <template v-if="!dataset.source.query">
+          <dt>Compression</dt>
+          <dd aria-label="Compression">{{ packingOf(dataset.layout).join(' › ') || 'None' }}</dd>
+          <dt>Size</dt>
+          <dd>{{ formatBytes(dataset.sourceBytes) }}</dd>
+        </template>
         <dt>In the workspace</dt>
         <dd>
           {{ isReadInPlace(dataset) ? 'Read in place' : formatBytes(dataset.storedBytes) }}

@@ -9,6 +9,7 @@ import {
   Monitor,
   Moon,
   Plus,
+  SquareTerminal,
   Sun,
   SunMoon,
 } from '@lucide/vue'
@@ -16,6 +17,7 @@ import icon from '../../../resources/icon.svg'
 import { useCatalog } from '../catalog/catalog.ts'
 import StoreList from '../catalog/StoreList.vue'
 import DatasetList from '../datasets/DatasetList.vue'
+import { SQL, useTabs } from '../datasets/tabs.ts'
 import { desktop } from '../connection/client.ts'
 import { useOpening } from '../opening/opening.ts'
 import { formatBytes } from '../ui/format.ts'
@@ -32,6 +34,7 @@ const catalog = useCatalog()
 const layout = useLayout()
 const menu = usePopupMenu()
 const opening = useOpening()
+const tabs = useTabs()
 
 const OPEN_ITEMS: MenuItem[] = [
   { label: 'Files…', icon: File, shortcut: shortcut('Mod+O'), run: () => opening.browse('files') },
@@ -71,6 +74,16 @@ const THEME_ITEMS: MenuItem[] = [
         <Plus /> Open
       </button>
     </header>
+    <button
+      class="sql entry row"
+      :aria-current="tabs.activeId === SQL"
+      title="Query any of the datasets"
+      @click="tabs.showSql"
+    >
+      <SquareTerminal class="faint" />
+      <span class="grow">SQL editor</span>
+      <span class="small faint" aria-hidden="true">{{ shortcut('Mod+L') }}</span>
+    </button>
     <StoreList />
     <DatasetList />
     <footer class="row">
@@ -104,6 +117,12 @@ header {
   flex: none;
   height: 38px;
   padding: 0 10px 0 14px;
+}
+
+.sql {
+  flex: none;
+  width: auto;
+  margin: 2px 6px 0;
 }
 
 footer {

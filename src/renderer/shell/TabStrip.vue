@@ -1,9 +1,9 @@
 <script setup lang="ts">
-import { Database, Layers, LoaderCircle, PanelLeft, Plus, X } from '@lucide/vue'
+import { Database, Layers, LoaderCircle, PanelLeft, Plus, SquareTerminal, X } from '@lucide/vue'
 import { computed, useTemplateRef, watch } from 'vue'
 import { useDatasets } from '../datasets/datasets.ts'
 import { sourceLocation } from '../datasets/describe.ts'
-import { useTabs } from '../datasets/tabs.ts'
+import { SQL, useTabs } from '../datasets/tabs.ts'
 import { useJobs } from '../jobs/jobs.ts'
 import { useOpening } from '../opening/opening.ts'
 import { fileName } from '../ui/format.ts'
@@ -20,7 +20,7 @@ const strip = useTemplateRef('strip')
 const shown = computed(() =>
   tabs.all.map((tab) => ({
     id: tab.id,
-    icon: tab.page && PAGE_ICONS[tab.page.kind],
+    icon: tab.id === SQL ? SquareTerminal : tab.page && PAGE_ICONS[tab.page.kind],
     source: tab.source,
     title: datasets.tabTitle(tab),
   })),

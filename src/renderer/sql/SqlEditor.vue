@@ -12,7 +12,7 @@ import { EditorState, type Extension } from '@codemirror/state'
 import { EditorView, keymap, lineNumbers, placeholder as showPlaceholder } from '@codemirror/view'
 import { onBeforeUnmount, onMounted, useTemplateRef, watch } from 'vue'
 import type { Failure } from '../../contract/errors.ts'
-import { completionSources } from './completion.ts'
+import { completionSource, type KnownTable } from './completion.ts'
 import { DUCKDB } from './dialect.ts'
 import { editorTheme } from './editor-theme.ts'
 
@@ -22,6 +22,7 @@ const props = defineProps<{
   label?: string
   placeholder?: string
   columns?: string[]
+  tables?: KnownTable[]
   /** Marked at its `position`. */
   failure?: Failure | null
   /** Looks like a field, and grows with its text. Otherwise it fills its parent. */
@@ -41,7 +42,7 @@ const editing = (): Extension => [
   history(),
   closeBrackets(),
   showPlaceholder(props.placeholder ?? ''),
-  autocompletion({ override: completionSources(() => props), icons: false }),
+  autocompletion({ override: [completionSource(() => props)], icons: false }),
 ]
 
 function markFailure(): void {

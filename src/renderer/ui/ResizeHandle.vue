@@ -2,14 +2,20 @@
 import { clamp } from '@vueuse/core'
 import { followDrag } from './drag.ts'
 
-/** Sits on the `edge` of its positioned parent, whose width it changes. */
-const { min, max, edge = 'right' } = defineProps<{ min: number; max: number; edge?: 'left' | 'right' }>()
-const width = defineModel<number>({ required: true })
+/** Sits on the `edge` of its positioned parent, whose width or height it changes. */
+const {
+  min,
+  max,
+  edge = 'right',
+} = defineProps<{ min: number; max: number; edge?: 'left' | 'right' | 'bottom' }>()
+const size = defineModel<number>({ required: true })
 
 function start(press: PointerEvent): void {
-  const from = width.value
-  const direction = edge === 'right' ? 1 : -1
-  followDrag(press, ({ x }) => (width.value = Math.round(clamp(from + direction * (x - press.x), min, max))))
+  const from = size.value
+  followDrag(press, ({ x, y }) => {
+    const moved = { left: press.x - x, right: x - press.x, bottom: y - press.y }
+    size.value = Math.round(clamp(from + moved[edge], min, max))
+  })
 }
 </script>
 
@@ -18,7 +24,7 @@ function start(press: PointerEvent): void {
     class="handle"
     :class="edge"
     role="separator"
-    aria-orientation="vertical"
+    :aria-orientation="edge === 'bottom' ? 'horizontal' : 'vertical'"
     @pointerdown.left.stop="start"
   />
 </template>
@@ -43,5 +49,17 @@ function start(press: PointerEvent): void {
 
 .left {
   left: -4px;
+}
+
+.bottom {
+  inset: auto 0 -4px;
+  width: auto;
+  height: 7px;
+  cursor: row-resize;
+
+  &:hover,
+  &:active {
+    background-size: 100% 2px;
+  }
 }
 </style>

@@ -1,0 +1,46 @@
+import { useLocalStorage } from '@vueuse/core'
+import { defineStore } from 'pinia'
+import { computed } from 'vue'
+import type { SavedQuery } from '../../contract/sql.ts'
+import { useTabs } from '../datasets/tabs.ts'
+import { freeName } from '../steps/names.ts'
+import { useToasts } from '../ui/toasts.ts'
+import { useLibrary } from './library.ts'
+import { useSqlTables } from './tables.ts'
+
+export const UNTITLED = 'Query'
+
+/** What is in the editor. */
+export const useDraft = defineStore('sql-draft', () => {
+  const tabs = useTabs()
+  const library = useLibrary()
+  const toasts = useToasts()
+  const sql = useLocalStorage('sql-text', '')
+  const name = useLocalStorage('sql-name', '')
+  const savedId = useLocalStorage('sql-saved-as', '')
+  const saved = computed(() => library.saved.find(({ id }) => id === savedId.value))
+  const isSaved = computed(() => saved.value?.sql === sql.value && saved.value.name === name.value)
+
+  /** What it replaces can be had again from the history. */
+  function edit(query: Partial<SavedQuery>): void {
+    void library.preserve(sql.value, 'Not run')
+    ;[sql.value, name.value, savedId.value] = [query.sql ?? '', query.name ?? '', query.id ?? '']
+    tabs.showSql()
+  }
+
+  async function startOn(tableId: string): Promise<void> {
+    const tables = useSqlTables()
+    await tables.loaded
+    edit({ sql: `SELECT *\nFROM ${tables.all.find(({ id }) => id === tableId)!.name}\n` })
+  }
+
+  async function save(): Promise<void> {
+    const id = (savedId.value ||= crypto.randomUUID())
+    const taken = library.saved.filter((other) => other.id !== id).map((other) => other.name)
+    name.value = freeName(name.value.trim() || UNTITLED, taken, ' ')
+    await library.save({ id, name: name.value, sql: sql.value })
+    toasts.confirm(`Saved ${name.value}`)
+  }
+
+  return { sql, name, savedId, isSaved, edit, startOn, save }
+})

@@ -1,0 +1,115 @@
+import { defineStore } from 'pinia'
+import { computed, shallowRef, watch } from 'vue'
+import { type Failure, toFailure } from '../../contract/errors.ts'
+import type { NamedTable, SqlResult } from '../../contract/sql.ts'
+import { api } from '../connection/client.ts'
+import { useConnection } from '../connection/connection.ts'
+import { useDatasets } from '../datasets/datasets.ts'
+import { sourceName } from '../datasets/describe.ts'
+import { SQL, useTabs } from '../datasets/tabs.ts'
+import { useReading } from '../opening/reading.ts'
+import { freeName } from '../steps/names.ts'
+import { formatCount, formatDuration, plural } from '../ui/format.ts'
+import { UNTITLED, useDraft } from './draft.ts'
+import { useLibrary } from './library.ts'
+import { namedTable, useSqlTables } from './tables.ts'
+
+export const formatSeconds = (seconds: number): string =>
+  seconds < 10 ? `${seconds.toFixed(2)} s` : formatDuration(seconds)
+
+/** The editor's last run. It goes on while another tab is shown. */
+export const useRun = defineStore('sql-run', () => {
+  const connection = useConnection()
+  const datasets = useDatasets()
+  const draft = useDraft()
+  const library = useLibrary()
+  const reading = useReading()
+  const tables = useSqlTables()
+  const tabs = useTabs()
+  const running = shallowRef<{ startedAt: number }>()
+  const result = shallowRef<SqlResult>()
+  /** Its position is in `text`, which the editor then held. */
+  const failed = shallowRef<{ failure: Failure; text: string }>()
+  /** Of a partial result: undefined while its rows are counted, and null if that was stopped. */
+  const total = shallowRef<number | null>()
+  const isPartial = computed(() => result.value?.isPartial && total.value !== result.value.dataset.rows.kept)
+
+  const rowsInWords = computed(() => {
+    const rows = result.value?.dataset.rows.kept ?? 0
+    if (!isPartial.value) return plural(rows, 'row')
+    return total.value
+      ? `First ${formatCount(rows)} of ${plural(total.value, 'row')}`
+      : `First ${plural(rows, 'row')}`
+  })
+
+  async function count(of: SqlResult): Promise<void> {
+    const counted = await api.countSql(of.dataset.source.query!).catch(() => null)
+    if (result.value === of) total.value = counted
+  }
+
+  async function start(
+    sql: string,
+    named: NamedTable[],
+    rows: 'first' | 'all',
+    offset: number,
+  ): Promise<void> {
+    const [run, text] = [(running.value = { startedAt: Date.now() }), draft.sql]
+    try {
+      const answer = await api.runSql(sql, named, rows)
+      // The engine has dropped the one before, so this is shown even if a later run has started.
+      ;[result.value, total.value, failed.value] = [answer, undefined, undefined]
+      if (rows === 'first')
+        tabs.update(SQL, { filters: [], search: '', sort: [], widths: [], scroll: { row: 0, left: 0 } })
+      void library.record(sql, `${rowsInWords.value} · ${formatSeconds(answer.seconds)}`)
+      if (answer.isPartial && running.value === run) void count(answer)
+    } catch (error) {
+      const failure = toFailure(error)
+      const isCancelled = failure.kind === 'cancelled'
+      void library.record(sql, isCancelled ? 'Cancelled' : 'Failed')
+      const position = failure.position === undefined || offset < 0 ? undefined : offset + failure.position
+      if (running.value === run && !(isCancelled && rows === 'all'))
+        failed.value = { failure: { ...failure, position }, text }
+    }
+    if (running.value === run) running.value = undefined
+  }
+
+  /** Runs that part of the editor's text, or all of it if the part is empty. */
+  async function run({ from, to }: { from: number; to: number }): Promise<void> {
+    const sql = to > from ? draft.sql.slice(from, to) : draft.sql
+    await tables.loaded
+    if (sql.trim()) await start(sql, tables.all.map(namedTable), 'first', to > from ? from : 0)
+  }
+
+  function fetchAll(): Promise<void> {
+    const { sql, tables: named } = result.value!.dataset.source.query!
+    return start(sql, named, 'all', draft.sql.indexOf(sql))
+  }
+
+  /** Of all the rows, by a job. */
+  async function makeDataset(): Promise<void> {
+    const query = result.value!.dataset.source.query!
+    const taken = datasets.all
+      .filter(({ source }) => source.query?.sql !== query.sql)
+      .map(({ source }) => sourceName(source))
+    const name = freeName(draft.name.trim() || UNTITLED, taken, ' ')
+    await reading.read({ path: '', query: { ...query, name } }, 'front')
+  }
+
+  watch(
+    () => connection.restarts,
+    () => (result.value = undefined),
+  )
+
+  return {
+    running,
+    result,
+    failed,
+    total,
+    isPartial,
+    rowsInWords,
+    run,
+    fetchAll,
+    makeDataset,
+    cancel: () => api.cancelSql(),
+  }
+})
