@@ -1,12 +1,11 @@
 import { readFileSync } from 'node:fs'
 import { join } from 'node:path'
 import { pathToFileURL } from 'node:url'
-import { _electron } from '@playwright/test'
-import { findElectron, SANDBOX_FLAGS } from '../../scripts/electron.ts'
 import { MARKUP, writeFaultyFeed } from '../checks/feed.ts'
 import { noSharedData, sharedData } from '../shared-data.ts'
 import { Feeds } from './feeds.ts'
 import { duckdb, ordersCsv } from './files.ts'
+import { inBrowser } from './in-browser.ts'
 import { expect, test } from './sluice.ts'
 
 const card = (page, name) => page.getByRole('region', { name, exact: true })
@@ -143,20 +142,7 @@ test('exports one page that a browser shows offline, and prints', async ({ sluic
   await sluice.quit()
   expect(readFileSync(path, 'utf8')).not.toContain(sluice.folder)
 
-  const args = [
-    join(import.meta.dirname, 'plain-browser.js'),
-    `--user-data-dir=${join(sluice.folder, 'browser')}`,
-  ]
-  const browser = await _electron.launch({
-    executablePath: findElectron(),
-    args: [...args, ...SANDBOX_FLAGS],
-  })
-  try {
-    const page = await browser.firstWindow()
-    const requests = []
-    page.on('request', (request) => requests.push(request.url()))
-    sluice.collectErrors(page)
-    await page.goto(pathToFileURL(path).href)
+  await inBrowser(sluice, path, async (page, requests) => {
     await expect(page.getByRole('main')).toContainText(
       '1,203 rows · 9 columns · 6 files · 9 warnings, 4 notes',
     )
@@ -175,9 +161,7 @@ test('exports one page that a browser shows offline, and prints', async ({ sluic
 
     await page.emulateMedia({ media: 'print', colorScheme: 'dark' })
     await expect(orderId).toHaveCSS('background-color', 'rgb(255, 255, 255)')
-  } finally {
-    await browser.close()
-  }
+  })
 })
 
 test('flags TBD in the woodworking purchases, and makes refID an integer', async ({ sluice }) => {

@@ -1,9 +1,8 @@
 import { readFileSync } from 'node:fs'
 import { join } from 'node:path'
 import { pathToFileURL } from 'node:url'
-import { _electron } from '@playwright/test'
-import { findElectron, SANDBOX_FLAGS } from '../../scripts/electron.ts'
 import { MARKUP, writeSite } from './dumps.ts'
+import { inBrowser } from './in-browser.ts'
 import { expect, test } from './sluice.ts'
 
 const CURVES = 'Share answered within, by site'
@@ -55,20 +54,7 @@ test('exports a website that draws its charts offline, with all text as text', a
   await sluice.quit()
   expect(readFileSync(join(folder, 'index.html'), 'utf8')).not.toContain(sluice.folder)
 
-  const browser = await _electron.launch({
-    executablePath: findElectron(),
-    args: [
-      join(import.meta.dirname, 'plain-browser.js'),
-      `--user-data-dir=${join(sluice.folder, 'browser')}`,
-      ...SANDBOX_FLAGS,
-    ],
-  })
-  try {
-    const page = await browser.firstWindow()
-    const requests = []
-    page.on('request', (request) => requests.push(request.url()))
-    sluice.collectErrors(page)
-    await page.goto(pathToFileURL(join(folder, 'index.html')).href)
+  await inBrowser(sluice, join(folder, 'index.html'), async (page, requests) => {
     await expect(curves(page.getByRole('figure', { name: CURVES }))).toHaveCount(2)
 
     await page.getByRole('link', { name: 'brew.stackexchange.com' }).click()
@@ -87,9 +73,7 @@ test('exports a website that draws its charts offline, with all text as text', a
     const inFolder = `${pathToFileURL(folder).href}/`
     expect(requests).toContain(`${inFolder}report.js`)
     expect(requests.filter((url) => !url.startsWith(inFolder) && !url.startsWith('data:'))).toEqual([])
-  } finally {
-    await browser.close()
-  }
+  })
 })
 
 test('a site that can have no report says why, and the rest are still compared', async ({ sluice }) => {

@@ -1,6 +1,6 @@
 import { parse } from 'csv-parse/sync'
 import { expect, test } from 'vitest'
-import { axesOf, brushAmong } from '../../src/renderer/dashboard/brushes.ts'
+import { canMark } from '../../src/renderer/dashboard/brushes.ts'
 import { csvOf } from '../../src/renderer/dashboard/csv.ts'
 import { rolesIn, toggled } from '../../src/renderer/dashboard/picking.ts'
 import { parseQuantiles } from '../../src/renderer/dashboard/settings.ts'
@@ -42,16 +42,11 @@ test.each([
   [',', undefined],
 ])('the quantiles of “%s”', (text, quantiles) => expect(parseQuantiles(text)).toEqual(quantiles))
 
-test('a filter is a brush only as it was drawn, and only on the axes it was drawn on', () => {
-  const spec = { kind: 'histogram', x: { column: 'a' } }
-  const drawn = { column: 'a', op: 'between', from: '1', to: '5', closed: false }
-  const typed = { column: 'a', op: '<', value: '100' }
-  const brush = { axes: axesOf(spec), filters: [drawn] }
-
-  expect(brushAmong([typed, { ...drawn }], brush, { ...spec, x: { column: 'a', bins: 9 } })).toEqual([drawn])
-  expect(brushAmong([{ ...drawn, to: '6' }], brush, spec)).toEqual([])
-  expect(brushAmong([drawn], brush, { ...spec, x: { column: 'b' } })).toEqual([])
-  expect(brushAmong([drawn], undefined, spec)).toEqual([])
+test('a chart marks a filter only on a column that it has slots for', () => {
+  const spec = { x: { column: 'x' }, y: { column: 'y' }, color: 'color', facet: 'facet' }
+  const marked = (kind) => ['x', 'y', 'color', 'facet'].filter((column) => canMark({ ...spec, kind }, column))
+  expect(marked('scatter')).toEqual(['x', 'y', 'color'])
+  expect(marked('box')).toEqual(['x', 'color'])
 })
 
 test('a column may have several roles', () => {

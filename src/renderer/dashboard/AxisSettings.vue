@@ -63,9 +63,9 @@ const parseBins = (text: string): number | undefined =>
       />
       <SelectField
         :label="`${name} scale`"
-        :model-value="axis.scale === 'log' ? 'log' : undefined"
+        :model-value="axis.scale"
         :options="SCALES"
-        unset="Linear"
+        unset="Automatic"
         @update:model-value="set({ scale: $event })"
       />
     </template>

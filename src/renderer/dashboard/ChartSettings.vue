@@ -3,17 +3,18 @@ import { computed } from 'vue'
 import { asKind, isAdditive } from '../../contract/chart-choice.ts'
 import { channelAxis } from '../../contract/chart-text.ts'
 import { type ChartSpec, DEFAULT_QUANTILES, MAX_QUANTILES } from '../../contract/charts.ts'
+import { isTemporal } from '../../contract/columns.ts'
 import { useView } from '../view/use-view.ts'
 import AxisSettings from './AxisSettings.vue'
 import ColumnField from './ColumnField.vue'
 import KindPicker from './KindPicker.vue'
 import MeasureSettings from './MeasureSettings.vue'
 import SelectField from './SelectField.vue'
-import { parseQuantiles, scaled, SCALES, SETTINGS } from './settings.ts'
+import { parseQuantiles, SCALES, SETTINGS } from './settings.ts'
 import TypedField from './TypedField.vue'
 
-const ORDERS = { value: 'Largest first', label: 'By name' }
-const STACKS = { stacked: 'Stacked', grouped: 'Side by side', share: 'Share of 100%' }
+const ORDERS = { value: 'Largest first', label: 'By label' }
+const STACKS = { stacked: 'Stacked', grouped: 'Not stacked', share: 'Share of 100%' }
 
 const { spec } = defineProps<{ spec: ChartSpec }>()
 const emit = defineEmits<{ change: [spec: ChartSpec] }>()
@@ -22,7 +23,7 @@ const { columns } = useView()
 const has = computed(() => SETTINGS[spec.kind])
 const hasOrder = computed(() => {
   const x = columns.value.find(({ name }) => name === spec.x?.column)
-  return spec.kind === 'bar' && x && !scaled(x)
+  return ['bar', 'box'].includes(spec.kind) && x && !isTemporal(x.type) && spec.x?.bins === undefined
 })
 const hasStack = computed(
   () => ['bar', 'area', 'histogram'].includes(spec.kind) && spec.color !== undefined && isAdditive(spec),
@@ -80,11 +81,10 @@ function fewQuantiles(text: string): number[] | undefined {
         @change="set({ quantiles: $event })"
       />
       <SelectField
-        v-if="has.scale"
-        label="Scale"
-        :model-value="spec.scale === 'log' ? 'log' : undefined"
+        :label="['heat', 'scatter'].includes(spec.kind) ? 'Shading' : 'Scale'"
+        :model-value="spec.scale"
         :options="SCALES"
-        unset="Linear"
+        unset="Automatic"
         @update:model-value="set({ scale: $event })"
       />
     </div>

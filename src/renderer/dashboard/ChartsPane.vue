@@ -25,24 +25,66 @@ const likely = computed(
 </script>
 
 <template>
-  <FilterBar :likely>
-    <span class="summary muted figures" role="status" aria-label="Rows shown">{{ summary }}</span>
-    <SegmentedControl v-model="page" label="Page" :options="pages" />
-    <IconButton
-      :icon="FileDown"
-      label="Export the dashboard as HTML"
-      :disabled="pinned.length === 0"
-      @click="runCommand('export-dashboard')"
-    />
-  </FilterBar>
+  <div class="bars">
+    <FilterBar class="filtering" :likely />
+    <div class="paging toolbar row">
+      <span class="summary muted figures" role="status" aria-label="Rows shown">{{ summary }}</span>
+      <SegmentedControl v-model="page" label="Page" :options="pages" />
+      <IconButton
+        :icon="FileDown"
+        label="Export the dashboard as HTML"
+        :disabled="pinned.length === 0"
+        @click="runCommand('export-dashboard')"
+      />
+    </div>
+  </div>
   <ChartBuilder v-if="page === 'chart'" />
   <DashboardGrid v-else />
 </template>
 
 <style scoped>
+/* In a narrow pane the filters get a line of their own, so that a brush's chip does not push its chart down. */
+.bars {
+  display: flex;
+  flex: none;
+  flex-wrap: wrap;
+  container-type: inline-size;
+}
+
+.bars > .filtering {
+  flex: 1;
+}
+
+.paging {
+  align-items: flex-start;
+  min-height: 0;
+  padding: 8px 12px 8px 0;
+}
+
 .summary {
   padding-right: 4px;
   line-height: 28px;
   white-space: nowrap;
+}
+
+@container (width < 1000px) {
+  .bars > .filtering {
+    flex-basis: 100%;
+  }
+
+  .paging {
+    flex: 1;
+    order: -1;
+    padding: 8px 12px 0;
+    border-bottom: 0;
+  }
+
+  .segments {
+    order: -1;
+  }
+
+  .summary {
+    margin-left: auto;
+  }
 }
 </style>

@@ -11,17 +11,17 @@ import { useBrushes } from './use-brushes.ts'
 
 /** A chart of the tab's rows, whose brush filters them. The slot holds what to do about one that cannot be drawn. */
 const { id, spec } = defineProps<{ id: string; spec: ChartSpec }>()
-const { columns } = useView()
+const { columns, version } = useView()
 const { scopeOf, setBrush } = useBrushes()
 const chart = useTemplateRef('chart')
 const inSight = useElementVisibility(useTemplateRef('box'))
 
+const now = () => ({
+  problem: chartProblem(spec, columns.value),
+  chart: { ...scopeOf({ id, spec }), spec, version: version.value },
+})
 /** Each change reads all rows again, so a chart that is scrolled away waits until it is back. */
-const shown = computed<
-  (ReturnType<typeof scopeOf> & { spec: ChartSpec; problem: string | null }) | undefined
->((last) =>
-  inSight.value ? { ...scopeOf({ id, spec }), spec, problem: chartProblem(spec, columns.value) } : last,
-)
+const shown = computed<ReturnType<typeof now> | undefined>((last) => (inSight.value ? now() : last))
 
 defineExpose({ chart })
 </script>
@@ -39,9 +39,7 @@ defineExpose({ chart })
     <LiveChart
       v-else-if="shown"
       ref="chart"
-      :view="shown.view"
-      :spec="shown.spec"
-      :brush="shown.brush"
+      v-bind="shown.chart"
       :lane="`chart-${id}`"
       @brush="setBrush({ id, spec }, $event)"
     />

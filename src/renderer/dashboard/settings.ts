@@ -8,21 +8,18 @@ export const numbers: Suits = ({ type }) => isNumeric(type)
 export const scaled: Suits = ({ type }) => isNumeric(type) || isTemporal(type)
 
 /** The columns that each axis of a kind takes, and the other settings that it has. */
-export const SETTINGS: Record<
-  ChartKind,
-  { x: Suits; y?: Suits; measure?: true; color?: true; scale?: true }
-> = {
-  bar: { x: any, measure: true, color: true, scale: true },
-  line: { x: any, measure: true, color: true, scale: true },
-  area: { x: any, measure: true, color: true, scale: true },
-  histogram: { x: scaled, color: true, scale: true },
-  box: { x: any, y: numbers, color: true, scale: true },
-  bands: { x: any, y: numbers, color: true, scale: true },
+export const SETTINGS: Record<ChartKind, { x: Suits; y?: Suits; measure?: true; color?: true }> = {
+  bar: { x: any, measure: true, color: true },
+  line: { x: any, measure: true, color: true },
+  area: { x: any, measure: true, color: true },
+  histogram: { x: scaled, color: true },
+  box: { x: any, y: numbers, color: true },
+  bands: { x: any, y: numbers, color: true },
   heat: { x: any, y: any, measure: true },
   scatter: { x: scaled, y: numbers, color: true },
 }
 
-export const SCALES = { log: 'Logarithmic' }
+export const SCALES = { linear: 'Linear', log: 'Logarithmic' }
 
 /** Reads `0.5, 0.9 99%` in rising order. Undefined if any is not a share. */
 export function parseQuantiles(text: string): number[] | undefined {

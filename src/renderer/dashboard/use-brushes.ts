@@ -1,7 +1,7 @@
 import type { ChartSpec } from '../../contract/charts.ts'
 import type { Filter, View } from '../../contract/view.ts'
 import { useView } from '../view/use-view.ts'
-import { axesOf, brushAmong, type Brushes, isAmong } from './brushes.ts'
+import { type Brushes, canMark, isAmong } from './brushes.ts'
 import { useChartChoices } from './choices.ts'
 
 interface Chart {
@@ -19,13 +19,17 @@ export function useBrushes(): {
   const { tab, view, columns, bySourceName, update } = useView()
   const choices = useChartChoices()
   const brushes = (): Brushes => choices.byTab[tab.value.id]?.brushes ?? {}
-  const own = ({ id, spec }: Chart): Filter[] => brushAmong(tab.value.filters, brushes()[id], spec)
+  const nameOf = ({ column }: Filter): string | undefined => bySourceName.value.get(column)?.name
+
+  /** One that was edited in its chip, or whose axis is gone, is a filter like any other. */
+  const own = ({ id, spec }: Chart): Filter[] =>
+    tab.value.filters.filter((filter) => {
+      const name = nameOf(filter)
+      return name !== undefined && canMark(spec, name) && isAmong(brushes()[id] ?? [], filter)
+    })
 
   function scopeOf(chart: Chart): { view: View; brush: Filter[] } {
-    const brush = own(chart).flatMap((filter) => {
-      const column = bySourceName.value.get(filter.column)
-      return column ? [{ ...filter, column: column.name }] : []
-    })
+    const brush = own(chart).map((filter) => ({ ...filter, column: nameOf(filter)! }))
     const filters = view.value.filters.filter((filter) => !isAmong(brush, filter))
     return { view: { ...view.value, filters, sort: [] }, brush }
   }
@@ -37,8 +41,8 @@ export function useBrushes(): {
     }))
     const replaced = [...own(chart), ...made]
     const filters = [...tab.value.filters.filter((filter) => !isAmong(replaced, filter)), ...made]
-    const all = Object.entries({ ...brushes(), [chart.id]: { axes: axesOf(chart.spec), filters: made } })
-    const inForce = all.filter(([, brush]) => brush.filters.some((filter) => isAmong(filters, filter)))
+    const all = Object.entries({ ...brushes(), [chart.id]: made })
+    const inForce = all.filter(([, brush]) => brush.some((filter) => isAmong(filters, filter)))
     choices.change(tab.value.id, { brushes: Object.fromEntries(inForce) })
     update({ filters })
   }

@@ -2,6 +2,7 @@ import { computed } from 'vue'
 import type { PinnedChart } from '../../contract/analysis.ts'
 import { chartTitle } from '../../contract/chart-text.ts'
 import type { ChartSpec } from '../../contract/charts.ts'
+import { moved } from '../steps/use-reorder.ts'
 import { shortcut } from '../ui/keys.ts'
 import { useToasts } from '../ui/toasts.ts'
 import { useView } from '../view/use-view.ts'
@@ -33,7 +34,6 @@ export function useDashboard() {
 
   const keep = (dashboard: PinnedChart[]): void => changeAnalysis({ dashboard })
   const placeOf = (id: string): number => pinned.value.findIndex((chart) => chart.id === id)
-  const without = (id: string): PinnedChart[] => pinned.value.filter((chart) => chart.id !== id)
 
   function add(chart: Omit<PinnedChart, 'id'>, place: number): PinnedChart {
     const added = { ...chart, id: crypto.randomUUID() }
@@ -50,10 +50,9 @@ export function useDashboard() {
     duplicate: (chart: PinnedChart): PinnedChart => add(chart, placeOf(chart.id) + 1),
     change: (id: string, change: Partial<PinnedChart>): void =>
       keep(pinned.value.map((chart) => (chart.id === id ? { ...chart, ...change } : chart))),
-    move: (id: string, place: number): void =>
-      keep(without(id).toSpliced(place, 0, pinned.value[placeOf(id)])),
+    move: (id: string, place: number): void => keep(moved(pinned.value, placeOf(id), place)),
     remove(id: string): void {
-      keep(without(id))
+      keep(pinned.value.toSpliced(placeOf(id), 1))
       toasts.confirm(`Removed the chart. ${shortcut('Mod+Z')} brings it back.`)
     },
   }
