@@ -104,9 +104,10 @@ test('the dashboard is exported from any section as one page that works offline'
     await expect(card('Rows by day')).toContainText('There is no column day.')
 
     const bars = card('Rows by shop').getByRole('figure')
-    await bars.hover({ position: { x: 120, y: 150 } })
-    const inOslo = cash.filter(({ shop }) => shop === 'Oslo').length
-    await expect(page.getByRole('tooltip')).toHaveText(new RegExp(`^shop: Oslo\\s*Rows\\s*${inOslo}$`))
+    await expect(bars.locator('svg')).toContainText('Oslo')
+    await bars.hover()
+    const [, shop, rows] = /^shop: (.*)Rows(\d+)$/.exec(await page.getByRole('tooltip').textContent())
+    expect(cash.filter((sale) => sale.shop === shop)).toHaveLength(Number(rows))
     await bars.press('End')
     await expect(page.getByRole('tooltip')).toContainText(MARKUP)
     await expect(page.locator('img')).toHaveCount(0)

@@ -83,7 +83,7 @@ export class Charts {
 
   async drawn(chart) {
     await chart.scrollIntoViewIfNeeded()
-    await expect(chart.locator('[aria-busy=false]').getByRole('figure')).toBeVisible()
+    await expect(chart.locator('[aria-busy=false]').getByRole('figure').locator('text').first()).toBeVisible()
     return chart.getByRole('figure')
   }
 

@@ -47,36 +47,43 @@ function pinWithBrush(spec: ChartSpec): void {
 </script>
 
 <template>
-  <div class="builder split">
-    <ChartColumns :spec @change="setSpec" />
-    <StateMessage
-      v-if="!spec"
-      :icon="ChartColumn"
-      title="Pick a column to chart"
-      detail="One column shows how its values are spread. Pick more to compare them. Every row counts."
-    />
-    <div v-else class="work grow">
-      <ChartSettings :spec @change="setSpec" />
-      <section class="canvas pane" aria-label="Chart">
-        <header class="row">
-          <ChartTitle v-if="editing" :chart="editing" />
-          <h3 v-else class="cut grow" :title>{{ title }}</h3>
-          <ChartMenu :title :spec :chart="linked?.chart" />
-          <button v-if="editing" class="button primary" @click="page = 'dashboard'">Done</button>
-          <button v-else-if="isPinned" class="button" title="Show the dashboard" @click="page = 'dashboard'">
-            <Pin class="pinned accent" /> Pinned
-          </button>
-          <button
-            v-else
-            class="button"
-            :disabled="Boolean(chartProblem(spec, columns))"
-            @click="pinWithBrush(spec)"
-          >
-            <Pin /> Pin
-          </button>
-        </header>
-        <LinkedChart :id="editing?.id ?? UNPINNED" ref="linked" :key="editing?.id" :spec />
-      </section>
+  <div class="builder pane">
+    <div class="parts split">
+      <ChartColumns :spec @change="setSpec" />
+      <StateMessage
+        v-if="!spec"
+        :icon="ChartColumn"
+        title="Pick a column to chart"
+        detail="One column shows how its values are spread. Pick more to compare them. Every row counts."
+      />
+      <div v-else class="work grow">
+        <ChartSettings :spec @change="setSpec" />
+        <section class="canvas pane" aria-label="Chart">
+          <header class="row">
+            <ChartTitle v-if="editing" :chart="editing" />
+            <h3 v-else class="cut grow" :title>{{ title }}</h3>
+            <ChartMenu :title :spec :chart="linked?.chart" />
+            <button v-if="editing" class="button primary" @click="page = 'dashboard'">Done</button>
+            <button
+              v-else-if="isPinned"
+              class="button"
+              title="Show the dashboard"
+              @click="page = 'dashboard'"
+            >
+              <Pin class="pinned accent" /> Pinned
+            </button>
+            <button
+              v-else
+              class="button"
+              :disabled="Boolean(chartProblem(spec, columns))"
+              @click="pinWithBrush(spec)"
+            >
+              <Pin /> Pin
+            </button>
+          </header>
+          <LinkedChart :id="editing?.id ?? UNPINNED" ref="linked" :key="editing?.id" :spec />
+        </section>
+      </div>
     </div>
   </div>
 </template>
@@ -100,6 +107,18 @@ function pinWithBrush(spec: ChartSpec): void {
   gap: 4px;
   min-height: 320px;
   padding: 8px 12px 12px 8px;
+}
+
+@container builder (width < 600px) {
+  .parts {
+    flex-direction: column;
+    overflow: auto;
+  }
+
+  .work {
+    flex: none;
+    flex-direction: column-reverse;
+  }
 }
 
 h3 {

@@ -60,6 +60,13 @@ aside {
   width: clamp(190px, 22%, 250px);
   padding: 0 8px;
   border-right: 1px solid var(--line);
+
+  @container builder (width < 600px) {
+    width: auto;
+    height: 170px;
+    border-right: 0;
+    border-bottom: 1px solid var(--line);
+  }
 }
 
 header {

@@ -11,7 +11,7 @@ import { useDashboard } from './use-dashboard.ts'
 const TITLE = 'Export Dashboard'
 
 const emit = defineEmits<{ close: [] }>()
-const { dataset, update } = useView()
+const { dataset, shown, update } = useView()
 const { pinned } = useDashboard()
 const exportDashboard = useDashboardExport()
 const heading = ref('')
@@ -38,6 +38,9 @@ function showCharts(): void {
     <p>
       It holds the figures behind each chart, and every point of a small scatter. It names the source, the
       steps and the filters, but not where the files lie on this computer.
+    </p>
+    <p v-if="shown?.halt" class="warning">
+      Step {{ shown.taken + 1 }} cannot be applied, so the charts are of the rows before it.
     </p>
   </SaveDialog>
   <ModalDialog

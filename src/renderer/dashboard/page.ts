@@ -1,4 +1,5 @@
 import type { ChartData, ChartSpec } from '../../contract/charts.ts'
+import type { RowAccounting } from '../../contract/dataset.ts'
 import type { Filter } from '../../contract/view.ts'
 import type { Imprint } from '../website/single-file.ts'
 
@@ -17,7 +18,7 @@ export interface DashboardPage extends Imprint {
   title: string
   /** Its name, but not where it lies. */
   source: string
-  rows: { source: number; shown: number }
+  rows: RowAccounting & { shown: number }
   /** In words, as the filters are. */
   steps: string[]
   filters: string[]

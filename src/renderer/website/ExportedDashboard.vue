@@ -4,7 +4,7 @@ import ChartView from '../charts/ChartView.vue'
 import '../dashboard/dashboard.css'
 import type { DashboardPage } from '../dashboard/page.ts'
 import ReportHeading from '../reports/ReportHeading.vue'
-import { plural } from '../ui/format.ts'
+import { formatCount, plural } from '../ui/format.ts'
 import StateMessage from '../ui/StateMessage.vue'
 import PageFooter from './PageFooter.vue'
 
@@ -17,7 +17,10 @@ defineProps<{ page: DashboardPage }>()
     <section aria-label="What is shown">
       <dl>
         <dt>Source</dt>
-        <dd>{{ page.source }}, {{ plural(page.rows.source, 'row') }}</dd>
+        <dd>
+          {{ page.source }}, {{ plural(page.rows.kept, 'row')
+          }}{{ page.rows.setAside ? ` and ${formatCount(page.rows.setAside)} set aside` : '' }}
+        </dd>
         <dt>Steps</dt>
         <dd>
           <ol v-if="page.steps.length > 0">
