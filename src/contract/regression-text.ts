@@ -43,9 +43,11 @@ export function pText(p: number | null): string {
 /** `p = 0.031`, or `p < 1e-300`. */
 export const pPhrase = (p: number): string => `p ${p < SMALLEST_P ? '' : '= '}${pText(p)}`
 
-/** Never rounds a fit with residuals to 1. */
+/** Never rounds a fit with residuals to 1, and has no exponent, which would pass for a large share at a glance. */
 export function rSquaredText(share: number | null): string {
-  return share !== null && share < 1 && share >= 0.99995 ? '> 0.9999' : figureText(share, 4)
+  if (share === null) return figureText(share)
+  if (share < 1 && share >= 0.99995) return '> 0.9999'
+  return share.toFixed(Math.abs(share) < 0.001 && Math.abs(share) >= 5e-9 ? 8 : 4).replace(/^-(?=[0.]*$)/, '')
 }
 
 export const termLabel = ({ name, unit }: Term): string => (unit ? `${name} (per ${unit})` : name)

@@ -57,6 +57,9 @@ export interface Bins {
   from: number
   width: number
   count: number
+  /** Set where a long, thin end of the values is gathered, as bin -1 or bin `count`. They reach this far. */
+  lowest?: number
+  highest?: number
 }
 
 /** Every row used, counted on a grid. */
@@ -65,7 +68,7 @@ export interface Density {
   y: Bins
   /** Those that have rows. */
   cells: [x: number, y: number, rows: number][]
-  /** The mean place of the rows in each bin of `x` that has some. */
+  /** The mean place of the rows in each bin of `x` that has enough. */
   means: [x: number, y: number][]
   /** The model's heights at both ends of `x`. */
   line: [left: number, right: number]

@@ -88,7 +88,7 @@ describe('categories', () => {
     ['(18446744073709551610 + i % 3)::UBIGINT', 3],
   ])('of %s each get their own mean, in the plot too', async (level, count) => {
     const result = await fit(
-      `SELECT k, 10 * dense_rank() OVER (ORDER BY k) AS y FROM (${table(24, `${level} AS k`)})`,
+      `SELECT k, 10 * dense_rank() OVER (ORDER BY k) AS y FROM (${table(60, `${level} AS k`)})`,
       'y',
       factor('k'),
     )
@@ -277,7 +277,7 @@ test.each([[['x']], [['x', 'k']]])(
     const rows = await rowsOf(
       table(
         3000,
-        `2000 + 50 * ${noise(1)} AS x, i % 2 = 0 AS k, x / 3 + 4 * k::INT + 1 / (${noise(2)} + 0.51) AS y`,
+        `2000 + 50 * ${noise(1)} AS x, i % 2 = 0 AS k, x / 3 + 4 * k::INT + 1 / (${noise(2)} + 0.51) + if(i = 7, 900, 0) - if(i = 8, 400, 0) AS y`,
       ),
     )
     const { terms, plot } = await fitModel(rows, modelOf('y', ...predictors))
@@ -289,12 +289,16 @@ test.each([[['x']], [['x', 'k']]])(
     expect(plot.against?.column).toBe(predictors.length === 1 ? 'x' : undefined)
     for (const which of ['observed', 'residuals']) {
       const { x, y, cells, means } = plot[which]
-      const bin = (value, { from, width }) => Math.floor((value - from) / width)
+      const bin = (value, { from, width, count, lowest = from, highest = from + count * width }) =>
+        value < lowest || value > highest
+          ? 'outside'
+          : Math.min(Math.max(Math.floor((value - from) / width), -1), count)
       const counted = Map.groupBy(points, (point) => `${bin(point.across, x)} ${bin(point[which], y)}`)
       expect(new Map(cells.map(([column, row, count]) => [`${column} ${row}`, count]))).toEqual(
         new Map([...counted].map(([cell, { length }]) => [cell, length])),
       )
-      const first = points.filter(({ across }) => bin(across, x) === 0)
+      expect([y.lowest, y.highest, x.highest]).toEqual([expect.any(Number), expect.any(Number), undefined])
+      const first = points.filter(({ across }) => bin(across, x) === bin(means[0][0], x))
       expect(means[0]).toEqual(
         near(
           ['across', which].map((key) => first.reduce((sum, point) => sum + point[key], 0) / first.length),

@@ -50,10 +50,18 @@ aside {
   width: clamp(190px, 22%, 250px);
   padding: 0 8px;
   border-right: 1px solid var(--line);
+
+  @container model (width < 600px) {
+    width: auto;
+    height: 38%;
+    min-height: 190px;
+    border-right: 0;
+    border-bottom: 1px solid var(--line);
+  }
 }
 
 header,
-.response > :deep(span) {
+:deep(.response > span) {
   display: flex;
   align-items: center;
   height: 32px;
@@ -62,11 +70,11 @@ header,
 
 .response {
   margin-bottom: 6px;
+}
 
-  > :deep(span) {
-    color: var(--muted);
-    font-size: var(--small);
-    font-weight: 500;
-  }
+:deep(.response > span) {
+  color: var(--muted);
+  font-size: var(--small);
+  font-weight: 500;
 }
 </style>

@@ -34,64 +34,66 @@ const replace = (place: number, ...by: Predictor[]): void =>
   <FilterBar :likely>
     <span class="summary muted figures">{{ summary }}</span>
   </FilterBar>
-  <div class="split">
-    <ModelColumns :model @change="setModel" />
-    <StateMessage
-      v-if="!model"
-      :icon="ChartScatter"
-      title="Pick the column to explain"
-      detail="Then pick its predictors. A linear model is fitted to every row."
-    />
-    <section v-else class="model pane" aria-label="Model">
-      <header class="stack">
-        <div class="row">
-          <h2 class="cut grow selectable" :title="formula">{{ formula }}</h2>
-          <span v-if="loading && result" class="fitting row small muted" role="status">
-            <LoaderCircle class="spin accent" /> Fitting…
-          </span>
-          <button
-            class="button quiet"
-            aria-label="Copy the formula"
-            title="Copy the formula, as sluice regress reads it"
-            @click="copyText('the formula', () => formula)"
-          >
-            <Copy /> Formula
-          </button>
-          <button
-            class="button quiet"
-            aria-label="Copy the table"
-            title="Copy the table, with every digit"
-            :disabled="!result || loading"
-            @click="copyText('the table', () => tableText(result!))"
-          >
-            <Copy /> Table
-          </button>
-        </div>
-        <div v-if="model.predictors.length > 0" class="chips row">
-          <PredictorChip
-            v-for="(predictor, place) in model.predictors"
-            :key="predictor.column"
-            :predictor
-            :type="columns.find(({ name }) => name === predictor.column)?.type"
-            :regression="result"
-            @change="replace(place, $event)"
-            @remove="replace(place)"
-          />
-        </div>
-      </header>
+  <div class="builder pane">
+    <div class="split">
+      <ModelColumns :model @change="setModel" />
       <StateMessage
-        v-if="model.predictors.length === 0"
+        v-if="!model"
         :icon="ChartScatter"
-        :title="`Pick what may explain ${model.response}`"
-        detail="Numbers and dates get a slope. Text and booleans get a term for each of their values."
+        title="Pick the column to explain"
+        detail="Then pick its predictors. A linear model is fitted to every row."
       />
-      <NoMatches v-else-if="count === 0" />
-      <ViewFailure v-else-if="failure" title="This model cannot be fitted" :failure @retry="retry" />
-      <div v-else-if="result" class="result grow" :aria-busy="loading">
-        <ModelResult :regression="result" />
-      </div>
-      <StateMessage v-else title="Fitting every row…" />
-    </section>
+      <section v-else class="pane" aria-label="Model">
+        <header class="stack">
+          <div class="row">
+            <h2 class="cut grow selectable" :title="formula">{{ formula }}</h2>
+            <span v-if="loading && result" class="fitting row small muted" role="status">
+              <LoaderCircle class="spin accent" /> Fitting…
+            </span>
+            <button
+              class="button quiet"
+              aria-label="Copy the formula"
+              title="Copy the formula, as sluice regress reads it"
+              @click="copyText('the formula', () => formula)"
+            >
+              <Copy /> Formula
+            </button>
+            <button
+              class="button quiet"
+              aria-label="Copy the table"
+              title="Copy the table, with every digit"
+              :disabled="!result || loading"
+              @click="copyText('the table', () => tableText(result!))"
+            >
+              <Copy /> Table
+            </button>
+          </div>
+          <div v-if="model.predictors.length > 0" class="chips row">
+            <PredictorChip
+              v-for="(predictor, place) in model.predictors"
+              :key="predictor.column"
+              :predictor
+              :type="columns.find(({ name }) => name === predictor.column)?.type"
+              :regression="result"
+              @change="replace(place, $event)"
+              @remove="replace(place)"
+            />
+          </div>
+        </header>
+        <StateMessage
+          v-if="model.predictors.length === 0"
+          :icon="ChartScatter"
+          :title="`Pick what may explain ${model.response}`"
+          detail="Numbers and dates get a slope. Text and booleans get a term for each of their values."
+        />
+        <NoMatches v-else-if="count === 0" />
+        <ViewFailure v-else-if="failure" title="This model cannot be fitted" :failure @retry="retry" />
+        <div v-else-if="result" class="result grow" :aria-busy="loading">
+          <ModelResult :regression="result" />
+        </div>
+        <StateMessage v-else title="Fitting every row…" />
+      </section>
+    </div>
   </div>
 </template>
 
@@ -100,8 +102,14 @@ const replace = (place: number, ...by: Predictor[]): void =>
   line-height: 28px;
 }
 
-.model {
-  --chart-height: 260px;
+.builder {
+  container: model / inline-size;
+}
+
+@container model (width < 600px) {
+  .split {
+    flex-direction: column;
+  }
 }
 
 header {

@@ -36,7 +36,8 @@ const toggle = (column?: string): unknown => opened.value.delete(column) || open
           <th scope="col" class="figures">Std. error</th>
           <th scope="col" class="figures">t</th>
           <th scope="col" class="figures">p</th>
-          <th scope="col" class="figures" colspan="2">95% confidence interval</th>
+          <th scope="col" class="figures interval" title="The 95% confidence interval">95% from</th>
+          <th scope="col" class="figures interval">to</th>
         </tr>
       </thead>
       <tbody v-for="{ column, isLong, isOpen, count, shown } in groups" :key="column">
@@ -48,7 +49,7 @@ const toggle = (column?: string): unknown => opened.value.delete(column) || open
           <td class="figures">{{ figureText(term.standardError, 4) }}</td>
           <td class="figures">{{ figureText(term.t, 3) }}</td>
           <td class="figures">{{ pText(term.p) }}</td>
-          <td v-for="end in [0, 1]" :key="end" class="figures muted">
+          <td v-for="end in [0, 1]" :key="end" class="figures interval muted">
             {{ figureText(term.interval?.[end] ?? null) }}
           </td>
         </tr>
@@ -84,6 +85,12 @@ const toggle = (column?: string): unknown => opened.value.delete(column) || open
 
 .cut {
   max-width: 32cqw;
+}
+
+@container (width < 620px) {
+  .interval {
+    display: none;
+  }
 }
 
 .estimate {
