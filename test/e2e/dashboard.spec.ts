@@ -103,6 +103,7 @@ test('pinned charts are titled, moved, widened, edited, copied and removed, and 
   await sluice.button('Edit', charts.card(SHOPS).last()).click()
   await charts.column('price').click()
   await sluice.button('Done').click()
+  await expect(charts.card('price by shop')).toBeFocused()
   await charts.act(charts.card(PAYMENTS), 'Remove')
   await expectTitles('Prices', SHOPS, 'price by shop')
   await sluice.menu('undo')

@@ -18,6 +18,7 @@ import { titleOf, useDashboard } from './use-dashboard.ts'
 /** Stands for the id of the chart that is not pinned. */
 const UNPINNED = 'unpinned'
 
+const emit = defineEmits<{ reveal: [id: string] }>()
 const { analysis, columns, changeAnalysis } = useView()
 const { page, pinned, editing, pin, change } = useDashboard()
 const { scopeOf, setBrush } = useBrushes()
@@ -28,8 +29,8 @@ const spec = computed(() => editing.value?.spec ?? analysis.value?.chart)
 const title = computed(() =>
   editing.value ? titleOf(editing.value) : spec.value ? chartTitle(spec.value) : '',
 )
-const isPinned = computed(() =>
-  pinned.value.some((chart) => JSON.stringify(chart.spec) === JSON.stringify(spec.value)),
+const twin = computed(() =>
+  pinned.value.find((chart) => JSON.stringify(chart.spec) === JSON.stringify(spec.value)),
 )
 
 // Or starting over would turn to the dashboard, as an analysis that has nothing else opens there.
@@ -63,12 +64,12 @@ function pinWithBrush(spec: ChartSpec): void {
             <ChartTitle v-if="editing" :chart="editing" />
             <h3 v-else class="cut grow" :title>{{ title }}</h3>
             <ChartMenu :title :spec :chart="linked?.chart" />
-            <button v-if="editing" class="button primary" @click="page = 'dashboard'">Done</button>
+            <button v-if="editing" class="button primary" @click="emit('reveal', editing.id)">Done</button>
             <button
-              v-else-if="isPinned"
+              v-else-if="twin"
               class="button"
-              title="Show the dashboard"
-              @click="page = 'dashboard'"
+              title="Show it on the dashboard"
+              @click="emit('reveal', twin.id)"
             >
               <Pin class="pinned accent" /> Pinned
             </button>

@@ -1,6 +1,6 @@
 <script setup lang="ts">
 import { FileDown } from '@lucide/vue'
-import { computed } from 'vue'
+import { computed, nextTick, useTemplateRef } from 'vue'
 import { runCommand } from '../shell/commands.ts'
 import IconButton from '../ui/IconButton.vue'
 import SegmentedControl from '../ui/SegmentedControl.vue'
@@ -14,6 +14,7 @@ import { useDashboard } from './use-dashboard.ts'
 const { columns, analysis } = useView()
 const { summary } = useRowCount()
 const { page, pinned } = useDashboard()
+const grid = useTemplateRef('grid')
 
 const pages = computed(() => ({
   chart: 'Chart',
@@ -22,6 +23,12 @@ const pages = computed(() => ({
 const likely = computed(
   () => columns.value.find(({ name }) => name === analysis.value?.chart?.x?.column) ?? columns.value.at(0),
 )
+
+async function reveal(id: string): Promise<void> {
+  page.value = 'dashboard'
+  await nextTick()
+  grid.value?.reveal(id)
+}
 </script>
 
 <template>
@@ -38,8 +45,8 @@ const likely = computed(
       />
     </div>
   </div>
-  <ChartBuilder v-if="page === 'chart'" />
-  <DashboardGrid v-else />
+  <ChartBuilder v-if="page === 'chart'" @reveal="reveal" />
+  <DashboardGrid v-else ref="grid" />
 </template>
 
 <style scoped>

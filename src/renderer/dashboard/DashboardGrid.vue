@@ -13,6 +13,7 @@ const EDGE_PIXELS = 40
 const { pinned, page, move } = useDashboard()
 const scroller = useTemplateRef('scroller')
 const drag = ref<{ from: number; to: number }>()
+const cards = (): HTMLElement[] => [...scroller.value!.querySelectorAll('article')]
 
 function startDrag(press: PointerEvent, from: number): void {
   const box = scroller.value!
@@ -22,7 +23,7 @@ function startDrag(press: PointerEvent, from: number): void {
     const { top, bottom } = box.getBoundingClientRect()
     box.scrollTop += Math.max(y - (bottom - EDGE_PIXELS), 0) - Math.max(top + EDGE_PIXELS - y, 0)
     const under = document.elementFromPoint(x, y)
-    const place = [...box.querySelectorAll('article')].findIndex((card) => card.contains(under))
+    const place = cards().findIndex((card) => card.contains(under))
     if (place >= 0) to = place
     drag.value = { from, to }
   }
@@ -31,6 +32,8 @@ function startDrag(press: PointerEvent, from: number): void {
     if (to !== from) move(id, to)
   })
 }
+
+defineExpose({ reveal: (id: string) => cards()[pinned.value.findIndex((chart) => chart.id === id)].focus() })
 </script>
 
 <template>
@@ -48,6 +51,7 @@ function startDrag(press: PointerEvent, from: number): void {
         v-for="(chart, place) in pinned"
         :key="chart.id"
         :class="{ dragged: drag?.from === place, target: drag?.to === place && drag.from !== place }"
+        tabindex="-1"
         :chart
         :place
         @grab="startDrag($event, place)"

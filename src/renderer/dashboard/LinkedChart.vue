@@ -1,6 +1,6 @@
 <script setup lang="ts">
 import { ChartNoAxesColumn } from '@lucide/vue'
-import { useElementVisibility } from '@vueuse/core'
+import { useElementVisibility, useParentElement } from '@vueuse/core'
 import { computed, useTemplateRef } from 'vue'
 import { chartProblem } from '../../contract/chart-choice.ts'
 import type { ChartSpec } from '../../contract/charts.ts'
@@ -14,7 +14,8 @@ const { id, spec } = defineProps<{ id: string; spec: ChartSpec }>()
 const { columns, version } = useView()
 const { scopeOf, setBrush } = useBrushes()
 const chart = useTemplateRef('chart')
-const inSight = useElementVisibility(useTemplateRef('box'))
+// The parent has the menu that exports it.
+const inSight = useElementVisibility(useParentElement())
 
 const now = () => ({
   problem: chartProblem(spec, columns.value),
@@ -27,7 +28,7 @@ defineExpose({ chart })
 </script>
 
 <template>
-  <div ref="box" class="pane">
+  <div class="pane">
     <StateMessage
       v-if="shown?.problem"
       :icon="ChartNoAxesColumn"

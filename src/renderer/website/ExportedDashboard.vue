@@ -78,13 +78,9 @@ ol {
   list-style-position: inside;
 }
 
-h3,
-article > p {
+h3 {
   flex: none;
   padding-inline: 8px;
-}
-
-h3 {
   line-height: 28px;
 }
 </style>
