@@ -39,6 +39,11 @@ test('picked columns give a chart at once, and each setting changes it', async (
   for (const [way, from, to, sum] of sums)
     expect(Number(sum)).toBe(total(SALES.filter(({ paid, day }) => paid === way && day >= from && day < to)))
 
+  await charts.kind('Histogram').check()
+  await charts.kind('Area').check()
+  await expect(charts.setting('X unit')).toHaveValue('year')
+  await expect(charts.setting('Measure')).toHaveValue('sum')
+
   await sluice.button('Clear Colour').click()
   await charts.kind('Quantile bands').check()
   await charts.type('Quantiles', '100%, 0')

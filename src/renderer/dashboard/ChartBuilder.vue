@@ -26,9 +26,11 @@ const toasts = useToasts()
 const linked = useTemplateRef('linked')
 
 const spec = computed(() => editing.value?.spec ?? analysis.value?.chart)
-const title = computed(() =>
-  editing.value ? titleOf(editing.value) : spec.value ? chartTitle(spec.value) : '',
-)
+const isDrawable = computed(() => spec.value && !chartProblem(spec.value, columns.value))
+const title = computed(() => {
+  if (editing.value) return titleOf(editing.value)
+  return isDrawable.value ? chartTitle(spec.value!) : 'Unfinished chart'
+})
 const twin = computed(() =>
   pinned.value.find((chart) => JSON.stringify(chart.spec) === JSON.stringify(spec.value)),
 )
@@ -73,12 +75,7 @@ function pinWithBrush(spec: ChartSpec): void {
             >
               <Pin class="pinned accent" /> Pinned
             </button>
-            <button
-              v-else
-              class="button"
-              :disabled="Boolean(chartProblem(spec, columns))"
-              @click="pinWithBrush(spec)"
-            >
+            <button v-else class="button" :disabled="!isDrawable" @click="pinWithBrush(spec)">
               <Pin /> Pin
             </button>
           </header>

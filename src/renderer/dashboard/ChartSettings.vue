@@ -2,7 +2,7 @@
 import { computed } from 'vue'
 import { asKind, isAdditive } from '../../contract/chart-choice.ts'
 import { channelAxis } from '../../contract/chart-text.ts'
-import { type ChartSpec, DEFAULT_QUANTILES, MAX_QUANTILES } from '../../contract/charts.ts'
+import { type ChartKind, type ChartSpec, DEFAULT_QUANTILES, MAX_QUANTILES } from '../../contract/charts.ts'
 import { isTemporal } from '../../contract/columns.ts'
 import { useView } from '../view/use-view.ts'
 import AxisSettings from './AxisSettings.vue'
@@ -31,6 +31,16 @@ const hasStack = computed(
 
 const set = (change: Partial<ChartSpec>): void => emit('change', { ...spec, ...change })
 
+/** A kind may have no place for some column or setting, so one that is tried after it starts from the same chart. */
+let tried: { from: ChartSpec; made: string } | undefined
+
+function setKind(kind: ChartKind): void {
+  const from = tried?.made === JSON.stringify(spec) ? tried.from : spec
+  const made = asKind(from, kind, columns.value)
+  tried = { from, made: JSON.stringify(made) }
+  emit('change', made)
+}
+
 function fewQuantiles(text: string): number[] | undefined {
   const quantiles = parseQuantiles(text)
   return quantiles && quantiles.length <= MAX_QUANTILES ? quantiles : undefined
@@ -39,10 +49,7 @@ function fewQuantiles(text: string): number[] | undefined {
 
 <template>
   <div class="settings" role="group" aria-label="Chart settings">
-    <KindPicker
-      :model-value="spec.kind"
-      @update:model-value="emit('change', asKind(spec, $event, columns))"
-    />
+    <KindPicker :model-value="spec.kind" @update:model-value="setKind" />
     <div class="part">
       <AxisSettings
         name="X"

@@ -52,28 +52,26 @@ label {
   gap: 1px;
   justify-items: center;
   padding: 6px 0 3px;
-  border-radius: var(--radius);
   color: var(--muted);
 
-  &:hover {
-    background: var(--hover);
-  }
-
   &:has(:checked) {
-    background: var(--accent-soft);
     color: var(--accent);
-  }
-
-  &:has(:focus-visible) {
-    outline: 2px solid var(--accent);
   }
 }
 
 input {
   position: absolute;
-  inset: 0;
   width: 100%;
   height: 100%;
-  opacity: 0;
+  border-radius: var(--radius);
+  appearance: none;
+
+  &:hover {
+    background: var(--hover);
+  }
+
+  &:checked {
+    background: var(--accent-soft);
+  }
 }
 </style>
