@@ -30,5 +30,5 @@ export async function runAloud(
     workspace.close()
   })
   sayConverted(conversion, conversion.path)
-  if (conversion.rejectsPath || conversion.steps?.setAside) process.exitCode = EXIT.setAside
+  if (conversion.rejectsPath || conversion.setAsideElsewhere > 0) process.exitCode = EXIT.setAside
 }

@@ -20,6 +20,8 @@ export interface Conversion {
   /** Of the source, before any steps. */
   rows: RowAccounting
   rowsWritten: number
+  /** Rows set aside in the other tables that steps or a query read. The notices tell which. */
+  setAsideElsewhere: number
   sourceBytes: number
   outputBytes: number
   /** Lists the rows set aside, if there are any. */
@@ -36,8 +38,6 @@ export interface Conversion {
   steps?: {
     /** Theirs, and the warnings of the other tables that they read. */
     notices: Notice[]
-    /** How many rows of those tables were set aside. */
-    setAside: number
     codeTablePaths: string[]
   }
 }

@@ -1,6 +1,7 @@
 import type { Analysis, PinnedChart } from './analysis.ts'
 import type { SaveTarget } from './desktop.ts'
 import { type Failure, SluiceError } from './errors.ts'
+import type { Job } from './jobs.ts'
 import { mergeReadOptions, type OutputSettings, type ReadOptions, type Source } from './recipe.ts'
 import type { Step, TableRef } from './steps.ts'
 
@@ -52,6 +53,8 @@ export interface RecipesApi {
   reviewRecipe(opened: OpenedRecipe): Promise<RecipeReview>
   /** The table at a path that would take the place of the recipe's input. */
   recipeInputAt(recipe: RecipeFile, path: string): Promise<Source>
+  /** As `sluice run` does, so no dataset's options change. */
+  runRecipe(opened: OpenedRecipe, replace: boolean): Promise<Job>
 }
 
 /** The table that other data takes the place of: the recipe's own, or its query's only one. */

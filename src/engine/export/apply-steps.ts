@@ -79,7 +79,6 @@ export async function applySteps(
     caveats: stepCaveats(input, table, output),
     outcome: {
       notices: [...others.flatMap(([key, other]) => warningsOf(names.get(key)!, other)), ...notices],
-      setAside: others.reduce((sum, [, { rows }]) => sum + rows.setAside, 0),
       codeTablePaths: files.map((file) => pathBeside(output, file)),
     },
   }

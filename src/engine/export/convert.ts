@@ -13,7 +13,7 @@ import { checkDestination, pathBeside, publish, STAGED_OUTPUT } from './destinat
 import { folderBytes } from './manifest.ts'
 import { isWholeTable, keepsStoredPages } from './routes.ts'
 import { checkSettings } from './settings.ts'
-import { hasSteps, type StepsInput } from './steps-input.ts'
+import { hasSteps, setAsideElsewhere, type StepsInput } from './steps-input.ts'
 import type { Written } from './write-output.ts'
 
 async function readSources({ sources, read }: Recipe, staging: string, meter: Meter): Promise<StoredTable> {
@@ -149,16 +149,15 @@ export async function convert(
   await publish(staging, output, steps)
   const { rows, sourceBytes, notices } = table
   return {
-    ...{
-      path: output.path,
-      rows,
-      rowsWritten,
-      partitions,
-      sourceBytes,
-      outputBytes,
-      rejectsPath,
-      replacedPath,
-    },
+    path: output.path,
+    rows,
+    rowsWritten,
+    setAsideElsewhere: setAsideElsewhere(table),
+    partitions,
+    sourceBytes,
+    outputBytes,
+    rejectsPath,
+    replacedPath,
     seconds: (performance.now() - startedAt) / 1000,
     caveats: [...(shaped?.caveats ?? []), ...caveats],
     notices,

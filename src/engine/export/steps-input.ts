@@ -11,6 +11,13 @@ export const hasSteps = (steps: Step[]): boolean => steps.some(({ disabled }) =>
 
 export const tableKey = ({ source, read = {} }: TableRef): string => JSON.stringify([source, read])
 
+export function setAsideElsewhere({ setAsideBefore = 0, others = {} }: StepsInput): number {
+  return Object.values(others).reduce(
+    (sum, other) => sum + other.rows.setAside + setAsideElsewhere(other),
+    setAsideBefore,
+  )
+}
+
 /** One at a time, since finding a table may mean reading it. */
 export async function otherTables<Table extends StoredTable>(
   steps: Step[] | undefined,

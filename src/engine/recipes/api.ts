@@ -1,10 +1,13 @@
+import { basename } from 'node:path'
+import type { Conversion } from '../../contract/jobs.ts'
 import type { RecipesApi } from '../../contract/recipe-file.ts'
+import { stagingFolder } from '../export/destination.ts'
 import type { Services } from '../services.ts'
 import { isMeantAsRecipe } from './recognise.ts'
-import { reviewRecipe } from './review.ts'
+import { conversionOf, reviewRecipe } from './review.ts'
 import { inputAt } from './tables.ts'
 
-export function createRecipes({ workspace }: Services): RecipesApi {
+export function createRecipes({ workspace, queue, announce }: Services): RecipesApi {
   return {
     async recipesAmong(paths) {
       const recipes = []
@@ -22,5 +25,21 @@ export function createRecipes({ workspace }: Services): RecipesApi {
     },
     reviewRecipe: (opened) => reviewRecipe(workspace, opened),
     recipeInputAt: inputAt,
+    async runRecipe(opened, replace) {
+      const { output } = await conversionOf(workspace, opened, { replace })
+      const [staging, folder] = [workspace.scratch.create(stagingFolder(output)), workspace.newWorkFolder()]
+      return queue.start<Conversion>({
+        kind: 'convert',
+        datasetId: '',
+        title: basename(output.path),
+        spec: { kind: 'recipe', ...opened, replace, home: workspace.stores.home, folder, staging },
+        finish: async (conversion) => ({ conversion }),
+        cleanUp() {
+          for (const each of [staging, folder]) workspace.scratch.remove(each)
+          // The run may have brought a dataset up to date, or added a store.
+          announce().catch(console.warn)
+        },
+      })
+    },
   }
 }

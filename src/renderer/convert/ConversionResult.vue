@@ -9,12 +9,20 @@ const { conversion } = defineProps<{ conversion: Conversion }>()
 
 const figures = computed(() => ({
   'Rows in': formatCount(conversion.rows.read),
-  'Rows out': formatCount(conversion.rows.kept),
+  'Rows out': formatCount(conversion.rowsWritten),
   'Set aside': formatCount(conversion.rows.setAside),
   'Source size': formatBytes(conversion.sourceBytes),
   'Output size': formatBytes(conversion.outputBytes),
   Time: formatDuration(conversion.seconds),
 }))
+const stepNotices = computed(() => conversion.steps?.notices ?? [])
+/** The list shows only warnings among notices, but all that a step did is worth a line. */
+const caveats = computed(() => [
+  ...conversion.caveats.filter(({ level }) => level === 'lossy'),
+  ...stepNotices.value.flatMap(({ level, message }) =>
+    level === 'warning' ? [] : { level: 'changed' as const, message },
+  ),
+])
 </script>
 
 <template>
@@ -37,10 +45,10 @@ const figures = computed(() => ({
   <p v-if="conversion.replacedPath" class="warning selectable">
     The values made missing are in {{ fileName(conversion.replacedPath) }}.
   </p>
-  <CaveatList
-    :caveats="conversion.caveats.filter(({ level }) => level === 'lossy')"
-    :notices="conversion.notices"
-  />
+  <p v-if="conversion.steps?.codeTablePaths.length" class="selectable">
+    The codes are in {{ conversion.steps.codeTablePaths.map(fileName).join(', ') }}.
+  </p>
+  <CaveatList :caveats :notices="[...conversion.notices, ...stepNotices]" />
 </template>
 
 <style scoped>

@@ -1,23 +1,26 @@
 <script setup lang="ts">
-import { ChartBar } from '@lucide/vue'
+import { ChartBar, ScrollText } from '@lucide/vue'
 import { computed, ref, shallowRef, watch } from 'vue'
 import { typeLabel } from '../../contract/columns.ts'
 import type { Dataset } from '../../contract/dataset.ts'
-import { type Failure, toFailure } from '../../contract/errors.ts'
+import type { Failure } from '../../contract/errors.ts'
 import { outputStem } from '../../contract/output-names.ts'
 import { isPartitioned, type Output, outputExtension } from '../../contract/recipe.ts'
 import { useFormatComparison } from '../compare-formats/format-comparison.ts'
-import { api, desktop } from '../connection/client.ts'
+import { api } from '../connection/client.ts'
 import { useQuery } from '../connection/use-query.ts'
-import JobProgress from '../jobs/JobProgress.vue'
-import { useJobs } from '../jobs/jobs.ts'
+import { useDatasets } from '../datasets/datasets.ts'
+import { recipeOf } from '../recipes/from-analysis.ts'
+import { useRecipes } from '../recipes/recipes.ts'
 import CheckList from '../ui/CheckList.vue'
 import { plural } from '../ui/format.ts'
 import ModalDialog from '../ui/ModalDialog.vue'
 import { useView } from '../view/use-view.ts'
+import { chooseOutput, useAttempt } from './attempt.ts'
+import AttemptActions from './AttemptActions.vue'
+import AttemptState from './AttemptState.vue'
 import CheckOption from './CheckOption.vue'
 import { useOutputSettings } from './conversion.ts'
-import ConversionResult from './ConversionResult.vue'
 import './convert.css'
 import MoreSettings from './MoreSettings.vue'
 import OutputOptions from './OutputOptions.vue'
@@ -25,19 +28,22 @@ import PlanPanel from './PlanPanel.vue'
 
 const { dataset } = defineProps<{ dataset: Dataset }>()
 const emit = defineEmits<{ close: [] }>()
-const { view, isFiltered } = useView()
+const { view, columns: shownColumns, shown, total, analysis, isFiltered } = useView()
 const comparison = useFormatComparison()
-const jobs = useJobs()
+const datasets = useDatasets()
+const recipes = useRecipes()
 const { tuning, settings: chosenSettings } = useOutputSettings()
 
 // Taken once: the dataset is replaced whenever any dataset changes.
-const { id, columns, layout } = dataset
+const { id, layout } = dataset
+const [columns, steps, halt] = [shownColumns.value, view.value.steps ?? [], shown.value?.halt]
 const chosen = shallowRef(new Set(columns))
 const names = computed(() => columns.filter((column) => chosen.value.has(column)).map(({ name }) => name))
 
 const wantsShape = ref(false)
 const mayKeepShape = computed(
   () =>
+    steps.length === 0 &&
     (layout.format === 'xml' || layout.format === 'json') &&
     !layout.settings.nested &&
     ['json', 'jsonl'].includes(chosenSettings.value.format),
@@ -57,10 +63,16 @@ const {
     names: keepsShape.value ? columns.map(({ name }) => name) : names.value,
     settings: settings.value,
   }),
-  (asked) => api.planConversion(id, asked.names, asked.settings),
+  (asked) => api.planConversion(id, asked.names, asked.settings, steps),
 )
 const fields = computed(() => plan.value?.fields ?? [])
-const refusal = computed(() => planFailure.value ?? plan.value?.refusal)
+/** What is shown then is the result of only some steps. */
+const unfit: Failure | undefined = halt && {
+  kind: 'usage',
+  message: halt.failure?.message ?? `Step ${halt.index + 1} is not finished.`,
+  advice: 'Change that step, or turn it off.',
+}
+const refusal = computed(() => unfit ?? planFailure.value ?? plan.value?.refusal)
 const caveats = computed(() => {
   if (!keepsShape.value) return plan.value?.caveats
   const message =
@@ -69,43 +81,53 @@ const caveats = computed(() => {
   return [{ level: 'changed' as const, message }, ...ofTable]
 })
 
-const attempt = shallowRef<{ output: Output; jobId?: string; failure?: Failure }>()
-const job = computed(() => jobs.byId.get(attempt.value?.jobId ?? ''))
-const running = computed(() => job.value?.state === 'running')
-const result = computed(() => job.value?.conversion)
+const attempt = useAttempt()
+const { shownJob } = attempt
+const tried = shallowRef<Output>()
 const failure = computed(() => {
-  const cause = attempt.value?.failure ?? job.value?.failure
+  const cause = attempt.failure.value
   return cause?.kind === 'exists' ? { ...cause, advice: 'Replace it, or convert to another name.' } : cause
 })
 
 const description = computed(() => {
-  const order = settings.value.sort?.length ? 'sorted' : 'in the source’s order'
+  const rows = total.rows.value === undefined ? 'rows' : plural(total.rows.value, 'row')
+  const applied = steps.filter(({ disabled }) => !disabled).length
+  const origin = applied > 0 ? ` after ${plural(applied, 'step')}` : ''
+  const order = settings.value.sort?.length ? ', sorted' : applied > 0 ? '' : ', in the source’s order'
   const ignored =
     isFiltered.value || view.value.sort.length > 0 ? ' The grid’s filters and order do not apply.' : ''
-  return `All ${plural(dataset.rows.kept, 'row')}, ${order}.${ignored}`
+  return halt
+    ? 'The steps must fit before their result can be written.'
+    : `All ${rows}${origin}${order}.${ignored}`
 })
 
-// The tray need not repeat an outcome that this dialog shows.
-watch(job, (now) => now && !running.value && jobs.dismiss(now))
-// A failure is about the choices that it was tried with.
-watch([settings, names], () => (attempt.value = undefined))
+watch([settings, names], attempt.forget)
 
-async function convert(output: Output): Promise<void> {
-  try {
-    const started = await api.convert(id, keepsShape.value ? 'nested' : names.value, output)
-    jobs.track(started)
-    attempt.value = { output, jobId: started.id }
-  } catch (error) {
-    attempt.value = { output, failure: toFailure(error) }
-  }
+function convert(output: Output): Promise<void> {
+  tried.value = output
+  return attempt.start(() => api.convert(id, keepsShape.value ? 'nested' : names.value, output, steps))
 }
 
 async function chooseAndConvert(): Promise<void> {
-  const [stem, { format, codec }] = [outputStem(dataset.name), settings.value]
-  const target = await (isPartitioned(settings.value)
-    ? desktop.call('chooseNewFolder', stem).then((path) => path && { path })
-    : desktop.call('chooseSaveTarget', stem, outputExtension(format, codec)))
+  const target = await chooseOutput(outputStem(dataset.name), settings.value)
   if (target) await convert({ ...settings.value, ...target })
+}
+
+/** With all columns chosen it names none, so that those of a later file are written too. */
+function saveRecipe(): void {
+  const [stem, { format, codec }] = [outputStem(dataset.name), settings.value]
+  const name = `${stem}-out${isPartitioned(settings.value) ? '' : outputExtension(format, codec)}`
+  const isWhole = keepsShape.value || names.value.length === columns.length
+  const output = {
+    path: shownJob.value?.conversion?.path ?? name,
+    ...settings.value,
+    columns: isWhole ? undefined : names.value,
+  }
+  const recipe = keepsShape.value
+    ? { source: dataset.source, read: { ...dataset.options, nested: true } }
+    : recipeOf(dataset, analysis.value, datasets.all)
+  emit('close')
+  recipes.saving = { recipe: { ...recipe, output }, stem }
 }
 
 function compare(): void {
@@ -118,11 +140,10 @@ function compare(): void {
   <ModalDialog
     :title="`Convert ${dataset.name}`"
     :description
-    :width="running || result ? 520 : 820"
+    :width="shownJob ? 520 : 820"
     @close="emit('close')"
   >
-    <ConversionResult v-if="result" :conversion="result" />
-    <div v-else-if="job && running" class="stack"><JobProgress :job /></div>
+    <AttemptState v-if="shownJob" :job="shownJob" />
     <template v-else>
       <div class="convert-choices">
         <section class="stack" :class="{ unused: keepsShape }" :inert="keepsShape">
@@ -160,9 +181,9 @@ function compare(): void {
       </div>
       <PlanPanel :caveats :failure="refusal ?? failure" all-clear="Every value is written as it is.">
         <button
-          v-if="failure?.kind === 'exists' && attempt && !attempt.output.replace"
+          v-if="failure?.kind === 'exists' && tried && !tried.replace"
           class="button"
-          @click="convert({ ...attempt.output, replace: true })"
+          @click="convert({ ...tried, replace: true })"
         >
           Replace
         </button>
@@ -170,16 +191,20 @@ function compare(): void {
     </template>
 
     <template #actions>
-      <template v-if="result">
-        <button class="button" @click="desktop.call('showInFolder', result.path)">Show in folder</button>
-        <button class="button primary" @click="emit('close')">Done</button>
-      </template>
-      <template v-else-if="job && running">
-        <button class="button" @click="jobs.cancel(job)">Cancel</button>
-        <button class="button" @click="emit('close')">Continue in the background</button>
+      <template v-if="shownJob">
+        <template v-if="shownJob.conversion">
+          <button class="button quiet" @click="saveRecipe"><ScrollText /> Save as recipe…</button>
+          <span class="grow" />
+        </template>
+        <AttemptActions :job="shownJob" @close="emit('close')" />
       </template>
       <template v-else>
-        <button class="button quiet" @click="compare"><ChartBar /> Compare formats…</button>
+        <button class="button quiet" :disabled="loading || !!refusal" @click="saveRecipe">
+          <ScrollText /> Save as recipe…
+        </button>
+        <button v-if="steps.length === 0" class="button quiet" @click="compare">
+          <ChartBar /> Compare formats…
+        </button>
         <span class="grow" />
         <button class="button" @click="emit('close')">Cancel</button>
         <button class="button primary" :disabled="loading || !!refusal" @click="chooseAndConvert">

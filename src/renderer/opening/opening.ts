@@ -10,6 +10,7 @@ import { api, desktop } from '../connection/client.ts'
 import { useBatch } from '../convert/batch.ts'
 import { useDatasets } from '../datasets/datasets.ts'
 import { useTabs } from '../datasets/tabs.ts'
+import { useRecipes } from '../recipes/recipes.ts'
 import { useComparison } from '../reports/compare/comparison.ts'
 import { fileName } from '../ui/format.ts'
 import { useToasts } from '../ui/toasts.ts'
@@ -55,6 +56,7 @@ export const useOpening = defineStore('opening', () => {
   const comparison = useComparison()
   const datasets = useDatasets()
   const queue = useReadQueue()
+  const recipes = useRecipes()
   const tabs = useTabs()
   const toasts = useToasts()
   /** Paths whose contents are being listed, which for a compressed tar can take long. */
@@ -129,7 +131,7 @@ export const useOpening = defineStore('opening', () => {
     // Paths from the command line arrive before the stores do.
     await catalog.refresh().catch(console.warn)
     for (const path of given) if (catalog.byPath.has(path)) void catalog.add(path)
-    const paths = given.filter((path) => !catalog.byPath.has(path))
+    const paths = await recipes.takeFrom(given.filter((path) => !catalog.byPath.has(path)))
     const found = paths.length > 0 && (await lookInto(paths[0], () => api.dumps(paths)))
     if (!found) return
     offerDumps(found.dumps)

@@ -1,3 +1,39 @@
+<script setup lang="ts">
+import { defineAsyncComponent } from 'vue'
+import { outputStem } from '../../contract/output-names.ts'
+import { useDatasets } from '../datasets/datasets.ts'
+import { useTabs } from '../datasets/tabs.ts'
+import { onCommands } from '../shell/commands.ts'
+import { useAnalyses } from '../steps/analyses.ts'
+import { useToasts } from '../ui/toasts.ts'
+import { recipeOf } from './from-analysis.ts'
+import { useRecipes } from './recipes.ts'
+
+const ReviewDialog = defineAsyncComponent(() => import('./ReviewDialog.vue'))
+const SaveRecipeDialog = defineAsyncComponent(() => import('./SaveRecipeDialog.vue'))
+
+const analyses = useAnalyses()
+const datasets = useDatasets()
+const recipes = useRecipes()
+const tabs = useTabs()
+const toasts = useToasts()
+
+function save(): void {
+  const dataset = datasets.byId.get(tabs.activeId)
+  if (!dataset) return toasts.confirm('Show a dataset first, and then save it as a recipe')
+  const analysis = analyses.of(dataset.id).find(({ id }) => id === tabs.active?.analysisId)
+  recipes.saving ??= { recipe: recipeOf(dataset, analysis, datasets.all), stem: outputStem(dataset.name) }
+}
+
+onCommands({ 'save-recipe': save, 'open-recipe': recipes.browse })
+</script>
+
 <template>
-  <div />
+  <SaveRecipeDialog v-if="recipes.saving" v-bind="recipes.saving" @close="recipes.saving = undefined" />
+  <ReviewDialog
+    v-else-if="recipes.waiting.length"
+    :key="JSON.stringify(recipes.waiting[0])"
+    :opened="recipes.waiting[0]"
+    @close="recipes.dismiss"
+  />
 </template>

@@ -1,0 +1,40 @@
+import { defineStore } from 'pinia'
+import { shallowRef } from 'vue'
+import type { OpenedRecipe, RecipeFile } from '../../contract/recipe-file.ts'
+import { api, desktop } from '../connection/client.ts'
+import { fileName } from '../ui/format.ts'
+import { useToasts } from '../ui/toasts.ts'
+
+export interface Saving {
+  recipe: RecipeFile
+  /** For the file's name. */
+  stem: string
+}
+
+export const useRecipes = defineStore('recipes', () => {
+  const toasts = useToasts()
+  /** The first is under review. */
+  const waiting = shallowRef<OpenedRecipe[]>([])
+  const saving = shallowRef<Saving>()
+
+  async function review(paths: string[]): Promise<void> {
+    for (const path of paths) {
+      const opened = await toasts.attempt(`Cannot open ${fileName(path)}`, () => api.readRecipe(path))
+      if (!opened) continue
+      waiting.value = [...waiting.value.filter((other) => other.path !== opened.path), opened]
+      void desktop.call('addRecent', path)
+    }
+  }
+
+  /** Reviews the recipes among the paths, and gives the rest. */
+  async function takeFrom(paths: string[]): Promise<string[]> {
+    const found = (await toasts.attempt('Nothing was opened', () => api.recipesAmong(paths))) ?? paths
+    await review(found)
+    return paths.filter((path) => !found.includes(path))
+  }
+
+  const browse = async (): Promise<void> => review(await desktop.call('choosePaths', 'files'))
+  const dismiss = (): void => void (waiting.value = waiting.value.slice(1))
+
+  return { waiting, saving, takeFrom, browse, dismiss }
+})
