@@ -1,3 +1,4 @@
+import { readFileSync } from 'node:fs'
 import { duckdb, ordersCsv } from './files.ts'
 import { expect, test } from './sluice.ts'
 import { Steps } from './steps.ts'
@@ -133,7 +134,7 @@ test('turns filters and order into steps, and offers a cell’s column the steps
   const { page } = sluice
   await fromMenu(sluice, 'Actions for city', 'Filter…')
   await page.getByLabel('Condition').selectOption('is none of')
-  await page.getByRole('combobox', { name: 'Value 1' }).fill('Oslo')
+  await page.getByRole('textbox', { name: 'Value 1' }).fill('Oslo')
   await page.getByLabel('Missing is one of them').check()
   await sluice.button('Apply').click()
   await expect(sluice.chip('Filter on city')).toHaveText('city is not “Oslo” or missing')
@@ -232,4 +233,36 @@ test('picks among thousands of columns by keyboard', async ({ sluice }) => {
   await keyboard.press('Escape')
   await expect(steps.open).toHaveCount(0)
   await expect(steps.head(1)).toBeFocused()
+})
+
+test('converts the whole result, whichever step is open', async ({ sluice }) => {
+  await sluice.open(sluice.write('pets.csv', 'pet,legs\ncat,4\nhen,2\nant,6\n'))
+  const steps = new Steps(sluice)
+  await keepFirst(steps, 2)
+  await fromMenu(sluice, 'Actions for legs', 'Remove the column')
+  await steps.head(1).click()
+  await steps.expectGrid('pet|legs', 'cat|4', 'hen|2')
+  await sluice.button('Convert').click()
+  await sluice.page.getByRole('radio', { name: 'CSV' }).check()
+  const path = await sluice.finishConversion('out.csv')
+  await expect(() => expect(readFileSync(path, 'utf8')).toBe('pet\ncat\nhen\n')).toPass()
+})
+
+test('follows a joined table that is read again', async ({ sluice }) => {
+  await sluice.open(sluice.write('prices.csv', 'item,price\ntea,2\n'))
+  const basket = sluice.write('basket.csv', 'item,qty\ntea,3\n')
+  await sluice.drop(basket)
+  const steps = new Steps(sluice)
+  await expect(sluice.page.getByRole('status', { name: 'Size' })).toBeVisible()
+  await steps.expectGrid('item|qty', 'tea|3')
+  await steps.add('Join')
+  await steps.select('Table', 'prices.csv')
+  await sluice.profile('price')
+  await expect(sluice.figure('Sum')).toHaveText('2')
+
+  await sluice.drop(sluice.write('prices.csv', 'item,price\ntea,50\ntea,20\n'))
+  await steps.expectGrid('item|price', 'tea|50', 'tea|20')
+  await sluice.drop(basket)
+  await expect(sluice.figure('Sum')).toHaveText('70')
+  await expect(steps.step(1)).toContainText('2 rows')
 })

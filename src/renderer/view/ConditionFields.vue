@@ -1,5 +1,5 @@
 <script setup lang="ts">
-import { computed, useId } from 'vue'
+import { computed } from 'vue'
 import type { Column } from '../../contract/columns.ts'
 import { OPERATORS } from '../../contract/step-words.ts'
 import type { Filter } from '../../contract/view.ts'
@@ -9,7 +9,6 @@ import { operatorsFor, valueRule, withOperator } from './filters.ts'
 /** The lines of a `.form` that follow the choice of a column. */
 const { column } = defineProps<{ column?: Column }>()
 const filter = defineModel<Filter>({ required: true })
-const examplesId = useId()
 
 const op = computed({
   get: () => filter.value.op,
@@ -19,7 +18,6 @@ const operators = computed(() => new Set([...(column ? operatorsFor(column) : []
 const attributes = computed(() => {
   const rule = column ? valueRule(column) : {}
   return {
-    list: examplesId,
     placeholder: rule.title,
     ...(op.value === 'contains' ? { required: true } : rule),
   }
@@ -60,9 +58,6 @@ const hasMissing = computed({
     <TextList v-model="texts" label="Values" noun="Value" :input-attributes="attributes" />
     <label class="also"><input v-model="hasMissing" type="checkbox" /> Missing is one of them</label>
   </template>
-  <datalist :id="examplesId">
-    <option v-for="example in column?.examples" :key="example" :value="example" />
-  </datalist>
 </template>
 
 <style scoped>
