@@ -240,6 +240,7 @@ test('converts the whole result, whichever step is open', async ({ sluice }) => 
   const steps = new Steps(sluice)
   await keepFirst(steps, 2)
   await fromMenu(sluice, 'Actions for legs', 'Remove the column')
+  await expect(steps.all).toContainText(['First rows', 'Remove legs'])
   await steps.head(1).click()
   await steps.expectGrid('pet|legs', 'cat|4', 'hen|2')
   await sluice.button('Convert').click()

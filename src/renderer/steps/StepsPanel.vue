@@ -14,7 +14,7 @@ import SqlDialog from './SqlDialog.vue'
 import StepList from './StepList.vue'
 import StepPicker from './StepPicker.vue'
 
-const { analysisId, steps, previewed, live, shown, changeAnalysis, insertSteps, can, travel } = useView()
+const { analysisId, steps, previewed, live, placeShown, changeAnalysis, insertSteps, can, travel } = useView()
 const layout = useLayout()
 const showsSql = ref(false)
 
@@ -24,7 +24,7 @@ const picking = computed({
 })
 /** A step for a column goes where that column is seen. Any other goes after the open step, or last. */
 const place = computed(() =>
-  layout.stepPicker?.column ? (shown.value?.taken ?? 0) : (previewed.value ?? steps.value.length - 1) + 1,
+  layout.stepPicker?.column ? placeShown.value : (previewed.value ?? steps.value.length - 1) + 1,
 )
 
 onUnmounted(() => (picking.value = false))

@@ -26,7 +26,7 @@ function likelyKinds(column: Column): StepKind[] {
 
 /** The steps that a column's menu offers. They go after those that the grid shows. */
 export function useColumnSteps() {
-  const { columns, shown, insertSteps } = useView()
+  const { columns, placeShown, insertSteps } = useView()
   const layout = useLayout()
 
   function likelySteps(column: Column): MenuItem[] {
@@ -37,7 +37,7 @@ export function useColumnSteps() {
         label: LABELS[kind] ?? STEP_LABELS[kind],
         icon: KINDS[kind].icon,
         run() {
-          const place = shown.value?.taken ?? 0
+          const place = placeShown.value
           insertSteps(place, [newStep(kind, columns.value, column)], place)
         },
       }))

@@ -16,8 +16,19 @@ const TYPING_PAUSE_MS = 200
 
 /** A new filter starts on the `likely` column. */
 const { likely } = defineProps<{ likely?: Column }>()
-const { tab, takesSteps, view, bySourceName, shown, draft, isFiltered, update, clearFilters, insertSteps } =
-  useView()
+const {
+  tab,
+  takesSteps,
+  view,
+  bySourceName,
+  steps,
+  placeShown,
+  draft,
+  isFiltered,
+  update,
+  clearFilters,
+  insertSteps,
+} = useView()
 const field = useTemplateRef('field')
 
 const typed = ref(tab.value.search)
@@ -45,9 +56,8 @@ const asSteps = computed((): Step[] => {
 
 /** They go after the steps whose result they were made on. */
 function makeSteps(): void {
-  const { taken = 0, total = 0 } = shown.value ?? {}
-  const added = asSteps.value
-  insertSteps(taken, added, taken < total ? taken + added.length - 1 : undefined)
+  const [place, added] = [placeShown.value, asSteps.value]
+  insertSteps(place, added, place < steps.value.length ? place + added.length - 1 : undefined)
   update({ filters: tab.value.filters.filter(({ column }) => !bySourceName.value.has(column)), sort: [] })
 }
 

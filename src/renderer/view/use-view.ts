@@ -138,8 +138,14 @@ function createContext(currentDataset: () => Dataset, currentTab: () => Tab) {
   )
   /** A query's result passes with the next run, so it has no analysis until it is saved. */
   const takesSteps = computed(() => seesSteps(section.value) && tab.value.id !== SQL)
+  /** Where a step that is made of what is shown belongs. A change that is still being worked out counts as shown. */
+  const placeShown = computed(() => {
+    const last = previews.value ? analysis.previewed.value : undefined
+    return live.isCurrent.value ? shown.value!.taken : (last ?? analysis.steps.value.length - 1) + 1
+  })
   return {
     ...analysis,
+    placeShown,
     section,
     takesSteps,
     previews,
