@@ -1,0 +1,5 @@
+export interface CollectSettings {
+  kind: 'collect'
+}
+
+export type CollectApi = object

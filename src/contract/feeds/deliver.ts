@@ -1,0 +1,5 @@
+export interface DeliverSettings {
+  kind: 'deliver'
+}
+
+export type DeliverApi = object

@@ -1,0 +1,5 @@
+export interface DownloadSettings {
+  kind: 'download'
+}
+
+export type DownloadApi = object

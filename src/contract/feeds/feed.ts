@@ -1,0 +1,46 @@
+import type { Column } from '../columns.ts'
+import type { Notice } from '../dataset.ts'
+import type { CollectSettings } from './collect.ts'
+import type { DeliverSettings } from './deliver.ts'
+import type { DownloadSettings } from './download.ts'
+import type { ImportSettings } from './import.ts'
+
+export type FeedSettings = ImportSettings | CollectSettings | DownloadSettings | DeliverSettings
+
+/** A password, key or token that a feed uses. */
+export interface SecretNeed {
+  /** Names the place that it is sent to, so that no recipe can send it to another. */
+  name: string
+  /** Such as `Password of ann at db.example.org`. */
+  label: string
+  isOptional?: boolean
+}
+
+/** What a feed touches, in words, for someone who is about to run it. */
+export interface FeedReach {
+  reads: string[]
+  writes: string[]
+  secrets: SecretNeed[]
+}
+
+export interface FeedPreview {
+  columns: Pick<Column, 'name' | 'type'>[]
+  /** In their text form. */
+  rows: (string | null)[][]
+  notices: Notice[]
+}
+
+/** Those that apply. */
+export interface FeedCounts {
+  rows?: number
+  files?: number
+  bytes?: number
+  setAside?: number
+}
+
+export interface FeedOutcome {
+  counts: FeedCounts
+  /** One sentence. */
+  summary: string
+  notices: Notice[]
+}

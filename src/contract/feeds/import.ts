@@ -1,0 +1,5 @@
+export interface ImportSettings {
+  kind: 'import'
+}
+
+export type ImportApi = object
