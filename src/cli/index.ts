@@ -4,6 +4,7 @@ import { DIALECTS } from '../contract/inspect.ts'
 import { addCatalogCommands, addCategoryInput } from './catalog-commands.ts'
 import { addConvertCommands } from './convert-commands.ts'
 import { addFlightsCommand } from './flights-command.ts'
+import { addImportCommand } from './import-command.ts'
 import { addReadOptions, collect, wholeNumber } from './read-options.ts'
 import { addRegressCommand } from './regress-command.ts'
 import { addRunCommand } from './run-command.ts'
@@ -90,6 +91,7 @@ addCatalogCommands(program)
 addSqlCommand(program, addInputOptions)
 addRegressCommand(program, addInputOptions)
 addRunCommand(program, addInputOptions)
+addImportCommand(program)
 
 const report = program.command('report').description('print the figures of a known dump')
 

@@ -6,6 +6,12 @@ import type { Dataset, Member } from './dataset.ts'
 import type { SaveTarget } from './desktop.ts'
 import type { DocumentsApi } from './documents.ts'
 import type { Dump } from './dumps.ts'
+import type { S3Api } from './feeds/bucket.ts'
+import type { CollectApi } from './feeds/collect.ts'
+import type { DeliverApi } from './feeds/deliver.ts'
+import type { DownloadApi } from './feeds/download.ts'
+import type { ImportApi } from './feeds/import.ts'
+import type { SecretsApi } from './feeds/secrets.ts'
 import type { InspectApi } from './inspect.ts'
 import type { Job } from './jobs.ts'
 import type { RecipesApi } from './recipe-file.ts'
@@ -43,9 +49,15 @@ export interface Api
     ChecksApi,
     ConversionApi,
     DocumentsApi,
+    CollectApi,
+    DeliverApi,
+    DownloadApi,
+    ImportApi,
     InspectApi,
     RecipesApi,
     RegressionApi,
+    S3Api,
+    SecretsApi,
     SqlApi,
     StepsApi {
   contents(path: string): Promise<Contents>

@@ -3,17 +3,25 @@ import { basename, dirname } from 'node:path'
 import pLimit from 'p-limit'
 import type { Api, Events } from '../contract/api.ts'
 import type { Dataset } from '../contract/dataset.ts'
+import type { Vault } from '../contract/feeds/secrets.ts'
 import { createLiveCatalog } from './catalog/live.ts'
+import { createCollectApi } from './collect/api.ts'
+import { createImportApi } from './databases/import/api.ts'
+import { createDeliverApi } from './databases/load/api.ts'
+import { createDownloadApi } from './download/api.ts'
 import { createConversions } from './export/api.ts'
 import { stagingFolder } from './export/destination.ts'
 import { saveFolder } from './export/folder.ts'
+import { createSecretsApi, secretsFor } from './feeds/secrets.ts'
 import { sourceName } from './ingest/table.ts'
 import type { SpawnJob } from './jobs/protocol.ts'
 import { JobQueue } from './jobs/queue.ts'
 import { createQueries } from './query/queries.ts'
 import { createRecipes } from './recipes/api.ts'
 import { siteOf } from './reports/site-name.ts'
+import { createS3Api } from './s3/api.ts'
 import { createSample, SAMPLES } from './samples/index.ts'
+import type { Services } from './services.ts'
 import { createSql } from './sql/api.ts'
 import { createOpen } from './workspace/opening.ts'
 import { stateOf } from './workspace/reading.ts'
@@ -29,10 +37,12 @@ async function toDataset(workspace: Workspace, stored: StoredDataset): Promise<D
 export function createService({
   home,
   spawnJob,
+  vault,
   events,
 }: {
   home: string
   spawnJob: SpawnJob
+  vault: Vault
   events: Events
 }): { api: Api; close(): Promise<void> } {
   const workspace = new Workspace(home)
@@ -48,7 +58,13 @@ export function createService({
       events.datasetsChanged(await datasets())
     })
   const catalog = createLiveCatalog(workspace.stores, announce)
-  const services = { workspace, queue, shaper, announce }
+  const services: Services = {
+    workspace,
+    queue,
+    shaper,
+    announce,
+    secrets: (needs) => secretsFor(needs, vault),
+  }
   const { close: closeSql, ...sql } = createSql(services)
 
   async function removeDatasets(ids: string[]): Promise<void> {
@@ -71,6 +87,12 @@ export function createService({
     ...sql,
     ...createRecipes(services),
     ...createConversions(services),
+    ...createSecretsApi(vault),
+    ...createImportApi(services),
+    ...createCollectApi(services),
+    ...createDownloadApi(services),
+    ...createDeliverApi(services),
+    ...createS3Api(services),
     open: createOpen(workspace, queue, announce),
     datasets,
     removeDatasets,

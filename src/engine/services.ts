@@ -1,3 +1,5 @@
+import type { SecretNeed } from '../contract/feeds/feed.ts'
+import type { Secrets } from './feeds/kind.ts'
 import type { JobQueue } from './jobs/queue.ts'
 import type { Shaper } from './steps/shaper.ts'
 import type { Workspace } from './workspace/workspace.ts'
@@ -10,4 +12,6 @@ export interface Services {
   shaper(): Promise<Shaper>
   /** Tells the window that datasets have changed. */
   announce(): Promise<void>
+  /** Fails if one that is not optional is missing. */
+  secrets(needs: SecretNeed[]): Promise<Secrets>
 }

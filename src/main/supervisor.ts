@@ -1,6 +1,9 @@
 import { MessageChannelMain, type MessagePortMain } from 'electron'
+import { connectRpc } from '../contract/rpc.ts'
+import { channelOf } from './channel.ts'
 import type { QueryNotice, QueryRequest } from './messages.ts'
 import { forkUtility, type Utility } from './utility.ts'
+import { vault } from './vault.ts'
 
 /** A process that dies younger than this is started again more slowly each time. */
 const SETTLED_MS = 10_000
@@ -19,6 +22,9 @@ export interface Supervisor {
 function startQueryProcess(): { query: QueryProcess; gone: Promise<unknown> } {
   const query: QueryProcess = forkUtility('query')
   const jobs = new Map<number, Utility<null, never>>()
+  const toVault = new MessageChannelMain()
+  connectRpc(vault, channelOf(toVault.port1))
+  query.post({ type: 'vault' }, toVault.port2)
 
   query.onMessage(({ type, job }) => {
     if (type === 'kill-job') return jobs.get(job)?.kill()

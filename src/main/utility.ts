@@ -1,5 +1,6 @@
 import { join } from 'node:path'
 import { type MessagePortMain, utilityProcess } from 'electron'
+import { SECRET_PREFIX } from '../contract/feeds/secrets.ts'
 
 export interface Utility<Sent, Received> {
   post(message: Sent, port?: MessagePortMain): void
@@ -11,10 +12,14 @@ export interface Utility<Sent, Received> {
 
 /** Starts one of the built entry points in a utility process. */
 export function forkUtility<Sent, Received>(entry: 'query' | 'job'): Utility<Sent, Received> {
+  // A job is handed only the secrets that it needs.
+  const inherited = Object.entries(process.env).filter(
+    ([name]) => entry === 'query' || !name.startsWith(SECRET_PREFIX),
+  )
   const child = utilityProcess.fork(join(import.meta.dirname, `${entry}.js`), [], {
     serviceName: `Sluice ${entry}`,
     // With Node's four threads, four slow queries would stall all file access.
-    env: { ...process.env, UV_THREADPOOL_SIZE: '16' },
+    env: { ...Object.fromEntries(inherited), UV_THREADPOOL_SIZE: '16' },
   })
   let fatal: string | undefined
   child.on('error', (_type, location) => (fatal = `it hit a fatal error in ${location}`))

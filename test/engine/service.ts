@@ -21,10 +21,16 @@ export function start(home = newFolder(), onJob = () => {}) {
       exited: once(child, 'close').then(([status, signal]) => `it ended with ${signal ?? status}`),
     }
   }
+  const typedIn = new Map()
   const heard = { datasets: [], stores: [] }
   const { api, close } = createService({
     home,
     spawnJob,
+    vault: {
+      canKeep: async () => false,
+      get: async (name) => typedIn.get(name),
+      set: async (name, value) => void typedIn.set(name, value || undefined),
+    },
     events: {
       jobChanged: onJob,
       datasetsChanged: (datasets) => heard.datasets.push(datasets),

@@ -7,3 +7,7 @@ export interface Bucket {
   region?: string
   credentials: { from: 'none' | 'secret' } | { from: 'profile'; profile: string }
 }
+
+export const newBucket = (): Bucket => ({ url: '', credentials: { from: 'secret' } })
+
+export type S3Api = object

@@ -2,4 +2,6 @@ export interface CollectSettings {
   kind: 'collect'
 }
 
+export const newCollectSettings = (): CollectSettings => ({ kind: 'collect' })
+
 export type CollectApi = object

@@ -1,5 +1,6 @@
 import type { Column } from '../columns.ts'
 import type { Notice } from '../dataset.ts'
+import type { Failure } from '../errors.ts'
 import type { CollectSettings } from './collect.ts'
 import type { DeliverSettings } from './deliver.ts'
 import type { DownloadSettings } from './download.ts'
@@ -43,4 +44,17 @@ export interface FeedOutcome {
   /** One sentence. */
   summary: string
   notices: Notice[]
+}
+
+export interface FeedRun extends FeedOutcome {
+  /** Milliseconds since 1970. No two runs of a feed have the same. */
+  startedAt: number
+  /** For one that is running or was interrupted: when it last reported. */
+  endedAt: number
+  startedBy: 'user' | 'schedule' | 'command'
+  /** A run is `interrupted` if its process died. */
+  state: 'running' | 'done' | 'stopped' | 'failed' | 'interrupted'
+  /** How many older notices were dropped. */
+  noticesLeftOut: number
+  failure?: Failure
 }

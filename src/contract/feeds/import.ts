@@ -2,4 +2,6 @@ export interface ImportSettings {
   kind: 'import'
 }
 
+export const newImportSettings = (): ImportSettings => ({ kind: 'import' })
+
 export type ImportApi = object

@@ -21,3 +21,5 @@ export interface TableName {
   schema?: string
   name: string
 }
+
+export const newServer = (): Server => ({ url: '' })

@@ -1,0 +1,4 @@
+import type { ImportSettings } from '../../../contract/feeds/import.ts'
+import type { FeedKind } from '../../feeds/kind.ts'
+
+export const importKind = {} as FeedKind<ImportSettings>

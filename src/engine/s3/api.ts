@@ -1,0 +1,4 @@
+import type { S3Api } from '../../contract/feeds/bucket.ts'
+import type { Services } from '../services.ts'
+
+export const createS3Api: (services: Services) => S3Api = () => ({})
