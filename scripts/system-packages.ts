@@ -17,6 +17,8 @@ const PROGRAM_PACKAGES = {
   // Debian keeps PostgreSQL's own programs off the PATH. This one comes with them.
   pg_lsclusters: 'postgresql',
   'clickhouse-server': 'clickhouse-server',
+  mariadbd: 'mariadb-server',
+  openssl: 'openssl',
 }
 export type Program = keyof typeof PROGRAM_PACKAGES
 
@@ -31,7 +33,10 @@ const LIBRARY_PACKAGES = {
 
 function isOnPath(program: string): boolean {
   const file = process.platform === 'win32' ? `${program}.exe` : program
-  return (process.env.PATH ?? '').split(delimiter).some((folder) => existsSync(join(folder, file)))
+  // Debian has servers where only root's PATH looks.
+  return [...(process.env.PATH ?? '').split(delimiter), '/usr/sbin'].some((folder) =>
+    existsSync(join(folder, file)),
+  )
 }
 
 /** Installs the packages when run as root on Debian or Ubuntu, and otherwise names them. */

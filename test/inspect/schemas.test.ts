@@ -8,7 +8,7 @@ import { start } from '../engine/service.ts'
 import { anyTable, parquetOfTable } from '../formats/tables.ts'
 import { python } from '../python.ts'
 import { writeFeed } from './files.ts'
-import { startClickHouse, startPostgres } from './servers.ts'
+import { startClickHouse, startPostgres } from '../servers/databases.ts'
 
 async function opened(path, engine = start()) {
   const { api, open, ended } = engine

@@ -1,10 +1,22 @@
 import * as z from 'zod'
-import type { SecretNeed } from '../../contract/feeds/feed.ts'
-import type { Server } from '../../contract/feeds/server.ts'
+import { readAddress, type Server, serverSecret } from '../../contract/feeds/server.ts'
+import { exactly, text } from '../recipes/checks.ts'
+import { path } from '../recipes/step-schemas.ts'
 
-export const serverSchema: z.ZodType<Server> = z.never()
+export { serverSecret }
 
-export const serverSecret: (server: Server) => SecretNeed | undefined = () => undefined
+export const serverSchema: z.ZodType<Server> = exactly<Server>({
+  url: text.superRefine((url, context) => {
+    const address = readAddress({ url })
+    if (typeof address === 'string') context.addIssue({ code: 'custom', message: address })
+  }),
+  tls: z.enum(['verify', 'off']).optional(),
+  caFile: path.optional(),
+})
 
-export const withServerPaths: (server: Server, change: (path: string) => string) => Server = (server) =>
-  server
+export function withServerPaths(server: Server, change: (path: string) => string): Server {
+  const address = readAddress(server)
+  if (typeof address !== 'string' && address.kind === 'sqlite')
+    return { url: `sqlite:${change(address.path)}` }
+  return server.caFile ? { ...server, caFile: change(server.caFile) } : server
+}
