@@ -53,7 +53,11 @@ const GROUPS = {
     'Show a mark’s rows': 'Enter',
     'Choose a period': 'Shift+Left, Right, then Enter',
   },
-  'In the SQL editor': { 'Run the query': 'Mod+Enter', 'Complete a name': 'Ctrl+Space, then Tab' },
+  'In the SQL editor': {
+    'Run the query': 'Mod+Enter',
+    'Cancel it': 'Esc',
+    'Complete a name': 'Ctrl+Space, then Tab',
+  },
   'In the catalog': {
     'Move in a calendar': 'Arrows, Page Up, Page Down',
     'Pick a range of dates': 'Shift+any move',
