@@ -1,19 +1,15 @@
 <script setup lang="ts">
-import {
-  acceptCompletion,
-  autocompletion,
-  closeBrackets,
-  closeBracketsKeymap,
-} from '@codemirror/autocomplete'
-import { defaultKeymap, history, historyKeymap } from '@codemirror/commands'
+import { closeCompletion } from '@codemirror/autocomplete'
+import { defaultKeymap } from '@codemirror/commands'
 import { bracketMatching } from '@codemirror/language'
 import { setDiagnostics } from '@codemirror/lint'
-import { EditorState, type Extension } from '@codemirror/state'
+import { EditorState } from '@codemirror/state'
 import { EditorView, keymap, lineNumbers, placeholder as showPlaceholder } from '@codemirror/view'
 import { onBeforeUnmount, onMounted, useTemplateRef, watch } from 'vue'
 import type { Failure } from '../../contract/errors.ts'
-import { completionSource, type KnownTable } from './completion.ts'
+import type { KnownTable } from './completion.ts'
 import { DUCKDB } from './dialect.ts'
+import { editing } from './editing.ts'
 import { editorTheme } from './editor-theme.ts'
 
 const text = defineModel<string>({ required: true })
@@ -38,13 +34,6 @@ const emit = defineEmits<{
 const host = useTemplateRef('host')
 let view: EditorView
 
-const editing = (): Extension => [
-  history(),
-  closeBrackets(),
-  showPlaceholder(props.placeholder ?? ''),
-  autocompletion({ override: [completionSource(() => props)], icons: false }),
-]
-
 function markFailure(): void {
   const { position, message = '' } = props.failure ?? {}
   const { state } = view
@@ -66,14 +55,12 @@ onMounted(() => {
       bracketMatching(),
       EditorView.lineWrapping,
       props.compact ? [] : lineNumbers(),
-      props.readonly ? EditorState.readOnly.of(true) : editing(),
+      props.readonly ? EditorState.readOnly.of(true) : editing(() => props),
+      showPlaceholder(props.placeholder ?? ''),
       EditorView.contentAttributes.of({ 'aria-label': props.label ?? 'SQL' }),
       keymap.of([
-        { key: 'Mod-Enter', run: () => (emit('run'), true) },
-        { key: 'Tab', run: acceptCompletion },
-        ...closeBracketsKeymap,
+        { key: 'Mod-Enter', run: () => (closeCompletion(view), emit('run'), true) },
         ...defaultKeymap,
-        ...historyKeymap,
       ]),
       EditorView.updateListener.of(({ docChanged, selectionSet, state }) => {
         if (docChanged) text.value = state.doc.toString()

@@ -2,9 +2,9 @@
 import { CircleSlash, LoaderCircle, SquareTerminal, Table2 } from '@lucide/vue'
 import { useTimestamp } from '@vueuse/core'
 import { computed } from 'vue'
-import { placeOf } from '../../contract/sql.ts'
+import { FIRST_ROWS, placeOf } from '../../contract/sql.ts'
 import { SQL, useTabs } from '../datasets/tabs.ts'
-import { formatDuration } from '../ui/format.ts'
+import { formatCount, formatDuration } from '../ui/format.ts'
 import { shortcut } from '../ui/keys.ts'
 import SegmentedControl from '../ui/SegmentedControl.vue'
 import StateMessage from '../ui/StateMessage.vue'
@@ -56,7 +56,9 @@ const shown = computed(() => (run.failed ? undefined : run.result))
       </button>
     </header>
     <div v-if="shown && run.isPartial" class="partial toolbar row muted">
-      <span class="cut grow">Sorting, filters and profiles here see only these first rows.</span>
+      <span class="cut grow"
+        >Only the first {{ formatCount(FIRST_ROWS) }} are shown, sorted and profiled.</span
+      >
       <button class="button compact" :disabled="Boolean(run.running)" @click="run.fetchAll">
         Get all rows
       </button>

@@ -19,7 +19,7 @@ const draft = useDraft()
 const run = useRun()
 const tables = useSqlTables()
 const editor = useTemplateRef('editor')
-const editorHeight = useLocalStorage('sql-editor-height', 200)
+const editorHeight = useLocalStorage('sql-editor-height', 168)
 const sideOpen = useLocalStorage('sql-side-open', true)
 const selection = shallowRef({ from: 0, to: 0 })
 

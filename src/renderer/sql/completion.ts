@@ -42,7 +42,8 @@ const functions = useMemoize(async () =>
       label: name,
       detail: call.slice(name.length),
       info: description || undefined,
-      boost: -1,
+      // So that `sum` comes before `substring`.
+      boost: -1 - name.length / 10,
     }),
   ),
 )
@@ -94,7 +95,7 @@ async function complete(context: CompletionContext, known: Known): Promise<Compl
       return columnsOf(mentioned.filter(isOwner))
     }
     if (cast) return words(TYPES, 0)
-    // A new name follows, which Enter must not turn into a known one.
+    // A new name follows.
     if (/^as$/i.test(before) && !explicit) return []
     if (/^(from|join|describe|summarize)$/i.test(before) && tables.length > 0) return tableNames
     const names = [

@@ -36,10 +36,7 @@ export const useRun = defineStore('sql-run', () => {
 
   const rowsInWords = computed(() => {
     const rows = result.value?.dataset.rows.kept ?? 0
-    if (!isPartial.value) return plural(rows, 'row')
-    return total.value
-      ? `First ${formatCount(rows)} of ${plural(total.value, 'row')}`
-      : `First ${plural(rows, 'row')}`
+    return isPartial.value && !total.value ? `${formatCount(rows)}+ rows` : plural(total.value ?? rows, 'row')
   })
 
   async function count(of: SqlResult): Promise<void> {
