@@ -34,12 +34,15 @@ test('a query is typed with completion, run, and made a dataset that follows its
     await page.keyboard.press('Tab')
   }
   await expect(editor).toBeFocused()
+  await expect(page.getByRole('list', { name: 'Columns of orders_2024' })).toContainText('Town name')
   await complete('FROM ord', /^orders_2024/)
   await complete(' o SELECT o.tow', /^Town name/)
   await complete(', su', /^sum \(/)
-  await page.keyboard.type('id) AS total GROUP BY 1 ORDER BY 2 ')
+  await page.keyboard.type('id) AS total GROUP BY ')
+  await complete('"town n', /^Town name/)
+  await page.keyboard.type(' ORDER BY 2 ')
   await expect(editor).toHaveText(
-    'FROM orders_2024 o SELECT o."Town name", sum(id) AS total GROUP BY 1 ORDER BY 2',
+    'FROM orders_2024 o SELECT o."Town name", sum(id) AS total GROUP BY "Town name" ORDER BY 2',
   )
   await sluice.button('Run').click()
   await expect(outcome).toHaveText(/^2 rows · [\d.]+ s$/)

@@ -4,7 +4,8 @@ import {
   type CompletionResult,
   type CompletionSource,
   ifNotIn,
-  snippetCompletion,
+  insertBracket,
+  insertCompletionText,
 } from '@codemirror/autocomplete'
 import { useMemoize } from '@vueuse/core'
 import { spelledName } from '../../contract/sql.ts'
@@ -36,16 +37,22 @@ const folded = (name: string): string => name.replace(/^"|"$/g, '').toLowerCase(
 const words = (list: string, boost: number): Completion[] =>
   list.split(' ').map((word) => ({ label: word.toUpperCase(), boost }))
 
+const insertCall: Completion['apply'] = (view, { label }, from, to) => {
+  view.dispatch(insertCompletionText(view.state, label, from, to))
+  // As if it were typed, so that a typed `)` passes over the one that comes with it.
+  const opening = insertBracket(view.state, '(')
+  if (opening) view.dispatch(opening)
+}
+
 const functions = useMemoize(async () =>
-  (await api.sqlFunctions()).map(({ name, call, description }) =>
-    snippetCompletion(`${name}(\${})`, {
-      label: name,
-      detail: call.slice(name.length),
-      info: description || undefined,
-      // So that `sum` comes before `substring`.
-      boost: -1 - name.length / 10,
-    }),
-  ),
+  (await api.sqlFunctions()).map(({ name, call, description }): Completion => ({
+    label: name,
+    detail: call.slice(name.length),
+    info: description || undefined,
+    // So that `sum` comes before `substring`.
+    boost: -1 - name.length / 10,
+    apply: insertCall,
+  })),
 )
 
 /** Takes the place of any quotes that were typed around it. */
@@ -57,12 +64,7 @@ const named = (name: string, detail: string | undefined, boost: number): Complet
     const { state } = view
     const isQuoted = state.sliceDoc(from - 1, from) === '"'
     const end = to + Number(isQuoted && state.sliceDoc(to, to + 1) === '"')
-    const [start, insert] = [from - Number(isQuoted), spelledName(name)]
-    view.dispatch({
-      changes: { from: start, to: end, insert },
-      selection: { anchor: start + insert.length },
-      userEvent: 'input.complete',
-    })
+    view.dispatch(insertCompletionText(state, spelledName(name), from - Number(isQuoted), end))
   },
 })
 
