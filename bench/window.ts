@@ -2,13 +2,11 @@
 import { mkdtempSync, rmSync } from 'node:fs'
 import { tmpdir } from 'node:os'
 import { join, resolve } from 'node:path'
-import { _electron, type ElectronApplication, type Page } from '@playwright/test'
-import { findElectron, SANDBOX_FLAGS } from '../scripts/electron.ts'
+import type { ElectronApplication, Page } from '@playwright/test'
 import type { SiteRequest } from '../src/contract/stack-exchange.ts'
+import { BUSY, launch, printPeaks, rounded, timeUntil, until, watchMemory } from './app.ts'
 
-const ROOT = resolve(import.meta.dirname, '..')
 const ROUNDS = 3
-const BUSY = '[aria-busy=true]'
 const STOPPED = '[role=alert], [role=dialog]'
 
 /** birpc's message: `i` is its id, `m` a request's method, and `e` an answer's error. */
@@ -28,30 +26,10 @@ interface Port {
 interface Probe {
   port?: Port
   calls: Call[]
-  redrawn?: Promise<number>
 }
 
-// These exist where the functions that use them run: in the page, or in the main process.
+// It exists in the page, where the functions that use it run.
 declare const probe: Probe
-declare const peaks: Record<string, number>
-declare const document: { body: object; querySelector(selector: string): object | null }
-declare const addEventListener: (name: string, listener: () => void, options: object) => void
-declare const requestAnimationFrame: (callback: () => void) => void
-declare const MutationObserver: new (callback: () => void) => {
-  observe(target: object, options: object): void
-  disconnect(): void
-}
-
-/** A job's process takes its figures with it when it ends, so they are polled. */
-function watchMemory(app: ElectronApplication): Promise<void> {
-  return app.evaluate(({ app }) => {
-    Object.assign(globalThis, { peaks: {} })
-    setInterval(() => {
-      for (const { name, type, memory } of app.getAppMetrics())
-        peaks[name ?? type] = Math.max(peaks[name ?? type] ?? 0, memory.peakWorkingSetSize * 1024)
-    }, 200)
-  })
-}
 
 function recordCalls(page: Page): Promise<void> {
   return page.evaluate(() => {
@@ -62,25 +40,6 @@ function recordCalls(page: Page): Promise<void> {
       post.call(this, call)
     }
   })
-}
-
-/** Seconds from a press of Enter until every part has its answer and a frame is drawn. */
-async function timeRedraw(page: Page): Promise<number> {
-  await page.evaluate((busy) => {
-    probe.calls = []
-    probe.redrawn = new Promise((done) => {
-      let start = 0
-      addEventListener('keydown', () => (start = performance.now()), { capture: true, once: true })
-      const observer = new MutationObserver(() => {
-        if (document.querySelector(busy)) return
-        observer.disconnect()
-        requestAnimationFrame(() => setTimeout(() => done((performance.now() - start) / 1000)))
-      })
-      observer.observe(document.body, { subtree: true, attributeFilter: ['aria-busy'] })
-    })
-  }, BUSY)
-  await page.keyboard.press('Enter')
-  return page.evaluate(() => probe.redrawn!)
 }
 
 /** Seconds for the calls of the last redraw, sent again together over the same port, with nothing drawn. */
@@ -107,13 +66,6 @@ function timeBareCalls(page: Page): Promise<number> {
     await Promise.all(probe.calls.map(send))
     return (performance.now() - start) / 1000
   })
-}
-
-/** Polls often and cheaply. Playwright's own waits back off to half a second. */
-async function until(page: Page, selector: string, present: boolean): Promise<void> {
-  const holds = (wanted: { selector: string; present: boolean }): boolean =>
-    Boolean(document.querySelector(wanted.selector)) === wanted.present
-  await page.waitForFunction(holds, { selector, present }, { polling: 20 })
 }
 
 const settled = (page: Page): Promise<void> => until(page, `${BUSY}, [aria-label=Jobs] .spin`, false)
@@ -147,7 +99,8 @@ async function measureCrossFilters(page: Page): Promise<void> {
   const rows: Record<string, Record<string, number>> = {}
   for (const [name, prepare] of filters) {
     await prepare()
-    const redraw = await timeRedraw(page)
+    await page.evaluate(() => (probe.calls = []))
+    const redraw = await timeUntil(page, 'article.report', () => page.keyboard.press('Enter'))
     const bare = await timeBareCalls(page)
     rows[name] = {
       'redraw, s': rounded(redraw),
@@ -161,8 +114,6 @@ async function measureCrossFilters(page: Page): Promise<void> {
   }
   console.table(rows)
 }
-
-const rounded = (value: number): number => Number(value.toFixed(3))
 
 async function measure(app: ElectronApplication, path: string): Promise<void> {
   const page = await app.firstWindow()
@@ -187,10 +138,7 @@ async function measure(app: ElectronApplication, path: string): Promise<void> {
     if (await page.getByLabel('Filter by tag').isVisible()) await measureCrossFilters(page)
   }
   await page.waitForTimeout(300)
-  const memory = Object.entries(await app.evaluate(() => peaks))
-  console.table(
-    Object.fromEntries(memory.map(([name, bytes]) => [name, { 'peak, MB': Math.round(bytes / 1e6) }])),
-  )
+  await printPeaks(app)
 }
 
 const [path] = process.argv.slice(2)
@@ -199,11 +147,7 @@ if (!path) {
   process.exit(2)
 }
 const home = mkdtempSync(join(tmpdir(), 'sluice-window-'))
-const app = await _electron.launch({
-  executablePath: findElectron(),
-  args: [ROOT, ...SANDBOX_FLAGS],
-  env: { ...process.env, SLUICE_HOME: home },
-})
+const app = await launch(home)
 try {
   await measure(app, resolve(path))
 } finally {

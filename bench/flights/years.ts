@@ -15,6 +15,9 @@ const ROWS = [
   7100, 7100, 7400, 7000,
 ]
 
+/** The workspace that `run.ts` fills and `window.ts` opens. */
+export const FLIGHTS_HOME: string = join(BENCH_FOLDER, 'flights-home')
+
 export interface Years {
   folder: string
   planes: string

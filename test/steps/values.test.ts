@@ -65,6 +65,11 @@ describe('an expression', () => {
     ])
   })
 
+  test('of a type that Parquet lacks is kept as one that it has', async () => {
+    expect((await shaped(PEOPLE, compute("(id, 'a')"))).column('x')[0]).toBe('{"v1":1,"v2":"a"}')
+    expect((await shaped(PEOPLE, compute('to_microseconds(id)'))).column('x')[0]).toBe('00:00:00.000001')
+  })
+
   test.each([
     ['(SELECT 1)', 'cannot hold a query'],
     ["1 FROM read_text('a')", 'single value'],

@@ -22,7 +22,10 @@ function storableType(type: DuckDBType): DuckDBType {
     case Id.STRUCT:
       return STRUCT(
         Object.fromEntries(
-          type.entryNames.map((name, index) => [name, storableType(type.entryTypes[index])]),
+          type.entryNames.map((name, index) => [
+            name || `v${index + 1}`,
+            storableType(type.entryTypes[index]),
+          ]),
         ),
       )
     default:
