@@ -65,9 +65,9 @@ async function recipeFor(given: string, inputs: string[], flags: RunFlags): Prom
   return { path, recipe: { ...applied, output } }
 }
 
-function review(opened: OpenedRecipe, consent: Consent): Promise<RecipeReview> {
+function review(opened: OpenedRecipe, consent: Consent, willRun: boolean): Promise<RecipeReview> {
   const workspace = new Workspace(workspaceHome())
-  return reviewRecipe(workspace, opened, consent).finally(() => workspace.close())
+  return reviewRecipe(workspace, opened, { ...consent, willRun }).finally(() => workspace.close())
 }
 
 /** Whoever types `--force` may not have read the recipe, which could name any file of theirs. */
@@ -90,7 +90,7 @@ function asMisfit(error: unknown): unknown {
 export async function runCommand(given: string, inputs: string[], flags: RunFlags): Promise<void> {
   const opened = await recipeFor(given, inputs, flags)
   const consent = { replace: flags.force, isNamed: flags.output !== undefined }
-  const reviewed = await review(opened, consent)
+  const reviewed = await review(opened, consent, !flags.explain)
   if (flags.explain) print(explanation(opened.recipe, reviewed))
   if (reviewed.refusal) throw fromFailure(reviewed.refusal)
   if (flags.explain) return

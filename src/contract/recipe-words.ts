@@ -20,7 +20,7 @@ function stepLine(step: Step, index: number): RecipeLine {
   return {
     mark: `${index + 1}.`,
     // Words would cut an expression short.
-    words: describeStep(code && step.kind === 'compute' ? { ...step, expression: 'this' } : step),
+    words: code && step.kind === 'compute' ? `Compute ${step.name} as` : describeStep(step),
     isOff: step.disabled,
     code,
     within: 'table' in step ? recipeLines(step.table) : [],

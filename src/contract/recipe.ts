@@ -186,7 +186,7 @@ export function applicableSettings(settings: OutputSettings): OutputSettings {
   const { rowGroupRows, pageBytes, dictionary, partitionBy } = settings
   return {
     ...{ format, codec, flat, sort },
-    ...(isDelimited(format) && { forSpreadsheets, missingAs }),
+    ...(isDelimited(format) && { forSpreadsheets: forSpreadsheets || undefined, missingAs }),
     ...(format === 'sequencefile' && { keyColumn }),
     ...(format === 'parquet' && { rowGroupRows, pageBytes, dictionary, partitionBy }),
   }

@@ -143,7 +143,7 @@ test('--explain tells all, and runs nothing', () => {
   expect([status, text('out.csv')]).toEqual([0, 'mine'])
   expect(stdout.split('\n').map((line) => line.trim())).toEqual([
     ...['Reads', at('a.csv'), 'skip lines 0', at('j.csv')],
-    ...['Steps', '1. Compute m as this', ...long.split('\n').map((line) => `| ${line}`.trim())],
+    ...['Steps', '1. Compute m as', ...long.split('\n').map((line) => `| ${line}`.trim())],
     ...['2. Join j.csv on k', '3. Recode k as integers'],
     ...['Writes', `${at('out.csv')}  (exists)`, 'CSV', at('out.csv.codes.k.csv'), ''],
   ])

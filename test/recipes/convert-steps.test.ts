@@ -135,3 +135,23 @@ test('running a recipe in the window leaves the dataset’s own options as they 
   ])
   expect(await failureOf(api.runRecipe(opened, false))).toMatchObject({ kind: 'exists' })
 })
+
+test('a recipe that names another computer is reviewed without a look at its files', async () => {
+  const { api } = start()
+  // Here two slashes lead to a local file, whose first folder stands for the computer.
+  const output = { ...CSV, path: `/${fileOf('mine', 'o.csv')}` }
+  const review = (path) => api.reviewRecipe({ path, recipe: { source: { path: fileOf(DATA) }, output } })
+  expect((await review('/r.json')).writes[0].exists).toBe(false)
+  expect((await review(`${output.path}.json`)).writes[0].exists).toBe(true)
+})
+
+test('a recipe is not saved with an output that it could not write, or over a source', async () => {
+  const { api, open } = start()
+  const source = { path: fileOf('[{"a": 1}]', 'a.json') }
+  await open(source)
+  const saving = (path, output?) => failureOf(api.saveRecipe({ path, replace: true }, { source, output }))
+  expect((await saving(source.path)).message).toContain('is the source')
+  expect((await saving(join(newFolder(), 'r.json'), { ...CSV, path: 'o' })).message).toContain(
+    'does not end in .csv',
+  )
+})

@@ -1,10 +1,10 @@
-import { basename } from 'node:path'
+import { basename, dirname, resolve } from 'node:path'
 import type { Conversion } from '../../contract/jobs.ts'
 import type { RecipesApi } from '../../contract/recipe-file.ts'
 import { stagingFolder } from '../export/destination.ts'
 import type { Services } from '../services.ts'
 import { isMeantAsRecipe } from './recognise.ts'
-import { conversionOf, reviewRecipe } from './review.ts'
+import { checkName, conversionOf, reviewRecipe } from './review.ts'
 import { inputAt } from './tables.ts'
 
 export function createRecipes({ workspace, queue, announce }: Services): RecipesApi {
@@ -21,7 +21,10 @@ export function createRecipes({ workspace, queue, announce }: Services): Recipes
         import('./file.ts'),
         import('../export/save-file.ts'),
       ])
-      await saveFile(workspace, target, { text: recipeText(recipe, target.path) })
+      const text = recipeText(recipe, target.path)
+      const { output } = recipe
+      if (output) await checkName({ ...output, path: resolve(dirname(target.path), output.path) })
+      await saveFile(workspace, target, { text })
     },
     reviewRecipe: (opened) => reviewRecipe(workspace, opened),
     recipeInputAt: inputAt,

@@ -31,17 +31,17 @@ export interface Consent {
 const missingFiles = ({ source }: TableRef): string[] =>
   source.query ? [] : partsOf(source).flatMap(({ path }) => (existsSync(path) ? [] : path))
 
-function reviewed(workspace: Workspace, table: TableRef): ReviewedTable {
+function readingFor(workspace: Workspace, table: TableRef): Omit<ReviewedTable, 'missing'> {
   const { source } = table
   const inherited = inheritedOptions(workspace, source)
   const read = plainOptions(mergeReadOptions(inherited ?? {}, table.read ?? {}))
   const present = inherited ?? workspace.find(datasetId(source))?.options
   const isReadOtherwise = present !== undefined && !isDeepStrictEqual(plainOptions(present), read)
-  return { source, read, missing: missingFiles(table), isReadOtherwise }
+  return { source, read, isReadOtherwise }
 }
 
 /** Its text is the author's to choose, so under another name it could be a script or a program's settings. */
-async function checkName(output: RecipeOutput): Promise<void> {
+export async function checkName(output: RecipeOutput): Promise<void> {
   const { path, format, codec } = output
   const isFit = isPartitioned(output)
     ? !existsSync(path) || (await stat(path)).isDirectory()
@@ -51,7 +51,7 @@ async function checkName(output: RecipeOutput): Promise<void> {
     ? 'is a file, and not a folder'
     : `does not end in ${outputExtension(format, codec)}`
   throw new SluiceError('unsupported', `The recipe’s output ${path} ${fault}.`, {
-    advice: 'Choose the output yourself.',
+    advice: 'Give the output another name.',
   })
 }
 
@@ -83,27 +83,36 @@ export async function conversionOf(
   return conversion
 }
 
+const hostOf = (path: string): string | undefined => /^[\\/]{2}([^\\/]+)/.exec(path)?.[1].toLowerCase()
+
+/** On Windows, asking about a path such as `\\host\share` signs in to that host. */
+function namesOtherHost({ path, recipe }: OpenedRecipe): boolean {
+  const files = tablesUnder(recipe, () => true).flatMap(({ source }) => partsOf(source))
+  return [...files, recipe.output].some(
+    (file) => ![undefined, hostOf(path)].includes(hostOf(file?.path ?? '')),
+  )
+}
+
+/** Until the user has chosen to run it, a recipe that names another computer is reviewed without a look at any file. */
 export async function reviewRecipe(
   workspace: Workspace,
   opened: OpenedRecipe,
-  consent: Consent = {},
+  { willRun, ...consent }: Consent & { willRun?: boolean } = {},
 ): Promise<RecipeReview> {
   const { recipe } = opened
   const { output, steps } = recipe
+  const mayLook = willRun || !namesOtherHost(opened)
   const tables = new Map(tablesUnder(recipe).map((table) => [tableKey(table), table]))
-  const reads = [...tables.values()].map((table) => reviewed(workspace, table))
+  const reads = [...tables.values()].map((table) => ({
+    ...readingFor(workspace, table),
+    missing: mayLook ? missingFiles(table) : [],
+  }))
   if (!output) return { reads, writes: [] }
-  const certain = new Set(codeTableFiles(steps))
-  const beside = filesBeside(steps).filter(
-    (file) => certain.has(file) || existsSync(pathBeside(output, file)),
-  )
-  const paths = [output.path, ...beside.map((file) => pathBeside(output, file))]
-  return {
-    reads,
-    writes: paths.map((path) => ({ path, exists: existsSync(path) })),
-    refusal: await conversionOf(workspace, opened, { ...consent, replace: true }).then(
-      () => undefined,
-      toFailure,
-    ),
-  }
+  const certain = new Set([output.path, ...codeTableFiles(steps).map((file) => pathBeside(output, file))])
+  const writes = [output.path, ...filesBeside(steps).map((file) => pathBeside(output, file))]
+    .map((path) => ({ path, exists: mayLook && existsSync(path) }))
+    .filter(({ path, exists }) => exists || certain.has(path))
+  if (!mayLook) return { reads, writes }
+  const checking = conversionOf(workspace, opened, { ...consent, replace: true })
+  return { reads, writes, refusal: await checking.then(() => undefined, toFailure) }
 }

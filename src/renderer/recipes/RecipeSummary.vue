@@ -22,7 +22,7 @@ const extras = computed(() => {
 </script>
 
 <template>
-  <div class="summary">
+  <div class="summary" role="group" aria-label="The recipe" tabindex="0">
     <section :aria-labelledby="`${id}-reads`">
       <h3 :id="`${id}-reads`">Reads</h3>
       <ul class="stack">

@@ -33,7 +33,7 @@ const write = (target: SaveTarget): Promise<void> =>
 <template>
   <SaveDialog
     title="Save as Recipe"
-    description="A JSON file that does this again, on this or other data, here or with sluice run."
+    description="A file that does this again, on the same data or on other data."
     :stem="`${stem}.recipe`"
     extension=".json"
     :write
