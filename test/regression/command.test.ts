@@ -89,6 +89,11 @@ test('points at the fault in a formula, and reads nothing for one that is malfor
   )
 })
 
+test('fits several inputs as one table', () => {
+  const files = [fileOf('x,y\n0,1\n1,3\n', 'a.csv'), fileOf('y,x\n5,2\n', 'b.csv')]
+  expect(JSON.parse(regress(...files, 'y ~ x', '--json').stdout)).toMatchObject({ rows: 3, rSquared: 1 })
+})
+
 test('goes by source names, whatever the window has renamed', async () => {
   const path = fileOf('x,y\n0,1\n1,3\n2,5\n', 'line.csv')
   const { api, open, close } = start(home)

@@ -53,8 +53,7 @@ aside {
 
   @container model (width < 600px) {
     width: auto;
-    height: 38%;
-    min-height: 190px;
+    height: 250px;
     border-right: 0;
     border-bottom: 1px solid var(--line);
   }

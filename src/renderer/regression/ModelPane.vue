@@ -109,6 +109,12 @@ const replace = (place: number, ...by: Predictor[]): void =>
 @container model (width < 600px) {
   .split {
     flex-direction: column;
+    overflow: auto;
+  }
+
+  section,
+  section > .result {
+    flex: 1 0 auto;
   }
 }
 

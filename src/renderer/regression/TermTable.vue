@@ -7,6 +7,7 @@ import { oneLine } from '../ui/values.ts'
 
 /** Of each category, until all are asked for. */
 const FIRST_LEVELS = 8
+const MAX_LABEL = 160
 
 const { terms } = defineProps<{ terms: Term[] }>()
 const opened = ref(new Set<string | undefined>())
@@ -23,6 +24,12 @@ const groups = computed(() =>
     }
   }),
 )
+/** Names wrap, as a level at the end of one is what tells it from the next. */
+function shortLabel(term: Term): string {
+  const label = termLabel(term)
+  return label.length > MAX_LABEL ? `${label.slice(0, MAX_LABEL)}…` : label
+}
+
 const toggle = (column?: string): unknown => opened.value.delete(column) || opened.value.add(column)
 </script>
 
@@ -43,7 +50,7 @@ const toggle = (column?: string): unknown => opened.value.delete(column) || open
       <tbody v-for="{ column, isLong, isOpen, count, shown } in groups" :key="column">
         <tr v-for="term in shown" :key="term.name">
           <th scope="row" :title="term.name">
-            <div class="cut">{{ oneLine(termLabel(term)) }}</div>
+            <div class="name">{{ oneLine(shortLabel(term)) }}</div>
           </th>
           <td class="figures estimate" :title="String(term.estimate)">{{ figureText(term.estimate) }}</td>
           <td class="figures">{{ figureText(term.standardError, 4) }}</td>
@@ -83,8 +90,10 @@ const toggle = (column?: string): unknown => opened.value.delete(column) || open
   }
 }
 
-.cut {
-  max-width: 32cqw;
+.name {
+  width: max-content;
+  max-width: max(32cqw, 150px);
+  overflow-wrap: anywhere;
 }
 
 @container (width < 620px) {
