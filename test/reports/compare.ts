@@ -7,7 +7,7 @@ import { pythonWith, TEST_PACKAGES } from '../../scripts/python.ts'
 import { newFolder } from '../engine/helpers.ts'
 
 const CLI = join(import.meta.dirname, '../../src/cli/index.ts')
-const SCRIPTS = { stackexchange: 'site_report.py', wikipedia: 'wiki_report.py' }
+const SCRIPTS = { stackexchange: 'site_report.py', wikipedia: 'wiki_report.py', flights: 'flights_report.py' }
 const python = pythonWith(TEST_PACKAGES)
 const env = {
   ...process.env,

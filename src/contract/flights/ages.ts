@@ -187,14 +187,14 @@ export async function delayByAge(inquiry: Inquiry): Promise<Made<Age[]>> {
   }
 }
 
-function verdict({ terms, collinear }: Regression, holdsYear: boolean): string {
+function verdict({ terms, collinear }: Regression, holdsYear: boolean, unit: string): string {
   const slope = terms.find(({ name }) => name === 'age')!
   const size = `${Math.abs(slope.estimate).toPrecision(2)} min`
   const year = collinear.find(({ column }) => column === 'Year')
   if (year)
     return `Year is collinear, as ${year.dependsOn.length > 0 ? 'it rises in step with age' : 'all these flights are of one year'}. It is left out, and the slope stays as it was.`
   const lead = holdsYear ? 'With the year held equal, each' : 'Each'
-  const effect = `${lead} year of age goes with arriving ${size} ${slope.estimate < 0 ? 'earlier' : 'later'}`
+  const effect = `${lead} ${unit} goes with arriving ${size} ${slope.estimate < 0 ? 'earlier' : 'later'}`
   return slope.p !== null && slope.p < 0.05 ? `${effect}.` : `${effect}, which chance alone could explain.`
 }
 
@@ -208,7 +208,7 @@ export async function ageModel(inquiry: Inquiry, holdsYear: boolean): Promise<Ma
     figures: regression,
     steps,
     regression,
-    takeaway: verdict(regression, holdsYear),
+    takeaway: verdict(regression, holdsYear, inquiry.planes ? 'year of age' : 'year since first appearance'),
     note: inquiry.planes
       ? 'Old planes fly other routes for other carriers, so this is no proof of a cause.'
       : LOWER_BOUND,

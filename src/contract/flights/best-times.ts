@@ -4,7 +4,7 @@ import type { Step } from '../steps.ts'
 import { count, type Inquiry, type Made, number, read } from './card.ts'
 import type { Field } from './columns.ts'
 import { atLeast, FLIGHTS, group, inScope, keep, present } from './steps.ts'
-import { minutes, tenths } from './words.ts'
+import { minutes, whole } from './words.ts'
 
 type Slot = Record<Quantile, number> & { at: number | null; flights: number }
 
@@ -127,7 +127,7 @@ export async function bestTime(inquiry: Inquiry, time: keyof typeof TIMES): Prom
         size: ranked.includes(slot) ? Math.max(slot[quantile], 0) : 0,
         cells: [
           formatCount(slot.flights),
-          ...KEYS.map((each) => (isThin(slot, each) ? `(${tenths(slot[each])})` : tenths(slot[each]))),
+          ...KEYS.map((each) => (isThin(slot, each) ? `(${whole(slot[each])})` : whole(slot[each]))),
         ],
         chosen: slot === best,
       })),

@@ -158,7 +158,7 @@ export async function weatherOverTime(
             x: grain.axis,
             measure: { of: 'mean', column: 'Percent', label: 'Weather, % of delay' },
           },
-          takeaway: `Its share was highest in the ${grain.unit} of ${dateName(peak.period)}, at ${share}.`,
+          takeaway: `The ${grain.unit} with the largest share was ${dateName(peak.period)}, at ${share}.`,
         }
       : { takeaway: `Causes are known for one ${grain.unit} only, ${dateName(peak.period)}: ${share}.` }),
   }

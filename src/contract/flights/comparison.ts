@@ -2,7 +2,7 @@ import { formatCount, formatShare } from '../count-words.ts'
 import type { DaySpan } from '../flights.ts'
 import type { Step } from '../steps.ts'
 import { count, type Inquiry, type Made, number, read, text } from './card.ts'
-import { byDay, daysCovered, totalled, TOTALS, type Totals } from './days.ts'
+import { byDay, DAY, daysCovered, totalled, TOTALS, type Totals } from './days.ts'
 import { compute, group, keep, present, ratio, sum } from './steps.ts'
 import { minutes, NONE, spanName, tenths } from './words.ts'
 
@@ -10,7 +10,8 @@ import { minutes, NONE, spanName, tenths } from './words.ts'
 type Side = DaySpan & Totals & { days: number; flightsPerDay: number }
 
 const SIDES = ['A', 'B']
-const DAY = 86_400_000
+/** Longer periods are drawn with the mean of several days to a point. */
+const MOST_POINTS = 70
 const SIGNED = new Intl.NumberFormat('en-US', { maximumFractionDigits: 1, signDisplay: 'exceptZero' })
 
 const firstDay = ({ from }: DaySpan): string => `${from}-01-01`.slice(0, 10)
@@ -40,6 +41,7 @@ function usualSpans(days: string[]): DaySpan[] | undefined {
     days.filter((day) => day.startsWith(`${each}-`)).map((day) => day.slice(5, 7)),
   )
   const shared = later.filter((month) => earlier.includes(month))
+  if (new Set(shared).size === 12) return [year - 1, year].map((each) => ({ from: `${each}`, to: `${each}` }))
   if (shared.length > 0)
     return [year - 1, year].map((each) => ({ from: `${each}-${shared[0]}`, to: `${each}-${shared.at(-1)}` }))
   const half = days.length >> 1
@@ -157,7 +159,7 @@ export async function comparisonByDay(
     steps,
     chart: {
       kind: 'line',
-      x: { column: 'Day', label: 'Day of the period' },
+      x: { column: 'Day', label: 'Day of the period', ...(figures.some(({ day }) => day > MOST_POINTS) && { bins: MOST_POINTS }) },
       color: 'Period',
       measure: { of: 'mean', column: 'PercentLate', label: '% arriving late' },
     },

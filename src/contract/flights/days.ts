@@ -26,7 +26,7 @@ export const DELAY_CAUSES = {
 }
 export const CAUSE_FIELDS = Object.keys(DELAY_CAUSES) as (keyof typeof DELAY_CAUSES)[]
 const SUMMED: Field[] = ['Cancelled', 'Diverted', 'DepDelay', 'ArrDelay', ...CAUSE_FIELDS]
-const DAY = 86_400_000
+export const DAY = 86_400_000
 /** The longest spans, in days, that are shown by day and by month. */
 const [QUARTER, FIVE_YEARS] = [92, 1827]
 
@@ -97,7 +97,7 @@ export async function grainOf(inquiry: Inquiry, coarsest: 'month' | 'year'): Pro
   return {
     unit,
     steps: [keep(present('Date')), { kind: 'date-part', column: 'Date', part, name: 'Start' }],
-    axis: { column: 'Start', unit, label: unit[0].toUpperCase() + unit.slice(1) },
+    axis: { column: 'Start', unit, label: 'Date' },
     cut: (start) => start.slice(0, { year: -6, month: -3, day: undefined }[unit]),
   }
 }

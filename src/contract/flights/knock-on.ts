@@ -1,6 +1,6 @@
 import { formatCount, formatShare, plural } from '../count-words.ts'
 import type { Step } from '../steps.ts'
-import { count, type Inquiry, type Made, read, type Read, text, total } from './card.ts'
+import { count, type Inquiry, type Made, number, read, type Read, text, total } from './card.ts'
 import { DATE_FIELDS, type Field, fieldProblem, take } from './columns.ts'
 import {
   atLeast,
@@ -118,7 +118,7 @@ const PASSED = {
   lateArrivals: count('LateArrivals'),
   minutesIn: count('Inbound'),
   minutesPassedOn: count('PassedOn'),
-  share: count('Share'),
+  share: number('Share'),
 }
 type Passed = Read<typeof PASSED>
 const BAND = {
@@ -205,7 +205,7 @@ export async function passedOn(
       headings: [kind, 'Minutes', 'Share', 'Late arrivals'],
       rows: ranking.map((row) => ({
         label: row.name,
-        size: inquiry.ranking === 'share' ? 100 * row.share : row.minutesPassedOn,
+        size: inquiry.ranking === 'share' ? 100 * row.share! : row.minutesPassedOn,
         cells: [formatCount(row.minutesPassedOn), share(row), formatCount(row.lateArrivals)],
         choice: choiceOf(kind, row.name),
       })),

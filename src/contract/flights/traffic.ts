@@ -107,7 +107,7 @@ export async function traffic(inquiry: Inquiry, choice: FlightChoice): Promise<M
     ...(series.length > 1
       ? {
           chart: {
-            kind: 'line',
+            kind: 'area',
             x: grain.axis,
             measure: { of: 'mean', column: 'FlightsPerDay', label: 'Flights a day' },
           },

@@ -6,6 +6,8 @@ const CALENDAR: Intl.DateTimeFormatOptions[] = [{ year: 'numeric' }, { month: 's
 
 export const tenths = (value: number | null): string => (value === null ? NONE : TENTHS.format(value))
 
+export const whole = (value: number): string => tenths(Math.round(value))
+
 export const minutes = (value: number | null): string => (value === null ? NONE : `${tenths(value)} min`)
 
 /** A year, a month or a day, such as `11 Sep 2001`. */

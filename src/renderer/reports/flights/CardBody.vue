@@ -61,10 +61,6 @@ const rowsInSight = computed(() =>
   flex: auto;
   grid-template-columns: repeat(auto-fit, minmax(min(400px, 100%), 1fr));
   gap: 8px 24px;
-
-  &:has(> :nth-child(2)) {
-    flex: none;
-  }
 }
 
 .chart {
@@ -79,6 +75,11 @@ const rowsInSight = computed(() =>
 
 .listing {
   --chart-height: calc(24px + 26px * var(--rows));
+
+  :deep(td.figures) {
+    min-width: 52px;
+    color: inherit;
+  }
 }
 
 .note {

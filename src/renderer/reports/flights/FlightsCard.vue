@@ -3,8 +3,10 @@ import { SquareArrowOutUpRight } from '@lucide/vue'
 import { useElementVisibility } from '@vueuse/core'
 import { computed, shallowRef, useTemplateRef, watchEffect } from 'vue'
 import type { Dataset } from '../../../contract/dataset.ts'
+import type { FlightChoice } from '../../../contract/flights.ts'
 import type { Card } from '../../../contract/flights/card.ts'
 import { type CardName, cardTitle, makeCard } from '../../../contract/flights/report.ts'
+import type { Filter } from '../../../contract/view.ts'
 import LiveChart from '../../charts/LiveChart.vue'
 import { useQuery } from '../../connection/use-query.ts'
 import ChartMenu from '../../dashboard/ChartMenu.vue'
@@ -38,6 +40,15 @@ const { result, failure, loading, retry } = useQuery(
 )
 const card = computed(() => (typeof result.value === 'object' ? result.value : undefined))
 
+const narrowTo = (choice: FlightChoice): void => flights.change(dataset, { only: { ...question.value.only, ...choice } })
+
+/** A brush over months ends where the next month begins. */
+function choosePeriod([brush]: Filter[]): void {
+  if (brush?.op !== 'between') return
+  const to = new Date(Date.parse(brush.to) - 1).toISOString()
+  flights.change(dataset, { period: { from: brush.from.slice(0, 7), to: to.slice(0, 7) } })
+}
+
 function open({ steps, chart, regression }: Card): void {
   const content = { name: title.value, steps, chart, model: regression?.model }
   analyses.open(dataset, content, chart ? 'charts' : regression ? 'model' : 'data')
@@ -69,14 +80,14 @@ function open({ steps, chart, regression }: Card): void {
         v-slot="{ spec }"
         :title
         :card="result"
-        :narrow-to="(only) => flights.change(dataset, { only })"
+        :narrow-to="narrowTo"
       >
         <LiveChart
           ref="chart"
           :view="viewOf(dataset, card!.steps)"
           :spec
           :version="asked?.version"
-          :lane="`flights-${name}`"
+          :lane="`flights-${name}`" :on-brush="spec.x?.unit === 'month' && !spec.color ? choosePeriod : undefined"
         />
       </CardBody>
     </div>

@@ -15,7 +15,7 @@ export const SECTIONS: FlightsSection[] = [
   {
     title: 'Best time to fly',
     uses: ['period', 'quantile'],
-    cards: { byHour: 12, byWeekday: 6, byMonth: 6 },
+    cards: { byHour: 12, byWeekday: 12, byMonth: 12 },
   },
   {
     title: 'Traffic',
