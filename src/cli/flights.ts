@@ -15,13 +15,14 @@ import { CARD_NAMES, type CardName, cardTitle, makeCard } from '../contract/flig
 import { choiceName, spanName } from '../contract/flights/words.ts'
 import type { Period } from '../contract/period.ts'
 import { sourceName } from '../engine/ingest/table.ts'
+import { flightFiles } from '../engine/reports/flights/files.ts'
 import { runningOn } from '../engine/reports/flights/run.ts'
 import { asRead } from '../engine/steps/shaper.ts'
 import type { StoredDataset } from '../engine/workspace/workspace.ts'
 import { type InputFlags, sourceOf } from './inputs.ts'
 import { readOptionsOf } from './read-options.ts'
 import { runReport } from './report.ts'
-import { alignedLines, terminalMeter } from './terminal.ts'
+import { alignedLines, say, terminalMeter } from './terminal.ts'
 
 interface FlightsFlags extends InputFlags {
   json?: boolean
@@ -127,10 +128,13 @@ function summaryOf(title: string, card: Made): string[] {
 
 export async function flightsCommand(inputs: string[], flags: FlightsFlags): Promise<void> {
   const options = optionsOf(flags)
-  const source = await sourceOf(inputs, flags)
+  const reading = readOptionsOf(flags)
+  const { files, others } = await flightFiles(inputs, reading)
+  for (const path of others) say(`Note: ${path} holds no flights, and is passed over.`)
+  const source = await sourceOf(files, flags)
   await runReport(async (workspace, read) => {
     const planes = flags.planes ? planesOf(asRead(await read({ path: resolve(flags.planes) })), flags) : null
-    const table = asRead(await read(source, readOptionsOf(flags)))
+    const table = asRead(await read(source, reading))
     if (!isFlights(table.columns))
       throw new SluiceError(
         'unsupported',

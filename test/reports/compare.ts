@@ -21,7 +21,9 @@ const env = {
 const output = async (program, args) =>
   (await promisify(execFile)(program, args, { env, maxBuffer: 1 << 28 })).stdout
 
-export const printed = (kind, ...args) => output(process.execPath, [CLI, 'report', kind, ...args])
+export const sluice = (...args) => output(process.execPath, [CLI, ...args])
+
+export const printed = (...args) => sluice('report', ...args)
 
 export const reported = async (kind, ...args) => JSON.parse(await printed(kind, ...args, '--json'))
 

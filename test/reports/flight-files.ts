@@ -25,5 +25,7 @@ const USUAL = {
 /** A file of flights that differ from a usual one in the given columns. */
 export function flightsCsv(flights) {
   const names = HEADER.trim().split(',')
-  return HEADER + flights.map((flight) => `${names.map((name) => flight[name] ?? USUAL[name] ?? 'NA')}\n`).join('')
+  return (
+    HEADER + flights.map((flight) => `${names.map((name) => flight[name] ?? USUAL[name] ?? 'NA')}\n`).join('')
+  )
 }

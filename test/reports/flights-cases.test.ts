@@ -1,7 +1,10 @@
+import { writeFileSync } from 'node:fs'
+import { join } from 'node:path'
+import { gzipSync } from 'node:zlib'
 import { expect, test } from 'vitest'
 import { parseSpan } from '../../src/contract/flights/comparison.ts'
-import { fileOf } from '../engine/helpers.ts'
-import { printed, reported } from './compare.ts'
+import { fileOf, newFolder } from '../engine/helpers.ts'
+import { expectSame, printed, reported, sluice } from './compare.ts'
 import { flightsCsv, yearCsv } from './flight-files.ts'
 
 const reportOn = (csv, ...flags) => reported('flights', fileOf(csv, 'flights.csv'), ...flags)
@@ -9,7 +12,10 @@ const reportOn = (csv, ...flags) => reported('flights', fileOf(csv, 'flights.csv
 test('a delay is followed only into the same plane’s next departure, from where it landed and soon after', async () => {
   // Each plane arrives late by another power of two, so the sum tells which were followed.
   const plane = (bit, first, ...others) =>
-    [...others.map((leg) => ({ Origin: 'ORD', Dest: 'DEN', DepDelay: 10, ...leg })), { ArrDelay: 2 ** bit, ...first }].map((leg) => ({ TailNum: `N${bit}`, ...leg }))
+    [
+      ...others.map((leg) => ({ Origin: 'ORD', Dest: 'DEN', DepDelay: 10, ...leg })),
+      { ArrDelay: 2 ** bit, ...first },
+    ].map((leg) => ({ TailNum: `N${bit}`, ...leg }))
   const { knockOn, byHour } = await reportOn(
     flightsCsv([
       ...plane(4, { CRSDepTime: 2200, CRSArrTime: 30 }, { DayofMonth: 2, CRSDepTime: 115 }),
@@ -25,19 +31,36 @@ test('a delay is followed only into the same plane’s next departure, from wher
       ...plane(14, {}, { CRSDepTime: 975 }),
     ]),
   )
-  expect(knockOn).toMatchObject({ turnarounds: 4, minutesIn: 16 + 32 + 64 + 128, minutesPassedOn: 10 + 32 + 0 + 10 })
+  expect(knockOn).toMatchObject({
+    turnarounds: 4,
+    minutesIn: 16 + 32 + 64 + 128,
+    minutesPassedOn: 10 + 32 + 0 + 10,
+  })
   expect(byHour.slots[0]).toMatchObject({ at: 0, flights: 1, p50: 500 })
   expect(byHour.slots.at(-1)).toMatchObject({ at: null, flights: 1 })
   expect(byHour.best).toBeNull()
 })
 
 test('a plane table may repeat tail numbers, and call its columns anything', async () => {
-  const table = fileOf('id,made\nN1,1990\nN1,1990\nN2,1980\nN2,2000\nN3,0000\nN4,None\nN5,2005\nN6,2004\nN6,\n0,1950\n', 'fleet.csv')
+  const table = fileOf(
+    'id,made\nN1,1990\nN1,1990\nN2,1980\nN2,2000\nN3,0000\nN4,None\nN5,2005\nN6,2004\nN6,\n0,1950\n',
+    'fleet.csv',
+  )
   const tails = ['N1', 'N2', 'N3', 'N4', 'N5', 'N6', 'N7', '0', '']
   const csv = flightsCsv(tails.map((TailNum, index) => ({ TailNum, ArrDelay: index })))
-  await expect(reportOn(csv, '--planes', table)).rejects.toMatchObject({ code: 2, stderr: expect.stringContaining('Give --plane-tail one of: id, made.') })
+  await expect(reportOn(csv, '--planes', table)).rejects.toMatchObject({
+    code: 2,
+    stderr: expect.stringContaining('Give --plane-tail one of: id, made.'),
+  })
   const report = await reportOn(csv, '--planes', table, '--plane-tail', 'id', '--plane-year', 'made')
-  expect(report.ageMatches).toMatchObject({ flights: 9, matched: 2, noBuildYear: 3, builtAfterFlight: 1, notListed: 1, noTailNumber: 2 })
+  expect(report.ageMatches).toMatchObject({
+    flights: 9,
+    matched: 2,
+    noBuildYear: 3,
+    builtAfterFlight: 1,
+    notListed: 1,
+    noTailNumber: 2,
+  })
   expect(report.delayByAge).toEqual([
     { age: 0, arrivals: 1, meanArrDelay: 5 },
     { age: 14, arrivals: 1, meanArrDelay: 0 },
@@ -48,13 +71,20 @@ test('columns are found in any letter case, and cards that lack theirs say why',
   const csv = yearCsv(2004, 3000)
   const [usual, odd] = await Promise.all([
     reportOn(csv),
-    reportOn(csv.replace(/.*/, (header) => header.toLowerCase().replace('dayofmonth', 'Day_Of_Month').replace('uniquecarrier', 'x')).replace(/,0,0,0,0,0\n/, ',0,some,0,0,0\n')),
+    reportOn(
+      csv
+        .replace(/.*/, (header) =>
+          header.toLowerCase().replace('dayofmonth', 'Day_Of_Month').replace('uniquecarrier', 'x'),
+        )
+        .replace(/,0,0,0,0,0\n/, ',0,some,0,0,0\n'),
+    ),
   ])
   expect(odd.unavailable).toMatchObject({
     busiestCarriers: 'There is no column UniqueCarrier.',
     delayCauses: 'weatherdelay is of type text, and should hold numbers. Change its type.',
   })
-  for (const name of ['byHour', 'traffic', 'cancellations', 'ageMatches', 'knockOn']) expect(odd[name]).toEqual(usual[name])
+  for (const name of ['byHour', 'traffic', 'cancellations', 'ageMatches', 'knockOn'])
+    expect(odd[name]).toEqual(usual[name])
   expect(odd.overview).toEqual({ ...usual.overview, weatherShare: null })
 })
 
@@ -73,11 +103,21 @@ test('a code is only ever a value', async () => {
 
 test('the summary is readable, also when no flight is chosen', async () => {
   const file = fileOf(yearCsv(2004, 30_000), '2004.csv')
-  const [all, none] = await Promise.all([printed('flights', file), printed('flights', file, '--airport', 'ZZZ')])
+  const [all, none] = [await printed('flights', file), await printed('flights', file, '--airport', 'ZZZ')]
   expect(all).toMatch(/By weekday\n {2}Saturday is best: 9 in 10 flights/)
   expect(all).toMatch(/Airports that pass delay on\n {2}ORD passes on the most/)
   expect(all).toMatch(/lower bound/)
   expect(none).toMatch(/^2004.csv · Flights to or from ZZZ\n\nOverview\n {2}No flight is among those chosen/)
+})
+
+test('a category gives the same report as its files', async () => {
+  const store = newFolder()
+  const files = [2003, 2004].map((year) => join(store, `${year}.csv.gz`))
+  for (const [index, file] of files.entries()) writeFileSync(file, gzipSync(yearCsv(2003 + index, 2000)))
+  await sluice('catalog', 'rule', 'add', store, '*.csv.gz', 'years')
+  const report = await reported('flights', '--store', store, '--category', 'years')
+  expect(report.overview.flights).toBe(4000)
+  expectSame(report, await reported('flights', ...files))
 })
 
 test.each([
@@ -87,7 +127,10 @@ test.each([
   [['--compare', '2004', '--compare', 'May'], 2, /“May” is not a period/],
   [[], 1, /does not have the columns of the Data Expo flights/],
 ])('%j is refused', (flags, code, message) =>
-  expect(reportOn('a,b\n1,2\n', ...flags)).rejects.toMatchObject({ code, stderr: expect.stringMatching(message) }),
+  expect(reportOn('a,b\n1,2\n', ...flags)).rejects.toMatchObject({
+    code,
+    stderr: expect.stringMatching(message),
+  }),
 )
 
 test('a period is made of real dates, in order', () => {

@@ -47,9 +47,17 @@ describe.skipIf(noSharedData)('real flights', () => {
     const known = JSON.parse(readFileSync(sharedData('expected.json'), 'utf8'))['airline/20040325.csv']
     const report = await checked([airline('20040325.csv')], ...withPlanes)
     const hours = report.byHour.slots.filter(({ at }) => at in known.depDelayP90P99ByScheduledHour)
-    expectSame(Object.fromEntries(hours.map(({ at, p90, p99 }) => [at, [p90, p99]])), known.depDelayP90P99ByScheduledHour, 1e-9)
+    expectSame(
+      Object.fromEntries(hours.map(({ at, p90, p99 }) => [at, [p90, p99]])),
+      known.depDelayP90P99ByScheduledHour,
+      1e-9,
+    )
     const { rows, terms } = report.ageModel
-    expectSame({ rows, coefficients: terms.map(({ estimate }) => estimate) }, known['ArrDelay ~ age (Year - MfrYear of plane-data-ragged.csv)'], 1e-9)
+    expectSame(
+      { rows, coefficients: terms.map(({ estimate }) => estimate) },
+      known['ArrDelay ~ age (Year - MfrYear of plane-data-ragged.csv)'],
+      1e-9,
+    )
     expect(report.ageAndYearModel.collinear).toMatchObject([{ name: 'Year' }])
     expect(report.unavailable.comparison).toMatch(/covers one day/)
   })
@@ -64,7 +72,11 @@ describe.skipIf(noSharedData)('real flights', () => {
   })
 
   test('the damaged UNKNOW of 2001 is no plane, and years with gaps between them make one report', async () => {
-    const { ageMatches } = await checked(['1987.csv', '2001.csv', '2008.csv'].map(airline), '--period', '2001')
+    const { ageMatches } = await checked(
+      ['1987.csv', '2001.csv', '2008.csv'].map(airline),
+      '--period',
+      '2001',
+    )
     expect(ageMatches).toMatchObject({ flights: 1999, noTailNumber: 84, isLowerBound: true })
   })
 })
@@ -75,8 +87,23 @@ describe('generated flights', () => {
   test.each([
     ['as they are', []],
     ['with a plane table', ['--planes', planes, '--rank-by', 'share', '--quantile', '0.99']],
-    ['of one route', ['--route', 'ATL-ORD', '--period', '2003-05..2004', '--compare', '2003..2004-02', '--compare', '2004-02-29..2004-03']],
-    ['of an airport and a carrier', ['--airport', 'ORD', '--carrier', 'AA', '--placeholder', 'n1?0*', '--placeholder', '0']],
+    [
+      'of one route',
+      [
+        '--route',
+        'ATL-ORD',
+        '--period',
+        '2003-05..2004',
+        '--compare',
+        '2003..2004-02',
+        '--compare',
+        '2004-02-29..2004-03',
+      ],
+    ],
+    [
+      'of an airport and a carrier',
+      ['--airport', 'ORD', '--carrier', 'AA', '--placeholder', 'n1?0*', '--placeholder', '0'],
+    ],
     ['of a few weeks', ['--period', '2004-01..2004-02', '--quantile', '0.5', '--planes', planes]],
   ])('%s', async (_name, flags) => {
     expect((await checked(years, ...flags)).knockOn.turnarounds).toBeGreaterThan(50)
@@ -85,12 +112,16 @@ describe('generated flights', () => {
   test('the planted effects are found, in a folder of years', async () => {
     const folder = newFolder()
     yearsIn(folder, [2005, 2006, 2007], 100_000)
+    writeFileSync(join(folder, 'planes.csv'), planeTable(SEED))
     const report = await reported('flights', folder, '--planes', planes, '--rank-by', 'share')
     const near = (value, planted, margin) => expect(Math.abs(value - planted)).toBeLessThan(margin)
     const { overview, byHour, byWeekday, byMonth, ageMatches, passedOnByAirport, passedOnByRoute } = report
 
-    expect([byHour.best, byWeekday.best, byWeekday.worst, byMonth.best, byMonth.worst]).toEqual([6, 6, 5, 9, 12])
-    for (const { terms } of [report.ageModel, report.ageAndYearModel]) near(terms[1].estimate, PLANTED.ageSlope, 0.03)
+    expect([byHour.best, byWeekday.best, byWeekday.worst, byMonth.best, byMonth.worst]).toEqual([
+      6, 6, 5, 9, 12,
+    ])
+    for (const { terms } of [report.ageModel, report.ageAndYearModel])
+      near(terms[1].estimate, PLANTED.ageSlope, 0.03)
     near(ageMatches.noTailNumber / overview.flights, PLANTED.placeholders, 0.001)
     near(ageMatches.noBuildYear / overview.flights, PLANTED.undated, 0.02)
     near(overview.cancelled / overview.flights, PLANTED.cancelled, 0.001)

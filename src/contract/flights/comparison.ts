@@ -159,7 +159,11 @@ export async function comparisonByDay(
     steps,
     chart: {
       kind: 'line',
-      x: { column: 'Day', label: 'Day of the period', ...(figures.some(({ day }) => day > MOST_POINTS) && { bins: MOST_POINTS }) },
+      x: {
+        column: 'Day',
+        label: 'Day of the period',
+        ...(figures.some(({ day }) => day > MOST_POINTS) && { bins: MOST_POINTS }),
+      },
       color: 'Period',
       measure: { of: 'mean', column: 'PercentLate', label: '% arriving late' },
     },

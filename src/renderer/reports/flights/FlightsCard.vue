@@ -40,7 +40,8 @@ const { result, failure, loading, retry } = useQuery(
 )
 const card = computed(() => (typeof result.value === 'object' ? result.value : undefined))
 
-const narrowTo = (choice: FlightChoice): void => flights.change(dataset, { only: { ...question.value.only, ...choice } })
+const narrowTo = (choice: FlightChoice): void =>
+  flights.change(dataset, { only: { ...question.value.only, ...choice } })
 
 /** A brush over months ends where the next month begins. */
 function choosePeriod([brush]: Filter[]): void {
@@ -76,18 +77,14 @@ function open({ steps, chart, regression }: Card): void {
       <button class="button" @click="retry">Try again</button>
     </StateMessage>
     <div v-else-if="result" class="body stack">
-      <CardBody
-        v-slot="{ spec }"
-        :title
-        :card="result"
-        :narrow-to="narrowTo"
-      >
+      <CardBody v-slot="{ spec }" :title :card="result" :narrow-to="narrowTo">
         <LiveChart
           ref="chart"
           :view="viewOf(dataset, card!.steps)"
           :spec
           :version="asked?.version"
-          :lane="`flights-${name}`" :on-brush="spec.x?.unit === 'month' && !spec.color ? choosePeriod : undefined"
+          :lane="`flights-${name}`"
+          :on-brush="spec.x?.unit === 'month' && !spec.color ? choosePeriod : undefined"
         />
       </CardBody>
     </div>
