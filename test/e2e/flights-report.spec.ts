@@ -8,6 +8,8 @@ import { expect, test } from './sluice.ts'
 import { Steps } from './steps.ts'
 
 const TWO_YEARS = yearCsv(2004, 30_000) + yearCsv(2005, 20_000).replace(/.*\n/, '')
+const LINES = TWO_YEARS.split('\n')
+const counted = (pattern) => LINES.filter((line) => pattern.test(line)).length.toLocaleString('en-US')
 
 async function openReport(sluice, path = sluice.write('flights.csv', TWO_YEARS)) {
   const page = await sluice.open(path)
@@ -56,23 +58,23 @@ test('a card opens as steps and a chart, which can be changed', async ({ sluice 
   await sluice.button('Open', await card(sluice, 'ArrDelay ~ age')).click()
   await expect(sluice.section('Model')).toHaveAttribute('aria-selected', 'true')
   await expect(page.getByRole('row', { name: /^age/ })).toBeVisible()
+  await sluice.section('Report').click()
+  await expect(page.getByRole('group', { name: 'ArrDelay ~ age', exact: true })).toBeInViewport()
 })
 
-test('is narrowed, compares periods, takes a plane table, and keeps all that', async ({ sluice }) => {
+test('follows other flights, and compares any two periods', async ({ sluice }) => {
   const page = await openReport(sluice)
   await expect(sluice.figure('Flights')).toHaveText('50,000')
-  const lines = TWO_YEARS.split('\n')
-  const counted = (pattern) => lines.filter((line) => pattern.test(line)).length.toLocaleString('en-US')
   await expect(await card(sluice, 'Flights from JFK to SFO')).toContainText(`${counted(/,JFK,SFO,/)} flights`)
   await sluice.button('Change').click()
   for (const [name, code] of [
     ['From', ''],
     ['To', ''],
-    ['Carrier', 'AA'],
+    ['Carrier', 'aa'],
   ])
     await page.getByRole('textbox', { name, exact: true }).fill(code)
   await page.keyboard.press('Enter')
-  await expect(await card(sluice, 'AA flights')).toContainText(`${counted(/,AA,/)} flights`)
+  await expect(await card(sluice, 'aa flights')).toContainText(`${counted(/,AA,/)} flights`)
 
   const comparison = await card(sluice, 'Two periods compared')
   await expect(comparison.getByRole('row', { name: /^Flights \d/ })).toHaveText(/30,000\s*20,000\s*-10,000/)
@@ -82,7 +84,10 @@ test('is narrowed, compares periods, takes a plane table, and keeps all that', a
   await page.getByLabel('Period B').fill('2005-02')
   await page.keyboard.press('Enter')
   await expect(comparison.getByRole('row', { name: /^Days/ })).toHaveText(/366\s*28/)
+})
 
+test('takes a plane table, is narrowed, and keeps all that', async ({ sluice }) => {
+  const page = await openReport(sluice)
   await expect(await card(sluice, 'Flights matched')).toContainText('lower bound')
   await choosePlanes(sluice, sluice.write('planes.csv', planeTable(SEED)))
   await page.getByLabel('Not planes').fill('0, 000000')
@@ -112,9 +117,9 @@ test('survives a renamed column, and says what 1987 cannot show', async ({ sluic
   const page = await openReport(sluice, sluice.write('1987.csv', yearCsv(1987, 5000)))
   const before = await sluice.figure('Mean arrival delay').textContent()
   await sluice.section('Schema').click()
-  await page.getByLabel('Name of ArrDelay', { exact: true }).fill('minutes "late"')
+  await page.getByRole('group', { name: 'ArrDelay', exact: true }).getByLabel('Name').fill('minutes "late"')
   await page.keyboard.press('Enter')
-  await expect(page.getByLabel('Name of minutes "late"')).toBeVisible()
+  await expect(page.getByRole('group', { name: 'minutes "late"' })).toBeVisible()
   await sluice.section('Report').click()
   await expect(sluice.figure('Mean arrival delay')).toHaveText(before)
   await expect(await card(sluice, 'Cancellations by cause')).toContainText('none has a cause')

@@ -3,7 +3,7 @@ import { join } from 'node:path'
 import { gzipSync } from 'node:zlib'
 import { expect, test } from 'vitest'
 import { parseSpan } from '../../src/contract/flights/comparison.ts'
-import { fileOf, newFolder } from '../engine/helpers.ts'
+import { database, fileOf, newFolder } from '../engine/helpers.ts'
 import { expectSame, printed, reported, sluice } from './compare.ts'
 import { flightsCsv, yearCsv } from './flight-files.ts'
 
@@ -108,6 +108,24 @@ test('the summary is readable, also when no flight is chosen', async () => {
   expect(all).toMatch(/Airports that pass delay on\n {2}ORD passes on the most/)
   expect(all).toMatch(/lower bound/)
   expect(none).toMatch(/^2004.csv · Flights to or from ZZZ\n\nOverview\n {2}No flight is among those chosen/)
+})
+
+test('Parquet with floats and booleans gives the same report as the text', async () => {
+  const csv = fileOf(yearCsv(2004, 3000), '2004.csv')
+  const parquet = join(newFolder(), '2004.parquet')
+  const floats = ['CRSDepTime', 'CRSArrTime', 'DepDelay', 'ArrDelay', 'WeatherDelay'].map(
+    (name) => `${name}::DOUBLE AS ${name}`,
+  )
+  const retyped = `* REPLACE (${floats}, Cancelled::BOOLEAN AS Cancelled)`
+  await database.rows(
+    `COPY (SELECT ${retyped} FROM read_csv('${csv}', nullstr = ['NA', ''])) TO '${parquet}'`,
+  )
+  expectSame(await reported('flights', parquet), await reported('flights', csv))
+})
+
+test('a header alone gives reasons and no figures', async () => {
+  const { overview, unavailable } = await reportOn(flightsCsv([]))
+  expect([overview, unavailable.overview]).toEqual([null, 'Year is missing in every row.'])
 })
 
 test('a category gives the same report as its files', async () => {

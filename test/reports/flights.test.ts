@@ -113,7 +113,7 @@ describe('generated flights', () => {
     const folder = newFolder()
     yearsIn(folder, [2005, 2006, 2007], 100_000)
     writeFileSync(join(folder, 'planes.csv'), planeTable(SEED))
-    const report = await reported('flights', folder, '--planes', planes, '--rank-by', 'share')
+    const report = await reported('flights', folder, '--planes', planes)
     const near = (value, planted, margin) => expect(Math.abs(value - planted)).toBeLessThan(margin)
     const { overview, byHour, byWeekday, byMonth, ageMatches, passedOnByAirport, passedOnByRoute } = report
 
@@ -133,7 +133,7 @@ describe('generated flights', () => {
     near(report.followed.flights / jfk.flights, PLANTED.jfkToSfo, 0.02)
 
     // A departure's own delay adds a little to what was carried.
-    const [first, second, third] = passedOnByAirport.ranking.filter(({ lateArrivals }) => lateArrivals > 500)
+    const [first, second, third] = passedOnByAirport.ranking.slice(0, 10).sort((a, b) => b.share - a.share)
     expect([first.name, second.name]).toEqual(['ORD', 'EWR'])
     near(first.share, PLANTED.carriedAt.ORD, 0.03)
     near(second.share, PLANTED.carriedAt.EWR, 0.06)

@@ -39,23 +39,28 @@ export const MAKE_DATE: Step = {
 
 export const ROUTE: Step = compute('Route', "Origin || ' to ' || Dest")
 
-/** Each test holds if one of its fields has the code. */
-export function testsOf({ origin, dest, airport, carrier }: FlightChoice): [fields: Field[], code: string][] {
+/** Each test holds if one of its fields has one of its codes: the one given, or that in capitals. */
+export function testsOf({
+  origin,
+  dest,
+  airport,
+  carrier,
+}: FlightChoice): [fields: Field[], codes: string[]][] {
   const tests: [Field[], string | undefined][] = [
     [['Origin'], origin],
     [['Dest'], dest],
     [['Origin', 'Dest'], airport],
     [['UniqueCarrier'], carrier],
   ]
-  return tests.flatMap(([fields, code]) => (code ? [[fields, code]] : []))
+  return tests.flatMap(([fields, code]) => (code ? [[fields, [...new Set([code, code.toUpperCase()])]]] : []))
 }
 
 export const fieldsOf = (choice: FlightChoice): Field[] => testsOf(choice).flatMap(([fields]) => fields)
 
 export const chosen = (choice: FlightChoice): Step[] =>
-  testsOf(choice).map(([fields, value]) => ({
+  testsOf(choice).map(([fields, values]) => ({
     kind: 'filter',
-    conditions: fields.map((column) => ({ column, op: '=', value })),
+    conditions: fields.map((column) => ({ column, op: 'in', values })),
     ...(fields.length > 1 && { any: true }),
   }))
 

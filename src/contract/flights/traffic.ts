@@ -69,9 +69,10 @@ export async function overview(inquiry: Inquiry): Promise<Made<Overview>> {
 
 /** Flights are marked and not filtered, so that a day without any of them counts as 0. */
 export async function traffic(inquiry: Inquiry, choice: FlightChoice): Promise<Made<Traffic>> {
-  const tests = testsOf(choice).map(
-    ([fields, code]) => `'${code.replaceAll("'", "''")}' IN (${fields.join(', ')})`,
-  )
+  const tests = testsOf(choice).map(([fields, codes]) => {
+    const quoted = codes.map((code) => `'${code.replaceAll("'", "''")}'`)
+    return `(${fields.map((field) => `${field} IN (${quoted.join(', ')})`).join(' OR ')})`
+  })
   const grain = await grainOf(inquiry, 'month')
   const daily =
     tests.length === 0

@@ -1,7 +1,7 @@
 <script setup lang="ts">
 import { SquareArrowOutUpRight } from '@lucide/vue'
 import { useElementVisibility } from '@vueuse/core'
-import { computed, shallowRef, useTemplateRef, watchEffect } from 'vue'
+import { computed, onBeforeUnmount, shallowRef, useTemplateRef, watchEffect } from 'vue'
 import type { Dataset } from '../../../contract/dataset.ts'
 import type { FlightChoice } from '../../../contract/flights.ts'
 import type { Card } from '../../../contract/flights/card.ts'
@@ -26,7 +26,11 @@ const { dataset, section, name } = defineProps<{
 const flights = useFlights()
 const analyses = useAnalyses()
 const chart = useTemplateRef('chart')
-const isInSight = useElementVisibility(useTemplateRef('root'))
+const root = useTemplateRef('root')
+const isInSight = useElementVisibility(root)
+const place = `${dataset.id} ${name}`
+const lastHeight = flights.heights.get(place)
+onBeforeUnmount(() => flights.heights.set(place, root.value?.$el.offsetHeight))
 
 const question = computed(() => flights.questionOf(dataset, section))
 const title = computed(() => cardTitle(name, question.value))
@@ -57,7 +61,15 @@ function open({ steps, chart, regression }: Card): void {
 </script>
 
 <template>
-  <ReportCard ref="root" :title :columns role="group" :aria-label="title" :aria-busy="loading || !asked">
+  <ReportCard
+    ref="root"
+    :title
+    :columns
+    role="group"
+    :aria-label="title"
+    :aria-busy="loading || !asked"
+    :style="lastHeight && !result && !failure ? { height: `${lastHeight}px` } : undefined"
+  >
     <template #controls>
       <slot name="controls" />
       <div v-if="card" class="actions row">
@@ -88,7 +100,7 @@ function open({ steps, chart, regression }: Card): void {
         />
       </CardBody>
     </div>
-    <StateMessage v-else :class="{ waiting: name !== 'overview' }" title="Counting" />
+    <StateMessage v-else :class="{ waiting: name !== 'overview' && !lastHeight }" title="Counting" />
   </ReportCard>
 </template>
 

@@ -36,6 +36,8 @@ export const useFlights = defineStore('flights', () => {
   const datasets = useDatasets()
   const toasts = useToasts()
   const saved = shallowReactive(new Map<string, FlightsSettings>())
+  /** Of the cards as they were left, so that the report comes back to the same place before they are drawn. */
+  const heights = new Map<string, number>()
   const answers = recentAnswers<unknown>(MAX_CACHED)
   // A section's cards wait for the same slow step, so together they take one place.
   const queues = new Map(SECTIONS.map((section) => [section, pLimit(1)]))
@@ -113,5 +115,5 @@ export const useFlights = defineStore('flights', () => {
     }
   }
 
-  return { load, settingsOf, change, planeTableOf, questionOf, inquiryOf }
+  return { heights, load, settingsOf, change, planeTableOf, questionOf, inquiryOf }
 })
