@@ -3,15 +3,13 @@ import { chartColumns } from '../../contract/chart-choice.ts'
 import { condition } from '../query/conditions.ts'
 import type { RowSet } from '../query/row-set.ts'
 import { type Figures, figuresOf, keptValue } from './figures.ts'
-import { type Grain, grainOf, type Probe } from './grain.ts'
+import { FIRST_ROWS, type Grain, grainOf, type Probe } from './grain.ts'
 import { isNumeric, isTemporal } from '../../contract/columns.ts'
 import type { Role } from './roles.ts'
 import type { Ask } from './slots.ts'
 
-/** So many rows are looked at to choose the grains. */
-const FIRST_ROWS = 20_000
 /** A scatter of more rows than this shows their density. */
-export const MAX_POINTS = 5000
+const MAX_POINTS = 5000
 
 export interface Cells {
   grains: Grain[]

@@ -27,6 +27,8 @@ export type Probe = (figures: string[], of: 'first' | 'all') => Promise<(number 
 
 /** A column with no more different values than this in its first rows is grouped as it is. */
 const FEW_VALUES = { cloud: 150, other: 5000 }
+/** So many rows are looked at to choose the grains. */
+export const FIRST_ROWS = 20_000
 const MAX_PERIODS = 10_000
 /** Below this, a double holds a count of steps exactly, with room for rounding. */
 const EXACT = 1e14
@@ -83,16 +85,25 @@ async function numberGrain(role: Role, probe: Probe): Promise<Grain> {
   const { sql, type } = column
   // Within the tails, so that the cells are fine enough although the first rows are not typical.
   const ends = [2 * role.tail, 1 - 2 * role.tail]
-  const [distinct, low, high] = await probe(
+  const [early, late] = [`< ${FIRST_ROWS / 4}`, `> ${(3 * FIRST_ROWS) / 4}`].map(
+    (part) => `CASE WHEN rowid ${part} THEN ${sql} END`,
+  )
+  const [distinct, present, isSorted, ...firstEnds] = await probe(
     [
       `count(DISTINCT ${sql})`,
+      `count(${sql})`,
+      `max(${early}) < min(${late}) OR min(${early}) > max(${late})`,
       ...ends.map((at) => `quantile_disc(${sql}::DOUBLE, ${at}) FILTER (isfinite(${sql}::DOUBLE))`),
     ],
     'first',
   )
   const own = { key: sql, width: 0 }
-  if (distinct! <= (style === 'cloud' ? FEW_VALUES.cloud : FEW_VALUES.other)) return own
+  const isUnseen = type.kind === 'float' && present! < FEW_VALUES.other
+  if (!isUnseen && distinct! <= (style === 'cloud' ? FEW_VALUES.cloud : FEW_VALUES.other)) return own
   if (isLog(role)) return type.kind === 'float' ? logGrain(role) : own
+  // The first rows say little of a column that is sorted, or that only later rows fill.
+  const isMisleading = isUnseen || isSorted
+  const [low, high] = isMisleading ? await probe([`min(${sql})`, `max(${sql})`], 'all') : firstEnds
   // In two dimensions, finer cells would soon be too many.
   const step = stepOver((high! - low!) / bins / (style === 'cloud' ? 1.25 : 10))
   if (!(Math.abs(step.power) <= EXACT_POWER)) return own
