@@ -77,9 +77,10 @@ export function asKind(spec: ChartSpec, kind: ChartKind, columns: Typed[]): Char
   if (kind === 'scatter') return withoutBlanks({ ...kept, x: take(isScaled), y: takeNumbers() })
   const x = take(() => true)
   if (kind === 'heat') {
-    const y = spec.kind === 'scatter' ? take(() => true) : channelAxis(spec, 'color')
-    const color = spec.kind === 'scatter' ? spec.color : undefined
-    return withoutBlanks({ ...kept, x, y, color, measure: spec.measure ?? meanOf(takeNumbers()) })
+    if (spec.kind === 'scatter' || spec.color === undefined)
+      return withoutBlanks({ ...kept, x, y: take(() => true) })
+    const measure = spec.measure ?? meanOf(takeNumbers())
+    return withoutBlanks({ ...kept, x, y: { column: spec.color }, color: undefined, measure })
   }
   const color = spec.color ?? (spec.kind === 'heat' ? spec.y?.column : undefined)
   const measure = spec.measure ?? (spec.kind === 'heat' ? undefined : meanOf(takeNumbers()))

@@ -89,7 +89,8 @@ test('bars and the legend are picked by clicks and by keys, and their names stay
   await figure.press('Enter')
   await expectShown(1000)
 
-  await point(0.3, 0.2)
+  // The long name lays the bars on their side.
+  await point(0.6, 0.2)
   await expect(tooltip).toContainText('kind: apple')
   await page.keyboard.down('Shift')
   await page.mouse.down()

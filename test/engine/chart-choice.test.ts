@@ -42,6 +42,7 @@ test('a known count of values decides whether integers are groups', () => {
 
 test('two columns of numbers make a chart of any kind from any other', () => {
   const kinds = Object.keys(CHART_KINDS)
+  // A histogram keeps only one of them.
   for (const first of kinds.filter((kind) => kind !== 'histogram'))
     for (const second of kinds) {
       const spec = asKind(asKind(suggest('miles delay'), first, COLUMNS), second, COLUMNS)

@@ -15,8 +15,12 @@ export interface Survey {
   bulk: [low: string, high: string]
 }
 
-/** `starts` has the least value of each slot, for comparing cells with. */
-export type Scale = Dimension & { starts: string[] }
+export interface Scale extends Dimension {
+  /** The least value of each slot, for comparing cells with. */
+  starts: string[]
+  /** Set where the slots are all this many seconds long, and so need no search. */
+  seconds?: number
+}
 
 /** Tails are gathered where the bulk of the rows would get less of the axis than this. */
 const BULK_SHARE = 0.4

@@ -70,7 +70,7 @@ export async function scaleSlots(role: Role, grain: Grain, ask: Ask): Promise<Sl
   const survey = await surveyOf(role, isShown, ask)
 
   const none: Scale = { kind: role.style === 'groups' ? 'ordered' : 'numbers', slots: [], starts: [] }
-  const { starts, ...dimension } =
+  const { starts, seconds, ...dimension } =
     survey.distinct === 0 ? none : (isTime ? timeScale : numberScale)(role, grain, survey)
   dimension.slots = dimension.slots.map((slot) => clipped(slot, axis.range ?? ALL_DOUBLES))
   // Neighbours among 64-bit integers can be the same double, and then have no places of their own on a scale.
@@ -80,10 +80,11 @@ export async function scaleSlots(role: Role, grain: Grain, ask: Ask): Promise<Sl
   const showsMissing = survey.hasMissing && dimension.kind === 'ordered'
   if (showsMissing) dimension.slots.push(MISSING_SLOT)
   reasons.unshift([`${channel} IS NULL`, showsMissing ? starts.length : LEFT_OUT.missing])
+  const found = seconds ? `floor((${channel} - (${starts[0]})) / ${seconds})` : search(cell, starts)
   const tails = dimension.slots.filter(({ tail }) => tail).map(({ label }) => label)
   return {
     dimension,
-    sql: `CASE ${reasons.map(([test, slot]) => `WHEN ${test} THEN ${slot}`).join(' ')} ELSE ${search(cell, starts)} END`,
+    sql: `CASE ${reasons.map(([test, slot]) => `WHEN ${test} THEN ${slot}`).join(' ')} ELSE ${found} END`,
     notes:
       tails.length > 0 && dimension.kind === 'numbers'
         ? [`Not to scale: ${title} ${tails.join(', and ')}.`]

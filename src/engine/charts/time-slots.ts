@@ -17,6 +17,7 @@ import { isAxis, type Role } from './roles.ts'
 
 /** With this many months, weeks would add little but their part-filled ends. */
 const ENOUGH_MONTHS = 18
+const MONTH: Period = { unit: 'month', count: 1 }
 
 function periodFor({ axis, bins }: Role, grain: Grain, { min, max, values, distinct }: Survey): Period {
   const least = periodOver(grain.width)
@@ -34,9 +35,9 @@ function periodFor({ axis, bins }: Role, grain: Grain, { min, max, values, disti
       values.every((time) => isStart(Number(time), period)),
   )
   const period = periodOver(Math.max(span / bins, secondsIn(own ?? least), grain.width))
-  const month: Period = { unit: 'month', count: 1 }
-  return period.unit === 'week' && own?.unit !== 'week' && span >= ENOUGH_MONTHS * secondsIn(month)
-    ? month
+
+  return period.unit === 'week' && own?.unit !== 'week' && span >= ENOUGH_MONTHS * secondsIn(MONTH)
+    ? MONTH
     : period
 }
 
@@ -52,6 +53,7 @@ export function timeScale(role: Role, grain: Grain, survey: Survey): Scale {
     const range = { from: text(start), to: text(isOneValue ? start : end), closed: isOneValue }
     return { label: periodLabel(start, period), range, at: [start, end] }
   })
+  const seconds = secondsIn(period) < secondsIn(MONTH) ? secondsIn(period) : undefined
   const starts = slots.map(({ at }) => String(at![0]))
-  return { kind: isAxis(role) ? 'times' : 'ordered', slots, starts, period: periodName(period) }
+  return { kind: isAxis(role) ? 'times' : 'ordered', slots, starts, seconds, period: periodName(period) }
 }

@@ -77,9 +77,16 @@ export function pointOf(frame: Frame, panel: Panel, { point, ...slots }: ChartMa
 export function drawPoints(pen: Pen): void {
   const { frame, panel, marks } = pen
   const isCrowded = marks.length > (panel.width * panel.height) / 600
-  for (const [index, mark] of marks.entries()) {
-    const opacity = (1 - (isCrowded ? 0.55 : 0.3) ** Math.min(mark.rows, 4)) * pen.strength(mark)
-    const ink = { fill: frame.scene.colors[mark.color], opacity: Number(opacity.toFixed(2)) }
-    pen.sketch.dot(pointOf(frame, panel, mark), isCrowded ? 2.25 : 3.25, ink, index % POINT_LAYERS)
-  }
+  // Colours take turns, so that none lies on top of all the rest, and Other lies below.
+  const layers = Map.groupBy(
+    marks,
+    ({ color }, index) =>
+      (index % POINT_LAYERS) - (frame.scene.colors[color] === OTHER_COLOR ? POINT_LAYERS : 0),
+  )
+  for (const [layer, own] of [...layers].sort(([one], [other]) => one - other))
+    for (const mark of own) {
+      const opacity = (1 - (isCrowded ? 0.55 : 0.3) ** Math.min(mark.rows, 4)) * pen.strength(mark)
+      const ink = { fill: frame.scene.colors[mark.color], opacity: Number(opacity.toFixed(2)) }
+      pen.sketch.dot(pointOf(frame, panel, mark), isCrowded ? 2.25 : 3.25, ink, layer)
+    }
 }

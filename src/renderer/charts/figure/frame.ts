@@ -21,8 +21,8 @@ export interface FrameAxis {
   times?: Span
   /** Labels are cut at this many pixels. */
   reach: number
-  /** Labels that are too long for their places go on two lines, or else on a slant. */
-  fit?: 'wrapped' | 'slanted'
+  /** Labels that are too long for their places go on two lines, or else on a slant, or upright. */
+  fit?: 'wrapped' | 'slanted' | 'upright'
   fontSize: number
   ruled: boolean
 }
@@ -46,13 +46,18 @@ const BOTTOM_TICK_PIXELS = 64
 const MAX_SIDE_SHARE = 0.28
 const SLANTED_PIXELS = 84
 const WRAPPED_PIXELS = 56
-/** Names down the side shrink this far before any is left off. */
+/** Names shrink this far before any is left off. */
 const LEAST_FONT_PIXELS = 9
 /** Such as `0.9999` at the end of its band. */
 const BAND_LABEL_PIXELS = 46
 
 const everyNth = (ticks: Tick[], room: number): Tick[] =>
   ticks.filter((_, index) => index % Math.ceil(ticks.length / Math.max(room, 1)) === 0)
+
+function stackedNames(all: Tick[], pixels: number): Pick<FrameAxis, 'ticks' | 'fontSize'> {
+  const ticks = everyNth(all, pixels / LEAST_FONT_PIXELS)
+  return { ticks, fontSize: Math.min(FONT.size, Math.floor(pixels / ticks.length)) }
+}
 
 const isSlots = (ruler: Ruler): ruler is SlotRuler => 'spans' in ruler
 
@@ -61,13 +66,13 @@ function sideAxis(ruler: Ruler, title: string, height: number, reach: number, re
     .ticks(height / SIDE_TICK_PIXELS)
     .map(({ at, label }) => ({ at: reversed ? 1 - at : at, label }))
   const { named, times } = isSlots(ruler) ? ruler : { named: false, times: undefined }
-  const ticks = named ? everyNth(all, height / LEAST_FONT_PIXELS) : all
+  const { ticks, fontSize } = named ? stackedNames(all, height) : { ticks: all, fontSize: FONT.size }
   return {
     title,
     ticks,
     times,
     ruled: !named,
-    fontSize: named ? Math.min(FONT.size, Math.floor(height / ticks.length)) : FONT.size,
+    fontSize,
     reach: times ? BOTTOM_TICK_PIXELS : Math.min(Math.ceil(widestLabel(ticks)) + 4, reach),
   }
 }
@@ -87,12 +92,9 @@ function bottomAxis(ruler: Ruler, title: string, width: number, inOrder: boolean
   const words = first.flatMap(({ label }) => label.split(' '))
   if (room >= WRAPPED_PIXELS && needed < 1.7 * room && words.every((word) => textWidth(word) < room - 6))
     return { ...axis, fit: 'wrapped', reach: room - 6 }
-  return {
-    ...axis,
-    ticks: everyNth(first, width / (1.2 * LINE_PIXELS)),
-    fit: 'slanted',
-    reach: Math.min(Math.ceil(needed), SLANTED_PIXELS),
-  }
+  const reach = Math.min(Math.ceil(needed), SLANTED_PIXELS)
+  if (room >= 1.2 * LINE_PIXELS) return { ...axis, fit: 'slanted', reach }
+  return { ...axis, ...stackedNames(first, width), fit: 'upright', reach }
 }
 
 export function frameOf(scene: Scene, box: Box): Frame {
@@ -135,8 +137,8 @@ export function frameOf(scene: Scene, box: Box): Frame {
   const right =
     spec.kind === 'bands' && !data.color && !data.facet ? BAND_LABEL_PIXELS : Math.min(overhang, 28)
   const bottom = bottomWithin(right)
-  const labels =
-    LABEL_GAP + (bottom.fit === 'slanted' ? 0.72 * bottom.reach + 2 : LINE_PIXELS * (bottom.fit ? 2 : 1))
+  const depths = { wrapped: 2 * LINE_PIXELS, slanted: 0.72 * bottom.reach + 2, upright: bottom.reach - 6 }
+  const labels = LABEL_GAP + (bottom.fit ? depths[bottom.fit] : LINE_PIXELS)
   const area = inset(left, right, labels + (bottom.title ? TITLE_PIXELS : 4))
   return { scene, box, area, panels: panelsWith(area), side, bottom, flipped }
 }

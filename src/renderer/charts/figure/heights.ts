@@ -63,7 +63,7 @@ function boxHeights(
   return {
     log,
     values: whiskers,
-    notes: [`Not drawn: ${plural(beyond, 'value')} beyond the whiskers. All lie from ${min} to ${max}.`],
+    notes: [`Not drawn: ${plural(beyond, 'value')} beyond the whiskers. The range is ${min} to ${max}.`],
   }
 }
 

@@ -54,6 +54,7 @@ function axisOption(
     color: paint('var(--muted)'),
     fontFamily: FONT.family,
     fontSize,
+    lineHeight: fontSize + 1,
     margin: LABEL_GAP,
   }
   const common = {
@@ -83,7 +84,7 @@ function axisOption(
       width: reach,
       overflow: fit === 'wrapped' ? 'break' : 'truncate',
       ellipsis: '…',
-      rotate: fit === 'slanted' ? 45 : 0,
+      rotate: { wrapped: 0, slanted: 45, upright: 90 }[fit ?? 'wrapped'],
     },
   }
 }
@@ -102,9 +103,9 @@ function drawTitles({ scene, box, area, panels, side, bottom }: Frame, sketch: S
   const { facet } = scene.data
   if (!facet) return
   for (const { left, top, width, facet: slot } of panels) {
-    // A bare number would not say what it is of.
+    // A bare number or truth value would not say what it is of.
     const shrink = isOther(facet.slots[slot]) ? (scene.heights?.otherShrunk ?? 1) : 1
-    const name = `${facet.kind === 'ordered' && !facet.period ? `${scene.spec.facet} ` : ''}${facet.slots[slot].label}${shrink > 1 ? ` ÷ ${shrink}` : ''}`
+    const name = `${/^(-?[\d.]|true$|false$)/.test(facet.slots[slot].label) && !facet.period ? `${scene.spec.facet} ` : ''}${facet.slots[slot].label}${shrink > 1 ? ` ÷ ${shrink}` : ''}`
     sketch.text(oneLine(name), [left, top - TITLE_PIXELS / 2 + 1], {
       fill: 'var(--text)',
       fontWeight: 500,

@@ -93,7 +93,7 @@ export function slotRuler(
     dimension.kind === 'times' &&
     !hasPoints &&
     shown.length <= (dimension.period === 'year' ? NAMED_YEARS : NAMED_PERIODS)
-  return isScale(dimension) && !isFew && shown.length > 0
+  return isScale(dimension) && !isFew && shown.length > (hasPoints ? 0 : 1)
     ? alongScale(dimension, shown)
     : sideBySide(dimension, shown, reversed)
 }

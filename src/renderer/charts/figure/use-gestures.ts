@@ -1,15 +1,14 @@
 import { computed, type Ref, ref, shallowRef, watch } from 'vue'
-import { filterFor } from '../../../contract/chart-brush.ts'
-import { channelAxis } from '../../../contract/chart-text.ts'
 import type { Channel, ChartMark } from '../../../contract/charts.ts'
 import type { Filter } from '../../../contract/view.ts'
 import { followDrag } from '../../ui/drag.ts'
 import { pointOf } from './draw-cells.ts'
 import { type Frame, placeAt } from './frame.ts'
 import type { Panel } from './layout.ts'
-import { keptIn, type Place } from './scene.ts'
+import { toggled, withSlots } from './picks.ts'
+import type { Place } from './scene.ts'
 import type { Pixel } from './sketch.ts'
-import { isScale, slotAt } from './slot-ruler.ts'
+import { slotAt } from './slot-ruler.ts'
 
 /** A press that moves further than this is a drag. */
 const DRAG_PIXELS = 4
@@ -53,43 +52,8 @@ export function useGestures(frame: Readonly<Ref<Frame | undefined>>, hands: Hand
   const leave = (): void => void (cursor.value = anchor.value = undefined)
   watch(() => frame.value?.scene, leave, { flush: 'sync' })
 
-  /** Puts these slots in place of what the filters said of their columns. */
-  function withSlots(filters: Filter[], picks: [Channel, number[]][]): Filter[] {
-    const { spec, data } = scene.value
-    const columnOf = (channel: Channel): string => channelAxis(spec, channel)!.column
-    return [
-      ...filters.filter(({ column }) => picks.every(([channel]) => columnOf(channel) !== column)),
-      ...picks.flatMap(([channel, slots]) =>
-        slots.length > 0 ? filterFor(columnOf(channel), data[channel]!, slots) : [],
-      ),
-    ]
-  }
-
-  function toggle(picks: [Channel, number][], adding: boolean): void {
-    const brush = hands.brush()
-    const chosen = picks.map(
-      ([channel]) => keptIn(scene.value, channel, brush)?.flatMap((kept, slot) => (kept ? slot : [])) ?? [],
-    )
-    const isChosen = picks.every(([, slot], index) => chosen[index].includes(slot))
-    // A click anywhere on a scale lets go of a range.
-    const clears =
-      !adding &&
-      picks.every(([channel, slot], index) =>
-        isScale(scene.value.data[channel]!)
-          ? chosen[index].length > 0
-          : String(chosen[index]) === String(slot),
-      )
-    const slotsOf = (slot: number, before: number[]): number[] => {
-      if (!adding) return clears ? [] : [slot]
-      return isChosen && picks.length === 1 ? before.filter((each) => each !== slot) : [...before, slot]
-    }
-    hands.setBrush()?.(
-      withSlots(
-        brush,
-        picks.map(([channel, slot], index) => [channel, slotsOf(slot, chosen[index])]),
-      ),
-    )
-  }
+  const toggle = (picks: [Channel, number][], adding: boolean): void =>
+    hands.setBrush()?.(toggled(scene.value, hands.brush(), picks, adding))
 
   function finish(zooms: boolean, adding: boolean): void {
     const [from, to] = [anchor.value, cursor.value]
@@ -106,8 +70,8 @@ export function useGestures(frame: Readonly<Ref<Frame | undefined>>, hands: Hand
       channel,
       scene.value[channel]!.shown.filter((slot) => (slot - from[channel]) * (slot - to[channel]) <= 0),
     ])
-    if (!zooms) return hands.setBrush()!(withSlots(hands.brush(), picks))
-    hands.zoom.value = withSlots([], picks)
+    if (!zooms) return hands.setBrush()!(withSlots(scene.value, hands.brush(), picks))
+    hands.zoom.value = withSlots(scene.value, [], picks)
     zooming.value = false
   }
 
