@@ -153,3 +153,48 @@ test('JSON data opens as data, and a faulty recipe says where', async ({ sluice 
   await sluice.drop(sluice.write('bad.json', recipe({ ...SPEND, steps: [{ kind: 'sort', by: 'price' }] })))
   await expect(page.getByRole('alert')).toContainText('step 1, by must be a list.')
 })
+
+test('a rename replays on another open dataset, and unfinished steps stop a conversion', async ({
+  sluice,
+}) => {
+  const page = await sluice.open(sluice.write('b.csv', 'k,n\nz,9\ny,8\n'))
+  await sluice.drop(sluice.write('a.csv', 'k,n\nx,1\n'))
+  await expect(sluice.rowsShown).toHaveText('1 row')
+  await sluice.section('Schema').click()
+  await page.getByRole('group', { name: 'n', exact: true }).getByLabel('Name').fill('count')
+  await page.keyboard.press('Enter')
+  await sluice.section('Data').click()
+  const steps = new Steps(sluice)
+  await steps.add('Computed column')
+  await sluice.menu('convert')
+  await expect(page.getByRole('dialog').getByRole('alert')).toContainText('Step 1 is not finished.')
+  await expect(sluice.button('Save as…')).toBeDisabled()
+  await sluice.button('Cancel').click()
+  await steps.field('Name').fill('twice')
+  await steps.field('Expression').fill('"count" * 2')
+  await steps.expectGrid('k|count|twice', 'x|1|2')
+
+  await sluice.menu('save-recipe')
+  const saved = await sluice.finishConversion('r.json')
+  await sluice.button('Done').click()
+  await sluice.drop(saved)
+  await page.getByLabel('Apply to').selectOption({ label: 'b.csv' })
+  await expect(part(sluice, 'Reads')).toContainText('b.csv')
+  await sluice.button('Open as analysis').click()
+  await steps.expectGrid('k|count|twice', 'z|9|18', 'y|8|16')
+})
+
+test('a recipe on a query shows its SQL, runs, and opens', async ({ sluice }) => {
+  sluice.write('a.csv', 'n\n1\n2\n3\n')
+  const sql = 'SELECT n * 10 AS tens\nFROM t'
+  const source = { query: { name: 'scaled', sql, tables: [{ name: 't', source: { path: 'a.csv' } }] } }
+  const output = { path: 'out.csv', format: 'csv' }
+  const path = sluice.write('r.json', recipe({ source, steps: [{ kind: 'limit', rows: 2 }], output }))
+  await sluice.start(path)
+  await expect(part(sluice, 'Steps').locator('pre')).toHaveText(sql)
+  await run(sluice)
+  expect(text(join(sluice.folder, 'out.csv'))).toBe('tens\n10\n20\n')
+  await sluice.drop(path)
+  await sluice.button('Open as analysis').click()
+  await new Steps(sluice).expectGrid('tens', '10', '20')
+})
