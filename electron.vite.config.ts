@@ -8,6 +8,15 @@ const CHROME = 'chrome146'
 /** Libraries of many small files that most commands load. Finding each file would slow every start. */
 const BUNDLED = ['commander', 'hyparquet', 'hyparquet-writer', 'picomatch']
 
+/** What a conversion loads, in a few files where there would be sixty. Each takes what it imports and no earlier one has. */
+const START_CHUNKS = Object.entries({
+  basics:
+    /src.(contract.(errors|limits|recipe|data-type|columns)|engine.(text.words|columns.limit|jobs.meter|workspace.(disk|fingerprint)))\.ts/,
+  sources: /src.engine.ingest.ingest\.ts/,
+  parquet: /src.engine.ingest.ingest-typed\.ts/,
+  scanning: /src.engine.ingest.ingest-text\.ts/,
+}).map(([name, test], place, all) => ({ name, test, priority: all.length - place }))
+
 /** Importing one of Node's own modules loads all its lazy parts, which would slow the start of every thread. */
 const builtinsAsTheyAre: Plugin = {
   name: 'builtins-as-they-are',
@@ -92,7 +101,12 @@ export default defineConfig({
         },
         preserveEntrySignatures: 'exports-only',
         // Flat, because code finds the worker and the process entries beside its own chunk.
-        output: { entryFileNames: '[name].js', chunkFileNames: '[name]-[hash].js', topLevelVar: false },
+        output: {
+          entryFileNames: '[name].js',
+          chunkFileNames: '[name]-[hash].js',
+          topLevelVar: false,
+          codeSplitting: { groups: START_CHUNKS },
+        },
       },
     },
   },

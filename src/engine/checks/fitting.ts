@@ -1,7 +1,7 @@
 import type { DuckDBBlobValue } from '@duckdb/node-api'
 import type { ColumnOptions } from '../../contract/recipe.ts'
 import { type Fit, MAX_ODD_VALUES } from '../columns/evidence.ts'
-import { MISSING_MARKERS } from '../columns/examine.ts'
+import { MISSING_MARKERS } from '../columns/content.ts'
 import { type Family, openReadings, parserFor, type Reading } from '../columns/readings.ts'
 import { isDigit, MISFIT, parsed, type Parser, SCALE, WHOLE_DIGITS } from '../columns/traits.ts'
 import { between, stacked } from '../query/sql.ts'

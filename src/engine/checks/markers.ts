@@ -1,5 +1,5 @@
 import type { CheckResult, Example, Finding } from '../../contract/checks.ts'
-import { MISSING_MARKERS } from '../columns/examine.ts'
+import { MISSING_MARKERS } from '../columns/content.ts'
 import { quoteText, stacked } from '../query/sql.ts'
 import { counted } from '../text/words.ts'
 import { runsWithout } from './drift.ts'

@@ -1,24 +1,14 @@
 import type { ColumnOptions } from '../../contract/recipe.ts'
-import { isSpace } from '../text/search.ts'
 import { unfilled, zeros } from './arena.ts'
-import {
-  type Evidence,
-  type Fit,
-  LITERALS,
-  MAX_EXAMPLES,
-  MAX_ODD_VALUES,
-  RULED_OUT,
-  STRINGS,
-} from './evidence.ts'
+import type { Cells } from './cells.ts'
+import { type Content, findContent, findExactContent } from './content.ts'
+import { type Evidence, type Fit, MAX_EXAMPLES, MAX_ODD_VALUES, RULED_OUT } from './evidence.ts'
 import { DOT } from './numbers.ts'
 import { forbiddenTraits, openReadings, parserFor, type Reading } from './readings.ts'
+import { RUN } from './runs.ts'
 import { BY_CONVENTION, FINITE, MISFIT, NANOSECONDS, parsed, SCALE, VALUE, WHOLE_DIGITS } from './traits.ts'
-import { type Values, valueText } from './values.ts'
+import { touch, type Values, valueText } from './values.ts'
 
-export const MISSING_MARKERS = ['NA', 'N/A', 'n/a', '#N/A', 'NULL', 'null', 'None', '\\N']
-const MARKER_STARTS = new Uint8Array(256)
-for (const marker of MISSING_MARKERS) MARKER_STARTS[marker.charCodeAt(0)] = 1
-const EXAMPLE_BYTES = 120
 const MAX_SHOWN_BYTES = 1000
 
 /** A column's entries under one reading. */
@@ -75,80 +65,6 @@ export function examine(values: Values, circumstances: Circumstances): Examined 
   return examined
 }
 
-function findContent(values: Values, wantExamples: boolean): Examined {
-  const { bytes, count, cells } = values
-  const starts = zeros(Int32Array, count)
-  const ends = zeros(Int32Array, count)
-  const gaps: Evidence['gaps'] = {}
-  const examples = new Set<string>()
-  let filled = cells.count
-  let blanks = 0
-  let absent = 0
-  for (let entry = 0; entry < count; entry++) {
-    const length = values.lengths[entry]
-    let start = length < 0 ? 0 : values.starts[entry]
-    let end = length < 0 ? 0 : start + length
-    while (start < end && isSpace(bytes[start])) start++
-    while (start < end && isSpace(bytes[end - 1])) end--
-
-    const marker =
-      start < end && end - start <= 4 && MARKER_STARTS[bytes[start]]
-        ? bytes.toString('latin1', start, end)
-        : ''
-    if (start < end && !(marker && MISSING_MARKERS.includes(marker))) {
-      starts[entry] = start
-      ends[entry] = end
-      if (wantExamples && examples.size < MAX_EXAMPLES) examples.add(valueText(values, entry, EXAMPLE_BYTES))
-      continue
-    }
-    const weight = cells.weightOf(entry)
-    filled -= weight
-    if (marker) gaps[marker] = (gaps[marker] ?? 0) + weight
-    else if (length >= 0) blanks += weight
-    // What the user called missing is no gap in the file.
-    else if (cells.lengths[entry] === 0) absent += weight
-  }
-  const markers = Object.keys(gaps)
-  if (blanks + absent > 0) gaps[''] = blanks + absent
-  const evidence = { values: filled, blanks, markers, gaps, fits: {}, examples: [...examples] }
-  return { evidence, parsed: {}, starts, ends }
-}
-
-/** Every text is a value as it stands, with its spaces, and also if it is empty or spells a marker. */
-function findExactContent(values: Values, wantExamples: boolean): Examined {
-  const { count, cells, quoted, lengths } = values
-  const starts = zeros(Int32Array, count)
-  const ends = zeros(Int32Array, count)
-  const examples = new Set<string>()
-  let filled = cells.count
-  let absent = 0
-  let quoting = 0
-  for (let entry = 0; entry < count; entry++) {
-    const length = lengths[entry]
-    if (length < 0) {
-      filled -= cells.weightOf(entry)
-      if (cells.lengths[entry] === 0) absent += cells.weightOf(entry)
-      continue
-    }
-    // An empty range would be no value, so empty text gets a byte of its length, which fits no reading.
-    starts[entry] = values.starts[entry] - (length === 0 ? 1 : 0)
-    ends[entry] = values.starts[entry] + length
-    quoting |= quoted[entry] ? STRINGS : LITERALS
-    if (wantExamples && examples.size < MAX_EXAMPLES) examples.add(valueText(values, entry, EXAMPLE_BYTES))
-  }
-  const gaps: Evidence['gaps'] = absent > 0 ? { '': absent } : {}
-  const evidence = {
-    values: filled,
-    blanks: 0,
-    markers: [],
-    gaps,
-    fits: {},
-    examples: [...examples],
-    quoting,
-  }
-  return { evidence, parsed: {}, starts, ends }
-}
-
 function hasDot(bytes: Buffer, start: number, end: number): boolean {
   for (let at = start; at < end; at++) if (bytes[at] === DOT) return true
   return false
@@ -201,6 +117,37 @@ export function entryReader(
   }
 }
 
+type Run = Content & Omit<Parsed, 'fit'>
+
+/** Of the entries that fit so far: all their traits, their most whole digits, and their greatest scale. */
+const summary = new Int32Array(3)
+
+/** Gives the first entry that does not fit, or `stop`. */
+function readFitting(read: ReturnType<typeof textReader>, run: Run, from: number, stop: number): number {
+  const { starts, ends, present, traits: traitsOf, numbers, nanoseconds } = run
+  for (let entry = from; entry < stop; entry++) {
+    const start = starts[entry]
+    const end = ends[entry]
+    if (start === end) continue
+    const traits = (traitsOf[entry] = read(entry, start, end))
+    if (traits === MISFIT) return entry
+    present[entry] = 1
+    numbers[entry] = parsed[VALUE]
+    nanoseconds[entry] = parsed[NANOSECONDS]
+    summary[0] |= traits
+    summary[1] = Math.max(summary[1], parsed[WHOLE_DIGITS] | 0)
+    summary[2] = Math.max(summary[2], parsed[SCALE] | 0)
+  }
+  return stop
+}
+
+function countMisfits(cells: Cells, { starts, ends, present }: Run): number {
+  let misfits = 0
+  for (let entry = 0; entry < present.length; entry++)
+    if (starts[entry] < ends[entry] && !present[entry]) misfits += cells.weightOf(entry)
+  return misfits
+}
+
 function tryReading(
   values: Values,
   { starts, ends }: Examined,
@@ -215,35 +162,23 @@ function tryReading(
   const numbers = unfilled(Float64Array, count)
   const nanoseconds = unfilled(Int32Array, count)
   const odd = new Map<string, number>()
-  let hasMisfits = false
-  let allTraits = 0
-  let wholeDigits = 0
-  let scale = 0
+  const run = { starts, ends, present, traits: traitsOf, numbers, nanoseconds }
   parsed.fill(0)
-  for (let entry = 0; entry < count; entry++) {
-    const start = starts[entry]
-    const end = ends[entry]
-    if (start === end) continue
-    const traits = (traitsOf[entry] = read(entry, start, end))
-    if (traits === MISFIT) {
-      hasMisfits = true
-      if (odd.size > MAX_ODD_VALUES) continue
+  summary.fill(0)
+  for (let entry = 0; entry < count;) {
+    const stop = Math.min(count, entry + RUN)
+    if (!values.isCopied && odd.size === 0) touch(values.bytes, starts, entry, stop)
+    entry = readFitting(read, run, entry, stop)
+    if (entry === stop) continue
+    if (odd.size <= MAX_ODD_VALUES) {
       const text = valueText(values, entry, MAX_SHOWN_BYTES)
       if (!odd.has(text)) odd.set(text, entry)
       if (odd.size > MAX_ODD_VALUES && !options.readAs) return undefined
-      continue
     }
-    present[entry] = 1
-    numbers[entry] = parsed[VALUE]
-    nanoseconds[entry] = parsed[NANOSECONDS]
-    allTraits |= traits
-    wholeDigits = Math.max(wholeDigits, parsed[WHOLE_DIGITS])
-    scale = Math.max(scale, parsed[SCALE])
+    entry++
   }
-  let misfits = 0
-  for (let entry = 0; hasMisfits && entry < count; entry++) {
-    if (starts[entry] < ends[entry] && !present[entry]) misfits += cells.weightOf(entry)
-  }
+  const [allTraits, wholeDigits, scale] = summary
+  const misfits = odd.size > 0 ? countMisfits(cells, run) : 0
   // Finding a line means counting up to it, and an earlier chunk's line would win anyway.
   const isKnown = (value: string): boolean =>
     known.fits[reading]?.odd.some((other) => other.value === value) ?? false

@@ -26,7 +26,6 @@ function productError(a: number, b: number): number {
  * no string. False means only that it is not sure.
  */
 export function isShortestFloat(bytes: Buffer, start: number, end: number, scale: number): boolean {
-  if (scale < 1 || scale >= POWERS.length) return false
   let high = 0
   let low = 0
   let lowDigits = 0
@@ -38,8 +37,13 @@ export function isShortestFloat(bytes: Buffer, start: number, end: number, scale
     else if (++lowDigits > 8) return false
     else low = (low * 10 + digit) | 0
   }
+  return isShortestFloatOf(high, low, lowDigits, scale)
+}
+
+/** The same for digits that have been read: the first nine, and up to eight more. */
+export function isShortestFloatOf(high: number, low: number, lowDigits: number, scale: number): boolean {
   const lastDigit = low % 10
-  if (lastDigit === 0) return false
+  if (lastDigit === 0 || scale < 1 || scale >= POWERS.length) return false
 
   // From here on, distances are in units of the last digit.
   const power = POWERS[scale]

@@ -22,7 +22,7 @@ export const COMMA = 0x2c
 export const MAX_DECIMAL_DIGITS = 38
 const [PLUS, MINUS, ZERO, LETTER_E] = Buffer.from('+-0e')
 /** Every decimal of this many digits survives a float. */
-const FLOAT_DIGITS = 15
+export const FLOAT_DIGITS = 15
 const LONGEST_NUMBER = 400
 
 /** Reads a number whose decimal mark is `mark`. The other of dot and comma may group its thousands. */

@@ -21,6 +21,7 @@ import {
   VALUE,
   ZONED,
 } from './traits.ts'
+import { UNUSUAL, usualNumber, usualTime } from './usual.ts'
 import { inZone } from './zones.ts'
 
 /** The ways to read text as something else. Those after the first of a family differ from it only by convention. */
@@ -83,12 +84,22 @@ function parseAnyBoolean(bytes: Buffer, start: number, end: number): number {
   return match ? 0 : MISFIT
 }
 
+function timeParser(monthFirst: boolean): Parser {
+  return (bytes, start, end) => {
+    const traits = usualTime(bytes, start, end)
+    return traits === UNUSUAL ? parseTime(bytes, start, end, monthFirst) : traits
+  }
+}
+
 const PARSERS: Record<Reading, Parser> = {
   boolean: parseBoolean,
-  '.': (bytes, start, end) => parseNumber(bytes, start, end, DOT),
+  '.': (bytes, start, end) => {
+    const traits = usualNumber(bytes, start, end)
+    return traits === UNUSUAL ? parseNumber(bytes, start, end, DOT) : traits
+  },
   ',': (bytes, start, end) => parseNumber(bytes, start, end, COMMA),
-  'month-first': (bytes, start, end) => parseTime(bytes, start, end, true),
-  'day-first': (bytes, start, end) => parseTime(bytes, start, end, false),
+  'month-first': timeParser(true),
+  'day-first': timeParser(false),
 }
 
 /** Up to the year 2255, so that every value also fits a column of nanoseconds. */

@@ -2,9 +2,10 @@ import type { ColumnType } from '../../contract/columns.ts'
 import type { ColumnOptions } from '../../contract/recipe.ts'
 import { unfilled, zeros } from './arena.ts'
 import type { Decision } from './decide.ts'
-import type { Examined } from './examine.ts'
+import type { Examined, Parsed } from './examine.ts'
 import { plainSpelling, unscaled } from './numbers.ts'
 import { parserFor, withoutUnit } from './readings.ts'
+import { inRuns } from './runs.ts'
 import { SECONDS_PER_DAY } from './times.ts'
 import { parsed as lastParsed, VALUE } from './traits.ts'
 import type { Values } from './values.ts'
@@ -24,6 +25,20 @@ export function unitsPerSecond(type: ColumnType): number {
 
 const noExactValue = (): bigint => 0n
 
+function markPresent(lengths: Int32Array, present: Uint8Array): void {
+  present.fill(1)
+  for (let entry = lengths.indexOf(-1); entry >= 0 && entry < lengths.length; entry++)
+    present[entry] = ~lengths[entry] >>> 31
+}
+
+function countUnits({ numbers, nanoseconds }: Parsed, perSecond: number, units: Float64Array): void {
+  const perUnit = 1e9 / perSecond
+  inRuns(units.length, (from, to) => {
+    for (let entry = from; entry < to; entry++)
+      units[entry] = numbers[entry] * perSecond + nanoseconds[entry] / perUnit
+  })
+}
+
 export function typeEntries(
   values: Values,
   examined: Examined,
@@ -33,8 +48,7 @@ export function typeEntries(
   const parsed = reading && examined.parsed[reading]
   if (!parsed) {
     const present = zeros(Uint8Array, values.count)
-    if (type.kind === 'text')
-      for (let entry = 0; entry < values.count; entry++) present[entry] = values.lengths[entry] < 0 ? 0 : 1
+    if (type.kind === 'text') markPresent(values.lengths, present)
     return { present, numbers: null, exact: noExactValue }
   }
   const { present, numbers, nanoseconds } = parsed
@@ -52,8 +66,7 @@ export function typeEntries(
     const perSecond = unitsPerSecond(type)
     const perUnit = 1e9 / perSecond
     const units = unfilled(Float64Array, numbers.length)
-    for (let entry = 0; entry < units.length; entry++)
-      units[entry] = numbers[entry] * perSecond + nanoseconds[entry] / perUnit
+    countUnits(parsed, perSecond, units)
     const exact = (entry: number): bigint =>
       BigInt(numbers[entry]) * BigInt(perSecond) + BigInt(nanoseconds[entry] / perUnit)
     return { present, numbers: units, exact }

@@ -4,15 +4,21 @@ import { copyPadded, type Padded } from '../text/search.ts'
 import { Sink } from '../text/sink.ts'
 import { unfilled } from './arena.ts'
 import type { Cells } from './cells.ts'
+import { inRuns } from './runs.ts'
 
 /** Appends a cell's text, without its quotes or escapes. Says whether its author had to set it off by quotes. */
 export type Unescape = (source: Padded, start: number, end: number, sink: Sink) => boolean
 
+/** What a scanner can tell of a column: no cell has an escape, and all are bare, or all start with an opening quote. */
+export type Verbatim = 'bare' | 'quoted'
+
 /** The text of a column's entries, as UTF-8. */
 export interface Values {
   count: number
-  /** Each value after its 4-byte length, which is Parquet's plain encoding. Valid until the next `readValues`. */
+  /** Valid until the next `readValues`. */
   bytes: Buffer
+  /** Whether `bytes` is each value after its 4-byte length, which is Parquet's plain encoding, or else the chunk itself. */
+  isCopied: boolean
   view: DataView
   starts: Int32Array
   /** -1 for an entry that is absent, or that the user called missing. */
@@ -23,7 +29,7 @@ export interface Values {
 
 export interface RawText extends Padded {
   unescape: Unescape
-
+  verbatim?: Verbatim
   /** Null for UTF-8. */
   decoder: Decoder | null
 }
@@ -31,13 +37,65 @@ export interface RawText extends Padded {
 const sink = new Sink()
 /** Where a column's cells lie this many bytes apart, touching some in one go lets the processor wait for them together. */
 const FAR_APART = 160
-const TOUCHED_AT_ONCE = 32
 const touched = new Int32Array(1)
 
-function touch(view: DataView, starts: Int32Array, from: number, to: number): void {
+export function touch(bytes: Buffer, starts: Int32Array, from: number, to: number): void {
   let all = 0
-  for (let entry = from; entry < to; entry++) all |= view.getUint8(starts[entry])
+  for (let entry = from; entry < to; entry++) all |= bytes[starts[entry]]
   touched[0] = all
+}
+
+function pointAtCells({ count, cells, starts, lengths, quoted }: Values, quotes: number): void {
+  const { starts: cellStarts, lengths: cellLengths } = cells
+  quoted.fill(quotes)
+  inRuns(count, (from, to) => {
+    for (let entry = from; entry < to; entry++) {
+      const length = cellLengths[entry]
+      starts[entry] = cellStarts[entry] + quotes
+      lengths[entry] = (length - quotes) | ((length - 1) >> 31)
+    }
+  })
+}
+
+function copyCells(
+  { count, cells, starts, lengths, quoted }: Values,
+  source: RawText,
+  missing: string[],
+): void {
+  const isMarker = missing.length > 0 ? markerTest(missing) : undefined
+  const areFarApart = source.bytes.length > cells.count * FAR_APART
+  sink.length = 0
+  inRuns(count, (from, to) => {
+    if (areFarApart) touch(source.bytes, cells.starts, from, to)
+    for (let entry = from; entry < to; entry++) {
+      lengths[entry] = -1
+      if (cells.lengths[entry] === 0) continue
+      sink.reserve(4)
+      const start = (sink.length += 4)
+      quoted[entry] = appendText(
+        source,
+        cells.starts[entry],
+        cells.starts[entry] + cells.lengths[entry],
+        sink,
+      )
+        ? 1
+        : 0
+      if (isMarker?.(start)) {
+        sink.length = start - 4
+        continue
+      }
+      sink.view.setInt32(start - 4, sink.length - start, true)
+      starts[entry] = start
+      lengths[entry] = sink.length - start
+    }
+  })
+}
+
+/** Gives a test of the sink's text from `start` on. */
+function markerTest(markers: string[]): (start: number) => boolean {
+  const lengths = markers.map((marker) => Buffer.byteLength(marker))
+  return (start) =>
+    lengths.includes(sink.length - start) && markers.includes(sink.bytes.toString('utf8', start, sink.length))
 }
 
 export function readValues(cells: Cells, source: RawText, missing: string[] = []): Values {
@@ -45,33 +103,11 @@ export function readValues(cells: Cells, source: RawText, missing: string[] = []
   const starts = unfilled(Int32Array, count)
   const lengths = unfilled(Int32Array, count)
   const quoted = unfilled(Uint8Array, count)
-  const missingLengths = missing.map((marker) => Buffer.byteLength(marker))
-  const areFarApart = source.bytes.length > cells.count * FAR_APART
-  sink.length = 0
-  for (let entry = 0; entry < count; entry++) {
-    if (areFarApart && entry % TOUCHED_AT_ONCE === 0)
-      touch(source.view, cells.starts, entry, Math.min(count, entry + TOUCHED_AT_ONCE))
-    lengths[entry] = -1
-    if (cells.lengths[entry] === 0) continue
-    sink.reserve(4)
-    const start = (sink.length += 4)
-    quoted[entry] = appendText(source, cells.starts[entry], cells.starts[entry] + cells.lengths[entry], sink)
-      ? 1
-      : 0
-    const length = sink.length - start
-    if (
-      missing.length > 0 &&
-      missingLengths.includes(length) &&
-      missing.includes(sink.bytes.toString('utf8', start, sink.length))
-    ) {
-      sink.length = start - 4
-      continue
-    }
-    sink.view.setInt32(start - 4, length, true)
-    starts[entry] = start
-    lengths[entry] = length
-  }
-  return { count, bytes: sink.written(), view: sink.view, starts, lengths, quoted, cells }
+  const isCopied = !source.verbatim || missing.length > 0 || source.decoder !== null
+  const values = { count, bytes: source.bytes, isCopied, view: source.view, starts, lengths, quoted, cells }
+  if (isCopied) copyCells(values, source, missing)
+  else pointAtCells(values, Number(source.verbatim === 'quoted'))
+  return isCopied ? Object.assign(values, { bytes: sink.written(), view: sink.view }) : values
 }
 
 /** Appends a cell's text as UTF-8. Says whether it was quoted. */

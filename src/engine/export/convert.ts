@@ -33,7 +33,7 @@ async function threadsAhead({ sources: [{ path }], output }: Recipe): Promise<As
     ({ size }) => size,
     () => 0,
   )
-  return size < SMALL_TYPED_BYTES ? undefined : startTypedThreads()
+  return size < SMALL_TYPED_BYTES ? undefined : startTypedThreads(output.format)
 }
 
 /** Nothing is decoded. Gives the number of rows. */

@@ -1,5 +1,5 @@
 import type { OutputSettings } from '../../contract/recipe.ts'
-import { TEXT_FORMATS } from '../formats/table.ts'
+import { isTextSource } from '../formats/recognise.ts'
 import type { Table } from '../ingest/table.ts'
 import type { ColumnPick } from './columns.ts'
 import { isTuned } from './settings.ts'
@@ -32,6 +32,6 @@ export function keepsStoredPages(
     settings.codec === 'zstd' &&
     !isTuned(settings) &&
     !needsReshaping(picks, settings) &&
-    (format in TEXT_FORMATS || (isWholeTable(table, picks) && (format !== 'parquet' || isRewritten)))
+    (isTextSource(format) || (isWholeTable(table, picks) && (format !== 'parquet' || isRewritten)))
   )
 }

@@ -15,7 +15,8 @@ export async function writeJsonLines(
 ): Promise<number> {
   const pool = linesPool(threadedBytes)
   await using cleanUp = new AsyncDisposableStack()
-  cleanUp.defer(() => pool.close())
+  // No piece is under way by then, so the output need not wait for the threads to end.
+  cleanUp.defer(() => void pool.close())
   await writeFile(path, '', { flag: 'wx' })
   const order = { source, nodes, names, path, turn: newTurn() }
   const total = slices.reduce((sum, { slice }) => sum + slice.rowCount, 0)

@@ -4,7 +4,7 @@ import type { Codec } from '../bytes/codecs/codec.ts'
 import type { Cells } from '../columns/cells.ts'
 import type { IntList } from '../columns/int-list.ts'
 import type { Level, Places } from '../columns/nesting.ts'
-import type { RawText, Unescape } from '../columns/values.ts'
+import type { RawText, Unescape, Verbatim } from '../columns/values.ts'
 import type { Encoding } from '../text/encoding.ts'
 import type { Padded } from '../text/search.ts'
 
@@ -89,7 +89,7 @@ export interface ScannedColumn {
    * Built on demand, so that many sparse columns are not in memory at once. A `Leaf` has no lists, and a cell only
    * where its last level occurs.
    */
-  build(): { cells: Cells; lists: Int32Array[]; text?: RawText }
+  build(): { cells: Cells; lists: Int32Array[]; text?: RawText; verbatim?: Verbatim }
 }
 
 /** A kind of thing worth telling, such as short rows: how many there were, and where the first were. */

@@ -19,7 +19,6 @@ import { type TypedPool, typedPool } from '../threads/typed-pool.ts'
 import type { TextIngest, TextTable } from './ingest-text.ts'
 import type { InputFile } from './lot.ts'
 import { DATA_FILE } from './table.ts'
-import { transcode } from './transcode.ts'
 
 const SMALL_FILE_BYTES = 8 << 20
 const FILES_AHEAD = 8
@@ -113,6 +112,7 @@ async function toParquet(
     ...told,
   }
   if (!source) return asItIs
+  const { transcode } = await import('./transcode.ts')
   try {
     const { fields, rowCount } = await transcode(format, file, source, path, pool(), (bytes, rows) =>
       advance(bytes / file.size, bytes, rows),

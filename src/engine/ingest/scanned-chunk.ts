@@ -83,7 +83,7 @@ export class ScannedChunk {
   }
 
   examine({ key, build }: ScannedColumn): ExaminedColumn {
-    const { cells: own, lists, text } = build()
+    const { cells: own, lists, text, verbatim } = build()
     const { options, path } = this.names.get(key)!
     const nesting = this.nestingOf(key)
     const slots = nesting?.slots ?? this.scan.rowStarts.length
@@ -93,7 +93,7 @@ export class ScannedChunk {
         : own
     const values = readValues(
       cells,
-      text ?? { ...this.source, unescape: this.scan.unescape },
+      text ?? { ...this.source, unescape: this.scan.unescape, verbatim },
       options.missing,
     )
     const { known, isOneOfMany, dotIsDecimal, format } = this.request

@@ -39,6 +39,12 @@ export function firstMarked(marks: number): number {
   return (31 - Math.clz32(marks & ((0 - marks) | 0))) >> 3
 }
 
+/** The first marked byte of two words, one of which has one. Lengths vary too much for a branch to be guessed. */
+export function firstOfEight(first: number, second: number): number {
+  const onlySecond = ((first >>> 1) - 1) >> 31
+  return (firstMarked(first | (second & onlySecond)) + (onlySecond & 4)) | 0
+}
+
 /** The first place of either byte (each given `inEveryByte`), or `end`. */
 export function findEither(view: DataView, from: number, end: number, first: number, second: number): number {
   for (let at = from; at < end; at = (at + 4) | 0) {

@@ -1,6 +1,11 @@
+/** A whole number with commas. `toLocaleString` takes 10 ms the first time, which a short command would feel. */
+export function grouped(count: number): string {
+  return String(count).replace(/(?<=^-?\d+)(?=(\d{3})+(\.|$))/g, ',')
+}
+
 /** Such as `1 row` or `12,000 rows`. */
 export function counted(count: number, noun: string): string {
-  return `${count.toLocaleString('en-US')} ${noun}${count === 1 ? '' : 's'}`
+  return `${grouped(count)} ${noun}${count === 1 ? '' : 's'}`
 }
 
 export function shortened(text: string, length: number): string {

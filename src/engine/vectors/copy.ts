@@ -1,5 +1,5 @@
 /** A native call costs as much as copying this many bytes by words. */
-const SHORT_COPY = 128
+export const SHORT_COPY = 128
 
 /** Touches nothing outside the two ranges, so neither side needs padding. */
 export function copyRange(from: DataView, start: number, length: number, to: DataView, at: number): void {

@@ -1,11 +1,11 @@
 import { childrenOf, type DataType } from '../../contract/data-type.ts'
 import { SECONDS_PER_DAY } from '../columns/times.ts'
-import { specialBytes } from '../formats/json/tokens.ts'
 import { appendAscii, appendByte } from '../text/append.ts'
 import type { Sink } from '../text/sink.ts'
 import { putUsualFloat, putWhole } from './digits.ts'
 import { bytesOf, newValues, type Vector, viewOf, wordsOf } from './vector.ts'
 import { copyRange } from './copy.ts'
+import { LONGEST_ESCAPE, putJsonText } from './json-text.ts'
 import { speller } from './value-texts.ts'
 
 /** Appends a vector's present value, by its number. Those of nested types must be asked for in order. */
@@ -20,10 +20,8 @@ const USUAL_DAYS = { first: -719_162, last: 2_932_896 }
 /** Enough for any number or time that is spelled here. */
 const ROOM = 48
 const QUOTE = 0x22
-const BACKSLASH = 0x5c
-const ESCAPES = Array.from({ length: BACKSLASH + 1 }, (_, code) =>
-  JSON.stringify(String.fromCharCode(code)).slice(1, -1),
-)
+/** Text is taken in pieces, since each needs room for all of it to be escaped. */
+const TEXT_PIECE = 1 << 16
 
 export function putRange(sink: Sink, from: DataView, start: number, length: number): void {
   sink.reserve(length)
@@ -138,45 +136,15 @@ function putShortFloat(sink: Sink, value: number, bits: number): boolean {
 /** As DuckDB spells it, so that all JSON outputs agree. */
 const asJsonFloat = (text: string): string => text.replace(/^-?\d+$/, '$&.0').replace('+', '')
 
-/** Copies text up to its first byte that needs an escape, and gives that byte's place, or `end`. */
-export function putPlainText(
-  to: DataView,
-  place: number,
-  from: DataView,
-  start: number,
-  end: number,
-): number {
-  const shift = (place - start) | 0
-  const lastPair = Math.min(end - 1, from.byteLength - 8) | 0
-  let at = start | 0
-  for (; at <= lastPair; at = (at + 8) | 0) {
-    const first = from.getInt32(at, true)
-    const second = from.getInt32((at + 4) | 0, true)
-    to.setInt32((at + shift) | 0, first, true)
-    to.setInt32((at + shift + 4) | 0, second, true)
-    if ((specialBytes(first) | specialBytes(second)) !== 0) break
-  }
-  return at < end ? putPlainBytes(to, shift, from, at, end) : end
-}
-
-function putPlainBytes(to: DataView, shift: number, from: DataView, start: number, end: number): number {
-  let at = start
-  for (; at < end && (specialBytes(from.getUint8(at)) & 0x80) === 0; at++)
-    to.setUint8(at + shift, from.getUint8(at))
-  return at
-}
-
 function spellJsonText({ values, offsets, codes }: Vector, sink: Sink): Spell {
   const view = viewOf(values)
   return (index) => {
     const entry = codes ? codes[index] : index
     const end = offsets![entry + 1]
-    for (let start = offsets![entry]; start < end;) {
-      sink.reserve(end - start)
-      const stop = putPlainText(sink.view, sink.length, view, start, end)
-      sink.length += stop - start
-      if (stop < end) appendAscii(sink, ESCAPES[view.getUint8(stop)])
-      start = stop + 1
+    for (let start = offsets![entry]; start < end; start += TEXT_PIECE) {
+      const stop = Math.min(end, start + TEXT_PIECE)
+      sink.reserve(LONGEST_ESCAPE * (stop - start))
+      sink.length = putJsonText(sink.view, sink.length, view, start, stop)
     }
   }
 }

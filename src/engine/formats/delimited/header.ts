@@ -1,4 +1,4 @@
-import { MISSING_MARKERS } from '../../columns/examine.ts'
+import { MISSING_MARKERS } from '../../columns/content.ts'
 import { numberInAmount } from '../../columns/numbers.ts'
 import { openReadings, parserFor } from '../../columns/readings.ts'
 import { MISFIT } from '../../columns/traits.ts'

@@ -39,6 +39,8 @@ export class RowSplitter {
   next = 0
   hasQuotes = false
   strayQuotes = 0
+  /** The places of the fields that began with a quote in any row so far. */
+  readonly quotedFields: boolean[] = []
 
   private readonly source: Padded
   private readonly dialect: Dialect
@@ -67,8 +69,10 @@ export class RowSplitter {
     let filledCount = 0
     for (let field = 0, start = rowStart; ; field++) {
       if (spaced && field > 0 && start < length && bytes[start] === SPACE) start++
+      const first = view.getUint8(start)
+      if (first === this.dialect.quote && field < width) this.quotedFields[field] = true
       const stop =
-        view.getUint8(start) === quote && start < length
+        first === quote && start < length
           ? this.quotedFieldEnd(start)
           : findEither(view, start, length, delimiters, lineEnds)
       if (stop === UNCLOSED) return this.giveUpLine(rowStart)

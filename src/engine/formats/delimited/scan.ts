@@ -68,7 +68,7 @@ class DelimitedScanner {
 
   private readonly request: ScanRequest
   private readonly plan: DelimitedPlan
-  private readonly splitter: RowSplitter
+  readonly splitter: RowSplitter
   private nextQuote = -1
 
   constructor(request: ScanRequest, plan: DelimitedPlan) {
@@ -229,7 +229,11 @@ export function scanDelimited(request: ScanRequest, plan: DelimitedPlan): Scan {
   const { rowStarts, rowEnds, setAside, padded, remarks, lineCount, full, position } = scanner
   const columns = plan.keys.map((key, index) => ({
     key,
-    build: () => ({ cells: scanner.columns[index], lists: [] }),
+    build: () => ({
+      cells: scanner.columns[index],
+      lists: [],
+      verbatim: scanner.splitter.quotedFields[index] ? undefined : ('bare' as const),
+    }),
   }))
   const unescape = unquoter(plan.quote)
   return {

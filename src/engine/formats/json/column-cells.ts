@@ -15,7 +15,7 @@ export const LONG = 3
 /** Cells are copied as floats, 8 bytes at a time, and at least this many. UTF-8 never reads as a NaN. */
 export const LEAST_COPY = 24
 /** Values are spelled ahead if each is used this often. */
-const USES_TO_REMEMBER = 8
+const USES_TO_REMEMBER = 32
 const NO_INTS = new Int32Array(0)
 
 const spelled = new Sink()

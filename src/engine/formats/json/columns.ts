@@ -1,11 +1,13 @@
 import { REPEATS, type Places } from '../../columns/nesting.ts'
+import type { Verbatim } from '../../columns/values.ts'
 import type { Leaf, Scan, ScannedColumn, ScanRequest } from '../text-format.ts'
 import { arrangeJson, AS_JSON, namesIn, ONLY_EMPTY, ONLY_NULL } from './keys.ts'
-import type { JsonNode } from './node.ts'
+import { BARE, type JsonNode, STRING } from './node.ts'
 import type { JsonPlan } from './plan.ts'
 import { compactJson } from './unescape.ts'
 
 const NOWHERE: Places = new Int32Array()
+const VERBATIM: Partial<Record<number, Verbatim>> = { [BARE]: 'bare', [STRING]: 'quoted' }
 
 /** The keys that a node's values call for by themselves. */
 function keysAt(node: JsonNode, plan: JsonPlan): string[] {
@@ -63,7 +65,8 @@ export function columnsOf(
     const cells = node?.cells ?? request.newCells(key, node?.count ?? 0)
     node?.code(cells)
     const text = whyJson ? { bytes, view, decoder, unescape: compactJson } : undefined
-    return { key, build: () => ({ cells, lists: [], text }) }
+    const verbatim = VERBATIM[node?.forms ?? 0]
+    return { key, build: () => ({ cells, lists: [], text, verbatim }) }
   }
 
   return {

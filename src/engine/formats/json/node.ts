@@ -11,6 +11,11 @@ export class Guess {
   length = 0
 }
 
+export const BARE = 1
+/** With no escape. */
+export const STRING = 2
+export const OTHER = 4
+
 /** A value's start, its end, and its owner. */
 export const VALUE_INTS = 3
 
@@ -46,6 +51,8 @@ export class JsonNode {
   itemCount = 0
   objectCount = 0
   arrayCount = 0
+  /** How its values were spelled, also those that were taken back: a mask of `BARE`, `STRING` and `OTHER`. */
+  forms = 0
   /** Known to be kept as JSON text. */
   isJson = false
 
@@ -65,7 +72,8 @@ export class JsonNode {
     return this.item ? [...this.members.values(), this.item] : [...this.members.values()]
   }
 
-  add(start: number, end: number, owner: number): void {
+  add(start: number, end: number, owner: number, form: number): void {
+    this.forms |= form
     const at = this.recentLength
     if (at === this.recent.length) this.recent = resized(this.recent, at * 2)
     const { recent } = this

@@ -5,7 +5,7 @@ import { ITEM } from '../../columns/nesting.ts'
 import { hashOfName, isSpace, sameBytes } from '../../text/search.ts'
 import type { ScanRequest } from '../text-format.ts'
 import { AS_JSON, OWN_KEY, stepTo } from './keys.ts'
-import { type Guess, JsonNode, VALUE_INTS } from './node.ts'
+import { BARE, type Guess, JsonNode, OTHER, STRING, VALUE_INTS } from './node.ts'
 import { type JsonPlan, MEMBERS } from './plan.ts'
 import {
   bareEnd,
@@ -15,6 +15,7 @@ import {
   keyEnd,
   LETTER_N,
   missingComma,
+  noticed,
   OPEN_ARRAY,
   OPEN_OBJECT,
   opens,
@@ -85,7 +86,7 @@ export class RecordReader {
     if (kind === 'value') after = this.takeValue(this.member(root, VALUE, at), row, at)
     else if (!opens(view.getUint8(at))) after = valueEnd(view, at, end, 0)
     else after = kind === 'object' ? this.takeObject(root, at) : this.takeFields(at)
-    root.add(start, after, row)
+    root.add(start, after, row, OTHER)
     return after > end ? UNFINISHED : after
   }
 
@@ -126,12 +127,13 @@ export class RecordReader {
     const first = view.getUint8(at)
     let after: number
     if (first === QUOTE) {
+      noticed.escape = false
       after = stringEnd(view, at, end)
-      node.add(at, (after - 1) | 0, owner)
+      node.add(at, (after - 1) | 0, owner, noticed.escape ? OTHER : STRING)
     } else if ((first | 0x20) === OPEN_OBJECT || first <= 0x20) return this.takeOther(node, owner, at, first)
     else {
       after = bareEnd(view, at, end, first)
-      if (first !== LETTER_N) node.add(at, after, owner)
+      if (first !== LETTER_N) node.add(at, after, owner, BARE)
     }
     return after
   }
@@ -146,7 +148,7 @@ export class RecordReader {
     let after: number
     if (!opens(first) || node.isOpaque()) after = valueEnd(view, at, end, node.depth)
     else after = first === OPEN_ARRAY ? this.takeArray(node, at) : this.takeObject(node, at)
-    node.add(at, after, owner)
+    node.add(at, after, owner, OTHER)
     return after
   }
 
@@ -179,7 +181,7 @@ export class RecordReader {
         if (after === 0) at = this.takeValue(member, owner, at)
         else {
           member.lastOwner = owner
-          member.add(at, after, owner)
+          member.add(at, after, owner, BARE)
           at = after
         }
         guess = member.next

@@ -4,7 +4,7 @@
 import { SluiceError } from '../../../contract/errors.ts'
 import { LIMITS } from '../../../contract/limits.ts'
 import { isDigit } from '../../columns/traits.ts'
-import { firstMarked, isSpace } from '../../text/search.ts'
+import { firstMarked, firstOfEight, isSpace } from '../../text/search.ts'
 
 export const QUOTE = 0x22
 export const COMMA = 0x2c
@@ -36,7 +36,7 @@ export const UNFINISHED = -1
 export const MALFORMED = -2
 
 /** What the functions here noticed last. */
-export const noticed = { fault: '', halfCharacter: false }
+export const noticed = { fault: '', halfCharacter: false, escape: false }
 
 export function malformed(at: number, end: number, fault: string): number {
   noticed.fault = fault
@@ -123,16 +123,11 @@ export function stringEnd(view: DataView, from: number, end: number): number {
     if (byte === QUOTE) return (at + 1) | 0
     if (byte !== BACKSLASH)
       return malformed(at, end, 'A string is not closed on its line, or holds a control character.')
+    noticed.escape = true
     at = ESCAPED[view.getUint8(at + 1)] === 0 ? unicodeEscapeEnd(view, at, end) : (at + 2) | 0
     if (at < 0) return at
   }
   return UNFINISHED
-}
-
-/** The first marked byte of two words, one of which has one. Lengths vary too much for a branch to be guessed. */
-function firstOfEight(first: number, second: number): number {
-  const onlySecond = ((first >>> 1) - 1) >> 31
-  return (firstMarked(first | (second & onlySecond)) + (onlySecond & 4)) | 0
 }
 
 function otherThanDigits(text: number): number {
@@ -193,7 +188,7 @@ export function bareEnd(view: DataView, from: number, end: number, first: number
   // True for a zero with more digits after it.
   if ((((lead ^ ZERO) - 1) & (digits + 1 - at)) < 0) return badNumber(digits + 1, end)
   const next = view.getUint8(at)
-  return next === DOT || (next | 0x20) === LETTER_E ? fractionEnd(view, at, end) : at
+  return (next | 0x20) === LETTER_E || next === DOT ? fractionEnd(view, at, end) : at
 }
 
 /** The end of an integer of up to 4 bytes that has a comma after it, or else 0. It is the quick way for most numbers. */

@@ -2,17 +2,20 @@ import { SeekableFile } from '../../bytes/seekable.ts'
 import { PieceWriter, type Turn } from '../../threads/turns.ts'
 import { copyRange } from '../../vectors/copy.ts'
 import { putUsualFloat, putWhole } from '../../vectors/digits.ts'
-import { putPlainText } from '../../vectors/spell.ts'
+import { LONGEST_ESCAPE, putJsonText } from '../../vectors/json-text.ts'
 import { type ParquetSlice, wrongRowCount } from '../parquet/read.ts'
 import { ColumnMemory, flatPages } from '../parquet/read-flat.ts'
 import type { Node } from '../parquet/read-schema.ts'
 import { ColumnCells, DOUBLE, LEAST_COPY, LONG, TEXT } from './column-cells.ts'
 import { QUOTE } from './tokens.ts'
 
-/** A block is written while it is still in cache. */
-const BLOCK_BYTES = 1 << 18
-/** After the block there is room for a number, and for what copying by words runs over. */
-const OUT = new DataView(new ArrayBuffer(BLOCK_BYTES + 128))
+/** A block is written once half full, while it is still in cache. */
+const BLOCK_BYTES = 1 << 19
+/** Longer cells and texts take the slow way. */
+const USUAL_BYTES = 1 << 12
+/** After the block there is room for a key and its value, and for what copying by words runs over. */
+const OUT = new DataView(new ArrayBuffer(BLOCK_BYTES + (LONGEST_ESCAPE + 2) * USUAL_BYTES))
+const LINES_AT_ONCE = 64
 const LINE_END = 0x0a7d
 
 const memories: ColumnMemory[] = []
@@ -43,13 +46,13 @@ function putCell(at: number, cells: DataView, start: number, length: number): nu
   return (at + length) | 0
 }
 
-/** Gives -1 for text that has an escape, or does not fit. */
+/** Gives -1 for long text. */
 function putUsualText(at: number, { values, offsets }: ColumnCells, index: number): number {
   const start = offsets[index]
   const end = offsets[index + 1]
-  const last = (at + 1 + end - start) | 0
-  if (last > BLOCK_BYTES || putPlainText(OUT, at + 1, values, start, end) < end) return -1
+  if (end - start > USUAL_BYTES) return -1
   OUT.setUint8(at, QUOTE)
+  const last = putJsonText(OUT, (at + 1) | 0, values, start, end)
   OUT.setUint8(last, QUOTE)
   return (last + 1) | 0
 }
@@ -68,27 +71,24 @@ function putValue(writer: PieceWriter, at: number, column: ColumnCells, index: n
   return putAnyRange(writer, at, view, 0, length)
 }
 
-function putLine(writer: PieceWriter, from: number, columns: ColumnCells[]): number {
-  let at = from | 0
-  for (let index = 0; index < columns.length; index++) {
-    const column = columns[index]
-    const entry = column.entries[column.next++]
-    const place = entry <= column.known ? (2 * entry + 2) | 0 : 0
-    const start = column.bounds[place]
-    const length = column.bounds[place + 1]
-    at =
-      ((at + length) | 0) <= BLOCK_BYTES
-        ? putCell(at, column.cells, start, length)
-        : putAnyRange(writer, at, column.cells, start, length)
-    if (place === 0) at = putValue(writer, at, column, entry - 1)
-  }
-  OUT.setUint16(at, LINE_END, true)
-  return (at + 2) | 0
-}
-
 function putLines(writer: PieceWriter, from: number, columns: ColumnCells[], count: number): number {
-  let at = from
-  for (let row = 0; row < count; row++) at = putLine(writer, at, columns)
+  let at = from | 0
+  for (let row = 0; row < count; row++) {
+    for (let index = 0; index < columns.length; index++) {
+      const column = columns[index]
+      const entry = column.entries[column.next++]
+      const place = entry <= column.known ? (2 * entry + 2) | 0 : 0
+      const start = column.bounds[place]
+      const length = column.bounds[place + 1]
+      at =
+        length <= USUAL_BYTES && at <= BLOCK_BYTES
+          ? putCell(at, column.cells, start, length)
+          : putAnyRange(writer, at, column.cells, start, length)
+      if (place === 0) at = putValue(writer, at, column, entry - 1)
+    }
+    OUT.setUint16(at, LINE_END, true)
+    at = (at + 2) | 0
+  }
   return at
 }
 
@@ -117,7 +117,10 @@ export function writeLines({ source, nodes, names, slice, path, turn, piece }: L
     if (uneven >= 0) throw wrongRowCount(file, nodes[uneven], slice)
     if (left === 0) break
     const rows = Math.min(...atHand)
-    at = putLines(writer, at, columns, rows)
+    for (let row = 0; row < rows; row += LINES_AT_ONCE) {
+      at = putLines(writer, at, columns, Math.min(LINES_AT_ONCE, rows - row))
+      if (at >= BLOCK_BYTES / 2) at = flush(writer, at)
+    }
     left -= rows
   }
   flush(writer, at)

@@ -3,6 +3,7 @@ import type { ColumnType } from '../../../contract/columns.ts'
 import { unfilled } from '../../columns/arena.ts'
 import { Cells } from '../../columns/cells.ts'
 import type { Nesting } from '../../columns/nesting.ts'
+import { inRuns } from '../../columns/runs.ts'
 import type { Typed } from '../../columns/typed.ts'
 import type { Values } from '../../columns/values.ts'
 import { Sink } from '../../text/sink.ts'
@@ -86,19 +87,25 @@ export function encodeColumn(column: ColumnData): ColumnChunk {
   if (entries.length === 0 && column.lists.length === 0) return missingChunk(cells.count, 0)
   // Parquet has no dictionary of booleans.
   const shared = cells.codes && entries.length > 0 && type.kind !== 'boolean'
-  return shared ? encodeShared(column, cells.codes!, entries) : encodePlain(column)
+  return shared
+    ? encodeShared(column, cells.codes!, entries)
+    : encodePlain(column, cells.codes ? undefined : entries)
 }
 
 /** The entry of each present cell; without codes, each present entry. */
 function presentEntries(present: Uint8Array, codes: Uint16Array | null, count: number): Int32Array {
   const entries = unfilled(Int32Array, count)
-  let found = 0
-  for (let cell = 0; cell < count; cell++) {
-    const entry = codes ? codes[cell] : cell
-    entries[found] = entry
-    found += present[entry]
-  }
-  return entries.subarray(0, found)
+  let total = 0
+  inRuns(count, (from, to) => {
+    let found = total
+    for (let cell = from; cell < to; cell++) {
+      const entry = codes ? codes[cell] : cell
+      entries[found] = entry
+      found += present[entry]
+    }
+    total = found
+  })
+  return entries.subarray(0, total)
 }
 
 /** Starts a data page. `present` may be left out if every cell is, in a column that is no list. */
@@ -126,21 +133,24 @@ function writeValues({ type, values, typed: { numbers, exact } }: ColumnData, en
     return type.kind === 'boolean'
       ? writeBooleans(sink, numbers, entries)
       : writeNumbers(sink, leafOf(type), numbers, exact, entries)
-  if (!values.cells.codes) sink.append(values.bytes)
+  if (values.isCopied && !values.cells.codes) sink.append(values.bytes)
   else writeTexts(sink, values, entries)
   return textBounds(values, entries)
 }
 
-function encodePlain(column: ColumnData): ColumnChunk {
-  const {
-    cells: { codes, count },
-    typed: { present },
-  } = column
-  const entries = presentEntries(present, codes, count)
-  const cellsPresent = roomToPack(count)
-  if (codes) for (let cell = 0; cell < count; cell++) cellsPresent[cell] = present[codes[cell]]
-  else cellsPresent.set(present)
-  const counts = startDataPage(column, entries.length, cellsPresent)
+function cellsPresent({ cells: { codes, count }, typed: { present } }: ColumnData): Uint16Array {
+  const marks = roomToPack(count)
+  if (codes) for (let cell = 0; cell < count; cell++) marks[cell] = present[codes[cell]]
+  else marks.set(present)
+  return marks
+}
+
+function encodePlain(
+  column: ColumnData,
+  entries = presentEntries(column.typed.present, column.cells.codes, column.cells.count),
+): ColumnChunk {
+  const isFull = entries.length === column.cells.count && !column.nesting && column.lists.length === 0
+  const counts = startDataPage(column, entries.length, isFull ? undefined : cellsPresent(column))
   const valuesStart = sink.length
   const bounds = writeValues(column, entries)
   const { numbers } = column.typed

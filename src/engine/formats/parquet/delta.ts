@@ -1,3 +1,4 @@
+import { inRuns } from '../../columns/runs.ts'
 import type { Sink } from '../../text/sink.ts'
 
 // Parquet's DELTA_BINARY_PACKED, for ids and times that climb in small steps. They pack in a fraction of the time
@@ -5,8 +6,8 @@ import type { Sink } from '../../text/sink.ts'
 
 const BLOCK = 128
 const MINIBLOCK = 32
-/** With up to 7 bits pending, a step this wide still fits a word. */
-const MAX_STEP_BITS = 24
+/** The difference of two steps must fit a word. */
+const MAX_STEP_BITS = 31
 const steps = new Int32Array(BLOCK)
 
 function writeVarint(sink: Sink, value: number): void {
@@ -20,13 +21,17 @@ function zigzag(value: number): number {
 
 /** Whether every value is exact even when doubled, and close to the one before. */
 export function hasSmallSteps(numbers: Float64Array, entries: Int32Array): boolean {
-  let previous = numbers[entries[0]]
-  for (let index = 0; index < entries.length; index++) {
-    const value = numbers[entries[index]]
-    if (!(Math.abs(value) < 2 ** 52 && Math.abs(value - previous) < 2 ** (MAX_STEP_BITS - 1))) return false
-    previous = value
-  }
-  return entries.length > BLOCK
+  let areSmall = entries.length > BLOCK
+  inRuns(entries.length, (from, to) => {
+    let previous = numbers[entries[Math.max(0, from - 1)]]
+    for (let index = from; index < to && areSmall; index++) {
+      const value = numbers[entries[index]]
+      if (!(Math.abs(value) < 2 ** 52 && Math.abs(value - previous) < 2 ** (MAX_STEP_BITS - 1)))
+        areSmall = false
+      previous = value
+    }
+  })
+  return areSmall
 }
 
 function packMiniblock(sink: Sink, first: number, least: number): number {
@@ -35,28 +40,36 @@ function packMiniblock(sink: Sink, first: number, least: number): number {
   const width = 32 - Math.clz32(allBits)
   const { view } = sink
   for (let index = first, at = sink.length, pending = 0, bits = 0; index < first + MINIBLOCK; index++) {
-    pending |= (steps[index] - least) << bits
+    const step = (steps[index] - least) | 0
+    pending |= step << bits
     view.setInt32(at, pending, true)
     bits += width
-    at += bits >> 3
-    pending >>= bits & ~7
-    bits &= 7
+    if (bits < 32) continue
+    at += 4
+    bits -= 32
+    pending = step >> (width - bits)
   }
   sink.length += (MINIBLOCK * width) / 8
   return width
 }
 
+/** Gives the least. */
+function findSteps(numbers: Float64Array, entries: Int32Array, start: number, count: number): number {
+  let least = 0x7fffffff
+  for (let index = 0; index < count; index++) {
+    steps[index] = numbers[entries[start + index]] - numbers[entries[start + index - 1]]
+    least = Math.min(least, steps[index])
+  }
+  return least
+}
+
 export function writeDeltas(sink: Sink, numbers: Float64Array, entries: Int32Array): void {
-  sink.reserve(64 + (entries.length + BLOCK) * 4)
+  sink.reserve(64 + (entries.length + BLOCK) * 5)
   for (const value of [BLOCK, BLOCK / MINIBLOCK, entries.length, zigzag(numbers[entries[0]])])
     writeVarint(sink, value)
   for (let start = 1; start < entries.length; start += BLOCK) {
     const count = Math.min(BLOCK, entries.length - start)
-    let least = 2 ** MAX_STEP_BITS
-    for (let index = 0; index < count; index++) {
-      steps[index] = numbers[entries[start + index]] - numbers[entries[start + index - 1]]
-      least = Math.min(least, steps[index])
-    }
+    const least = findSteps(numbers, entries, start, count)
     // The unused end of the last block then takes no bits.
     steps.fill(least, count)
     writeVarint(sink, zigzag(least))

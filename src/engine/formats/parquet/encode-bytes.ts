@@ -5,7 +5,7 @@ import { cellsOfTexts } from '../../vectors/cells.ts'
 import { bytesOf, type Vector } from '../../vectors/vector.ts'
 import type { Dictionary } from './encode-numbers.ts'
 import { roomToPack } from './hybrid.ts'
-import { type Bounds, textBounds } from './plain.ts'
+import { type Bounds, textBounds, writeTexts } from './plain.ts'
 
 /** The entries of a vector of text or binary, in memory that has padding after it. */
 export interface Entries {
@@ -18,15 +18,9 @@ export interface Entries {
 const [padded, plain] = [new Sink(), new Sink()]
 
 /** In Parquet's plain encoding. Valid until the next call. */
-export function plainBytes({ view, starts, lengths }: Entries, chosen: Int32Array): Uint8Array {
+export function plainBytes(entries: Entries, chosen: Int32Array): Uint8Array {
   plain.length = 0
-  for (let index = 0; index < chosen.length; index++) {
-    const entry = chosen[index]
-    plain.reserve(4)
-    plain.view.setInt32(plain.length, lengths[entry], true)
-    plain.length += 4
-    plain.copy(view, starts[entry], starts[entry] + lengths[entry])
-  }
+  writeTexts(plain, entries, chosen)
   return plain.written()
 }
 

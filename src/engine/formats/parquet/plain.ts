@@ -1,6 +1,7 @@
 import type { Statistics } from 'hyparquet'
 import type { Typed } from '../../columns/typed.ts'
 import type { Values } from '../../columns/values.ts'
+import { inRuns } from '../../columns/runs.ts'
 import type { Sink } from '../../text/sink.ts'
 import type { Leaf } from './schema.ts'
 
@@ -12,6 +13,8 @@ export type Bounds = Pick<Statistics, 'min_value' | 'max_value'>
 const BOUND_BYTES = 17
 
 type Texts = Pick<Values, 'bytes' | 'starts' | 'lengths'>
+
+type PaddedTexts = Pick<Values, 'view' | 'starts' | 'lengths'>
 
 function compareTexts({ bytes, starts, lengths }: Texts, first: number, second: number): number {
   const shared = Math.min(lengths[first], lengths[second], BOUND_BYTES)
@@ -26,31 +29,51 @@ export function textBounds(values: Texts, entries: Int32Array): Bounds {
   const { bytes, starts, lengths } = values
   let least = entries[0]
   let most = entries[0]
-  for (let index = 1; index < entries.length; index++) {
-    if (compareTexts(values, entries[index], least) < 0) least = entries[index]
-    else if (compareTexts(values, entries[index], most) > 0) most = entries[index]
-  }
+  inRuns(entries.length, (from, to) => {
+    for (let index = from; index < to; index++) {
+      if (compareTexts(values, entries[index], least) < 0) least = entries[index]
+      else if (compareTexts(values, entries[index], most) > 0) most = entries[index]
+    }
+  })
   const bound = (entry: number): Uint8Array =>
     Uint8Array.from(bytes.subarray(starts[entry], starts[entry] + Math.min(lengths[entry], BOUND_BYTES)))
   return { min_value: bound(least), max_value: bound(most) }
 }
 
-export function writeTexts(sink: Sink, values: Values, entries: Int32Array): void {
-  const { view, starts, lengths } = values
-  for (const entry of entries) sink.copy(view, starts[entry] - 4, starts[entry] + lengths[entry])
+export function writeTexts(sink: Sink, { view, starts, lengths }: PaddedTexts, entries: Int32Array): void {
+  inRuns(entries.length, (from, to) => {
+    for (let index = from; index < to; index++) {
+      const entry = entries[index]
+      sink.reserve(4)
+      sink.view.setInt32(sink.length, lengths[entry], true)
+      sink.length += 4
+      sink.copy(view, starts[entry], starts[entry] + lengths[entry])
+    }
+  })
+}
+
+/** The least and the greatest number that the loops below have written. */
+const range = new Float64Array(2)
+
+/** A NaN stays. */
+function widenRange(value: number): void {
+  if (value >= range[0] && value <= range[1]) return
+  range[0] = Math.min(range[0], value)
+  range[1] = Math.max(range[1], value)
 }
 
 function writeFloats(view: DataView, start: number, numbers: Float64Array, entries: Int32Array): Bounds {
-  let least = Infinity
-  let most = -Infinity
-  for (let index = 0; index < entries.length; index++) {
-    const value = numbers[entries[index]]
-    view.setFloat64(start + index * 8, value, true)
-    least = Math.min(least, value)
-    most = Math.max(most, value)
-  }
+  range.set([Infinity, -Infinity])
+  inRuns(entries.length, (from, to) => {
+    for (let index = from; index < to; index++) {
+      const value = numbers[entries[index]]
+      view.setFloat64(start + index * 8, value, true)
+      widenRange(value)
+    }
+  })
+  const [least, most] = range
   // Readers disagree on where NaN sorts, so a chunk with one states no bounds.
-  return Number.isNaN(least) ? {} : { min_value: least === 0 ? -0 : least, max_value: most }
+  return Number.isNaN(least) ? {} : { min_value: least === 0 ? -0 : least, max_value: most + 0 }
 }
 
 function writeIntegers(
@@ -61,26 +84,27 @@ function writeIntegers(
   entries: Int32Array,
   size: number,
 ): Bounds {
-  let least = Infinity
-  let most = -Infinity
   let leastLong: bigint | number = Infinity
   let mostLong: bigint | number = -Infinity
-  for (let index = 0, at = start; index < entries.length; index++, at += size) {
-    const value = numbers[entries[index]]
-    if (size < 16 && Number.isSafeInteger(value)) {
-      view.setInt32(at, value | 0, true)
-      if (size === 8) view.setInt32(at + 4, Math.floor(value / 2 ** 32) | 0, true)
-      least = Math.min(least, value)
-      most = Math.max(most, value)
-      continue
+  range.set([Infinity, -Infinity])
+  inRuns(entries.length, (from, to) => {
+    for (let index = from, at = start + from * size; index < to; index++, at += size) {
+      const value = numbers[entries[index]]
+      if (size < 16 && Number.isSafeInteger(value)) {
+        view.setInt32(at, value | 0, true)
+        if (size === 8) view.setInt32(at + 4, Math.floor(value / 2 ** 32) | 0, true)
+        widenRange(value)
+        continue
+      }
+      const long = exact(entries[index])
+      // Unlike every other number in Parquet, a long decimal is big-endian.
+      if (size === 16) view.setBigInt64(at, long >> 64n)
+      view.setBigInt64(at + size - 8, long, size === 8)
+      if (long < leastLong) leastLong = long
+      if (long > mostLong) mostLong = long
     }
-    const long = exact(entries[index])
-    // Unlike every other number in Parquet, a long decimal is big-endian.
-    if (size === 16) view.setBigInt64(at, long >> 64n)
-    view.setBigInt64(at + size - 8, long, size === 8)
-    if (long < leastLong) leastLong = long
-    if (long > mostLong) mostLong = long
-  }
+  })
+  const [least, most] = range
   const bound = (value: bigint | number): bigint | number => (size === 4 ? value : BigInt(value))
   return {
     min_value: bound(least < leastLong ? least : leastLong),
@@ -109,9 +133,11 @@ export function writeBooleans(sink: Sink, numbers: Float64Array | Uint8Array, en
   const { bytes, length: start } = sink
   bytes.fill(0, start, (sink.length += byteCount))
   let truths = 0
-  for (let index = 0; index < entries.length; index++) {
-    bytes[start + (index >> 3)] |= numbers[entries[index]] << (index & 7)
-    truths += numbers[entries[index]]
-  }
+  inRuns(entries.length, (from, to) => {
+    for (let index = from; index < to; index++) {
+      bytes[start + (index >> 3)] |= numbers[entries[index]] << (index & 7)
+      truths += numbers[entries[index]]
+    }
+  })
   return { min_value: truths === entries.length, max_value: truths > 0 }
 }

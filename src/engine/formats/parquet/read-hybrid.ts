@@ -69,5 +69,6 @@ export function isOneRunOfOnes(bytes: Uint8Array, count: number): boolean {
 }
 
 export function readBits(bytes: Uint8Array, out: Uint8Array): void {
-  unpack(bytes, viewOf(bytes), 0, 1, out, 0, out.length)
+  if (out.length > 8 * bytes.length) throw new Error('a page is cut short')
+  for (let index = 0; index < out.length; index++) out[index] = (bytes[index >> 3] >> (index & 7)) & 1
 }

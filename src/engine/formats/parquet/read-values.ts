@@ -1,10 +1,12 @@
 import type { Encoding, SchemaElement } from 'hyparquet'
 import { deltaBinaryUnpack, deltaByteArray, deltaLengthByteArray } from 'hyparquet/src/delta.js'
 import { SluiceError } from '../../../contract/errors.ts'
+import { inRuns } from '../../columns/runs.ts'
 import { PADDING } from '../../text/search.ts'
 import { Sink } from '../../text/sink.ts'
+import { SHORT_COPY } from '../../vectors/copy.ts'
 import type { Allocate } from '../../vectors/recycled.ts'
-import { bytesOf, SHORT_COPY, type Vector, wordsOf } from '../../vectors/vector.ts'
+import { bytesOf, type Vector, wordsOf } from '../../vectors/vector.ts'
 import { readBits, readHybrid } from './read-hybrid.ts'
 import type { UnpackedPage } from './read-pages.ts'
 
@@ -125,18 +127,21 @@ function wordReader(most: number, width: number, allocate: Allocate): ValueReade
 
 /** Takes out the lengths between the sink's values from `start` on, notes where each then ends, and gives the last end. */
 function closeUp({ bytes, view, length: limit }: Sink, start: number, ends: Int32Array): number {
-  let to = start | 0
-  for (let index = 0, from = start | 0; index < ends.length; index++) {
-    const length = view.getInt32(from, true)
-    from = (from + 4) | 0
-    if (length < 0 || length > limit - from) throw new Error('a page is cut short')
-    if (length > SHORT_COPY) bytes.copyWithin(to, from, from + length)
-    // The last word may run over, but only into what has been read.
-    else for (let at = 0; at < length; at += 4) view.setInt32(to + at, view.getInt32(from + at, true), true)
-    from = (from + length) | 0
-    ends[index] = to = (to + length) | 0
-  }
-  return to
+  inRuns(ends.length, (first, stop) => {
+    let to = first === 0 ? start : ends[first - 1]
+    for (let index = first; index < stop; index++) {
+      const from = (to + 4 * index + 4) | 0
+      const length = view.getInt32(from - 4, true)
+      if (length < 0 || length > limit - from) throw new Error('a page is cut short')
+      if (length > SHORT_COPY) bytes.copyWithin(to, from, from + length)
+      // The last word may run over, but only into what has been read.
+      else
+        for (let at = 0; at < length; at = (at + 4) | 0)
+          view.setInt32((to + at) | 0, view.getInt32((from + at) | 0, true), true)
+      ends[index] = to = (to + length) | 0
+    }
+  })
+  return ends.at(-1) ?? start
 }
 
 /** A value that is not in a dictionary becomes an entry of its own. */
