@@ -8,7 +8,7 @@ import { convert } from '../engine/export/convert.ts'
 import { checkDestination, stagingFolder } from '../engine/export/destination.ts'
 import { type SourceGuard, sourceGuard } from '../engine/export/source-guard.ts'
 import { isWikiIndex } from '../engine/ingest/table.ts'
-import { counted } from '../engine/text/words.ts'
+import { counted, grouped } from '../engine/text/words.ts'
 import { categoryInput } from './inputs.ts'
 import { type ConvertFlags, outputOf } from './output-options.ts'
 import { readOptionsOf } from './read-options.ts'
@@ -64,7 +64,7 @@ export function sayConverted(conversion: Conversion, shownPath: string): void {
   printNotices(notices)
   if (steps) printNotices(steps.notices)
   say(
-    `Read ${counted(rows.read, 'row')} and${steps ? ', after the steps,' : ''} wrote ${rowsWritten.toLocaleString('en-US')} to ${shownPath} (${size}) in ${seconds.toFixed(1)} s.`,
+    `Read ${counted(rows.read, 'row')} and${steps ? ', after the steps,' : ''} wrote ${grouped(rowsWritten)} to ${shownPath} (${size}) in ${seconds.toFixed(1)} s.`,
   )
   for (const path of steps?.codeTablePaths ?? []) say(`Wrote the code table ${path}.`)
   if (replacedPath) say(`The values that were made missing are listed in ${replacedPath}.`)

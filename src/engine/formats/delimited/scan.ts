@@ -22,6 +22,12 @@ const MAX_CELLS = 1 << 24
 
 /** The most fields in a block. */
 const BLOCK_FIELDS = 1 << 19
+/**
+ * The dictionaries of this many columns do not all stay in cache. So their plain blocks are gathered, up to this many
+ * fields, and each dictionary is fetched once for all of them.
+ */
+const MANY_COLUMNS = 300
+const GATHERED_FIELDS = 1 << 21
 /** One counter holds the place for the next field's start in its low bits, and the line ends found above them. */
 const PLACE_BITS = 22
 const PLACE_MASK = (1 << PLACE_BITS) - 1
@@ -70,6 +76,7 @@ class DelimitedScanner {
   private readonly plan: DelimitedPlan
   readonly splitter: RowSplitter
   private nextQuote = -1
+  private gathered?: { bounds: Int32Array; rowCount: number; lastGap: number }
 
   constructor(request: ScanRequest, plan: DelimitedPlan) {
     const { bytes, isLast } = request
@@ -89,8 +96,9 @@ class DelimitedScanner {
     while (this.position < this.request.bytes.length) {
       this.full =
         this.rowStarts.length * this.columns.length > MAX_CELLS || this.setAside.length > MAX_SET_ASIDE
-      if (this.full || !(this.takePlainBlock() || this.takeAnyBlock())) return
+      if (this.full || !(this.takePlainBlock() || this.takeAnyBlock())) break
     }
+    this.codeGathered()
   }
 
   /** The fast way, for rows that have no quotes and the right number of fields. Takes all of a block or none. */
@@ -120,16 +128,44 @@ class DelimitedScanner {
       this.rowStarts.push(bounds[row * width])
       this.rowEnds.push(bounds[(row + 1) * width] - lastGap)
     }
-    for (let column = 0; column < width; column++) {
-      columns[column].append(bounds, column, width, column === width - 1 ? lastGap : 1, rowCount)
-    }
+    if (width < MANY_COLUMNS) this.codeRows(bounds, rowCount, lastGap)
+    else this.gather(rowCount, lastGap)
     this.position = bounds[rowCount * width]
     this.lineCount += rowCount
     return true
   }
 
+  private codeRows(bounds: Int32Array, rowCount: number, lastGap: number): void {
+    const { columns } = this
+    const width = columns.length
+    for (let column = 0; column < width; column++)
+      columns[column].append(bounds, column, width, column === width - 1 ? lastGap : 1, rowCount)
+  }
+
+  private gather(rowCount: number, lastGap: number): void {
+    const width = this.columns.length
+    const gathered = (this.gathered ??= {
+      bounds: unfilled(Int32Array, GATHERED_FIELDS),
+      rowCount: 0,
+      lastGap,
+    })
+    if (lastGap !== gathered.lastGap || (gathered.rowCount + rowCount) * width >= GATHERED_FIELDS)
+      this.codeGathered()
+    gathered.bounds.set(this.bounds.subarray(0, rowCount * width + 1), gathered.rowCount * width)
+    gathered.rowCount += rowCount
+    gathered.lastGap = lastGap
+  }
+
+  private codeGathered(): void {
+    const { gathered } = this
+    if (!gathered?.rowCount) return
+    this.codeRows(gathered.bounds, gathered.rowCount, gathered.lastGap)
+    gathered.rowCount = 0
+  }
+
   /** Says whether scanning can go on. */
   private takeAnyBlock(): boolean {
+    this.codeGathered()
     const {
       request: { bytes },
       columns,
