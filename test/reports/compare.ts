@@ -7,7 +7,7 @@ import { pythonWith, TEST_PACKAGES } from '../../scripts/python.ts'
 import { newFolder } from '../engine/helpers.ts'
 
 const CLI = join(import.meta.dirname, '../../src/cli/index.ts')
-const SCRIPTS = { stackexchange: 'site_report.py', wikipedia: 'wiki_report.py' }
+const SCRIPTS = { stackexchange: 'site_report.py', wikipedia: 'wiki_report.py', flights: 'flights_report.py' }
 const python = pythonWith(TEST_PACKAGES)
 const env = {
   ...process.env,
@@ -21,7 +21,9 @@ const env = {
 const output = async (program, args) =>
   (await promisify(execFile)(program, args, { env, maxBuffer: 1 << 28 })).stdout
 
-export const printed = (kind, ...args) => output(process.execPath, [CLI, 'report', kind, ...args])
+export const sluice = (...args) => output(process.execPath, [CLI, ...args])
+
+export const printed = (...args) => sluice('report', ...args)
 
 export const reported = async (kind, ...args) => JSON.parse(await printed(kind, ...args, '--json'))
 

@@ -1,10 +1,12 @@
 <script setup lang="ts">
 import { SquareArrowOutUpRight } from '@lucide/vue'
 import { useElementVisibility } from '@vueuse/core'
-import { computed, shallowRef, useTemplateRef, watchEffect } from 'vue'
+import { computed, onBeforeUnmount, shallowRef, useTemplateRef, watchEffect } from 'vue'
 import type { Dataset } from '../../../contract/dataset.ts'
+import type { FlightChoice } from '../../../contract/flights.ts'
 import type { Card } from '../../../contract/flights/card.ts'
 import { type CardName, cardTitle, makeCard } from '../../../contract/flights/report.ts'
+import type { Filter } from '../../../contract/view.ts'
 import LiveChart from '../../charts/LiveChart.vue'
 import { useQuery } from '../../connection/use-query.ts'
 import ChartMenu from '../../dashboard/ChartMenu.vue'
@@ -24,7 +26,11 @@ const { dataset, section, name } = defineProps<{
 const flights = useFlights()
 const analyses = useAnalyses()
 const chart = useTemplateRef('chart')
-const isInSight = useElementVisibility(useTemplateRef('root'))
+const root = useTemplateRef('root')
+const isInSight = useElementVisibility(root)
+const place = `${dataset.id} ${name}`
+const lastHeight = flights.heights.get(place)
+onBeforeUnmount(() => flights.heights.set(place, root.value?.$el.offsetHeight))
 
 const question = computed(() => flights.questionOf(dataset, section))
 const title = computed(() => cardTitle(name, question.value))
@@ -38,6 +44,16 @@ const { result, failure, loading, retry } = useQuery(
 )
 const card = computed(() => (typeof result.value === 'object' ? result.value : undefined))
 
+const narrowTo = (choice: FlightChoice): void =>
+  flights.change(dataset, { only: { ...question.value.only, ...choice } })
+
+/** A brush over months ends where the next month begins. */
+function choosePeriod([brush]: Filter[]): void {
+  if (brush?.op !== 'between') return
+  const to = new Date(Date.parse(brush.to) - 1).toISOString()
+  flights.change(dataset, { period: { from: brush.from.slice(0, 7), to: to.slice(0, 7) } })
+}
+
 function open({ steps, chart, regression }: Card): void {
   const content = { name: title.value, steps, chart, model: regression?.model }
   analyses.open(dataset, content, chart ? 'charts' : regression ? 'model' : 'data')
@@ -45,7 +61,15 @@ function open({ steps, chart, regression }: Card): void {
 </script>
 
 <template>
-  <ReportCard ref="root" :title :columns role="group" :aria-label="title" :aria-busy="loading || !asked">
+  <ReportCard
+    ref="root"
+    :title
+    :columns
+    role="group"
+    :aria-label="title"
+    :aria-busy="loading || !asked"
+    :style="lastHeight && !result && !failure ? { height: `${lastHeight}px` } : undefined"
+  >
     <template #controls>
       <slot name="controls" />
       <div v-if="card" class="actions row">
@@ -65,22 +89,18 @@ function open({ steps, chart, regression }: Card): void {
       <button class="button" @click="retry">Try again</button>
     </StateMessage>
     <div v-else-if="result" class="body stack">
-      <CardBody
-        v-slot="{ spec }"
-        :title
-        :card="result"
-        :narrow-to="(only) => flights.change(dataset, { only })"
-      >
+      <CardBody v-slot="{ spec }" :title :card="result" :narrow-to="narrowTo">
         <LiveChart
           ref="chart"
           :view="viewOf(dataset, card!.steps)"
           :spec
           :version="asked?.version"
           :lane="`flights-${name}`"
+          :on-brush="spec.x?.unit === 'month' && !spec.color ? choosePeriod : undefined"
         />
       </CardBody>
     </div>
-    <StateMessage v-else :class="{ waiting: name !== 'overview' }" title="Counting" />
+    <StateMessage v-else :class="{ waiting: name !== 'overview' && !lastHeight }" title="Counting" />
   </ReportCard>
 </template>
 
