@@ -7,7 +7,10 @@ export function addSqlCommand(parent: Command, addInputOptions: (command: Comman
       .command('sql')
       .description('run one SQL query on files of any format')
       .argument('<query>', 'or - to read it from standard input')
-      .argument('[tables...]', 'each as NAME=FILE, or a FILE that names itself; files of one name are merged')
+      .argument(
+        '[tables...]',
+        'each as NAME=FILE, or a FILE that names itself; files given one NAME are merged',
+      )
       .addOption(
         new Option('--format <name>', 'table, csv, tsv or jsonl; with -o, any').choices([
           'table',

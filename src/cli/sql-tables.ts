@@ -5,8 +5,8 @@ import { categoryInput, type InputFlags, sourceOf } from './inputs.ts'
 import { readOptionsOf } from './read-options.ts'
 
 /** What comes before an `=` is a name only if it could be no folder, as `data/year=2008/a.csv` has. */
-function nameAndPath(input: string): { name: string; path: string } {
-  const [, name, path] = /^([^=/\\]+)=(.+)$/s.exec(input) ?? [input, tableNameFor(basename(input)), input]
+function nameAndPath(input: string): { name?: string; path: string } {
+  const [, name, path = input] = /^([^=/\\]+)=(.+)$/s.exec(input) ?? []
   return { name, path }
 }
 
@@ -18,9 +18,14 @@ export async function namedTables(inputs: string[], flags: InputFlags): Promise<
   // Also a file that the query does not read must be there.
   await Promise.all(files.map(({ path }) => stat(path)))
   const tables: NamedTable[] = []
-  for (const parts of Map.groupBy(files, ({ name }) => name.toLowerCase()).values()) {
+  // Files are merged only if they were given one name.
+  for (const parts of Map.groupBy(files, ({ name }, place) => name?.toLowerCase() ?? place).values()) {
     const paths = parts.map(({ path }) => path)
-    tables.push({ name: parts[0].name, source: await sourceOf(paths, { member }), read })
+    tables.push({
+      name: parts[0].name ?? tableNameFor(basename(paths[0])),
+      source: await sourceOf(paths, { member }),
+      read,
+    })
   }
   if ([store, category, from, to].some((flag) => flag !== undefined)) {
     const source = (await categoryInput([], { store, category, from, to }))!

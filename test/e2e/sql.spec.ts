@@ -93,6 +93,11 @@ test('an error in the selection is marked at its place, and a long query is canc
   await sluice.button('Cancel').click()
   await expect(page.getByText('The query was cancelled')).toBeVisible()
 
+  await run('FROM range(1e15::BIGINT) WHERE hash(range) > 0')
+  await sluice.button('Stop counting').click()
+  await expect(sluice.button('Stop counting')).toBeHidden()
+  await expect(outcome).toContainText(/^50,000\+ rows/)
+
   await run('FROM range(60000)')
   await expect(outcome).toContainText(/^60,000 rows/)
   await expect(sluice.rowsShown).toHaveText('50,000 rows')

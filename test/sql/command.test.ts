@@ -84,9 +84,10 @@ test('tells by its exit status of a missing file, wrong usage and rows set aside
     ['SELECT 1', `t=${orders}.gone`],
     ['SELECT 1', '--format', 'parquet'],
     [`COPY (SELECT 1) TO '${out}'`],
+    ['SELECT 1', orders, orders],
     ['FROM t', `t=${ragged}`],
   ].map((args) => sluice(['sql', ...args]).status)
-  expect([statuses, existsSync(out)]).toEqual([[1, 2, 2, 3], false])
+  expect([statuses, existsSync(out)]).toEqual([[1, 2, 2, 2, 3], false])
 })
 
 test('writes any format with -o, but never over one of its files', async () => {

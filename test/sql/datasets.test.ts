@@ -1,10 +1,10 @@
-import { readFileSync, writeFileSync } from 'node:fs'
+import { existsSync, readFileSync, writeFileSync } from 'node:fs'
 import { join } from 'node:path'
 import { expect, onTestFinished, test } from 'vitest'
 import { Meter } from '../../src/engine/jobs/meter.ts'
 import { CommandWorkspace } from '../../src/engine/workspace/for-command.ts'
 import { parquetOf } from '../../src/engine/ingest/table.ts'
-import { failureOf, newFolder, pyarrow, range } from '../engine/helpers.ts'
+import { failureOf, fileOf, newFolder, pyarrow, range } from '../engine/helpers.ts'
 import { ORDERS, withTables } from './running.ts'
 
 const BY_CITY = 'SELECT city, sum(id) AS total FROM orders GROUP BY city ORDER BY city'
@@ -94,4 +94,12 @@ test('says so if the window reads a table otherwise than a recipe asks', async (
   expect(notices).toMatchObject([
     { level: 'warning', message: expect.stringMatching(/as the window reads it/) },
   ])
+})
+
+test('two commands that read one new file at once both keep their table', async () => {
+  const [home, path] = [newFolder(), fileOf(ORDERS)]
+  const workspaces = [new CommandWorkspace(home), new CommandWorkspace(home)]
+  onTestFinished(() => workspaces.forEach((workspace) => workspace.clear()))
+  const reads = await Promise.all(workspaces.map((workspace) => workspace.read({ path }, {}, new Meter())))
+  expect(reads.map(({ dataset }) => existsSync(parquetOf(dataset)))).toEqual([true, true])
 })

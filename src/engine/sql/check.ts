@@ -84,7 +84,10 @@ function listed(names: string[]): string {
 export async function checkQuery(database: Database, sql: string, names: string[]): Promise<Set<string>> {
   const nodes = nodesIn(await parse(database, sql))
   const byFolded = new Map(names.map((name) => [name.toLowerCase(), name]))
-  if (byFolded.size < names.length) throw fault('Two of the tables have the same name.')
+  const twin = Map.groupBy(names, (name) => name.toLowerCase())
+    .values()
+    .find(({ length }) => length > 1)
+  if (twin) throw fault(`Two tables are named ${twin[0]}.`, 'Give each a name of its own.')
   const own = new Set(nodes.flatMap(({ cte_map }) => cte_map?.map ?? []).map(({ key }) => key.toLowerCase()))
   const used = new Set<string>()
   for (const node of nodes) {

@@ -1,6 +1,7 @@
 import { hash } from 'node:crypto'
 import { mkdirSync, readdirSync, renameSync, rmSync, statSync } from 'node:fs'
 import { join, resolve } from 'node:path'
+import { isDeepStrictEqual } from 'node:util'
 import type Sqlite from 'better-sqlite3'
 import type { WorkspaceUsage } from '../../contract/api.ts'
 import type { Dataset } from '../../contract/dataset.ts'
@@ -139,7 +140,10 @@ export class Workspace {
     this.catalog.prepare('UPDATE datasets SET opened_at = ? WHERE id = ?').run(Date.now(), id)
   }
 
-  /** Makes a finished work folder the source's dataset, in place of any earlier one, whose renames carry over. */
+  /**
+   * Makes a finished work folder the source's dataset, in place of any earlier one, whose renames carry over. If
+   * another process has just stored the same reading, and may be using it, that stays and the folder is left alone.
+   */
   publish(
     source: Source,
     options: ReadOptions,
@@ -150,7 +154,12 @@ export class Workspace {
     const [id, revision] = [datasetId(source), crypto.randomUUID()]
     const storedBytes = folderBytes(folder)
     this.locked(() => {
-      const renames = new Map(this.find(id)?.columns.map(({ sourceName, name }) => [sourceName, name]))
+      const earlier = this.find(id)
+      // That of many files is long, and the record is read often.
+      const stamp = source.category && !table.inPlace ? '' : fingerprint.stamp
+      const isSame = earlier?.stamp === stamp && earlier.indexStamp === indexStamp
+      if (isSame && isDeepStrictEqual(earlier.options, options)) return
+      const renames = new Map(earlier?.columns.map(({ sourceName, name }) => [sourceName, name]))
       const names = distinctNames(
         table.columns.map(({ sourceName }) => renames.get(sourceName) ?? sourceName),
       )
@@ -161,8 +170,7 @@ export class Workspace {
         source,
         options,
         storedBytes,
-        // That of many files is long, and the record is read often.
-        stamp: source.category && !table.inPlace ? '' : fingerprint.stamp,
+        stamp,
         indexStamp,
       }
       renameSync(folder, join(this.datasetsFolder, revision))

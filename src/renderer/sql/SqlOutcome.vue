@@ -59,6 +59,9 @@ const shown = computed(() => (run.failed ? undefined : run.result))
       <span class="cut grow"
         >Only the first {{ formatCount(FIRST_ROWS) }} are shown, sorted and profiled.</span
       >
+      <button v-if="run.isCounting" class="counting button quiet compact" @click="run.cancel">
+        <LoaderCircle class="spin accent" /> Stop counting
+      </button>
       <button class="button compact" :disabled="Boolean(run.running)" @click="run.fetchAll">
         Get all rows
       </button>
@@ -105,6 +108,10 @@ header {
 .partial {
   min-height: 32px;
   background: var(--accent-soft);
+}
+
+.counting {
+  animation: appear 0.3s 0.4s both;
 }
 
 .stale {

@@ -18,6 +18,8 @@ const acceptFirst: Command = (view) => {
 
 /** Left to type over coloured text, Chromium copies its colour into a style attribute, which the page's policy forbids. */
 function typeOverSelection({ inputType, data }: InputEvent, view: EditorView): boolean {
+  // The editor may not have heard yet of a selection that was only just made.
+  document.dispatchEvent(new Event('selectionchange'))
   const { state } = view
   const { from, to } = state.selection.main
   if (inputType !== 'insertText' || data === null || from === to) return false

@@ -34,6 +34,8 @@ export const useRun = defineStore('sql-run', () => {
   const total = shallowRef<number | null>()
   const isPartial = computed(() => result.value?.isPartial && total.value !== result.value.dataset.rows.kept)
 
+  const isCounting = computed(() => result.value?.isPartial && total.value === undefined)
+
   const rowsInWords = computed(() => {
     const rows = result.value?.dataset.rows.kept ?? 0
     return isPartial.value && !total.value ? `${formatCount(rows)}+ rows` : plural(total.value ?? rows, 'row')
@@ -92,6 +94,11 @@ export const useRun = defineStore('sql-run', () => {
     await reading.read({ path: '', query: { ...query, name } }, 'front')
   }
 
+  // Nothing should go on working unseen.
+  watch(
+    () => !tabs.find(SQL),
+    (isClosed) => isClosed && api.cancelSql(),
+  )
   watch(
     () => connection.restarts,
     () => (result.value = undefined),
@@ -101,7 +108,7 @@ export const useRun = defineStore('sql-run', () => {
     running,
     result,
     failed,
-    total,
+    isCounting,
     isPartial,
     rowsInWords,
     run,
