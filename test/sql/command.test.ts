@@ -86,8 +86,9 @@ test('tells by its exit status of a missing file, wrong usage and rows set aside
     [`COPY (SELECT 1) TO '${out}'`],
     ['SELECT 1', orders, orders],
     ['FROM t', `t=${ragged}`],
+    ['FROM t', `t=${ragged}`, '-o', join(newFolder(), 'kept.csv')],
   ].map((args) => sluice(['sql', ...args]).status)
-  expect([statuses, existsSync(out)]).toEqual([[1, 2, 2, 2, 3], false])
+  expect([statuses, existsSync(out)]).toEqual([[1, 2, 2, 2, 3, 3], false])
 })
 
 test('writes any format with -o, but never over one of its files', async () => {

@@ -84,6 +84,7 @@ test('values of every type are shown', async () => {
     ["'b'::ENUM('a', 'b')", 'b'],
     ["{'a': 1, 'b': MAP {'k': [2]}}", '{"a":1,"b":{"k":[2]}}'],
     ['\'{"a": 1}\'::JSON', '{"a": 1}'],
+    ['(1, 9007199254740993::HUGEINT)', '{"v1":1,"v2":9007199254740993}'],
     ['1::VARIANT', '1'],
   ]
   const { run } = await withTables({})

@@ -101,11 +101,13 @@ export class BoundQuery implements Disposable {
     const options = `FORMAT parquet, COMPRESSION zstd, ROW_GROUP_SIZE ${groupRows}, USE_TMP_FILE false`
     return this.use(async (connection) => {
       await connection.run('SET enable_progress_bar = true; SET enable_progress_bar_print = false')
-      using _ = setInterval(
+      const timer = setInterval(
         () => meter?.advance('Running the query', Math.max(0, connection.progress.percentage) / 100, 0, 0),
         PROGRESS_EVERY_MS,
       )
-      await connection.run(`COPY (${select}) TO ${quoteText(path)} (${options})`)
+      await connection
+        .run(`COPY (${select}) TO ${quoteText(path)} (${options})`)
+        .finally(() => clearInterval(timer))
     })
   }
 
