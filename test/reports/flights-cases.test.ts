@@ -76,12 +76,12 @@ test('columns are found in any letter case, and cards that lack theirs say why',
         .replace(/.*/, (header) =>
           header.toLowerCase().replace('dayofmonth', 'Day_Of_Month').replace('uniquecarrier', 'x'),
         )
-        .replace(/,0,0,0,0,0\n/, ',0,some,0,0,0\n'),
+        .replace(/,0,0,0,0,0\n/, ',some,0,0,0,0\n'),
     ),
   ])
   expect(odd.unavailable).toMatchObject({
     busiestCarriers: 'There is no column UniqueCarrier.',
-    delayCauses: 'weatherdelay is of type text, and should hold numbers. Change its type.',
+    delayCauses: 'carrierdelay is of type text, and should hold numbers. Change its type.',
   })
   for (const name of ['byHour', 'traffic', 'cancellations', 'ageMatches', 'knockOn'])
     expect(odd[name]).toEqual(usual[name])

@@ -40,7 +40,7 @@ export interface Card<Figures = unknown> {
 /** Or why the data cannot support it. */
 export type Made<Figures = unknown> = Card<Figures> | string
 
-type Reader<Value> = [column: string, read: (text: string | null) => Value]
+export type Reader<Value> = [column: string, read: (text: string | null) => Value]
 export type Read<Readers> = {
   [Key in keyof Readers]: Readers[Key] extends Reader<infer Value> ? Value : never
 }

@@ -62,14 +62,13 @@ export async function cancellationsOverTime(
     keep(atLeast('Cancelled', 1)),
     ratio('Percent', '100 * Cancelled', 'Scheduled'),
   ]
-  const rows = await read(inquiry, steps, {
-    period: text('Start'),
+  const figures = await read(inquiry, steps, {
+    period: grain.period,
     cause: text('Cause'),
     cancelled: count('Cancelled'),
     scheduled: count('Scheduled'),
   })
-  if (rows.length === 0) return NONE_CANCELLED
-  const figures = rows.map((row) => ({ ...row, period: grain.cut(row.period) }))
+  if (figures.length === 0) return NONE_CANCELLED
   const periods = [...Map.groupBy(figures, ({ period }) => period).values()].map((causes) => ({
     ...causes[0],
     cancelled: total(causes, 'cancelled'),
@@ -139,13 +138,12 @@ export async function weatherOverTime(
     keep(atLeast('CausedDelay', 1)),
     ratio('Percent', '100 * WeatherDelay', 'CausedDelay'),
   ]
-  const rows = await read(inquiry, steps, {
-    period: text('Start'),
+  const figures = await read(inquiry, steps, {
+    period: grain.period,
     weatherMinutes: count('WeatherDelay'),
     minutes: count('CausedDelay'),
   })
-  if (rows.length === 0) return NO_CAUSES
-  const figures = rows.map((row) => ({ ...row, period: grain.cut(row.period) }))
+  if (figures.length === 0) return NO_CAUSES
   const peak = highest(figures, ({ weatherMinutes, minutes }) => weatherMinutes / minutes)
   const share = formatShare(peak.weatherMinutes, peak.minutes)
   return {

@@ -1,7 +1,7 @@
 import type { Axis } from '../charts.ts'
 import type { Step } from '../steps.ts'
-import { count, type Inquiry, number, read, type Read, text } from './card.ts'
-import { DATE_FIELDS, type Field, take } from './columns.ts'
+import { count, type Inquiry, number, read, type Read, type Reader, text } from './card.ts'
+import { DATE_FIELDS, type Field, fieldProblem, take } from './columns.ts'
 import {
   chosen,
   compute,
@@ -44,7 +44,13 @@ export function byDay({ columns, only }: Inquiry): Step[] {
       ...['Late', ...SUMMED].map((column) => sum(column)),
     ),
     MAKE_DATE,
-    compute('CausedDelay', CAUSE_FIELDS.map((field) => `coalesce(${field}, 0)`).join(' + ')),
+    // A share of only some of the causes would be too large.
+    compute(
+      'CausedDelay',
+      CAUSE_FIELDS.some((field) => fieldProblem(columns, field))
+        ? 'NULL::BIGINT'
+        : CAUSE_FIELDS.map((field) => `coalesce(${field}, 0)`).join(' + '),
+    ),
   ]
 }
 
@@ -84,8 +90,8 @@ export interface Grain {
   /** They make the column `Start` of `Date`. */
   steps: Step[]
   axis: Axis
-  /** Of a value of `Start`: its year, month or day. */
-  cut(start: string): string
+  /** Reads `Start` as its year, month or day. */
+  period: Reader<string>
 }
 
 /** How finely the period is shown over time. */
@@ -98,6 +104,6 @@ export async function grainOf(inquiry: Inquiry, coarsest: 'month' | 'year'): Pro
     unit,
     steps: [keep(present('Date')), { kind: 'date-part', column: 'Date', part, name: 'Start' }],
     axis: { column: 'Start', unit, label: 'Date' },
-    cut: (start) => start.slice(0, { year: -6, month: -3, day: undefined }[unit]),
+    period: ['Start', (start) => start!.slice(0, { year: -6, month: -3, day: undefined }[unit])],
   }
 }

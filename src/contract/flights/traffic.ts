@@ -90,13 +90,12 @@ export async function traffic(inquiry: Inquiry, choice: FlightChoice): Promise<M
     group(['Start'], sum('Flights'), { of: 'distinct', column: 'Date', name: 'Days' }),
     ratio('FlightsPerDay', 'Flights', 'Days'),
   ]
-  const rows = await read(inquiry, steps, {
-    period: text('Start'),
+  const series = await read(inquiry, steps, {
+    period: grain.period,
     flights: count('Flights'),
     days: count('Days'),
     flightsPerDay: count('FlightsPerDay'),
   })
-  const series = rows.map((row) => ({ ...row, period: grain.cut(row.period) }))
   const flights = total(series, 'flights')
   if (flights === 0)
     return `There are no ${(choiceName(choice) || 'dated flights').replace(/^Flights/, 'flights')} here.`
