@@ -2,6 +2,7 @@
 import assert from 'node:assert/strict'
 import { execFileSync } from 'node:child_process'
 import { mkdirSync, readFileSync, rmSync, writeFileSync } from 'node:fs'
+import { totalmem } from 'node:os'
 import { join } from 'node:path'
 import type { Step } from '../../src/contract/steps.ts'
 import { Database } from '../../src/engine/query/database.ts'
@@ -54,8 +55,9 @@ async function timedSteps(title: string, steps: Step[], isWrong: string): Promis
 
 rmSync(FLIGHTS_HOME, { recursive: true, force: true })
 mkdirSync(FLIGHTS_HOME)
+const cap = process.constrainedMemory()
 console.log(
-  `${rows.toLocaleString('en-US')} rows, with memory capped at ${(process.constrainedMemory() / 1e9).toFixed(1)} GB\n`,
+  `${rows.toLocaleString('en-US')} rows, with memory ${cap > 0 && cap < totalmem() ? `capped at ${(cap / 1e9).toFixed(1)} GB` : 'not capped'}\n`,
 )
 console.log('| Job | Time | Memory |\n| --- | --- | --- |')
 sluice('catalog', 'rule', 'add', folder, '*.csv.bz2', 'flights')

@@ -8,8 +8,7 @@ import type { Output, Recipe } from '../../contract/recipe.ts'
 import { type Step, tablesIn } from '../../contract/steps.ts'
 import { sourceName, type StoredTable } from '../ingest/table.ts'
 import { Meter } from '../jobs/meter.ts'
-import { queryMegabytes } from '../profile/profiler.ts'
-import { type ShapedTable, Shaper } from '../steps/shaper.ts'
+import { jobMegabytes, type ShapedTable, Shaper } from '../steps/shaper.ts'
 import { counted } from '../text/words.ts'
 import { codeTableFiles } from './code-tables.ts'
 import { chosenColumns, noSuchColumn } from './columns.ts'
@@ -35,7 +34,7 @@ async function shape(
     ? [{ kind: 'choose', columns: columns.map(({ sourceName }) => sourceName) }]
     : []
   await mkdir(folder)
-  const shaper = await Shaper.open(folder, queryMegabytes(), async (other) => others[tableKey(other)])
+  const shaper = await Shaper.open(folder, jobMegabytes(), async (other) => others[tableKey(other)])
   try {
     return await shaper.write(table, [...steps, ...choice], meter)
   } catch (error) {

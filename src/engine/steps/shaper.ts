@@ -7,7 +7,8 @@ import { distinctNames } from '../columns/names.ts'
 import { copyToParquet } from '../export/write-parquet.ts'
 import { sourceName, type StoredTable } from '../ingest/table.ts'
 import type { Meter } from '../jobs/meter.ts'
-import { Database } from '../query/database.ts'
+import { queryMegabytes } from '../profile/profiler.ts'
+import { Database, JOB_MEGABYTES } from '../query/database.ts'
 import { Memo } from '../query/memo.ts'
 import type { Relation } from '../query/relation.ts'
 import { type RowSet, rowSetOf } from '../query/row-set.ts'
@@ -18,6 +19,9 @@ import { relationOf } from './result.ts'
 import { Scope, type Tools } from './scope.ts'
 
 const REMEMBERED_ANSWERS = 2000
+
+/** For the steps of a job or a command. More makes a sort that spills no quicker. */
+export const jobMegabytes = (): number => Math.min(queryMegabytes(), 2 * JOB_MEGABYTES)
 
 /** Gives the stored table of a reference's source and read options. Its steps are the shaper's business. */
 export type Resolve = (table: TableRef) => Promise<StoredTable>

@@ -2,7 +2,7 @@ import type { ReadOptions, Source } from '../../contract/recipe.ts'
 import type { ColumnProfile } from '../../contract/view.ts'
 import type { Profiles } from '../ingest/table.ts'
 import type { Meter } from '../jobs/meter.ts'
-import { openQueryDatabase, profileColumn, queryMegabytes } from '../profile/profiler.ts'
+import { openQueryDatabase, profileColumn } from '../profile/profiler.ts'
 import type { Database } from '../query/database.ts'
 import { Stash } from '../query/stash.ts'
 import type { Shaper } from '../steps/shaper.ts'
@@ -46,12 +46,12 @@ export class CommandWorkspace {
 
   /** It reads the other tables that steps name as `read` does. */
   async shaper(meter: Meter): Promise<Shaper> {
-    const [{ Shaper }, { Memo }] = await Promise.all([
+    const [{ jobMegabytes, Shaper }, { Memo }] = await Promise.all([
       import('../steps/shaper.ts'),
       import('../query/memo.ts'),
     ])
     const tables = new Memo(Infinity)
-    return Shaper.open(this.newFolder(), queryMegabytes(), ({ source, read = {} }) =>
+    return Shaper.open(this.newFolder(), jobMegabytes(), ({ source, read = {} }) =>
       tables.get(JSON.stringify([source, read]), async () => (await this.read(source, read, meter)).dataset),
     )
   }
