@@ -14,7 +14,8 @@ import { FLIGHTS_HOME } from './years.ts'
 declare const localStorage: { setItem(key: string, value: string): void }
 
 const JUMPS = 15
-const PAGE_ROWS = 200
+/** What the grid fetches at once. */
+const [PAGE_ROWS, PAGE_COLUMNS] = [200, 16]
 
 const workspace = new Workspace(FLIGHTS_HOME)
 const dataset = workspace.list().find(({ source }) => source.category)!
@@ -50,14 +51,11 @@ const CHARTS: [title: string, spec: ChartSpec, bare: string][] = [
     'DepDelay // 10, ArrDelay // 10, count(*)',
   ],
 ]
-const SCROLLED: [title: string, steps: Step[], added: string][] = [
-  ['Scrolling', [], ''],
-  [
-    'Scrolling after a step',
-    [{ kind: 'compute', name: 'gain', expression: 'DepDelay - ArrDelay' }],
-    ', (DepDelay - ArrDelay)::VARCHAR',
-  ],
+const SCROLLED: [title: string, steps: Step[]][] = [
+  ['Scrolling', []],
+  ['Scrolling after a step', [{ kind: 'missing', columns: ['TailNum'], values: ['UNKNOW'] }]],
 ]
+const texts = dataset.columns.slice(0, PAGE_COLUMNS).map(({ name }) => `${name}::VARCHAR`)
 
 const database = await Database.open(join(FLIGHTS_HOME, 'spill'), queryMegabytes())
 async function timeBare(query: string): Promise<number> {
@@ -118,7 +116,7 @@ try {
   page.setDefaultTimeout(0)
   await watchMemory(app)
   await timeBare(`SELECT count(*) FROM ${flights}`)
-  for (const [title, steps, added] of SCROLLED) {
+  for (const [title, steps] of SCROLLED) {
     await show(page, 'data', { steps })
     const [ours, bare]: number[][] = [[], []]
     for (let jump = 1; jump <= JUMPS; jump++) {
@@ -128,11 +126,7 @@ try {
       const cell = `[aria-rowindex="${row + 1}"] [role=gridcell]:not(.loading)`
       ours.push(await timeUntil(page, cell, () => page.keyboard.press('Enter')))
       await page.waitForTimeout(500)
-      bare.push(
-        await timeBare(
-          `SELECT COLUMNS(*)::VARCHAR${added} FROM ${flights} WHERE ${between(offset, PAGE_ROWS)}`,
-        ),
-      )
+      bare.push(await timeBare(`SELECT ${texts} FROM ${flights} WHERE ${between(offset, PAGE_ROWS)}`))
     }
     note(title, median(ours), median(bare))
   }

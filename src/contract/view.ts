@@ -55,7 +55,7 @@ export interface RowsRequest {
   offset: number
   limit: number
   columns: string[]
-  /** Longer values are cut to this many characters, plus `…`. Whole values if left out. */
+  /** Longer values, but for numbers and times, are cut to this many characters, plus `…`. Whole values if left out. */
   maxLength?: number
   /** A newer request on the same lane makes an unfinished one fail as `cancelled`. */
   lane?: string

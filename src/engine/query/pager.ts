@@ -1,6 +1,7 @@
 import { rm } from 'node:fs/promises'
 import { join } from 'node:path'
 import { Table, tableToIPC, Utf8, makeVector, vectorFromArray } from 'apache-arrow'
+import { isNumeric, isTemporal } from '../../contract/columns.ts'
 import type { RowsRequest, View } from '../../contract/view.ts'
 import type { Database } from './database.ts'
 import type { Relation } from './relation.ts'
@@ -53,7 +54,9 @@ export class Pager {
     const positions = isPlain ? null : await this.positions(relation, view, offset, limit, signal)
     const texts = columns
       .map((name) => relation.column(name))
-      .map(({ sql, type }) => cut(textForm(sql, type), maxLength))
+      .map(({ sql, type }) =>
+        cut(textForm(sql, type), isNumeric(type) || isTemporal(type) ? undefined : maxLength),
+      )
     const near = (positions?.length && relation.rows.near?.(positions)) || 'true'
     const where = positions
       ? `${near} AND ${ROW} IN (${positions.join(',') || 'NULL'})`

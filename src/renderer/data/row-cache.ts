@@ -6,8 +6,9 @@ import type { Rows } from './fetch-rows.ts'
 /** More than the widest column shows. */
 export const CELL_LENGTH = 240
 const TILE_ROWS = 200
-const TILE_COLUMNS = 32
-const MAX_TILES = 60
+/** About a window's width. Each further column makes a jump wait longer. */
+const TILE_COLUMNS = 16
+const MAX_TILES = 120
 /** Rows this close to the visible ones are fetched ahead. */
 const LOOK_AHEAD = 80
 

@@ -16,7 +16,7 @@ export function useGridColumns() {
   const fitted = shallowReactive(new Map<string, number>())
 
   const measure = (column: Column, values: (string | null)[]): number =>
-    fittedWidth(column, values.filter((value) => value !== null).map(formatterFor(column)))
+    fittedWidth(column, [...new Set(values)].filter((value) => value !== null).map(formatterFor(column)))
 
   const initial = computed(() =>
     shown.value.map((column): GridColumn => ({

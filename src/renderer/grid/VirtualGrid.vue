@@ -33,6 +33,8 @@ const edges = computed(() => edgesOf(columns))
 const viewport = useViewport(cells, scroll, () => rowCount, edges)
 const { width, fullWidth, pageRows, position, visible, scrollTo, cellAt, onWheel } = viewport
 const gutter = computed(() => Math.max(44, formatCount(rowCount).length * 7 + 20))
+/** Rows take turns in this many elements, so that a jump builds none anew. */
+const slots = computed(() => Math.ceil(pageRows.value) + 2)
 watch(visible, (range) => emit('visible', range), { immediate: true })
 
 const {
@@ -114,7 +116,7 @@ defineExpose({ cursor, selection, goTo, goToTop, focus: () => root.value?.focus(
       >
         <GridRow
           v-for="row in integersFrom(visible.top, visible.bottom)"
-          :key="row"
+          :key="row % slots"
           :row
           :first="visible.left"
           :last="visible.right"
