@@ -13,7 +13,7 @@ import { FLIGHTS_HOME } from './years.ts'
 
 declare const localStorage: { setItem(key: string, value: string): void }
 
-const JUMPS = 15
+const [ROUNDS, JUMPS] = [3, 7]
 /** What the grid fetches at once. */
 const [PAGE_ROWS, PAGE_COLUMNS] = [200, 16]
 
@@ -96,39 +96,32 @@ async function show(
   }, tab)
   await page.reload()
   await until(page, '[role=tab]', true)
-  await page.waitForTimeout(3000)
+  await page.waitForTimeout(1500)
   await until(page, BUSY, false)
 }
 
-const median = (values: number[]): number => values.toSorted((a, b) => a - b)[values.length >> 1]
-const results: Record<string, Record<string, number>> = {}
-function note(title: string, seconds: number, bare: number): void {
-  results[title] = {
-    'window, s': rounded(seconds),
-    'bare query, s': rounded(bare),
-    ratio: rounded(seconds / bare),
-  }
-}
+const samples = new Map<string, [window: number, bare: number][]>()
+const note = (title: string, seconds: number, bare: number): unknown =>
+  samples.set(title, [...(samples.get(title) ?? []), [seconds, bare]])
 
-const app = await launch(FLIGHTS_HOME)
-try {
-  const page = await app.firstWindow()
-  page.setDefaultTimeout(0)
-  await watchMemory(app)
-  await timeBare(`SELECT count(*) FROM ${flights}`)
+async function measure(page: Page): Promise<void> {
+  page.setDefaultTimeout(60_000)
+  await until(page, 'main [role=tab], main h1', true)
   for (const [title, steps] of SCROLLED) {
     await show(page, 'data', { steps })
-    const [ours, bare]: number[][] = [[], []]
     for (let jump = 1; jump <= JUMPS; jump++) {
       const offset = Math.floor((dataset.rows.kept * jump) / (JUMPS + 1) / PAGE_ROWS) * PAGE_ROWS
       const row = offset + PAGE_ROWS / 2
       await page.getByLabel('Go to row or column').fill(String(row))
       const cell = `[aria-rowindex="${row + 1}"] [role=gridcell]:not(.loading)`
-      ours.push(await timeUntil(page, cell, () => page.keyboard.press('Enter')))
-      await page.waitForTimeout(500)
-      bare.push(await timeBare(`SELECT ${texts} FROM ${flights} WHERE ${between(offset, PAGE_ROWS)}`))
+      const seconds = await timeUntil(page, cell, () => page.keyboard.press('Enter'))
+      await page.waitForTimeout(300)
+      note(
+        title,
+        seconds,
+        await timeBare(`SELECT ${texts} FROM ${flights} WHERE ${between(offset, PAGE_ROWS)}`),
+      )
     }
-    note(title, median(ours), median(bare))
   }
   for (const [title, chart, bare] of CHARTS) {
     await show(page, 'schema', { steps: [], chart })
@@ -136,9 +129,28 @@ try {
     const seconds = await timeUntil(page, '.live > .chart', () => page.keyboard.press('Enter'))
     note(title, seconds, await timeBare(`SELECT ${bare} FROM ${flights} GROUP BY ALL`))
   }
-  console.table(results)
-  await printPeaks(app)
-} finally {
-  await app.close()
-  workspace.close()
 }
+
+await timeBare(`SELECT count(*) FROM ${flights}`)
+// The engine keeps its answers, so each round has an app of its own.
+for (let round = 1; round <= ROUNDS; round++) {
+  const app = await launch(FLIGHTS_HOME)
+  try {
+    await watchMemory(app)
+    await measure(await app.firstWindow())
+    if (round === ROUNDS) await printPeaks(app)
+  } finally {
+    await app.close()
+  }
+}
+workspace.close()
+
+const median = (values: number[]): number => values.toSorted((a, b) => a - b)[values.length >> 1]
+const rows = [...samples].map(([title, pairs]) => {
+  const [seconds, bare] = [0, 1].map((side) => median(pairs.map((pair) => pair[side])))
+  return [
+    title,
+    { 'window, s': rounded(seconds), 'bare query, s': rounded(bare), ratio: rounded(seconds / bare) },
+  ]
+})
+console.table(Object.fromEntries(rows))
