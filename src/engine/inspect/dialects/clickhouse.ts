@@ -1,18 +1,18 @@
 import { childrenOf, type DataType } from '../../../contract/data-type.ts'
 import { keyOf } from '../keys.ts'
 import { type Fitted, narrowed } from '../narrow.ts'
-import { createTable, FRACTION_DIGITS, type Speller } from './dialect.ts'
+import { createTable, FRACTION_DIGITS, type Remarks, type Speller } from './dialect.ts'
 
 /** Up to here a dictionary pays, by ClickHouse's manual, if values repeat at all. */
 const FEW_VALUES = 10_000
 /** Outside these a date is not refused, but changed. */
-const YEARS = {
+export const YEARS = {
   Date: [1970, 2105],
   Date32: [1900, 2299],
   DateTime64: [1900, 2299],
   nanoseconds: [1900, 2261],
 }
-const FAR_DATES = 'dates before 1970 or after 2105'
+export const FAR_DATES = 'dates before 1970 or after 2105'
 /** The release in which a type became usable. */
 const SINCE: Record<string, string> = {
   LowCardinality: '19.1',
@@ -22,6 +22,10 @@ const SINCE: Record<string, string> = {
   Bool: '21.12',
   [FAR_DATES]: '22.8',
 }
+
+/** Whether a server of that version has one of the types or abilities above. */
+export const hasSince = (version: string, feature: string): boolean =>
+  version.localeCompare(SINCE[feature], 'en', { numeric: true }) >= 0
 
 function quoted(text: string, mark = '`'): string {
   const escaped = text.replaceAll('\\', '\\\\').replaceAll(mark, `\\${mark}`)
@@ -37,8 +41,14 @@ function liesWithin([first, last]: number[], { type, facts }: Fitted): boolean |
   return from! <= min! && max! < end!
 }
 
-export const clickhouse: Speller = (fields, name, remarks) => {
-  const needed = new Set<string>()
+/** For a server of that `version`, or else for the latest. Adds what it uses of `SINCE` to `needed`. */
+export function clickhouseTypes(
+  fields: Fitted[],
+  remarks: Remarks,
+  version?: string,
+  needed: Set<string> = new Set(),
+): string[] {
+  const lacks = (type: string): boolean => version !== undefined && !hasSince(version, type)
   const using = (type: string, details?: string): string => {
     if (SINCE[type]) needed.add(type)
     return details ? `${type}(${details})` : type
@@ -47,6 +57,7 @@ export const clickhouse: Speller = (fields, name, remarks) => {
   function timeType(field: Fitted, path: string[], type: DataType): string {
     if (type.kind === 'date' && liesWithin(YEARS.Date, field)) return 'Date'
     const kind = type.kind === 'timestamp' ? 'DateTime64' : 'Date32'
+    if (lacks(kind)) return kind === 'Date32' ? 'Date' : "DateTime('UTC')"
     const years = YEARS['unit' in type && type.unit === 'ns' ? 'nanoseconds' : kind]
     const [fits, span] = [liesWithin(years, field), `the years ${years.join(' to ')}`]
     if (fits === false) {
@@ -76,7 +87,9 @@ export const clickhouse: Speller = (fields, name, remarks) => {
     )
     switch (type.kind) {
       case 'boolean':
-        return using('Bool')
+        if (!lacks('Bool')) return using('Bool')
+        remarks.about(path, `is a UInt8 of 0 and 1, since ClickHouse ${version} has no Bool.`)
+        return 'UInt8'
       case 'integer':
         return `${type.unsigned ? 'U' : ''}Int${type.bits}`
       case 'float':
@@ -115,10 +128,17 @@ export const clickhouse: Speller = (fields, name, remarks) => {
     const own = isFilled ? plain : `Nullable(${plain})`
     const repeats =
       type.kind === 'text' && facts?.count && facts.distinct <= Math.min(FEW_VALUES, facts.count / 2)
-    return repeats ? using('LowCardinality', own) : own
+    return repeats && !lacks('LowCardinality') ? using('LowCardinality', own) : own
   }
 
-  const columns = fields.map((field) => `${quoted(field.name)} ${typeOf(field, [field.name])}`)
+  return fields.map((field) => typeOf(field, [field.name]))
+}
+
+export const clickhouse: Speller = (fields, name, remarks) => {
+  const needed = new Set<string>()
+  const columns = clickhouseTypes(fields, remarks, undefined, needed).map(
+    (type, place) => `${quoted(fields[place].name)} ${type}`,
+  )
   const releases = Object.keys(SINCE).flatMap((type) =>
     needed.has(type) ? `${SINCE[type]} for ${type}` : [],
   )

@@ -24,28 +24,53 @@ export interface Naming {
   rule: string
   /** A legal name that ends in `suffix`. */
   legal(name: string, suffix: string): string
+  /** Names that differ only in case are the same. */
+  foldsCase?: boolean
 }
 
 /** Distinct and legal names. Those that were legal already have the first claim. */
 export function namesFor(
   fields: Field[],
-  { rule, legal }: Naming,
+  { rule, legal, foldsCase }: Naming,
   remarks: Remarks,
   above: string[] = [],
 ): string[] {
-  const taken = new Set(fields.map(({ name }) => name).filter((name) => legal(name, '') === name))
+  const keyOf = (name: string): string => (foldsCase ? name.toLowerCase() : name)
+  const taken = new Map<string, string>()
+  for (const { name } of fields.toReversed()) if (legal(name, '') === name) taken.set(keyOf(name), name)
   const numbers = new Map<string, number>()
   return fields.map(({ name }) => {
     const wanted = legal(name, '')
-    if (wanted === name) return name
+    if (wanted === name && taken.get(keyOf(name)) === name) return name
     let [free, number] = [wanted, numbers.get(wanted) ?? 1]
-    while (taken.has(free)) free = legal(name, `_${++number}`)
+    while (taken.has(keyOf(free))) free = legal(name, `_${++number}`)
     numbers.set(wanted, number)
-    taken.add(free)
+    taken.set(keyOf(free), free)
     if (free !== name.toLowerCase()) remarks.about([...above, name], `is named “${free}”, since ${rule}.`)
     return free
   })
 }
+
+/** A column of a CREATE TABLE. */
+export interface ColumnDefinition {
+  name: string
+  type: string
+  isRequired?: boolean
+}
+
+export const definitions = (columns: ColumnDefinition[], quoted: (name: string) => string): string[] =>
+  columns.map(({ name, type, isRequired }) => `${quoted(name)} ${type}${isRequired ? ' NOT NULL' : ''}`)
+
+export type Definer = (fields: Fitted[], remarks: Remarks) => ColumnDefinition[]
+
+export const definer =
+  (naming: Naming, typeOf: (field: Fitted, remarks: Remarks) => string): Definer =>
+  (fields, remarks) =>
+    namesFor(fields, naming, remarks).map((name, place) => ({
+      name,
+      type: typeOf(fields[place], remarks),
+      isRequired: fields[place].facts?.isFilled,
+    }))
 
 export function createTable(name: string, columns: string[], rest = ''): string {
   return `CREATE TABLE ${name} (\n${columns.map((column) => `  ${column}`).join(',\n')}\n)${rest};`

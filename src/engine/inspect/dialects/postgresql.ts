@@ -4,10 +4,11 @@ import { type Fitted, narrowed } from '../narrow.ts'
 import {
   boundedText,
   createTable,
+  type Definer,
+  definer,
+  definitions,
   FRACTION_DIGITS,
-  namesFor,
   type Naming,
-  notNull,
   type Remarks,
   type Speller,
 } from './dialect.ts'
@@ -18,7 +19,7 @@ const MAX_VARCHAR = 10_485_760
 const SYSTEM_COLUMNS = /^(tableoid|xmin|cmin|xmax|cmax|ctid)$/
 const INTEGERS = { 8: 'smallint', 16: 'smallint', 32: 'integer', 64: 'bigint' }
 
-const NAMING: Naming = {
+export const NAMING: Naming = {
   rule: `PostgreSQL keeps ${MAX_NAME_BYTES} bytes of a name, allows no NUL in it, and has system columns such as xmin`,
   legal(name, suffix) {
     const text = name.replaceAll('\0', '_').replace(SYSTEM_COLUMNS, '$&_') || '_'
@@ -58,12 +59,13 @@ function typeOf(field: Fitted, remarks: Remarks): string {
   }
 }
 
+export const postgresqlColumns: Definer = definer(NAMING, typeOf)
+
 export const postgresql: Speller = (fields, name, remarks) => {
   if (fields.length > MAX_COLUMNS)
     remarks.aboutTable('PostgreSQL allows 1,600 columns in a table, so some must be left out.')
-  const names = namesFor(fields, NAMING, remarks)
   return createTable(
     quoteName(NAMING.legal(name, '')),
-    fields.map((field, place) => `${quoteName(names[place])} ${typeOf(field, remarks)}${notNull(field)}`),
+    definitions(postgresqlColumns(fields, remarks), quoteName),
   )
 }
