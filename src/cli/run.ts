@@ -10,7 +10,7 @@ import {
   type RecipeReview,
   withInput,
 } from '../contract/recipe-file.ts'
-import { readRecipe } from '../engine/recipes/file.ts'
+import { readRecipe, readRecipeContent } from '../engine/recipes/file.ts'
 import { isWithin } from '../engine/recipes/paths.ts'
 import { type Consent, reviewRecipe } from '../engine/recipes/review.ts'
 import { inputAt } from '../engine/recipes/tables.ts'
@@ -26,6 +26,7 @@ interface RunFlags extends InputFlags {
   output?: string
   force?: boolean
   explain?: boolean
+  once?: boolean
 }
 
 /** In place of the recipe's own. `--from` and `--to` alone choose other dates of its category. */
@@ -88,6 +89,9 @@ function asMisfit(error: unknown): unknown {
 }
 
 export async function runCommand(given: string, inputs: string[], flags: RunFlags): Promise<void> {
+  if ('feed' in (await readRecipeContent(resolve(given))))
+    return (await import('./run-feed.ts')).runFeedCommand(given, inputs, flags)
+  if (flags.once) throw new SluiceError('usage', `--once is for a collector, and ${given} is not a feed.`)
   const opened = await recipeFor(given, inputs, flags)
   const consent = { replace: flags.force, isNamed: flags.output !== undefined }
   const reviewed = await review(opened, consent, !flags.explain)

@@ -6,10 +6,12 @@ import type { Dataset, Member } from './dataset.ts'
 import type { SaveTarget } from './desktop.ts'
 import type { DocumentsApi } from './documents.ts'
 import type { Dump } from './dumps.ts'
+import type { FeedsApi } from './feeds/api.ts'
 import type { S3Api } from './feeds/bucket.ts'
 import type { CollectApi } from './feeds/collect.ts'
 import type { DeliverApi } from './feeds/deliver.ts'
 import type { DownloadApi } from './feeds/download.ts'
+import type { FeedStatus } from './feeds/feed.ts'
 import type { ImportApi } from './feeds/import.ts'
 import type { SecretsApi } from './feeds/secrets.ts'
 import type { InspectApi } from './inspect.ts'
@@ -52,6 +54,7 @@ export interface Api
     CollectApi,
     DeliverApi,
     DownloadApi,
+    FeedsApi,
     ImportApi,
     InspectApi,
     RecipesApi,
@@ -114,4 +117,6 @@ export interface Events {
   datasetsChanged(datasets: Dataset[]): void
   /** Also sent when a scan starts and ends. */
   storesChanged(stores: Store[]): void
+  /** Also for runs by other processes, and about once a second while counts go up. */
+  feedsChanged(feeds: FeedStatus[]): void
 }

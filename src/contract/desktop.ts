@@ -19,6 +19,7 @@ export type Command =
   | 'show-model'
   | 'show-report'
   | 'show-sql'
+  | 'show-feeds'
   | 'toggle-steps'
   | 'add-step'
   | 'undo'

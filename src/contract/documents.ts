@@ -1,4 +1,5 @@
 import type { Analysis } from './analysis.ts'
+import type { SavedFeed } from './feeds/feed.ts'
 import type { FlightsSettings } from './flights.ts'
 import type { PastQuery, SavedQuery, TableName } from './sql.ts'
 
@@ -8,6 +9,7 @@ export interface Documents {
   query: SavedQuery
   'past-query': PastQuery
   'table-name': TableName
+  feed: SavedFeed
   flights: FlightsSettings
 }
 

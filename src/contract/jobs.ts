@@ -67,7 +67,7 @@ export function hasWarnings({ rows, caveats, notices }: Conversion): boolean {
 
 export interface Job {
   id: string
-  kind: 'ingest' | 'convert' | 'batch' | 'compare'
+  kind: 'ingest' | 'convert' | 'batch' | 'compare' | 'feed'
   /** Empty if it works on no dataset. */
   datasetId: string
   /** Of the batch that it is part of. */

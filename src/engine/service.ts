@@ -2,6 +2,7 @@ import { rm } from 'node:fs/promises'
 import { basename, dirname } from 'node:path'
 import pLimit from 'p-limit'
 import type { Api, Events } from '../contract/api.ts'
+import type { Store } from '../contract/catalog.ts'
 import type { Dataset } from '../contract/dataset.ts'
 import type { Vault } from '../contract/feeds/secrets.ts'
 import { createLiveCatalog } from './catalog/live.ts'
@@ -12,6 +13,7 @@ import { createDownloadApi } from './download/api.ts'
 import { createConversions } from './export/api.ts'
 import { stagingFolder } from './export/destination.ts'
 import { saveFolder } from './export/folder.ts'
+import { createFeeds } from './feeds/api.ts'
 import { createSecretsApi, secretsFor } from './feeds/secrets.ts'
 import { sourceName } from './ingest/table.ts'
 import type { SpawnJob } from './jobs/protocol.ts'
@@ -50,11 +52,12 @@ export function createService({
   const { close: closeQueries, shaper, ...queries } = createQueries(workspace)
   const datasets = (): Promise<Dataset[]> =>
     Promise.all(workspace.list().map((stored) => toDataset(workspace, stored)))
+  const stores = (): Promise<Store[]> => catalog.api.stores().then((all) => feeds.named(all))
   // One at a time, so that an older list never overtakes a newer one.
   const inTurn = pLimit(1)
   const announce = (): Promise<void> =>
     inTurn(async () => {
-      events.storesChanged(await catalog.api.stores())
+      events.storesChanged(await stores())
       events.datasetsChanged(await datasets())
     })
   const catalog = createLiveCatalog(workspace.stores, announce)
@@ -80,6 +83,9 @@ export function createService({
     await announce()
   }
 
+  const tables = { ...catalog.api, datasets, removeDatasets }
+  const feeds = createFeeds({ services, vault, tables, changed: (all) => events.feedsChanged(all) })
+
   const api: Api = {
     ...queries,
     ...catalog.api,
@@ -87,6 +93,7 @@ export function createService({
     ...sql,
     ...createRecipes(services),
     ...createConversions(services),
+    ...feeds.api,
     ...createSecretsApi(vault),
     ...createImportApi(services),
     ...createCollectApi(services),
@@ -94,6 +101,7 @@ export function createService({
     ...createDeliverApi(services),
     ...createS3Api(services),
     open: createOpen(workspace, queue, announce),
+    stores,
     datasets,
     removeDatasets,
     contents: async (path) => (await import('./workspace/contents.ts')).contentsOf(path),
@@ -116,6 +124,8 @@ export function createService({
   }
 
   async function close(): Promise<void> {
+    // First, so that no feed starts another job.
+    await feeds.close()
     await Promise.all([queue.cancelAll(queue.list()), closeQueries(), closeSql(), catalog.close()])
     workspace.close()
   }

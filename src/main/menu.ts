@@ -78,6 +78,7 @@ export function showMenu(actions: MenuActions): void {
     item('show-model', 'Model', 'CmdOrCtrl+7'),
     item('show-inspect', 'Inspect', 'CmdOrCtrl+I'),
     item('show-sql', 'SQL', 'CmdOrCtrl+L'),
+    item('show-feeds', 'Feeds', 'CmdOrCtrl+Shift+L'),
     item('compare-sites', 'Compare Sites'),
     LINE,
     item('next-tab', 'Next Tab', 'Ctrl+Tab'),

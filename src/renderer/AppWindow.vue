@@ -5,9 +5,11 @@ import { useCatalog } from './catalog/catalog.ts'
 import RemoveStoreDialog from './catalog/RemoveStoreDialog.vue'
 import DatasetPane from './datasets/DatasetPane.vue'
 import { useDatasets } from './datasets/datasets.ts'
-import { COMPARISON, SQL, useTabs } from './datasets/tabs.ts'
+import { COMPARISON, FEEDS, SQL, useTabs } from './datasets/tabs.ts'
 import { desktop } from './connection/client.ts'
 import { useConnection } from './connection/connection.ts'
+import { useFeeds } from './feeds/feeds.ts'
+import { useFollowing } from './feeds/use-following.ts'
 import JobTray from './jobs/JobTray.vue'
 import DropOverlay from './opening/DropOverlay.vue'
 import DumpPicker from './opening/DumpPicker.vue'
@@ -30,10 +32,12 @@ import WorkspaceDialog from './workspace/WorkspaceDialog.vue'
 
 const CatalogPane = defineAsyncComponent(() => import('./catalog/CatalogPane.vue'))
 const ComparisonPane = defineAsyncComponent(() => import('./reports/compare/ComparisonPane.vue'))
+const FeedsPane = defineAsyncComponent(() => import('./feeds/FeedsPane.vue'))
 const SqlPane = defineAsyncComponent(() => import('./sql/SqlPane.vue'))
 
 const catalog = useCatalog()
 const datasets = useDatasets()
+const feeds = useFeeds()
 const layout = useLayout()
 const opening = useOpening()
 const reading = useReading()
@@ -43,6 +47,8 @@ const tabs = useTabs()
 desktop.on('command', runCommand)
 desktop.on('openPaths', (paths) => void opening.openPaths(paths))
 const connection = useConnection()
+
+useFollowing()
 
 const dataset = computed(() => datasets.byId.get(tabs.activeId))
 useTitle(() => (tabs.active ? `${datasets.tabTitle(tabs.active)} – Sluice` : 'Sluice'))
@@ -58,6 +64,7 @@ onCommands({
   'toggle-formatting': () => (layout.formatted = !layout.formatted),
   'compare-sites': tabs.showComparison,
   'show-sql': tabs.showSql,
+  'show-feeds': () => feeds.show(),
   'show-workspace': () => (layout.dialog = 'workspace'),
   'show-shortcuts': () => (layout.dialog = 'shortcuts'),
 })
@@ -77,6 +84,7 @@ onCommands({
       <WelcomePane v-else-if="!tabs.active" />
       <ComparisonPane v-else-if="tabs.activeId === COMPARISON" />
       <SqlPane v-else-if="tabs.activeId === SQL" />
+      <FeedsPane v-else-if="tabs.activeId === FEEDS" />
       <CatalogPane
         v-else-if="tabs.active.page"
         :key="tabs.active.id"

@@ -1,3 +1,7 @@
 import { serveJob } from '../../src/engine/jobs/serve.ts'
 
-process.on('message', (spec) => serveJob(spec, (message) => process.send(message)))
+const stop = new AbortController()
+
+process.on('message', (data) =>
+  data === 'stop' ? stop.abort() : serveJob(data, (message) => process.send(message), stop.signal),
+)

@@ -18,11 +18,12 @@ export function start(home = newFolder(), onJob = () => {}) {
     child.send(spec)
     return {
       kill: () => child.kill('SIGKILL'),
+      stop: () => child.send('stop', () => {}),
       exited: once(child, 'close').then(([status, signal]) => `it ended with ${signal ?? status}`),
     }
   }
   const typedIn = new Map()
-  const heard = { datasets: [], stores: [] }
+  const heard = { datasets: [], stores: [], feeds: [] }
   const { api, close } = createService({
     home,
     spawnJob,
@@ -35,6 +36,7 @@ export function start(home = newFolder(), onJob = () => {}) {
       jobChanged: onJob,
       datasetsChanged: (datasets) => heard.datasets.push(datasets),
       storesChanged: (stores) => heard.stores.push(stores),
+      feedsChanged: (feeds) => heard.feeds.push(feeds),
     },
   })
   const closeOnce = vi.fn(close).mockImplementationOnce(close).mockResolvedValue()

@@ -28,6 +28,8 @@ export interface FeedPreview {
   columns: Pick<Column, 'name' | 'type'>[]
   /** In their text form. */
   rows: (string | null)[][]
+  /** What a run would first have the server do, such as its CREATE TABLE. */
+  statement?: string
   notices: Notice[]
 }
 
@@ -58,3 +60,35 @@ export interface FeedRun extends FeedOutcome {
   noticesLeftOut: number
   failure?: Failure
 }
+
+/** What the user makes of a feed, and a recipe holds. Its state in the workspace goes by its id. */
+export interface Feed {
+  id: string
+  name: string
+  /** Five fields of cron, in this computer's time zone. */
+  schedule?: string
+  settings: FeedSettings
+}
+
+export interface SavedFeed extends Feed {
+  /** It starts only when it is told to. */
+  isPaused?: boolean
+  /** A collector that was started, and not stopped since. It starts again with the app. */
+  isOn?: boolean
+  /** The schedule's first time that no run has served. Milliseconds since 1970. */
+  dueAt?: number
+}
+
+export interface FeedStatus extends SavedFeed {
+  /** Without its notices. */
+  lastRun?: FeedRun
+  /** Set while the window runs it, or is about to. */
+  job?: { id: string; isStopping: boolean }
+  nextRunAt?: number
+  /** Where the parts of a `dataset` sink go. */
+  datasetFolder: string
+  hasDataset: boolean
+}
+
+/** It runs until it is stopped, unless it is run once. */
+export const isCollector = ({ settings }: Pick<Feed, 'settings'>): boolean => settings.kind === 'collect'

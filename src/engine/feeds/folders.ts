@@ -6,11 +6,14 @@ export interface FeedFolders {
   state: string
   data: string
   runs: string
+  /** The saved feed, as a recipe for the system's scheduler. */
+  recipe: string
 }
 
 export function feedFolders(home: string, id: string): FeedFolders {
   const root = join(home, 'feeds', id)
-  return { root, state: join(root, 'state'), data: join(root, 'data'), runs: join(root, 'runs') }
+  const [state, data, runs, recipe] = ['state', 'data', 'runs', 'recipe.json'].map((name) => join(root, name))
+  return { root, state, data, runs, recipe }
 }
 
 /** For a feed that has no id of its own. */

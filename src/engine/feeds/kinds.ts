@@ -1,7 +1,7 @@
 import type { FeedSettings } from '../../contract/feeds/feed.ts'
 import type { FeedKind } from './kind.ts'
 
-const KINDS: { [Settings in FeedSettings as Settings['kind']]: () => Promise<FeedKind<Settings>> } = {
+export const KINDS: { [Settings in FeedSettings as Settings['kind']]: () => Promise<FeedKind<Settings>> } = {
   import: async () => (await import('../databases/import/kind.ts')).importKind,
   collect: async () => (await import('../collect/kind.ts')).collectKind,
   download: async () => (await import('../download/kind.ts')).downloadKind,

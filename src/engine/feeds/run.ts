@@ -29,16 +29,11 @@ export interface FeedOrder {
 export interface Onlooker {
   meter: Meter
   signal: AbortSignal
-  /** The history has it by then. */
-  onReport?(run: FeedRun): void
   onNotice?(notice: Notice): void
 }
 
 /** Runs a feed under its lock, and keeps its history. A run that began is given back, however it ended. */
-export async function runFeed(
-  order: FeedOrder,
-  { meter, signal, onReport, onNotice }: Onlooker,
-): Promise<FeedRun> {
+export async function runFeed(order: FeedOrder, { meter, signal, onNotice }: Onlooker): Promise<FeedRun> {
   const { id, settings, startedBy, once, home, secrets, folder: scratch } = order
   const folders = feedFolders(home, id)
   const kind = await kindOf(settings)
@@ -59,7 +54,6 @@ export async function runFeed(
         // A full disk is for the feed itself to meet, at a point where it can stop safely.
         console.warn(`The run's history was not saved: ${toFailure(error).message}`)
       }
-      onReport?.(run)
     }
 
     function note(given: Notice): void {
@@ -89,7 +83,11 @@ export async function runFeed(
       run.state = signal.aborted ? 'stopped' : 'done'
     } catch (error) {
       run.state = signal.aborted ? 'stopped' : 'failed'
-      if (!signal.aborted) run.failure = scrubbed(toFailure(error), secrets)
+      const failure = toFailure(error)
+      if (!signal.aborted) run.failure = scrubbed(failure, secrets)
+      // A driver that is cut off fails in words of its own, but a full disk is still news.
+      else if (!['cancelled', 'internal'].includes(failure.kind))
+        note({ level: 'warning', message: failure.message })
     }
     save()
     return run

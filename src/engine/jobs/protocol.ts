@@ -4,6 +4,7 @@ import type { ComparisonRequest } from '../../contract/format-comparison.ts'
 import type { Progress } from '../../contract/jobs.ts'
 import type { ReadOptions, Recipe } from '../../contract/recipe.ts'
 import type { Query } from '../../contract/sql.ts'
+import type { FeedJob } from '../feeds/job.ts'
 import type { Input, StoredTable } from '../ingest/table.ts'
 import type { RecipeRun } from '../recipes/run.ts'
 
@@ -14,6 +15,7 @@ export type JobSpec =
   | { kind: 'query'; query: Query; inputs: Record<string, StoredTable>; options: ReadOptions; folder: string }
   | { kind: 'convert'; recipe: Recipe; table?: StoredTable; folder: string }
   | ({ kind: 'recipe' } & RecipeRun)
+  | ({ kind: 'feed' } & FeedJob)
   | { kind: 'compare'; table: StoredTable; request: ComparisonRequest; folder: string }
 
 export type JobMessage =
@@ -21,9 +23,11 @@ export type JobMessage =
 
 export interface JobProcess {
   kill(): void
+  /** Aborts the signal that `serveJob` was given. */
+  stop(): void
   /** Resolves, with the cause in words, once the process is gone and all its messages are delivered. */
   exited: Promise<string>
 }
 
-/** Starts a process that calls `serveJob(spec, post)`. The engine kills it after its last message. */
+/** Starts a process that calls `serveJob(spec, post, signal)`. The engine kills it after its last message. */
 export type SpawnJob = (spec: JobSpec, onMessage: (message: JobMessage) => void) => JobProcess

@@ -1,4 +1,4 @@
-import pLimit from 'p-limit'
+import pLimit, { type LimitFunction } from 'p-limit'
 import { type Failure, fromFailure, SluiceError, toFailure } from '../../contract/errors.ts'
 import type { Job } from '../../contract/jobs.ts'
 import type { JobSpec, SpawnJob } from './protocol.ts'
@@ -6,11 +6,16 @@ import type { JobSpec, SpawnJob } from './protocol.ts'
 /** Each job uses every core, so more at once would only add memory. Two let a small one pass a large one. */
 const MAX_RUNNING = 2
 const KEPT_FINISHED = 50
+const STOP_WAIT_MS = 10_000
 
 type JobLabel = Pick<Job, 'kind' | 'datasetId' | 'batchId' | 'title'>
 
 export interface JobOrder<Result> extends JobLabel {
   spec: JobSpec
+  /** Where it waits its turn, if not for one of the queue's own places. */
+  places?: LimitFunction
+  /** Cancelling asks it to stop, and ends its process only if that takes long. */
+  stopsInOrder?: boolean
   /** Takes the result over, and gives what the job should show of it. */
   finish(result: Result): Promise<Partial<Job>>
   /** Runs however the job ends, once its process is gone. */
@@ -106,7 +111,9 @@ export class JobQueue {
   private async see<Result>(entry: Entry, order: JobOrder<Result>): Promise<void> {
     let ending: Partial<Job>
     try {
-      const result = await this.whenFree(entry.stop.signal, () => this.run(entry, order.spec))
+      const result = await this.whenFree(order.places ?? this.limit, entry.stop.signal, () =>
+        this.run(entry, order),
+      )
       ending = { ...(await order.finish(result as Result)), state: 'done' }
     } catch (error) {
       ending = entry.stop.signal.aborted
@@ -118,10 +125,14 @@ export class JobQueue {
   }
 
   /** A job that is cancelled while it waits ends at once, and not when its turn comes. */
-  private whenFree(signal: AbortSignal, work: () => Promise<unknown>): Promise<unknown> {
+  private whenFree(
+    places: LimitFunction,
+    signal: AbortSignal,
+    work: () => Promise<unknown>,
+  ): Promise<unknown> {
     return new Promise((resolve, reject) => {
       signal.addEventListener('abort', reject)
-      this.limit(() => {
+      places(() => {
         signal.removeEventListener('abort', reject)
         signal.throwIfAborted()
         return work()
@@ -129,18 +140,29 @@ export class JobQueue {
     })
   }
 
-  private async run(entry: Entry, spec: JobSpec): Promise<unknown> {
+  private async run(
+    entry: Entry,
+    { spec, stopsInOrder }: Pick<JobOrder<unknown>, 'spec' | 'stopsInOrder'>,
+  ): Promise<unknown> {
     let last: { result: unknown } | { failure: Failure } | undefined
     const child = this.spawn(spec, (message) => {
       if ('progress' in message || 'preview' in message) return this.update(entry, message)
       last = message
       child.kill()
     })
-    entry.stop.signal.addEventListener('abort', () => child.kill())
+    let patience: NodeJS.Timeout | undefined
+    function stop(): void {
+      if (!stopsInOrder) return child.kill()
+      child.stop()
+      patience = setTimeout(child.kill, STOP_WAIT_MS)
+    }
+    entry.stop.signal.addEventListener('abort', stop)
     const cause = await child.exited
+    entry.stop.signal.removeEventListener('abort', stop)
+    clearTimeout(patience)
     if (!last)
       throw new SluiceError('crashed', `The job for ${entry.job.title} stopped: ${cause}.`, {
-        advice: 'Nothing was changed. Try again.',
+        advice: stopsInOrder ? 'Run it again.' : 'Nothing was changed. Try again.',
       })
     if ('failure' in last) throw fromFailure(last.failure)
     return last.result

@@ -26,8 +26,8 @@ async function readJson(path: string): Promise<Record<string, unknown> | null> {
   }
 }
 
-export async function readRecipe(given: string): Promise<OpenedRecipe> {
-  const path = resolve(given)
+/** All but its format and version, unchecked. */
+export async function readRecipeContent(path: string): Promise<Record<string, unknown>> {
   const { format, version, ...content } = (await readJson(path)) ?? {}
   if (format !== RECIPE_FORMAT)
     throw new SluiceError('unsupported', `${path} is not a recipe: it lacks "format": "${RECIPE_FORMAT}".`)
@@ -39,6 +39,12 @@ export async function readRecipe(given: string): Promise<OpenedRecipe> {
     )
   }
   if (version !== VERSION) throw new SluiceError('damaged', `In ${path}: version must be ${VERSION}.`)
+  return content
+}
+
+export async function readRecipe(given: string): Promise<OpenedRecipe> {
+  const path = resolve(given)
+  const content = await readRecipeContent(path)
   return { path, recipe: withAbsolutePaths(validRecipe(content, `In ${path}`), dirname(path)) }
 }
 
@@ -68,11 +74,16 @@ function withoutBlanks(this: Record<string, unknown>, key: string, value: unknow
   return isBlank ? undefined : value
 }
 
+/** `what` names the content, should it be too large. */
+export function recipeFileText(content: object, what: string): string {
+  const text = `${laidOut(JSON.parse(JSON.stringify({ format: RECIPE_FORMAT, version: VERSION, ...content })))}\n`
+  if (Buffer.byteLength(text) > MAX_RECIPE_BYTES) throw tooLarge(what)
+  return text
+}
+
 /** The text of a recipe that is to lie at `path`. What could not be read back is refused. */
 export function recipeText(recipe: RecipeFile, path: string): string {
   const valid = validRecipe(JSON.parse(JSON.stringify(recipe)), 'The recipe cannot be saved')
-  const content = { format: RECIPE_FORMAT, version: VERSION, ...withPortablePaths(valid, dirname(path)) }
-  const text = `${laidOut(JSON.parse(JSON.stringify(content, withoutBlanks)))}\n`
-  if (Buffer.byteLength(text) > MAX_RECIPE_BYTES) throw tooLarge('The analysis')
-  return text
+  const content = JSON.stringify(withPortablePaths(valid, dirname(path)), withoutBlanks)
+  return recipeFileText(JSON.parse(content), 'The analysis')
 }

@@ -51,11 +51,11 @@ function isTooDeep(value: unknown, levelsLeft: number = LIMITS.nesting): boolean
 }
 
 /** `about` starts the message of a failure. */
-export function validRecipe(value: unknown, about: string): RecipeFile {
+export function validated<Valid>(schema: z.ZodType<Valid>, value: unknown, about: string): Valid {
   if (isTooDeep(value))
     throw new SluiceError('limit', `${about}: it is nested over the limit of ${LIMITS.nesting} levels.`)
-  const { data, error } = recipeSchema.safeParse(value, { error: faultWords })
-  if (data) return data
+  const { data, error } = schema.safeParse(value, { error: faultWords })
+  if (!error) return data
   // A misspelled key explains the missing one.
   const issue = error.issues.find(({ code }) => code === 'unrecognized_keys') ?? error.issues[0]
   const { path, message } = issue
@@ -66,3 +66,6 @@ export function validRecipe(value: unknown, about: string): RecipeFile {
     advice: asksToReplace ? 'Only whoever runs a recipe can choose to replace a file.' : undefined,
   })
 }
+
+export const validRecipe = (value: unknown, about: string): RecipeFile =>
+  validated(recipeSchema, value, about)

@@ -1,5 +1,5 @@
 import { hash } from 'node:crypto'
-import { mkdirSync, readdirSync, renameSync, rmSync, statSync } from 'node:fs'
+import { existsSync, mkdirSync, readdirSync, renameSync, rmSync, statSync } from 'node:fs'
 import { join, resolve } from 'node:path'
 import { isDeepStrictEqual } from 'node:util'
 import type Sqlite from 'better-sqlite3'
@@ -227,10 +227,9 @@ export class Workspace {
   }
 
   usage(): WorkspaceUsage {
-    const bytes = [this.datasetsFolder, this.workFolder, this.samplesFolder].reduce(
-      (sum, folder) => sum + folderBytes(folder),
-      0,
-    )
+    const bytes = [this.datasetsFolder, this.workFolder, this.samplesFolder, join(this.home, 'feeds')]
+      .filter(existsSync)
+      .reduce((sum, folder) => sum + folderBytes(folder), 0)
     return { path: this.home, bytes, freeBytes: freeBytes(this.home) }
   }
 

@@ -1,6 +1,10 @@
 import { serveJob } from '../../engine/jobs/serve.ts'
 
+const stop = new AbortController()
+
 process.parentPort.once('message', ({ ports: [port] }) => {
-  port.once('message', ({ data: spec }) => void serveJob(spec, (message) => port.postMessage(message)))
+  port.on('message', ({ data }) =>
+    data === 'stop' ? stop.abort() : void serveJob(data, (message) => port.postMessage(message), stop.signal),
+  )
   port.start()
 })

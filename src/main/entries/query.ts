@@ -14,6 +14,7 @@ const events: Events = {
   jobChanged: (job) => void window?.jobChanged.asEvent(job),
   datasetsChanged: (datasets) => void window?.datasetsChanged.asEvent(datasets),
   storesChanged: (stores) => void window?.storesChanged.asEvent(stores),
+  feedsChanged: (feeds) => void window?.feedsChanged.asEvent(feeds),
 }
 
 const inMain = Promise.withResolvers<Vault>()

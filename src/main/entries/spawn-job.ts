@@ -11,6 +11,7 @@ process.parentPort.on('message', ({ data, ports: [port] }) => listeners.get(data
 /** Has main fork the job, since a utility process cannot fork another. */
 export const spawnJob: SpawnJob = (spec, onMessage) => {
   const job = ++lastJob
+  const forked = Promise.withResolvers<Electron.MessagePortMain>()
   const drained = Promise.withResolvers<void>()
   const ended = Promise.withResolvers<string>()
 
@@ -23,9 +24,14 @@ export const spawnJob: SpawnJob = (spec, onMessage) => {
       port.on('close', drained.resolve)
       port.start()
       port.postMessage(spec)
+      forked.resolve(port)
     }
   })
   ask({ type: 'fork-job', job })
 
-  return { kill: () => ask({ type: 'kill-job', job }), exited: drained.promise.then(() => ended.promise) }
+  return {
+    kill: () => ask({ type: 'kill-job', job }),
+    stop: () => void forked.promise.then((port) => port.postMessage('stop')),
+    exited: drained.promise.then(() => ended.promise),
+  }
 }

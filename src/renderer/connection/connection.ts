@@ -3,7 +3,8 @@ import { ref } from 'vue'
 import { type Failure, toFailure } from '../../contract/errors.ts'
 import { useCatalog } from '../catalog/catalog.ts'
 import { useDatasets } from '../datasets/datasets.ts'
-import { COMPARISON, SQL, useTabs } from '../datasets/tabs.ts'
+import { COMPARISON, FEEDS, SQL, useTabs } from '../datasets/tabs.ts'
+import { useFeeds } from '../feeds/feeds.ts'
 import { useJobs } from '../jobs/jobs.ts'
 import { useAnalyses } from '../steps/analyses.ts'
 import { useToasts } from '../ui/toasts.ts'
@@ -14,6 +15,7 @@ export const useConnection = defineStore('connection', () => {
   const analyses = useAnalyses()
   const catalog = useCatalog()
   const datasets = useDatasets()
+  const feeds = useFeeds()
   const jobs = useJobs()
   const tabs = useTabs()
   const toasts = useToasts()
@@ -28,8 +30,7 @@ export const useConnection = defineStore('connection', () => {
       await Promise.all([datasets.refresh(), jobs.refresh(), catalog.refresh(), analyses.refresh()])
       tabs.keepOnly(
         (id) =>
-          id === COMPARISON ||
-          id === SQL ||
+          [COMPARISON, SQL, FEEDS].includes(id) ||
           Boolean(tabs.find(id)?.page) ||
           datasets.byId.has(id) ||
           jobs.ingestOf(id) !== undefined,
@@ -38,6 +39,8 @@ export const useConnection = defineStore('connection', () => {
     } catch (error) {
       failure.value = toFailure(error)
     }
+    // A fault in a feed keeps nothing else from opening.
+    if (!failure.value) await toasts.attempt('The feeds did not load', feeds.refresh)
     if (ready.value) restarts.value++
     ready.value = true
   }
@@ -47,6 +50,7 @@ export const useConnection = defineStore('connection', () => {
     jobChanged: jobs.update,
     datasetsChanged: (all) => (datasets.all = all),
     storesChanged: catalog.update,
+    feedsChanged: (all) => (feeds.all = all),
     stopped(cause) {
       jobs.failRunning(cause)
       toasts.fail('The engine was interrupted', cause)

@@ -6,7 +6,7 @@ import { type Cell, fittedWidth, type GridColumn, type Position } from '../grid/
 import VirtualGrid from '../grid/VirtualGrid.vue'
 import { CELL_LENGTH } from './row-cache.ts'
 
-const { preview } = defineProps<{ preview: Preview }>()
+const { preview } = defineProps<{ preview: Pick<Preview, 'columns' | 'rows'> }>()
 
 const cell = ({ row, column }: Position): Cell => preview.rows[row][column]?.slice(0, CELL_LENGTH) ?? null
 

@@ -6,7 +6,7 @@ import { api } from '../connection/client.ts'
 import { useToasts } from '../ui/toasts.ts'
 import { sourceName } from './describe.ts'
 import { datasetTitle, type OpenSite, openSites, siteOf } from './sites.ts'
-import { COMPARISON, SQL, type Tab, useTabs } from './tabs.ts'
+import { COMPARISON, FEEDS, SQL, type Tab, useTabs } from './tabs.ts'
 
 export const useDatasets = defineStore('datasets', () => {
   const tabs = useTabs()
@@ -21,6 +21,7 @@ export const useDatasets = defineStore('datasets', () => {
   function tabTitle({ id, source, page }: Tab): string {
     if (page) return source.category?.name ?? sourceName(source)
     if (id === SQL) return 'SQL'
+    if (id === FEEDS) return 'Feeds'
     const dataset = byId.value.get(id)
     return id === COMPARISON ? 'Sites compared' : dataset ? datasetTitle(dataset) : sourceName(source)
   }

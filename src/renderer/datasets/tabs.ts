@@ -30,6 +30,8 @@ export const AS_READ = -1
 export const COMPARISON = 'comparison'
 /** The id of the SQL editor's tab. */
 export const SQL = 'sql'
+/** The id of the Feeds screen's tab. */
+export const FEEDS = 'feeds'
 
 /** How one dataset is being looked at. Columns go by their source names here, which outlast a rename. */
 export interface Tab extends Omit<View, 'datasetId' | 'steps'> {

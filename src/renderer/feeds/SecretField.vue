@@ -1,11 +1,11 @@
 <script setup lang="ts">
-import { computed, ref, useId, watch } from 'vue'
+import { computed, inject, ref, useId, watch } from 'vue'
 import { toFailure } from '../../contract/errors.ts'
 import type { SecretNeed } from '../../contract/feeds/feed.ts'
 import { api } from '../connection/client.ts'
 import { useQuery } from '../connection/use-query.ts'
 import { useToasts } from '../ui/toasts.ts'
-import { useSecrets } from './secrets.ts'
+import { PLACED_SECRETS, useSecrets } from './secrets.ts'
 
 const PLACES = {
   'key-store': 'Kept, encrypted by the system’s key store.',
@@ -13,7 +13,8 @@ const PLACES = {
   environment: 'Taken from the environment.',
 }
 
-const { need } = defineProps<{ need: SecretNeed }>()
+/** A leftover is one that its feed's form has no place for. */
+const { need, isLeftover } = defineProps<{ need: SecretNeed; isLeftover?: boolean }>()
 const id = useId()
 const secrets = useSecrets()
 const toasts = useToasts()
@@ -23,9 +24,16 @@ const { result: state } = useQuery(
   ({ name }) => api.secretState(name),
 )
 const placeholder = computed(() => (state.value?.keptIn ? '••••••••' : need.isOptional ? 'None' : 'Not set'))
+const placed = isLeftover ? undefined : inject(PLACED_SECRETS, undefined)
 watch(
   () => need.name,
-  () => (typed.value = ''),
+  (name, _before, onCleanup) => {
+    const field = Symbol()
+    typed.value = ''
+    placed?.set(field, name)
+    onCleanup(() => placed?.delete(field))
+  },
+  { immediate: true },
 )
 
 function keep(value: string): void {

@@ -1,6 +1,9 @@
 import { defineStore } from 'pinia'
-import { ref } from 'vue'
+import { type InjectionKey, ref } from 'vue'
 import { api } from '../connection/client.ts'
+
+/** The names of the secrets whose fields a form shows in places of its own, by field. */
+export const PLACED_SECRETS: InjectionKey<Map<symbol, string>> = Symbol()
 
 export const useSecrets = defineStore('secrets', () => {
   /** Views watch this to ask again for what a missing secret denied them. */

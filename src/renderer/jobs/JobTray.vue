@@ -1,5 +1,7 @@
 <script setup lang="ts">
 import { Clock, Files, X } from '@lucide/vue'
+import { computed, defineAsyncComponent } from 'vue'
+import { useFeeds } from '../feeds/feeds.ts'
 import { useOpening } from '../opening/opening.ts'
 import { useReadQueue } from '../opening/read-queue.ts'
 import { fileName, plural } from '../ui/format.ts'
@@ -9,9 +11,13 @@ import JobDialogs from './JobDialogs.vue'
 import JobRow from './JobRow.vue'
 import { useJobs } from './jobs.ts'
 
+const FeedJobRow = defineAsyncComponent(() => import('../feeds/FeedJobRow.vue'))
+
+const feeds = useFeeds()
 const jobs = useJobs()
 const opening = useOpening()
 const queue = useReadQueue()
+const feedsByJob = computed(() => new Map(feeds.all.map((feed) => [feed.job?.id, feed])))
 </script>
 
 <template>
@@ -22,6 +28,7 @@ const queue = useReadQueue()
   >
     <template v-for="job in jobs.inTray.toReversed()" :key="job.id">
       <BatchRow v-if="job.batch && !job.failure" :job :status="job.batch" />
+      <FeedJobRow v-else-if="feedsByJob.has(job.id)" :job :feed="feedsByJob.get(job.id)!" />
       <JobRow v-else :job />
     </template>
     <li v-if="queue.waiting.length" class="row muted">

@@ -1,5 +1,5 @@
 <script setup lang="ts">
-import { ArrowRightLeft, Database, FlaskConical, FolderOpen, LoaderCircle } from '@lucide/vue'
+import { ArrowRightLeft, Database, FlaskConical, FolderOpen, LoaderCircle, Waypoints } from '@lucide/vue'
 import { ref } from 'vue'
 import icon from '../../../resources/icon.svg'
 import type { Sample } from '../../contract/api.ts'
@@ -42,6 +42,13 @@ async function openSample(sample: Sample): Promise<void> {
           <Database /> Add a store…
         </button>
         <button class="button" @click="runCommand('convert-many')"><ArrowRightLeft /> Convert many…</button>
+        <button
+          class="button"
+          title="Import, collect, download and deliver"
+          @click="runCommand('show-feeds')"
+        >
+          <Waypoints /> Set up a feed…
+        </button>
       </div>
       <p class="small faint">{{ READS.join(' · ') }}<br />{{ UNPACKS.join(' · ') }}</p>
     </section>
@@ -76,7 +83,7 @@ async function openSample(sample: Sample): Promise<void> {
   overflow: auto;
 
   > section {
-    width: min(720px, 100%);
+    width: min(760px, 100%);
   }
 }
 
@@ -95,6 +102,8 @@ h1 {
 }
 
 .actions {
+  flex-wrap: wrap;
+  justify-content: center;
   margin: 12px 0 16px;
 }
 

@@ -2,23 +2,28 @@
 import { defineAsyncComponent } from 'vue'
 import { outputStem } from '../../contract/output-names.ts'
 import { useDatasets } from '../datasets/datasets.ts'
-import { useTabs } from '../datasets/tabs.ts'
+import { FEEDS, useTabs } from '../datasets/tabs.ts'
+import { useFeeds } from '../feeds/feeds.ts'
 import { onCommands } from '../shell/commands.ts'
 import { useAnalyses } from '../steps/analyses.ts'
 import { useToasts } from '../ui/toasts.ts'
 import { recipeOf } from './from-analysis.ts'
 import { useRecipes } from './recipes.ts'
 
+const FeedReviewDialog = defineAsyncComponent(() => import('../feeds/FeedReviewDialog.vue'))
 const ReviewDialog = defineAsyncComponent(() => import('./ReviewDialog.vue'))
 const SaveRecipeDialog = defineAsyncComponent(() => import('./SaveRecipeDialog.vue'))
 
 const analyses = useAnalyses()
 const datasets = useDatasets()
+const feeds = useFeeds()
 const recipes = useRecipes()
 const tabs = useTabs()
 const toasts = useToasts()
 
 function save(): void {
+  // A feed answers for itself.
+  if (tabs.activeId === FEEDS) return
   const dataset = datasets.byId.get(tabs.activeId)
   if (!dataset) return toasts.confirm('Show a dataset first, and then save it as a recipe')
   const analysis = analyses.of(dataset.id).find(({ id }) => id === tabs.active?.analysisId)
@@ -35,5 +40,11 @@ onCommands({ 'save-recipe': save, 'open-recipe': recipes.browse })
     :key="JSON.stringify(recipes.waiting[0])"
     :opened="recipes.waiting[0]"
     @close="recipes.dismiss"
+  />
+  <FeedReviewDialog
+    v-else-if="feeds.offered.length"
+    :key="JSON.stringify(feeds.offered[0])"
+    :opened="feeds.offered[0]"
+    @close="feeds.offered = feeds.offered.slice(1)"
   />
 </template>

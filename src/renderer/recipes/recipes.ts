@@ -2,6 +2,7 @@ import { defineStore } from 'pinia'
 import { shallowRef } from 'vue'
 import type { OpenedRecipe, RecipeFile } from '../../contract/recipe-file.ts'
 import { api, desktop } from '../connection/client.ts'
+import { useFeeds } from '../feeds/feeds.ts'
 import { fileName } from '../ui/format.ts'
 import { useToasts } from '../ui/toasts.ts'
 
@@ -11,7 +12,13 @@ export interface Saving {
   stem: string
 }
 
+const withOpened = <Opened extends { path: string }>(all: Opened[], opened: Opened): Opened[] => [
+  ...all.filter(({ path }) => path !== opened.path),
+  opened,
+]
+
 export const useRecipes = defineStore('recipes', () => {
+  const feeds = useFeeds()
   const toasts = useToasts()
   /** The first is under review. */
   const waiting = shallowRef<OpenedRecipe[]>([])
@@ -19,9 +26,13 @@ export const useRecipes = defineStore('recipes', () => {
 
   async function review(paths: string[]): Promise<void> {
     for (const path of paths) {
-      const opened = await toasts.attempt(`Cannot open ${fileName(path)}`, () => api.readRecipe(path))
+      const opened = await toasts.attempt(
+        `Cannot open ${fileName(path)}`,
+        async () => (await api.readFeedRecipe(path)) ?? api.readRecipe(path),
+      )
       if (!opened) continue
-      waiting.value = [...waiting.value.filter((other) => other.path !== opened.path), opened]
+      if ('feed' in opened) feeds.offered = withOpened(feeds.offered, opened)
+      else waiting.value = withOpened(waiting.value, opened)
       void desktop.call('addRecent', path)
     }
   }

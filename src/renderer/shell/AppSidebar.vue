@@ -12,13 +12,16 @@ import {
   SquareTerminal,
   Sun,
   SunMoon,
+  Waypoints,
 } from '@lucide/vue'
+import { computed } from 'vue'
 import icon from '../../../resources/icon.svg'
 import { useCatalog } from '../catalog/catalog.ts'
 import StoreList from '../catalog/StoreList.vue'
 import DatasetList from '../datasets/DatasetList.vue'
-import { SQL, useTabs } from '../datasets/tabs.ts'
+import { FEEDS, SQL, useTabs } from '../datasets/tabs.ts'
 import { desktop } from '../connection/client.ts'
+import { useFeeds } from '../feeds/feeds.ts'
 import { useOpening } from '../opening/opening.ts'
 import { formatBytes } from '../ui/format.ts'
 import IconButton from '../ui/IconButton.vue'
@@ -31,10 +34,12 @@ import { useLayout } from './layout.ts'
 
 const { result: usage } = useUsage()
 const catalog = useCatalog()
+const feeds = useFeeds()
 const layout = useLayout()
 const menu = usePopupMenu()
 const opening = useOpening()
 const tabs = useTabs()
+const failedFeeds = computed(() => feeds.all.filter(({ lastRun }) => lastRun?.failure).length)
 
 const OPEN_ITEMS: MenuItem[] = [
   { label: 'Files…', icon: File, shortcut: shortcut('Mod+O'), run: () => opening.browse('files') },
@@ -75,7 +80,7 @@ const THEME_ITEMS: MenuItem[] = [
       </button>
     </header>
     <button
-      class="sql entry row"
+      class="screen entry row"
       :aria-current="tabs.activeId === SQL"
       title="Query any of the datasets"
       @click="tabs.showSql"
@@ -83,6 +88,17 @@ const THEME_ITEMS: MenuItem[] = [
       <SquareTerminal class="faint" />
       <span class="grow">SQL editor</span>
       <span class="small faint" aria-hidden="true">{{ shortcut('Mod+L') }}</span>
+    </button>
+    <button
+      class="screen entry row"
+      :aria-current="tabs.activeId === FEEDS"
+      title="Import, collect, download and deliver"
+      @click="feeds.show()"
+    >
+      <Waypoints class="faint" />
+      <span class="grow">Feeds</span>
+      <span v-if="failedFeeds" class="small danger figures">{{ failedFeeds }} failed</span>
+      <span v-else class="small faint" aria-hidden="true">{{ shortcut('Mod+Shift+L') }}</span>
     </button>
     <StoreList />
     <DatasetList />
@@ -119,7 +135,7 @@ header {
   padding: 0 10px 0 14px;
 }
 
-.sql {
+.screen {
   flex: none;
   width: auto;
   margin: 2px 6px 0;

@@ -13,6 +13,7 @@ const GROUPS = {
     'Charts, Model': 'Mod+6, 7',
     Inspect: 'Mod+I',
     SQL: 'Mod+L',
+    Feeds: 'Mod+Shift+L',
     'Save as a recipe': 'Mod+S',
     'Export a report as a website': 'Mod+Shift+E',
     'Search rows': 'Mod+F',

@@ -1,9 +1,9 @@
 <script setup lang="ts">
-import { Database, Layers, LoaderCircle, PanelLeft, Plus, SquareTerminal, X } from '@lucide/vue'
-import { computed, useTemplateRef, watch } from 'vue'
+import { Database, Layers, LoaderCircle, PanelLeft, Plus, SquareTerminal, Waypoints, X } from '@lucide/vue'
+import { type Component, computed, useTemplateRef, watch } from 'vue'
 import { useDatasets } from '../datasets/datasets.ts'
 import { sourceLocation } from '../datasets/describe.ts'
-import { SQL, useTabs } from '../datasets/tabs.ts'
+import { FEEDS, SQL, useTabs } from '../datasets/tabs.ts'
 import { useJobs } from '../jobs/jobs.ts'
 import { useOpening } from '../opening/opening.ts'
 import { fileName } from '../ui/format.ts'
@@ -11,6 +11,7 @@ import IconButton from '../ui/IconButton.vue'
 import { runCommand } from './commands.ts'
 
 const PAGE_ICONS = { store: Database, category: Layers }
+const SCREEN_ICONS: Record<string, Component | undefined> = { [SQL]: SquareTerminal, [FEEDS]: Waypoints }
 
 const datasets = useDatasets()
 const jobs = useJobs()
@@ -20,7 +21,7 @@ const strip = useTemplateRef('strip')
 const shown = computed(() =>
   tabs.all.map((tab) => ({
     id: tab.id,
-    icon: tab.id === SQL ? SquareTerminal : tab.page && PAGE_ICONS[tab.page.kind],
+    icon: tab.page ? PAGE_ICONS[tab.page.kind] : SCREEN_ICONS[tab.id],
     source: tab.source,
     title: datasets.tabTitle(tab),
   })),
