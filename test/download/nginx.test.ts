@@ -194,7 +194,7 @@ describe('TLS', () => {
   })
 
   test('needs a certificate for the very name', async () => {
-    const feed = feedOf([`${nginx.tlsUrl.replace('127.0.0.1', 'localhost')}/tls/a`], { caFile })
+    const feed = feedOf([`${nginx.misnamedUrl}/tls/a`], { caFile })
     await expect(feed.run()).rejects.toThrow(/not trusted: Hostname\/IP does not match/)
   })
 

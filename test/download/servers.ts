@@ -32,6 +32,8 @@ export async function startNginx() {
   requireSystemPackages(['nginx'])
   const { folder, port, caFile } = await place(true)
   const [url, tlsUrl] = [`http://127.0.0.1:${port}`, `https://127.0.0.1:${await freePort()}`]
+  // The certificate is not for this address.
+  const misnamedUrl = tlsUrl.replace('127.0.0.1', '127.0.0.2')
   const temporary = ['client_body', 'proxy', 'fastcgi', 'uwsgi', 'scgi'].map((use) => `${use}_temp_path temp;`)
   const config = `daemon off; master_process off; pid nginx.pid; events {}
     http {
@@ -41,7 +43,7 @@ export async function startNginx() {
       default_type application/octet-stream;
       gzip on; gzip_types *;
       server {
-        listen ${new URL(url).host}; listen ${new URL(tlsUrl).host} ssl;
+        listen ${new URL(url).host}; listen ${new URL(tlsUrl).host} ssl; listen ${new URL(misnamedUrl).host} ssl;
         ssl_certificate server.crt; ssl_certificate_key server.key;
         root www;
         location /slow/ { alias www/; limit_rate 1m; }
@@ -66,6 +68,7 @@ export async function startNginx() {
   return {
     url,
     tlsUrl,
+    misnamedUrl,
     caFile,
     /** Each version gets a second of its own, since nginx's ETag goes by seconds. */
     put(name, body) {
