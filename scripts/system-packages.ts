@@ -19,6 +19,7 @@ const PROGRAM_PACKAGES = {
   'clickhouse-server': 'clickhouse-server',
   mariadbd: 'mariadb-server',
   openssl: 'openssl',
+  nginx: 'nginx-light',
 }
 export type Program = keyof typeof PROGRAM_PACKAGES
 
