@@ -11,14 +11,20 @@ afterAll(() => rmSync(root, { recursive: true, force: true }))
 
 /** Stands for a file in comparisons, so that a failure does not print megabytes. */
 export const digest = (body) => `${body.length} ${hash('sha256', body)}`
-export const digests = (files) => Object.fromEntries(Object.entries(files).map(([name, body]) => [name, digest(body)]))
+export const digests = (files) =>
+  Object.fromEntries(Object.entries(files).map(([name, body]) => [name, digest(body)]))
 export const messagesOf = ({ notices }) => notices.map(({ message }) => message).join('\n')
 
 /** A feed with a workspace and a folder of its own. `source` may be just the lines of a list. */
 export function feedOf(source, more = {}) {
   const base = mkdtempSync(join(root, 'feed-'))
   const [home, folder] = [join(base, 'home'), more.folder ?? join(base, 'store')]
-  const settings = { kind: 'download', source: Array.isArray(source) ? { from: 'list', urls: source } : source, folder, ...more }
+  const settings = {
+    kind: 'download',
+    source: Array.isArray(source) ? { from: 'list', urls: source } : source,
+    folder,
+    ...more,
+  }
   const context = { home, secrets: {}, stateFolder: join(base, 'state'), meter: new Meter(), report() {} }
   const call = (task, change, own) =>
     downloadKind[task](downloadKind.schema.parse({ ...settings, ...change }), {
@@ -40,7 +46,11 @@ export function feedOf(source, more = {}) {
     preview: (change?) => call('preview', change),
     /** Runs until it has received that many bytes, and then asks for a stop. */
     stopAfter(bytes, stop = new AbortController()) {
-      return call('run', {}, { signal: stop.signal, report: (counts) => counts.bytes >= bytes && stop.abort() })
+      return call(
+        'run',
+        {},
+        { signal: stop.signal, report: (counts) => counts.bytes >= bytes && stop.abort() },
+      )
     },
     /** Those that a person would see. */
     files: () =>

@@ -1,6 +1,6 @@
 import { execFileSync } from 'node:child_process'
 import { resolve, sep } from 'node:path'
-import fc from 'fast-check'
+import * as fc from 'fast-check'
 import { expect, test } from 'vitest'
 import { newDownloadSettings } from '../../src/contract/feeds/download.ts'
 import { listedFiles } from '../../src/contract/feeds/download-list.ts'
@@ -11,19 +11,31 @@ import { downloadKind } from '../../src/engine/download/kind.ts'
 const AT = 'https://example.test'
 const namesOf = (...lines) => listedFiles(lines).map(({ name }) => name)
 
-test.each(['{1987..2008}.csv.bz2', '{01..12}', '{8..011}', '{0..10}', '{3..1}', '{5..5}', '{2019..2020}-{09..11}.{csv,json}'])(
-  '%s stands for what it does in bash',
-  (pattern) => {
-    const words = execFileSync('bash', ['-c', `echo ${pattern}`], { encoding: 'utf8' }).trim().split(' ')
-    expect(listedFiles([`${AT}/${pattern}`]).map(({ url }) => url.href)).toEqual(words.map((word) => `${AT}/${word}`))
-  },
-)
+test.each([
+  '{1987..2008}.csv.bz2',
+  '{01..12}',
+  '{8..011}',
+  '{0..10}',
+  '{3..1}',
+  '{5..5}',
+  '{2019..2020}-{09..11}.{csv,json}',
+])('%s stands for what it does in bash', (pattern) => {
+  const words = execFileSync('bash', ['-c', `echo ${pattern}`], { encoding: 'utf8' })
+    .trim()
+    .split(' ')
+  expect(listedFiles([`${AT}/${pattern}`]).map(({ url }) => url.href)).toEqual(
+    words.map((word) => `${AT}/${word}`),
+  )
+})
 
 test.each([
   [[`${AT}/a/b%20c.csv?token=1#top`], ['b c.csv']],
   [[`${AT}/x/{2019..2020}/all/data.csv`], ['2019/all/data.csv', '2020/all/data.csv']],
   [[`${AT}/get?year={8..9} y/200{8..9}.csv`], ['y/2008.csv', 'y/2009.csv']],
-  [[`${AT}/10:30.csv`, `${AT}/100%.csv`], ['10_30.csv', '100%.csv']],
+  [
+    [`${AT}/10:30.csv`, `${AT}/100%.csv`],
+    ['10_30.csv', '100%.csv'],
+  ],
   [['# a comment', '', ` ${AT}/a.csv\r`, `${AT}/a.csv`], ['a.csv']],
 ])('%j is saved as %j', (lines, names) => expect(namesOf(...lines)).toEqual(names))
 
@@ -64,7 +76,22 @@ test.each([
 ])('%s and %s collide', (...lines) => expect(() => namesOf(...lines)).toThrow('would both take the name'))
 
 test('whatever is accepted stays in the folder', () => {
-  const piece = fc.constantFrom('..', '.', '/', '\\', '%2e', '%2f', '%5c', 'a', 'b', 'C:', '{a,..}', '{a,b}', ' ', '~')
+  const piece = fc.constantFrom(
+    '..',
+    '.',
+    '/',
+    '\\',
+    '%2e',
+    '%2f',
+    '%5c',
+    'a',
+    'b',
+    'C:',
+    '{a,..}',
+    '{a,b}',
+    ' ',
+    '~',
+  )
   let accepted = 0
   const check = (pieces) => {
     const settings = { ...newDownloadSettings(), folder: '/store' }
@@ -90,7 +117,8 @@ test.each([
   ['xb.test', false],
   ['b.test.c.test', false],
 ])('with a.test and *.b.test named, %s is allowed: %s', (host, isAllowed) => {
-  const follow = () => new Hosts(['a.test', '*.B.test']).requireAllowed(new URL(AT), new URL(`https://${host}`), 'It leads')
+  const follow = () =>
+    new Hosts(['a.test', '*.B.test']).requireAllowed(new URL(AT), new URL(`https://${host}`), 'It leads')
   if (isAllowed) expect(follow).not.toThrow()
   else expect(follow).toThrow('does not name')
 })
@@ -99,9 +127,7 @@ test('what a feed touches lists every host and no query, also while it is unfini
   const blank = newDownloadSettings()
   expect(downloadKind.reach(blank).reads).toEqual([])
   const urls = [`${AT}/{1..30}.csv`, 'https://other.test/a.csv?signature=abc']
-  expect(downloadKind.reach({ ...blank, source: { from: 'list', urls }, allowedHosts: ['*.b.test'] }).reads).toEqual([
-    `30 files at ${AT}`,
-    'https://other.test/a.csv',
-    '*.b.test, if led there',
-  ])
+  expect(
+    downloadKind.reach({ ...blank, source: { from: 'list', urls }, allowedHosts: ['*.b.test'] }).reads,
+  ).toEqual([`30 files at ${AT}`, 'https://other.test/a.csv', '*.b.test, if led there'])
 })

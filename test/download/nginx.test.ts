@@ -1,6 +1,15 @@
 import { spawn } from 'node:child_process'
 import { once } from 'node:events'
-import { existsSync, mkdirSync, readFileSync, rmSync, statSync, symlinkSync, utimesSync, writeFileSync } from 'node:fs'
+import {
+  existsSync,
+  mkdirSync,
+  readFileSync,
+  rmSync,
+  statSync,
+  symlinkSync,
+  utimesSync,
+  writeFileSync,
+} from 'node:fs'
 import { join } from 'node:path'
 import { afterAll, describe, expect, test, vi } from 'vitest'
 import { dumpJobs } from '../../src/engine/download/manifest.ts'
@@ -55,7 +64,10 @@ describe('a list', () => {
     for (const name of ['1', '3']) nginx.put(`gap/${name}/a.csv`, name)
     const feed = feedOf([`${nginx.url}/gap/{1..3}/a.csv`], { atOnce: 1 })
     const outcome = await feed.run()
-    expect(outcome).toMatchObject({ counts: { files: 2, setAside: 1 }, summary: expect.stringContaining('1 failed: 2/a.csv.') })
+    expect(outcome).toMatchObject({
+      counts: { files: 2, setAside: 1 },
+      summary: expect.stringContaining('1 failed: 2/a.csv.'),
+    })
     expect(messagesOf(outcome)).toMatch(/^2\/a.csv: .* answered 404 Not Found/)
     expect(feed.files()).toEqual(digests({ '1/a.csv': '1', '3/a.csv': '3' }))
     await expect(feedOf([`${nginx.url}/gap/{7..9}.csv`]).run()).rejects.toThrow('All 3 files failed.')
@@ -83,18 +95,24 @@ describe('a list', () => {
     nginx.put('race/a', bytesOf('race', 100_000))
     nginx.put('race/other/a', 'other')
     const feed = feedOf([`${nginx.url}/race/a`])
-    await expect(feed.run({}, { report: () => feed.files().a || own(feed, 'a', 'mine') })).rejects.toThrow('left as it is')
+    await expect(feed.run({}, { report: () => feed.files().a || own(feed, 'a', 'mine') })).rejects.toThrow(
+      'left as it is',
+    )
     expect(feed.files()).toEqual({ a: digest('mine') })
     rmSync(join(feed.folder, 'a'))
     expect((await feed.run()).counts).toEqual({ files: 1, bytes: 1 })
-    await expect(feedOf([`${nginx.url}/race/other/a`], { folder: feed.folder }).run()).rejects.toThrow('left as it is')
+    await expect(feedOf([`${nginx.url}/race/other/a`], { folder: feed.folder }).run()).rejects.toThrow(
+      'left as it is',
+    )
     expect(feed.files()).toEqual({ a: digest(bytesOf('race', 100_000)) })
   })
 
   test('is previewed and tested without a trace', async () => {
     for (const name of [1, 2, 3]) nginx.put(`look/${name}`, 'x'.repeat(name * 1000))
     const feed = feedOf([`${nginx.url}/look/{1..4}?signature=abc`])
-    expect((await feed.test()).join(' ')).toMatch(/names 4 files\. .* offers 1 \(1.0 kB\), without TLS\. .* will be made/)
+    expect((await feed.test()).join(' ')).toMatch(
+      /names 4 files\. .* offers 1 \(1.0 kB\), without TLS\. .* will be made/,
+    )
     expect(messagesOf(await feed.preview())).toMatch(/^3 files to fetch \(6.0 kB\)/)
     expect(existsSync(feed.folder)).toBe(false)
     await feed.run()
@@ -134,7 +152,11 @@ describe('a stopped download', () => {
     const { feed, body, kept } = await stopped('slow', 'resumed')
     expect((await feed.run()).counts.bytes).toBe(body.length - kept)
     expect([feed.files(), feed.parts()]).toEqual([{ resumed: digest(body) }, []])
-    expect(nginx.fetches('resumed')).toContainEqual({ path: '/slow/resumed', status: 206, bytes: body.length - kept })
+    expect(nginx.fetches('resumed')).toContainEqual({
+      path: '/slow/resumed',
+      status: 206,
+      bytes: body.length - kept,
+    })
   })
 
   test.concurrent('starts over if the file has changed', async () => {
@@ -159,17 +181,25 @@ describe('a stopped download', () => {
 })
 
 test('sluice run, killed again and again, shows only whole files and fetches no byte that it kept', async () => {
-  const files = Object.fromEntries([1, 2, 3, 4].map((name) => [name, nginx.put(`kill/${name}`, bytesOf(`${name}`, 3 * MB))]))
+  const files = Object.fromEntries(
+    [1, 2, 3, 4].map((name) => [name, nginx.put(`kill/${name}`, bytesOf(`${name}`, 3 * MB))]),
+  )
   const feed = feedOf([`${nginx.url}/slow/kill/{1..4}`])
   const recipe = join(feed.base, 'feed.json')
-  writeFileSync(recipe, JSON.stringify({ format: 'sluice-recipe', version: 1, feed: { settings: feed.settings } }))
+  writeFileSync(
+    recipe,
+    JSON.stringify({ format: 'sluice-recipe', version: 1, feed: { settings: feed.settings } }),
+  )
   const command = [join(import.meta.dirname, '../../bin/sluice.js'), 'run', recipe]
   const start = () => spawn(process.execPath, command, { env: { SLUICE_HOME: feed.home }, stdio: 'ignore' })
-  const held = () => feed.parts().reduce((sum, size) => sum + size, 0) + Object.keys(feed.files()).length * 3 * MB
+  const held = () =>
+    feed.parts().reduce((sum, size) => sum + size, 0) + Object.keys(feed.files()).length * 3 * MB
   for (const goal of [0.1, 2.5, 5.9, 7]) {
     const child = start()
     const closed = once(child, 'close')
-    await vi.waitUntil(() => held() >= goal * MB, { timeout: 60_000, interval: 10 }).finally(() => child.kill('SIGKILL'))
+    await vi
+      .waitUntil(() => held() >= goal * MB, { timeout: 60_000, interval: 10 })
+      .finally(() => child.kill('SIGKILL'))
     await closed
     expect(digests(files)).toMatchObject(feed.files())
   }
@@ -206,12 +236,17 @@ describe('TLS', () => {
   })
 
   test('is told from plain http', async () => {
-    await expect(feedOf([`${nginx.url.replace('http', 'https')}/tls/a`]).run()).rejects.toThrow('cannot be read')
+    await expect(feedOf([`${nginx.url.replace('http', 'https')}/tls/a`]).run()).rejects.toThrow(
+      'cannot be read',
+    )
   })
 })
 
 describe('a Wikimedia dump', () => {
-  const articles = { 'w-articles1.xml.bz2': bytesOf('one', 2 * MB), 'w-articles2.xml.bz2': bytesOf('two', 1000) }
+  const articles = {
+    'w-articles1.xml.bz2': bytesOf('one', 2 * MB),
+    'w-articles2.xml.bz2': bytesOf('two', 1000),
+  }
   const pages = { 'w-page.sql.gz': bytesOf('page', 500) }
 
   function publish(date, jobs, change = (_status) => {}, mirror = '') {
@@ -253,7 +288,9 @@ describe('a Wikimedia dump', () => {
     ['md5', '0'.repeat(32), 'Its MD5 is', 2],
     ['size', 501, '500 bytes where 501 were promised', 1],
   ])('keeps no file with a wrong %s', async (key, value, words, tries) => {
-    const feed = feedOf(publish(key, { articles, pages }, (jobs) => (jobs.pages.files['w-page.sql.gz'][key] = value)))
+    const feed = feedOf(
+      publish(key, { articles, pages }, (jobs) => (jobs.pages.files['w-page.sql.gz'][key] = value)),
+    )
     expect(messagesOf(await feed.run())).toContain(words)
     expect([feed.files(), feed.parts()]).toEqual([digests(articles), []])
     expect(nginx.fetches(`${key}/w-page`)).toHaveLength(tries)
@@ -264,7 +301,9 @@ describe('a Wikimedia dump', () => {
     own(feed, 'w-articles1.xml.bz2', articles['w-articles1.xml.bz2'])
     own(feed, 'w-articles2.xml.bz2', 'x'.repeat(1000))
     const { ino } = statSync(join(feed.folder, 'w-articles1.xml.bz2'))
-    expect((await feed.run()).summary).toBe('Downloaded no file; 1 up to date; 1 failed: w-articles2.xml.bz2.')
+    expect((await feed.run()).summary).toBe(
+      'Downloaded no file; 1 up to date; 1 failed: w-articles2.xml.bz2.',
+    )
     expect(statSync(join(feed.folder, 'w-articles1.xml.bz2')).ino).toBe(ino)
     expect(readFileSync(join(feed.folder, 'w-articles2.xml.bz2'), 'utf8')).toBe('x'.repeat(1000))
     expect(nginx.fetches('03/w-articles')).toEqual([])
@@ -274,12 +313,18 @@ describe('a Wikimedia dump', () => {
     const elsewhere = new URL(nginx.tlsUrl).host
     const source = publish('04', { pages }, ({ pages: { files } }) => {
       const entry = files['w-page.sql.gz']
-      Object.assign(files, { '../escaped': entry, far: { ...entry, url: nginx.tlsUrl + entry.url }, bare: {} })
+      Object.assign(files, {
+        '../escaped': entry,
+        far: { ...entry, url: nginx.tlsUrl + entry.url },
+        bare: {},
+      })
     })
     const feed = feedOf(source, { caFile: nginx.caFile })
     const messages = messagesOf(await feed.run())
     expect(messages).toContain('it could lead out of the folder')
-    expect(messages).toContain(`far: The manifest leads to ${elsewhere}, a host that this feed does not name.`)
+    expect(messages).toContain(
+      `far: The manifest leads to ${elsewhere}, a host that this feed does not name.`,
+    )
     expect(messages).toContain('bare: The manifest gives no URL')
     expect([feed.files(), existsSync(join(feed.base, 'escaped'))]).toEqual([digests(pages), false])
     await feed.run({ allowedHosts: [elsewhere] })
@@ -292,7 +337,9 @@ describe('a Wikimedia dump', () => {
     })
     const run = (change) => feedOf({ ...source, ...change }).run()
     await expect(run({ jobs: ['a', 'b'] })).rejects.toThrow('would both take the name x.gz')
-    await expect(run({ jobs: ['constructor'] })).rejects.toMatchObject({ failure: { advice: 'It has a, b, huge.' } })
+    await expect(run({ jobs: ['constructor'] })).rejects.toMatchObject({
+      failure: { advice: 'It has a, b, huge.' },
+    })
     await expect(run({ jobs: ['a', 'huge'] })).rejects.toThrow('1000.0 TB more is needed')
     await expect(run({ only: '*.7z' })).rejects.toThrow('no file that matches *.7z')
     expect(nginx.fetches('05/x.gz')).toEqual([])

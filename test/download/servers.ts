@@ -10,7 +10,8 @@ import { requireSystemPackages } from '../../scripts/system-packages.ts'
 import { freePort, place, USER } from '../servers/serve.ts'
 
 /** Synthetic bytes, the same for the same seed, and with no stretch like another. */
-export const bytesOf = (seed, length) => createHash('shake128', { outputLength: length }).update(seed).digest()
+export const bytesOf = (seed, length) =>
+  createHash('shake128', { outputLength: length }).update(seed).digest()
 
 /** A synthetic `dumpstatus.json`, shaped as Wikimedia's version 0.8. A job is its files, or else its status. */
 export function dumpStatus(folder, jobs) {
@@ -21,8 +22,16 @@ export function dumpStatus(folder, jobs) {
   const job = ([name, files]) => [
     name,
     typeof files === 'string'
-      ? { status: files, updated: '', ...(files === 'in-progress' && { files: { 'unfinished.xml.bz2': {} } }) }
-      : { status: 'done', updated: '2024-08-03 11:50:45', files: Object.fromEntries(Object.entries(files).map(entry)) },
+      ? {
+          status: files,
+          updated: '',
+          ...(files === 'in-progress' && { files: { 'unfinished.xml.bz2': {} } }),
+        }
+      : {
+          status: 'done',
+          updated: '2024-08-03 11:50:45',
+          files: Object.fromEntries(Object.entries(files).map(entry)),
+        },
   ]
   return { jobs: Object.fromEntries(Object.entries(jobs).map(job)), version: '0.8' }
 }
@@ -34,7 +43,9 @@ export async function startNginx() {
   const [url, tlsUrl] = [`http://127.0.0.1:${port}`, `https://127.0.0.1:${await freePort()}`]
   // The certificate is not for this address.
   const misnamedUrl = tlsUrl.replace('127.0.0.1', '127.0.0.2')
-  const temporary = ['client_body', 'proxy', 'fastcgi', 'uwsgi', 'scgi'].map((use) => `${use}_temp_path temp;`)
+  const temporary = ['client_body', 'proxy', 'fastcgi', 'uwsgi', 'scgi'].map(
+    (use) => `${use}_temp_path temp;`,
+  )
   const config = `daemon off; master_process off; pid nginx.pid; events {}
     http {
       ${temporary.join(' ')}
@@ -59,7 +70,11 @@ export async function startNginx() {
   const closed = once(child, 'close')
   let complaints = ''
   child.stderr.on('data', (text) => (complaints += text))
-  const isUp = (socket = connect(port, '127.0.0.1')) => once(socket, 'connect').then(() => socket.destroy(), () => false)
+  const isUp = (socket = connect(port, '127.0.0.1')) =>
+    once(socket, 'connect').then(
+      () => socket.destroy(),
+      () => false,
+    )
   while (!(await isUp())) {
     if (child.exitCode !== null) throw new Error(`nginx did not start: ${complaints}`)
     await sleep(20)
@@ -111,7 +126,12 @@ export async function startUnruly(onGet, onHead = (_request, response) => respon
 }
 
 /** Answers with `body` or the range asked for. After `upTo` bytes of the file it drops the connection, or stalls. */
-export function send(request, response, body, { headers = { etag: '"one"' }, upTo, stalls, ignoresIfRange } = {}) {
+export function send(
+  request,
+  response,
+  body,
+  { headers = { etag: '"one"' }, upTo, stalls, ignoresIfRange } = {},
+) {
   const { range, 'if-range': condition } = request.headers
   const holds = ignoresIfRange || !condition || [headers.etag, headers['last-modified']].includes(condition)
   const start = range && holds ? Number(/\d+/.exec(range)) : 0

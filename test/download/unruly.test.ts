@@ -17,7 +17,8 @@ async function serving(onGet, settings = {}, onHead?) {
   servers.push(server)
   return { server, feed: feedOf([`${server.url}/a`], settings) }
 }
-const rangesOf = ({ gets }) => gets.map(({ headers }) => [headers.range, headers['if-range']].join(' ').trim())
+const rangesOf = ({ gets }) =>
+  gets.map(({ headers }) => [headers.range, headers['if-range']].join(' ').trim())
 
 describe.concurrent('a dropped connection', () => {
   test.each([
@@ -36,7 +37,8 @@ describe.concurrent('a dropped connection', () => {
 
   test('uses up no retry while the file gets further', async () => {
     const { feed } = await serving(
-      (request, response, number) => send(request, response, BODY, { upTo: [10_000, 20_000, 30_000][number] }),
+      (request, response, number) =>
+        send(request, response, BODY, { upTo: [10_000, 20_000, 30_000][number] }),
       { retries: 1 },
     )
     expect((await feed.run()).counts.bytes).toBe(BODY.length)
@@ -66,7 +68,12 @@ describe.concurrent('a dropped connection', () => {
     ['another range', 206, { 'content-range': 'bytes 5000-39999/40000' }, BODY.subarray(5000)],
     ['another length', 206, { 'content-range': 'bytes 10000-49999/50000' }, OTHER],
     ['a refusal of the range', 416, {}, ''],
-    ['the start of the range', 206, { 'content-range': 'bytes 10000-10999/40000' }, BODY.subarray(10_000, 11_000)],
+    [
+      'the start of the range',
+      206,
+      { 'content-range': 'bytes 10000-10999/40000' },
+      BODY.subarray(10_000, 11_000),
+    ],
   ])('gets past %s', async (_what, status, headers, body) => {
     const { feed } = await serving((request, response, number) =>
       number === 1
@@ -78,7 +85,10 @@ describe.concurrent('a dropped connection', () => {
   })
 
   test('is noticed in a chunked answer', async () => {
-    const { feed } = await serving((_request, response) => response.write('start', () => response.destroy()), { retries: 0 })
+    const { feed } = await serving(
+      (_request, response) => response.write('start', () => response.destroy()),
+      { retries: 0 },
+    )
     await expect(feed.run()).rejects.toThrow('was dropped')
     expect(feed.files()).toEqual({})
   })
@@ -86,7 +96,11 @@ describe.concurrent('a dropped connection', () => {
   test("is resumed on a manifest's hashes alone, and begun again if they then fail", async () => {
     const { server } = await serving((request, response, number) => {
       if (number === 0) response.end(JSON.stringify(dumpStatus('/w', { job: { a: BODY } })))
-      else send(request, response, number === 1 ? OTHER : BODY, { headers: {}, upTo: number === 1 ? 10_000 : undefined })
+      else
+        send(request, response, number === 1 ? OTHER : BODY, {
+          headers: {},
+          upTo: number === 1 ? 10_000 : undefined,
+        })
     })
     const feed = feedOf({ from: 'wikimedia', url: `${server.url}/w/`, jobs: ['job'] })
     await feed.run()
@@ -103,13 +117,18 @@ describe.concurrent('a server', () => {
     )
     await feed.run()
     expect([feed.files(), rangesOf(server).at(-1)]).toEqual([WHOLE, 'bytes=10000- "one"'])
-    const silent = await serving((request, response) => send(request, response, BODY, { upTo: 1, stalls: true }))
+    const silent = await serving((request, response) =>
+      send(request, response, BODY, { upTo: 1, stalls: true }),
+    )
     await expect(silent.feed.run({ stallSeconds: 1, retries: 0 })).rejects.toThrow('sent nothing for 1 s')
   })
 
   test.each([
     ['seconds', () => ({ 'retry-after': '3' })],
-    ['a date by its own clock', () => ({ date: LONG_AGO['last-modified'], 'retry-after': 'Mon, 01 Jan 2024 00:00:03 GMT' })],
+    [
+      'a date by its own clock',
+      () => ({ date: LONG_AGO['last-modified'], 'retry-after': 'Mon, 01 Jan 2024 00:00:03 GMT' }),
+    ],
   ])('that gives Retry-After in %s is left alone that long', async (_what, headers) => {
     const { server, feed } = await serving((request, response, number) =>
       number === 0 ? response.writeHead(429, headers()).end() : send(request, response, BODY),
@@ -119,8 +138,12 @@ describe.concurrent('a server', () => {
   })
 
   test('that asks for a day of quiet gets it for every file', async () => {
-    const { server } = await serving((_request, response) => response.writeHead(503, { 'retry-after': '86400' }).end())
-    await expect(feedOf([`${server.url}/{1..5}`], { atOnce: 1 }).run()).rejects.toThrow('left alone for 1,440 minutes')
+    const { server } = await serving((_request, response) =>
+      response.writeHead(503, { 'retry-after': '86400' }).end(),
+    )
+    await expect(feedOf([`${server.url}/{1..5}`], { atOnce: 1 }).run()).rejects.toThrow(
+      'left alone for 1,440 minutes',
+    )
     expect(server.gets).toHaveLength(1)
   })
 
@@ -129,14 +152,20 @@ describe.concurrent('a server', () => {
     [403, 1],
     [204, 1],
   ])('that answers %i is asked %i times, with growing waits', async (status, tries) => {
-    const { server, feed } = await serving((_request, response) => response.writeHead(status).end(), { retries: 2 })
+    const { server, feed } = await serving((_request, response) => response.writeHead(status).end(), {
+      retries: 2,
+    })
     await expect(feed.run()).rejects.toThrow(`answered ${status}`)
     expect([feed.files(), server.gets.length]).toEqual([{}, tries])
-    server.gets.slice(1).forEach(({ at }, index) => expect(at - server.gets[index].at).toBeGreaterThan(700 * 2 ** index))
+    server.gets
+      .slice(1)
+      .forEach(({ at }, index) => expect(at - server.gets[index].at).toBeGreaterThan(700 * 2 ** index))
   })
 
   test('that is waited for does not hold up a stop', async () => {
-    const { server, feed } = await serving((_request, response) => response.writeHead(429, { 'retry-after': '800' }).end())
+    const { server, feed } = await serving((_request, response) =>
+      response.writeHead(429, { 'retry-after': '800' }).end(),
+    )
     const stop = new AbortController()
     const running = feed.run({}, { signal: stop.signal })
     await vi.waitUntil(() => server.gets.length, { timeout: 60_000 })
@@ -147,14 +176,20 @@ describe.concurrent('a server', () => {
 
   test('that has gone is not tried for every file', async () => {
     let isFirst = true
-    const { server } = await serving((_request, response) => response.end('a'), {}, (_request, response) => {
-      if (isFirst) server.stop()
-      isFirst = false
-      response.destroy()
-    })
+    const { server } = await serving(
+      (_request, response) => response.end('a'),
+      {},
+      (_request, response) => {
+        if (isFirst) server.stop()
+        isFirst = false
+        response.destroy()
+      },
+    )
     const notices = []
     const report = (_counts, notice) => notice && notices.push(notice)
-    await expect(feedOf([`${server.url}/{1..500}`], { retries: 1 }).run({}, { report })).rejects.toThrow('All 500 files failed')
+    await expect(feedOf([`${server.url}/{1..500}`], { retries: 1 }).run({}, { report })).rejects.toThrow(
+      'All 500 files failed',
+    )
     expect(messagesOf({ notices })).toMatch(/refused the connection[^]* and 49\d more: Not tried/)
   })
 
@@ -181,7 +216,9 @@ describe.concurrent('a server', () => {
   })
 
   test('that sends a web page of no stated length earns two warnings', async () => {
-    const { feed } = await serving(({ socket }) => socket.end('HTTP/1.0 200 OK\r\nContent-Type: text/html\r\n\r\n<p>Log in'))
+    const { feed } = await serving(({ socket }) =>
+      socket.end('HTTP/1.0 200 OK\r\nContent-Type: text/html\r\n\r\n<p>Log in'),
+    )
     expect(messagesOf(await feed.run())).toMatch(/gives no length[^]*web page/)
   })
 
@@ -216,9 +253,13 @@ describe.concurrent('a server', () => {
     expect([feed.files(), feed.parts()]).toEqual([{}, []])
   })
 
-  test('that never ends is stopped before the drive is full', async () => {
+  test('that sends on and on is stopped before the drive is full', async () => {
     const block = Buffer.alloc(1 << 20)
-    const { feed } = await serving((_request, response) => response.on('drain', () => response.write(block)).write(block))
+    // It does end in time, so that a broken guard fails the test and spares the drive.
+    let blocks = 0
+    const { feed } = await serving((_request, response) =>
+      response.on('drain', () => (blocks++ < 2000 ? response.write(block) : response.end())).write(block),
+    )
     const keepFreeGB = (freeBytes(feed.base) - 50e6) / 1e9
     await expect(feed.run({ keepFreeGB })).rejects.toThrow('The drive is nearly full')
     expect(feed.files()).toEqual({})

@@ -18,7 +18,9 @@ async function newDownload(sluice) {
   return { page, folder }
 }
 
-test('a range is checked as it is typed, previewed, stopped, resumed and found in its store', async ({ sluice }) => {
+test('a range is checked as it is typed, previewed, stopped, resumed and found in its store', async ({
+  sluice,
+}) => {
   for (const year of [1987, 1988]) nginx.put(`flights/${year}.csv`, `year\n${year}\n`)
   const big = nginx.put('flights/1989.csv', bytesOf('1989', 8_000_000))
   const { page, folder } = await newDownload(sluice)
@@ -47,9 +49,15 @@ test('a range is checked as it is typed, previewed, stopped, resumed and found i
   await expect(page.getByRole('main')).toContainText(folder)
 })
 
-test("a dump's jobs are listed and chosen, and another host is reached once it is allowed", async ({ sluice }) => {
+test("a dump's jobs are listed and chosen, and another host is reached once it is allowed", async ({
+  sluice,
+}) => {
   const files = { 'w-pages-articles.xml.bz2': bytesOf('articles', 250_000) }
-  const jobs = { articlesdump: files, pagetable: { 'w-page.sql.gz': 'page' }, metahistorybz2dump: 'in-progress' }
+  const jobs = {
+    articlesdump: files,
+    pagetable: { 'w-page.sql.gz': 'page' },
+    metahistorybz2dump: 'in-progress',
+  }
   nginx.put('w/20240801/w-pages-articles.xml.bz2', files['w-pages-articles.xml.bz2'])
   nginx.put('w/20240801/dumpstatus.json', JSON.stringify(dumpStatus('/w/20240801', jobs)))
   const { page, folder } = await newDownload(sluice)
@@ -71,5 +79,7 @@ test("a dump's jobs are listed and chosen, and another host is reached once it i
   await expect(page.getByRole('region', { name: 'Connection test' })).toContainText('over verified TLS')
   await sluice.button('Run').click()
   await expect(stateOf(sluice)).toHaveText('Done')
-  expect(readFileSync(join(folder, 'w-pages-articles.xml.bz2')).equals(files['w-pages-articles.xml.bz2'])).toBe(true)
+  expect(
+    readFileSync(join(folder, 'w-pages-articles.xml.bz2')).equals(files['w-pages-articles.xml.bz2']),
+  ).toBe(true)
 })

@@ -24,7 +24,10 @@ function valuesOf(inner: string, room: number): string[] {
   if (inner.includes(',') && !inner.includes('..')) return inner.split(',')
   const ends = RANGE.exec(inner)?.slice(1)
   if (!ends)
-    throw new SluiceError('usage', `{${inner}} is neither a range such as {01..12} nor a choice such as {a,b}.`)
+    throw new SluiceError(
+      'usage',
+      `{${inner}} is neither a range such as {01..12} nor a choice such as {a,b}.`,
+    )
   const [first, last] = ends.map(Number)
   const length = Math.abs(last - first) + 1
   requireRoom(length, room)
@@ -39,7 +42,9 @@ function expanded(pattern: string, room: number): string[] {
     (starts, piece, index) => {
       const isPlain = index % 2 === 0
       if (isPlain && /[{}]/.test(piece))
-        throw new SluiceError('usage', 'A brace has no partner.', { advice: 'Write a plain one as %7B or %7D.' })
+        throw new SluiceError('usage', 'A brace has no partner.', {
+          advice: 'Write a plain one as %7B or %7D.',
+        })
       const values = isPlain ? [piece] : valuesOf(piece, room)
       requireRoom(starts.length * values.length, room)
       return starts.flatMap((start) => values.map((value) => start + value))
@@ -61,7 +66,8 @@ function namesFrom(urls: URL[]): string[] {
   const paths = urls.map(({ pathname }) => pathname.split('/'))
   const varying = paths[0].findIndex((part, index) => paths.some((path) => path[index] !== part))
   return paths.map((path) => {
-    if (!path.at(-1)) throw new SluiceError('usage', "The URL ends in no file's name.", { advice: NAME_ADVICE })
+    if (!path.at(-1))
+      throw new SluiceError('usage', "The URL ends in no file's name.", { advice: NAME_ADVICE })
     return safeName(path.slice(varying).map(decoded))
   })
 }

@@ -13,11 +13,14 @@ export const failureOf = (subject: string, { kind, message, advice }: Failure): 
   new SluiceError(kind, `${subject}: ${message}`, { advice })
 
 export function webUrl(text: string, base?: URL): URL {
-  const url = URL.parse(text, base)
+  const url = URL.parse(text, base?.href)
   if (url?.protocol !== 'https:' && url?.protocol !== 'http:')
     throw new SluiceError('usage', 'The address must be a URL that starts with https:// or http://.')
   if (url.username || url.password)
-    throw new SluiceError('usage', 'The address cannot hold a user or a password, since a recipe would keep it.')
+    throw new SluiceError(
+      'usage',
+      'The address cannot hold a user or a password, since a recipe would keep it.',
+    )
   url.hash = ''
   return url
 }

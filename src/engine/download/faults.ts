@@ -44,12 +44,18 @@ export function connectionFault(error: unknown, { host }: URL): SluiceError {
   const { code = '', message } = error as NodeJS.ErrnoException
   if (Object.hasOwn(NO_CONNECTION, code)) return new Unreachable(host, NO_CONNECTION[code])
   if (/CERT|UNABLE_TO_|INVALID_CA/.test(code))
-    return new SluiceError('usage', `The certificate of ${host} is not trusted: ${message.split(/[;:]/)[0]}.`, {
-      advice: "If a private authority signed it, give that authority's certificate (caFile in a recipe).",
-    })
+    return new SluiceError(
+      'usage',
+      `The certificate of ${host} is not trusted: ${message.split(/[;:]/)[0]}.`,
+      {
+        advice: "If a private authority signed it, give that authority's certificate (caFile in a recipe).",
+      },
+    )
   if (code === 'EPROTO' || /^(ERR_SSL|HPE)_/.test(code))
     return new SluiceError('unsupported', `The answer of ${host} cannot be read (${code}).`, {
       advice: 'Check the port, and whether it takes https or http.',
     })
-  return new PassingFault('damaged', `The connection to ${host} was dropped.`, { advice: 'Run it again later.' })
+  return new PassingFault('damaged', `The connection to ${host} was dropped.`, {
+    advice: 'Run it again later.',
+  })
 }

@@ -19,7 +19,10 @@ export class Hosts {
   /** `lead` starts the message, as in `It redirects`. */
   requireAllowed(from: URL, to: URL, lead: string): void {
     if (from.protocol === 'https:' && to.protocol !== 'https:')
-      throw new SluiceError('usage', `${lead} from https down to http, at ${to.host}, which is never followed.`)
+      throw new SluiceError(
+        'usage',
+        `${lead} from https down to http, at ${to.host}, which is never followed.`,
+      )
     const wildcards = [...to.host.matchAll(/\./g)].map(({ index }) => `*${to.host.slice(index)}`)
     if ([to.host, ...wildcards].some((host) => this.named.has(host))) return
     throw new SluiceError('usage', `${lead} to ${to.host}, a host that this feed does not name.`, {
@@ -44,14 +47,22 @@ export class Hosts {
   }
 
   /** Waits out a pause of up to `patience` milliseconds. */
-  async turn(host: string, signal: AbortSignal, patience: number = LONGEST_PAUSE_MINUTES * 60_000): Promise<void> {
+  async turn(
+    host: string,
+    signal: AbortSignal,
+    patience: number = LONGEST_PAUSE_MINUTES * 60_000,
+  ): Promise<void> {
     if ((this.unreached.get(host) ?? 0) >= FILES_TO_GIVE_UP)
       throw new SluiceError('not-found', `Not tried, since ${host} cannot be reached.`)
-    for (let wait; (wait = (this.pausedUntil.get(host) ?? 0) - Date.now()) > 0; ) {
+    for (let wait; (wait = (this.pausedUntil.get(host) ?? 0) - Date.now()) > 0;) {
       if (wait > patience)
-        throw new SluiceError('limit', `${host} asks to be left alone for ${counted(Math.ceil(wait / 60_000), 'minute')}.`, {
-          advice: 'Run it again after that.',
-        })
+        throw new SluiceError(
+          'limit',
+          `${host} asks to be left alone for ${counted(Math.ceil(wait / 60_000), 'minute')}.`,
+          {
+            advice: 'Run it again after that.',
+          },
+        )
       await sleep(wait, undefined, { signal })
     }
   }

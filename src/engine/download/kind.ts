@@ -29,7 +29,9 @@ const readable =
 
 const list = {
   from: z.literal('list'),
-  urls: texts.refine((lines) => listedLines(lines).length > 0, 'must hold a URL').superRefine(readable(listedFiles)),
+  urls: texts
+    .refine((lines) => listedLines(lines).length > 0, 'must hold a URL')
+    .superRefine(readable(listedFiles)),
 } satisfies Fields<ListSource>
 
 const wikimedia = {
@@ -46,7 +48,9 @@ const schema = exactly<DownloadSettings>({
   atOnce: z.int().min(1).max(DOWNLOAD_LIMITS.atOnce).optional(),
   skipMissing: flag,
   keepFreeGB: z.number().min(0).optional(),
-  allowedHosts: z.array(text.regex(HOST, 'must be a host, such as files.example.org or *.example.org')).optional(),
+  allowedHosts: z
+    .array(text.regex(HOST, 'must be a host, such as files.example.org or *.example.org'))
+    .optional(),
   caFile: path.optional(),
   retries: count.max(DOWNLOAD_LIMITS.retries).optional(),
   stallSeconds: z.number().min(1).max(DOWNLOAD_LIMITS.stallSeconds).optional(),

@@ -11,7 +11,12 @@ const FILE_NAME = 'dumpstatus.json'
 const MAX_BYTES = 32_000_000
 const ADVICE = `Give the URL of a dated dump, which ends like /simplewiki/20240801/${FILE_NAME}.`
 
-const digest = (length: number) => z.string().regex(new RegExp(`^[\\da-f]{${length}}$`, 'i')).toLowerCase().optional()
+const digest = (length: number) =>
+  z
+    .string()
+    .regex(new RegExp(`^[\\da-f]{${length}}$`, 'i'))
+    .toLowerCase()
+    .optional()
 
 export interface Entry {
   url?: string
@@ -27,7 +32,12 @@ export interface Manifest {
 }
 
 // A job that has not run may list no files, or files of which nothing is known.
-const entry = z.object({ url: z.string().optional(), size: z.int().min(0).optional(), md5: digest(32), sha1: digest(40) })
+const entry = z.object({
+  url: z.string().optional(),
+  size: z.int().min(0).optional(),
+  md5: digest(32),
+  sha1: digest(40),
+})
 const job = z.object({ status: z.string(), files: z.record(z.string(), entry).default({}) })
 const schema = z.object({ jobs: z.record(z.string(), job) })
 

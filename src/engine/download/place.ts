@@ -75,7 +75,10 @@ export class Place {
   }
 
   inTheWay(): SluiceError {
-    const what = this.receipts.length > 0 ? 'has been changed since it was downloaded' : 'is there already, and is another file'
+    const what =
+      this.receipts.length > 0
+        ? 'has been changed since it was downloaded'
+        : 'is there already, and is another file'
     return new SluiceError('exists', `${this.path} ${what}. It is left as it is.`, {
       advice: 'Move it away to have it downloaded.',
     })

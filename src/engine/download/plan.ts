@@ -1,6 +1,10 @@
 import picomatch from 'picomatch'
 import { type Failure, SluiceError, toFailure } from '../../contract/errors.ts'
-import { DOWNLOAD_LIMITS, type DownloadSettings, type WikimediaSource } from '../../contract/feeds/download.ts'
+import {
+  DOWNLOAD_LIMITS,
+  type DownloadSettings,
+  type WikimediaSource,
+} from '../../contract/feeds/download.ts'
 import { type ListedFile, listedFiles } from '../../contract/feeds/download-list.ts'
 import { safeName, webUrl, withoutCollisions } from '../../contract/feeds/download-names.ts'
 import { counted, shortened } from '../text/words.ts'
@@ -25,7 +29,8 @@ export interface Plan {
 /** Entries start at the root of Wikimedia's server, while a mirror may keep the whole tree in a folder. */
 function entryUrl(given: string, manifest: URL): URL {
   const folder = given.slice(0, given.lastIndexOf('/') + 1)
-  const isBeside = folder.startsWith('/') && folder !== '/' && new URL('.', manifest).pathname.endsWith(folder)
+  const isBeside =
+    folder.startsWith('/') && folder !== '/' && new URL('.', manifest).pathname.endsWith(folder)
   return webUrl(isBeside ? `./${given.slice(folder.length)}` : given, manifest)
 }
 
@@ -39,7 +44,9 @@ function dumpPlan({ jobs, only }: WikimediaSource, manifest: Manifest, client: C
         advice: `It has ${shortened([...manifest.jobs.keys()].sort().join(', '), 1500)}.`,
       })
     if (job.status !== 'done') {
-      plan.unfinished.push(`The job ${chosen} is not done (${shortened(job.status, 30)}), so none of its files is fetched.`)
+      plan.unfinished.push(
+        `The job ${chosen} is not done (${shortened(job.status, 30)}), so none of its files is fetched.`,
+      )
       continue
     }
     for (const [name, { url: given, ...promised }] of Object.entries(job.files)) {
@@ -57,7 +64,11 @@ function dumpPlan({ jobs, only }: WikimediaSource, manifest: Manifest, client: C
   const advice = 'Choose fewer jobs, or narrow them by name.'
   const count = plan.files.length + plan.refused.length
   if (count > DOWNLOAD_LIMITS.files)
-    throw new SluiceError('limit', `These jobs are over the limit of ${counted(DOWNLOAD_LIMITS.files, 'file')}.`, { advice })
+    throw new SluiceError(
+      'limit',
+      `These jobs are over the limit of ${counted(DOWNLOAD_LIMITS.files, 'file')}.`,
+      { advice },
+    )
   if (count + plan.unfinished.length === 0)
     throw new SluiceError('not-found', `These jobs have no file${only ? ` that matches ${only}` : ''}.`)
   return { ...plan, files: withoutCollisions(plan.files, advice) }

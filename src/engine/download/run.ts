@@ -52,10 +52,15 @@ class Download {
     const errands = await this.findErrands()
     this.bytesLeft = errands.reduce((sum, { left }) => sum + left, 0)
     if (errands.length > 0) this.room.require(this.bytesLeft)
-    await this.forEach(errands, ({ place }) => place.file.name, (errand) => this.fetch(errand))
+    await this.forEach(
+      errands,
+      ({ place }) => place.file.name,
+      (errand) => this.fetch(errand),
+    )
     const failure = context.signal.aborted ? undefined : tally.failure()
     if (!failure) return { counts: tally.counts(), summary: tally.summary(), notices: tally.notices() }
-    if (tally.failures.length > 1) for (const notice of tally.notices()) context.report(tally.counts(), notice)
+    if (tally.failures.length > 1)
+      for (const notice of tally.notices()) context.report(tally.counts(), notice)
     throw failure
   }
 
@@ -71,16 +76,20 @@ class Download {
     const { files } = this.plan
     const errands = new Map<string, Errand>()
     let seen = 0
-    await this.forEach(files, ({ name }) => name, async (file) => {
-      this.context.meter.advance('Checking', seen++ / files.length, 0, 0)
-      const [place, part] = [new Place(this.settings.folder, file), new Part(this.partsFolder, file)]
-      await place.look()
-      const { state, size = 0 } = await surveyClosely(place, this.client)
-      if (state === 'current') {
-        this.tally.current++
-        await part.discard()
-      } else errands.set(file.name, { place, part, left: Math.max(0, size - (await part.sizeOnDisk())) })
-    })
+    await this.forEach(
+      files,
+      ({ name }) => name,
+      async (file) => {
+        this.context.meter.advance('Checking', seen++ / files.length, 0, 0)
+        const [place, part] = [new Place(this.settings.folder, file), new Part(this.partsFolder, file)]
+        await place.look()
+        const { state, size = 0 } = await surveyClosely(place, this.client)
+        if (state === 'current') {
+          this.tally.current++
+          await part.discard()
+        } else errands.set(file.name, { place, part, left: Math.max(0, size - (await part.sizeOnDisk())) })
+      },
+    )
     return files.flatMap(({ name }) => errands.get(name) ?? [])
   }
 

@@ -19,7 +19,9 @@ export async function survey(place: Place, client: Client): Promise<Finding> {
     if (size !== undefined && size !== found.size && !place.mayBeEarlier) throw place.inTheWay()
     return { state: 'unsure', size }
   }
-  const isSame = hasHashes(file) ? !brokenPromise(file, receipt.sums) : isSameVersion(receipt.version, version)
+  const isSame = hasHashes(file)
+    ? !brokenPromise(file, receipt.sums)
+    : isSameVersion(receipt.version, version)
   return { state: isSame ? 'current' : isSame === false ? 'changed' : 'unsure', size }
 }
 

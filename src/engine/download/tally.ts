@@ -78,7 +78,8 @@ export class Tally {
       current > 0 && `${grouped(current)} up to date`,
       missing.length > 0 && `${grouped(missing.length)} not on the server`,
       unfinished.length > 0 && `${counted(unfinished.length, 'job')} not done`,
-      failures.length > 0 && `${grouped(failures.length)} failed: ${someOf(failures.map(({ name }) => name).sort())}`,
+      failures.length > 0 &&
+        `${grouped(failures.length)} failed: ${someOf(failures.map(({ name }) => name).sort())}`,
     ]
     return `${clauses.filter(Boolean).join('; ')}.`
   }

@@ -58,7 +58,8 @@ export class Transfer {
     const { response } = answer
     try {
       if (response.statusCode === 200) await this.begin(response)
-      else if (start === 0 || ![206, 416].includes(response.statusCode!)) throw statusFault(response, answer.url)
+      else if (start === 0 || ![206, 416].includes(response.statusCode!))
+        throw statusFault(response, answer.url)
       else if (!this.continues(response)) {
         await part.discard()
         return false
@@ -74,7 +75,11 @@ export class Transfer {
     const { size = file.size, ...validators } = versionOf(response)
     if (file.size !== undefined && size !== file.size) throw wrongSize(grouped(size!), file.size)
     await part.restart({ size, ...validators })
-    const { 'content-encoding': encoding = 'identity', 'transfer-encoding': framing, 'content-type': type } = response.headers
+    const {
+      'content-encoding': encoding = 'identity',
+      'transfer-encoding': framing,
+      'content-type': type,
+    } = response.headers
     if (size === undefined && !framing && !hasHashes(file))
       around.warn('The server gives no length, so an early end would not be noticed.')
     if (encoding !== 'identity' && !/\.(t?gz|br|zst)$/i.test(file.name))
@@ -122,8 +127,12 @@ export class Transfer {
     await this.part.discard()
     const Fault = this.hasFailedHash ? SluiceError : PassingFault
     this.hasFailedHash = true
-    throw new Fault('damaged', `Its ${PROMISES[broken]} is ${sums[broken]}, and the manifest says ${this.file[broken]}.`, {
-      advice: 'It was not kept. Run it again later, or try another mirror.',
-    })
+    throw new Fault(
+      'damaged',
+      `Its ${PROMISES[broken]} is ${sums[broken]}, and the manifest says ${this.file[broken]}.`,
+      {
+        advice: 'It was not kept. Run it again later, or try another mirror.',
+      },
+    )
   }
 }

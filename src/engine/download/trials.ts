@@ -56,7 +56,12 @@ async function see(settings: DownloadSettings, file: WantedFile, client: Client)
     client.signal.throwIfAborted()
     const state = error instanceof Missing ? 'missing' : 'failed'
     const isSkipped = state === 'missing' && settings.skipMissing
-    return { file, state, size: file.size, failure: isSkipped ? undefined : { ...toFailure(error), name: file.name } }
+    return {
+      file,
+      state,
+      size: file.size,
+      failure: isSkipped ? undefined : { ...toFailure(error), name: file.name },
+    }
   }
 }
 
@@ -81,7 +86,12 @@ export function previewDownload(settings: DownloadSettings, signal: AbortSignal)
     const seen = await limit.map(shown, (file) => see(settings, file, client))
     const rows = seen
       .slice(0, PREVIEW_FILES)
-      .map(({ file, size, state }) => [file.name, size?.toString() ?? null, STATES[state], shownUrl(file.url)])
+      .map(({ file, size, state }) => [
+        file.name,
+        size?.toString() ?? null,
+        STATES[state],
+        shownUrl(file.url),
+      ])
     const total = totalNotice(settings, seen)
     const cut = `The first ${PREVIEW_FILES} of ${counted(files.length, 'file')} are ${shown === files ? 'listed' : 'listed and counted'}.`
     const notices: Notice[] = [
@@ -114,7 +124,8 @@ async function testHost({ name, url }: WantedFile, client: Client, skipMissing =
 }
 
 function planWords({ files }: Plan): string {
-  const size = files.length > 0 && files.every(({ size }) => size !== undefined) ? ` (${byteSize(sizeOf(files))})` : ''
+  const size =
+    files.length > 0 && files.every(({ size }) => size !== undefined) ? ` (${byteSize(sizeOf(files))})` : ''
   return `The feed names ${counted(files.length, 'file')}${size}.`
 }
 

@@ -28,7 +28,8 @@ function choose(from: Source['from']): void {
 }
 
 const store = computed(() => catalog.byPath.get(settings.value.folder.replace(/(?<=\w)[\\/]+$/, '')))
-const total = (key: 'files' | 'bytes'): number => store.value!.categories.reduce((sum, own) => sum + own[key], 0)
+const total = (key: 'files' | 'bytes'): number =>
+  store.value!.categories.reduce((sum, own) => sum + own[key], 0)
 </script>
 
 <template>
@@ -54,7 +55,9 @@ const total = (key: 'files' | 'bytes'): number => store.value!.categories.reduce
         A store of {{ plural(total('files'), 'file') }} ({{ formatBytes(total('bytes')) }}).
         <button type="button" class="link" @click="catalog.showStore(store.path)">Show the store</button>
       </p>
-      <p v-else class="hint">It becomes a store. Files appear once they are whole, and your own are never replaced.</p>
+      <p v-else class="hint">
+        It becomes a store. Files appear once they are whole, and your own are never replaced.
+      </p>
     </div>
   </section>
   <section>

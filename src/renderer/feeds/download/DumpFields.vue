@@ -84,7 +84,12 @@ const sizeWords = (jobs: DumpJob[]): string => {
 
   <label>
     <span>Only names like</span>
-    <input v-model.trim="only" class="field" spellcheck="false" placeholder="All files, or a glob such as *-index*" />
+    <input
+      v-model.trim="only"
+      class="field"
+      spellcheck="false"
+      placeholder="All files, or a glob such as *-index*"
+    />
   </label>
 </template>
 

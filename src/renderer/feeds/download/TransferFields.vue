@@ -1,13 +1,29 @@
 <script setup lang="ts">
 import { computed, ref, useId, watch } from 'vue'
-import { DOWNLOAD_DEFAULTS, DOWNLOAD_LIMITS, type DownloadSettings } from '../../../contract/feeds/download.ts'
+import {
+  DOWNLOAD_DEFAULTS,
+  DOWNLOAD_LIMITS,
+  type DownloadSettings,
+} from '../../../contract/feeds/download.ts'
 import { desktop } from '../../connection/client.ts'
 import ToggleSwitch from '../../ui/ToggleSwitch.vue'
 
 const NUMBERS = [
   { key: 'atOnce', label: 'At a time', unit: 'files', min: 1, max: DOWNLOAD_LIMITS.atOnce },
-  { key: 'retries', label: 'Retry', unit: 'times in a row, with growing waits', min: 0, max: DOWNLOAD_LIMITS.retries },
-  { key: 'stallSeconds', label: 'Time out after', unit: 'seconds of silence', min: 1, max: DOWNLOAD_LIMITS.stallSeconds },
+  {
+    key: 'retries',
+    label: 'Retry',
+    unit: 'times in a row, with growing waits',
+    min: 0,
+    max: DOWNLOAD_LIMITS.retries,
+  },
+  {
+    key: 'stallSeconds',
+    label: 'Time out after',
+    unit: 'seconds of silence',
+    min: 1,
+    max: DOWNLOAD_LIMITS.stallSeconds,
+  },
   { key: 'keepFreeGB', label: 'Keep free', unit: 'GB of the drive', min: 0, step: 'any' },
 ] as const
 
@@ -51,7 +67,9 @@ async function chooseCertificate(): Promise<void> {
   </label>
   <p class="hint">A redirect or a manifest is followed only to the source’s own hosts and to these.</p>
   <template v-for="{ key, label, unit, ...bounds } in NUMBERS" :key>
-    <label :for="id + key"><span>{{ label }}</span></label>
+    <label :for="id + key"
+      ><span>{{ label }}</span></label
+    >
     <div class="row">
       <input
         :id="id + key"
@@ -77,7 +95,9 @@ async function chooseCertificate(): Promise<void> {
       spellcheck="false"
       placeholder="The public ones, or a private one’s PEM file"
     />
-    <button type="button" class="button" aria-label="Choose a certificate" @click="chooseCertificate">Choose…</button>
+    <button type="button" class="button" aria-label="Choose a certificate" @click="chooseCertificate">
+      Choose…
+    </button>
   </div>
 </template>
 

@@ -42,12 +42,18 @@ const reading = computed(() => {
     :aria-describedby="`${id}-reading`"
   />
   <div class="hint">
-    <p :id="`${id}-reading`" role="status" aria-label="Files in the list" :class="reading.isFault ? 'danger' : 'found'">
+    <p
+      :id="`${id}-reading`"
+      role="status"
+      aria-label="Files in the list"
+      :class="reading.isFault ? 'danger' : 'found'"
+    >
       {{ reading.words }}
     </p>
     <p>
       One a line. {1987..2008}, {01..12} and {a,b} stand for each of their values, up to
-      {{ formatCount(DOWNLOAD_LIMITS.files) }} files. To save a file under another name, add that after a space.
+      {{ formatCount(DOWNLOAD_LIMITS.files) }} files. To save a file under another name, add that after a
+      space.
     </p>
   </div>
 </template>
