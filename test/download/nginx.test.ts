@@ -249,9 +249,9 @@ describe('a Wikimedia dump', () => {
   }
   const pages = { 'w-page.sql.gz': bytesOf('page', 500) }
 
-  function publish(date, jobs, change = (_status) => {}, mirror = '') {
+  function publish(date, jobs, change?, mirror = '') {
     const status = dumpStatus(`/w/${date}`, jobs)
-    change(status.jobs)
+    change?.(status.jobs)
     for (const files of Object.values(jobs).filter((job) => typeof job !== 'string'))
       for (const [name, body] of Object.entries(files)) nginx.put(`${mirror}/w/${date}/${name}`, body)
     nginx.put(`${mirror}/w/${date}/dumpstatus.json`, JSON.stringify(status))
