@@ -36,7 +36,7 @@ test('a range is checked as it is typed, previewed, stopped, resumed and found i
 
   await sluice.button('Run').click()
   await expect(page.getByRole('list', { name: 'Jobs' })).toContainText(/\d [kM]B/)
-  await sluice.button('Stop').click()
+  await sluice.button('Stop').first().click()
   await expect(stateOf(sluice)).toHaveText('Stopped')
   await sluice.button('Run').click()
   await expect(page.getByText('1 failed: 1990.csv').first()).toBeVisible({ timeout: 30_000 })
