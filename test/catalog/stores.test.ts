@@ -23,7 +23,9 @@ test('a workspace of the first release opens with its dataset, and takes stores'
   const { view } = await first.open(path)
   await first.close()
   const sqlite = new Sqlite(join(first.home, 'catalog.sqlite'))
-  sqlite.exec('DROP TABLE store_files; DROP TABLE stores; PRAGMA user_version = 1').close()
+  sqlite
+    .exec('DROP TABLE documents; DROP TABLE store_files; DROP TABLE stores; PRAGMA user_version = 1')
+    .close()
 
   const { api, open } = start(first.home)
   expect([(await open(path)).job, await api.count(view)]).toEqual([null, 2])

@@ -210,7 +210,7 @@ test('shows the rows of a finding without the steps', async ({ sluice }) => {
   await steps.expectGrid('rows', '3')
   await sluice.section('Checks').click()
   await sluice.page.getByRole('button', { name: 'Show rows' }).first().click()
-  await expect(steps.bar).toContainText('This is the dataset as read, without the 1 step.')
+  await expect(steps.bar).toContainText('This is the dataset as read, without its 1 step.')
   await steps.expectGrid('pet|legs', 'hen|2', 'hen|2')
   await sluice.button('Apply all steps').click()
   await steps.expectGrid('rows', '3')

@@ -3,7 +3,7 @@ import { closeCompletion } from '@codemirror/autocomplete'
 import { defaultKeymap } from '@codemirror/commands'
 import { bracketMatching } from '@codemirror/language'
 import { setDiagnostics } from '@codemirror/lint'
-import { EditorState } from '@codemirror/state'
+import { Compartment, EditorState } from '@codemirror/state'
 import { EditorView, keymap, lineNumbers, placeholder as showPlaceholder } from '@codemirror/view'
 import { onBeforeUnmount, onMounted, useTemplateRef, watch } from 'vue'
 import type { Failure } from '../../contract/errors.ts'
@@ -32,6 +32,7 @@ const emit = defineEmits<{
 }>()
 
 const host = useTemplateRef('host')
+const example = new Compartment()
 let view: EditorView
 
 function markFailure(): void {
@@ -56,7 +57,7 @@ onMounted(() => {
       EditorView.lineWrapping,
       props.compact ? [] : lineNumbers(),
       props.readonly ? EditorState.readOnly.of(true) : editing(() => props),
-      showPlaceholder(props.placeholder ?? ''),
+      example.of(showPlaceholder(props.placeholder ?? '')),
       EditorView.contentAttributes.of({ 'aria-label': props.label ?? 'SQL' }),
       keymap.of([
         { key: 'Mod-Enter', run: () => (closeCompletion(view), emit('run'), true) },
@@ -78,6 +79,10 @@ watch(text, (insert) => {
     view.dispatch({ changes: { from: 0, to: view.state.doc.length, insert } })
 })
 watch(() => props.failure, markFailure)
+watch(
+  () => props.placeholder,
+  (shown = '') => view.dispatch({ effects: example.reconfigure(showPlaceholder(shown)) }),
+)
 
 defineExpose({
   /** Puts the cursor at `position`, if one is given. */

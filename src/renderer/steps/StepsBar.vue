@@ -24,15 +24,20 @@ const message = computed(() => {
     return 'Applying the steps. This is still the result from before.'
   if (inForce.value === 0) return ''
   if (!seesSteps(section.value))
-    return `${SECTIONS[section.value]} is about the dataset as read, without the ${plural(inForce.value, 'step')}.`
+    return `${SECTIONS[section.value]} is about the dataset as read, without its ${plural(inForce.value, 'step')}.`
   if (!shown.value) return ''
   const { taken, total } = shown.value
-  const result = taken > 0 ? `the result up to step ${taken} of ${total}` : 'the dataset as read'
+  const result =
+    taken === 0
+      ? 'the dataset as read'
+      : taken < total
+        ? `the result up to step ${taken} of ${total}`
+        : 'the result of all the steps'
   if (halt.value)
     return `Step ${halt.value.index + 1} ${halt.value.failure ? 'does not fit' : 'is unfinished'}, so this is ${result}.`
   // It stays while the last step is open, or the grid would jump whenever that stops fitting for a moment.
   if (taken === total && !(previews.value && previewed.value !== undefined)) return ''
-  return `This is ${result}${taken > 0 ? '' : `, without the ${plural(inForce.value, 'step')}`}.`
+  return `This is ${result}${taken > 0 ? '' : `, without its ${plural(inForce.value, 'step')}`}.`
 })
 
 function showHalt(): void {

@@ -56,7 +56,7 @@ function nextPart(): string {
     <ExpressionField
       v-model="step.expression"
       label="Expression"
-      example="round(miles * 1.609, 1)"
+      example="miles * 1.609"
       :failure
     />
   </template>
