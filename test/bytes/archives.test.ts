@@ -37,7 +37,8 @@ describe.each([
   ['zip -ry OUT .', ['zip', 'deflate']],
   ['zip -ry -0 OUT .', ['zip']],
   ['zip -ry -fz OUT .', ['zip', 'deflate']],
-  ['zip -ry -fd OUT .', ['zip', 'deflate']],
+  // With descriptors, zip fails on a link that its folder happens to list first.
+  ['zip -ry -fd OUT . -x link.csv', ['zip', 'deflate']],
   ['zip -ry -Z bzip2 OUT .', ['zip', 'bzip2']],
   ['7zz a -snl -tzip -mx1 -mm=LZMA OUT .', ['zip', 'lzma']],
   ['7zz a -snl -tzip -mx1 -mm=XZ OUT .', ['zip', 'xz']],
