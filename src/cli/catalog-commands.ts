@@ -1,4 +1,5 @@
 import type { Command } from 'commander'
+import { addBucketOptions } from './bucket-options.ts'
 import { addReadOptions } from './read-options.ts'
 
 const stores = (): Promise<typeof import('./catalog.ts')> => import('./catalog.ts')
@@ -13,11 +14,13 @@ function addRange(command: Command): Command {
 
 /** Lets a command take a category in place of files. */
 export function addCategoryInput(command: Command): Command {
-  return addRange(
-    command
-      .optionsGroup('A category as the input:')
-      .option('--store <folder>', 'its store, which is rescanned first')
-      .option('--category <name>', 'its name; its saved settings apply, under any options for reading'),
+  return addBucketOptions(
+    addRange(
+      command
+        .optionsGroup('A category as the input:')
+        .option('--store <folder>', 'its store, a folder or s3://BUCKET/PREFIX, which is rescanned first')
+        .option('--category <name>', 'its name; its saved settings apply, under any options for reading'),
+    ),
   )
 }
 
@@ -29,8 +32,8 @@ export function addCatalogCommands(program: Command): void {
     command(parent, usage, description).option('--json', 'print it as JSON')
 
   printing(catalog, 'list', 'list the stores').action(async (flags) => (await stores()).list(flags))
-  printing(catalog, 'scan <store>', 'index a folder, and say what has changed').action(async (store, flags) =>
-    (await stores()).scan(store, flags),
+  printing(catalog, 'scan <store>', 'index a folder or an s3:// prefix, and say what has changed').action(
+    async (store, flags) => (await stores()).scan(store, flags),
   )
   printing(catalog, 'summary <store>', "list the categories, with their files' dates and gaps").action(
     async (store, flags) => (await categories()).summary(store, flags),
@@ -44,6 +47,13 @@ export function addCatalogCommands(program: Command): void {
   command(catalog, 'share <store>', 'write the rules and settings beside the data')
     .option('--adopt', 'take over those beside the data instead')
     .action(async (store, flags) => (await stores()).share(store, flags))
+
+  addBucketOptions(
+    command(catalog, 'publish <store> <s3-url>', 'write the rules and settings to a bucket').option(
+      '--force',
+      'replace those that are there',
+    ),
+  ).action(async (store, url, flags) => (await stores()).publish(store, url, flags))
 
   const rule = command(catalog, 'rule', 'the first rule whose glob matches a file gives its category')
   command(rule, 'add <store> <glob> <category>', 'add a rule at the end, or change the one with this glob')
@@ -72,4 +82,14 @@ export function addCatalogCommands(program: Command): void {
   addRange(printing(catalog, 'size <store> <category>', 'give the unpacked size, and the disk space needed'))
     .option('--exact', 'unpack what it takes to be exact; nothing is written')
     .action(async (store, category, flags) => (await categories()).size(store, category, flags))
+
+  for (const each of [...catalog.commands, ...rule.commands]) {
+    const usesStore =
+      each.registeredArguments.length > 0 &&
+      (each.parent === rule || !['remove', 'publish'].includes(each.name()))
+    if (usesStore)
+      addBucketOptions(each).hook('preAction', async () =>
+        (await stores()).applyAccess(each.args[0], each.opts()),
+      )
+  }
 }

@@ -1,10 +1,13 @@
-import { resolve } from 'node:path'
 import { type FileChanges, type ScanReport, SHARED_FILE, type Store } from '../contract/catalog.ts'
+import { isBucketUrl } from '../contract/feeds/bucket.ts'
+import { publishShared } from '../engine/catalog/bucket-sharing.ts'
 import { type Catalog, offline } from '../engine/catalog/catalog.ts'
+import { located, pathIn } from '../engine/s3/locations.ts'
 import { counted } from '../engine/text/words.ts'
 import { workspaceHome } from '../engine/workspace/home.ts'
 import { Workspace } from '../engine/workspace/workspace.ts'
-import { alignedLines, byteSize, print, printJson, say } from './terminal.ts'
+import { accessOf, type BucketFlags } from './bucket-options.ts'
+import { alignedLines, byteSize, print, printJson, say, terminalMeter } from './terminal.ts'
 
 export interface JsonFlag {
   json?: boolean
@@ -14,7 +17,17 @@ const MAX_EXAMPLES = 5
 
 export async function withCatalog<Result>(work: (catalog: Catalog) => Promise<Result>): Promise<Result> {
   const workspace = new Workspace(workspaceHome())
+  workspace.stores.buckets.serve(terminalMeter())
   return work(workspace.stores).finally(() => workspace.close())
+}
+
+/** Has a store in a bucket reached as the flags say, from now on. */
+export async function applyAccess(given: string, flags: BucketFlags): Promise<void> {
+  const access = accessOf(flags)
+  if (!isBucketUrl(given) || Object.keys(access).length === 0) return
+  await withCatalog((catalog) =>
+    catalog.addBucket({ ...catalog.buckets.sourceAccessTo(located(given)), ...access }),
+  )
 }
 
 function examplesOf({ count, examples }: FileChanges): string {
@@ -46,7 +59,7 @@ async function openStore(catalog: Catalog, given: string, rescan: boolean): Prom
 
 /** With `rescan`, it says what has changed, since the next `scan` no longer will. */
 export async function useStore(catalog: Catalog, given: string, rescan = false): Promise<Store> {
-  const wasScanned = catalog.table.find(resolve(given))?.lastScan
+  const wasScanned = catalog.table.find(located(given))?.lastScan
   const store = await openStore(catalog, given, rescan)
   if (rescan && wasScanned)
     for (const line of changeLines(store.lastScan!)) say(`Note: Rescanned the store. ${line}`)
@@ -102,15 +115,23 @@ export async function list({ json }: JsonFlag): Promise<void> {
 
 export function remove(given: string): Promise<void> {
   return withCatalog(async (catalog) => {
-    const { path } = catalog.table.get(resolve(given))
-    catalog.remove(path)
+    const { path } = catalog.table.get(located(given))
+    await catalog.remove(path)
     say(`Removed ${path} from the catalog. Its files are untouched.`)
+  })
+}
+
+export function publish(given: string, url: string, flags: BucketFlags & { force?: boolean }): Promise<void> {
+  return withStore(given, async (catalog, { path }) => {
+    const bucket = { ...catalog.buckets.accessTo(located(url)), ...accessOf(flags) }
+    await publishShared(catalog, path, bucket, flags.force ?? false)
+    say(`Wrote ${pathIn(bucket.url, SHARED_FILE)}.`)
   })
 }
 
 export function share(given: string, { adopt }: { adopt?: boolean }): Promise<void> {
   return withStore(given, async (catalog, { path }) => {
     await (adopt ? catalog.adoptShared(path) : catalog.share(path))
-    say(`${adopt ? 'Took the rules and settings from' : 'Wrote'} ${resolve(path, SHARED_FILE)}.`)
+    say(`${adopt ? 'Took the rules and settings from' : 'Wrote'} ${pathIn(path, SHARED_FILE)}.`)
   })
 }

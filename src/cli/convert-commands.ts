@@ -38,7 +38,7 @@ export function addConvertCommands(program: Command, addInputOptions: (command: 
       .argument('[inputs...]')
       .requiredOption(
         '-o, --output <path>',
-        'a file such as out.parquet, out.orc or out.csv.gz; with --each, a folder',
+        'a file such as out.parquet, out.csv.gz or s3://BUCKET/out.orc; with --each, a folder',
       )
       .option('--each', 'give each file, and each member of a folder or archive, an output of its own')
       .addOption(

@@ -1,13 +1,14 @@
 import { mkdirSync } from 'node:fs'
-import { basename, dirname, join, resolve } from 'node:path'
+import { dirname } from 'node:path'
 import { SluiceError, toFailure } from '../contract/errors.ts'
+import { isBucketUrl } from '../contract/feeds/bucket.ts'
 import type { Source } from '../contract/recipe.ts'
 import { outputPaths } from '../engine/export/batch-names.ts'
-import { sourceGuard } from '../engine/export/source-guard.ts'
 import { sourceName } from '../engine/ingest/table.ts'
+import { located, pathIn } from '../engine/s3/locations.ts'
 import { counted } from '../engine/text/words.ts'
 import { contentsOf } from '../engine/workspace/contents.ts'
-import { convertAloud, readingOf } from './convert.ts'
+import { convertAloud, guardOf, readingOf } from './convert.ts'
 import { type ConvertFlags, settingsOf } from './output-options.ts'
 import { EXIT, printFailure, say } from './terminal.ts'
 
@@ -26,22 +27,25 @@ export async function convertEachCommand(inputs: string[], flags: ConvertFlags):
     flags,
     new SluiceError('usage', '--each needs --format, such as --format parquet.'),
   )
-  const folder = resolve(flags.output)
-  mkdirSync(dirname(folder), { recursive: true })
+  const folder = located(flags.output)
+  if (!isBucketUrl(folder)) mkdirSync(dirname(folder), { recursive: true })
   const { sources: given, read, others } = await readingOf(inputs, flags, dirname(folder))
   const sources: Source[] = []
   for (const source of given) sources.push(...(flags.category ? [source] : await tablesIn(source)))
-  mkdirSync(folder, { recursive: true })
+  if (!isBucketUrl(folder)) mkdirSync(folder, { recursive: true })
 
-  const guard = sourceGuard([...sources, ...others])
+  const guard = guardOf([...sources, ...others])
   const failed: string[] = []
   let setAside = 0
-  for (const [place, path] of outputPaths(sources, folder, settings).entries()) {
+  for (const [place, file] of outputPaths(sources, '', settings).entries()) {
+    const path = pathIn(folder, file)
     const name = sourceName(sources[place])
     say(`[${place + 1}/${sources.length}] ${name}`)
     const recipe = { sources: [sources[place]], read, output: { ...settings, path, replace: flags.force } }
     try {
-      setAside += (await convertAloud(recipe, flags, guard, join(flags.output, basename(path)))).rows.setAside
+      setAside += (
+        await convertAloud(recipe, flags, guard, pathIn(isBucketUrl(folder) ? folder : flags.output, file))
+      ).rows.setAside
     } catch (error) {
       printFailure(toFailure(error))
       failed.push(name)

@@ -1,15 +1,16 @@
 import { mkdirSync, rmSync } from 'node:fs'
-import { dirname, resolve } from 'node:path'
+import { dirname } from 'node:path'
 import type { Caveat } from '../contract/data-type.ts'
 import { groupCaveats } from '../contract/conversion.ts'
+import { isBucketUrl } from '../contract/feeds/bucket.ts'
 import type { Conversion } from '../contract/jobs.ts'
-import { mergeReadOptions, type Recipe, type Source } from '../contract/recipe.ts'
+import { mergeReadOptions, type Output, type Recipe, type Source } from '../contract/recipe.ts'
 import { convert } from '../engine/export/convert.ts'
 import { checkDestination, stagingFolder } from '../engine/export/destination.ts'
 import { type SourceGuard, sourceGuard } from '../engine/export/source-guard.ts'
 import { isWikiIndex } from '../engine/ingest/table.ts'
 import { counted, grouped } from '../engine/text/words.ts'
-import { categoryInput } from './inputs.ts'
+import { categoryInput, inputPaths } from './inputs.ts'
 import { type ConvertFlags, outputOf } from './output-options.ts'
 import { readOptionsOf } from './read-options.ts'
 import { byteSize, EXIT, printNotices, say, terminalMeter, withCleanUp } from './terminal.ts'
@@ -32,15 +33,18 @@ export async function readingOf(
   const read = readOptionsOf(flags)
   const source = await categoryInput(inputs, flags)
   if (!source) {
-    const sources = withoutWikiIndexes(inputs).map((path) => ({ path: resolve(path), member: flags.member }))
+    const sources = (await inputPaths(withoutWikiIndexes(inputs), flags)).map((path) => ({
+      path,
+      member: flags.member,
+    }))
     return { sources, read, others: [] }
   }
   const { withCatalog } = await import('./catalog.ts')
   const { Category } = await import('../engine/catalog/category.ts')
   return withCatalog(async (catalog) => {
     const category = new Category(catalog, { store: source.path, category: flags.category! })
-    const sources = await category.inputs(flags)
-    await category.requireRoom(flags, folder)
+    const sources = await category.fetchedInputs(flags)
+    await category.requireRoom(flags, isBucketUrl(flags.output) ? catalog.home : folder)
     printNotices(category.rangeNotices(flags))
     // Files outside the range are as much the feed's as those in it.
     return { sources, read: mergeReadOptions(category.settings.read, read), others: await category.inputs() }
@@ -71,25 +75,40 @@ export function sayConverted(conversion: Conversion, shownPath: string): void {
   if (rejectsPath) say(`Set aside ${counted(rows.setAside, 'row')}, listed in ${rejectsPath}.`)
 }
 
+/** The files and objects that no output may replace. */
+interface Guard {
+  sources: Source[]
+  check: SourceGuard
+}
+
+export const guardOf = (sources: Source[]): Guard => ({ sources, check: sourceGuard(sources) })
+
 /** Converts, and says what was done. */
 export async function convertAloud(
   recipe: Omit<Recipe, 'version' | 'columns'>,
-  { column }: ConvertFlags,
-  guard: SourceGuard,
+  flags: ConvertFlags,
+  guard: Guard,
   shownPath: string,
 ): Promise<Conversion> {
   const whole: Recipe = {
     version: 1,
     ...recipe,
-    columns: column?.map((name) => ({ sourceName: name, name })),
+    columns: flags.column?.map((name) => ({ sourceName: name, name })),
   }
-  await checkDestination(whole, guard)
-  const staging = stagingFolder(recipe.output)
-  mkdirSync(staging)
-  const conversion = await withCleanUp(
-    () => convert(whole, staging, terminalMeter(), undefined, printCaveats),
-    () => rmSync(staging, { recursive: true, force: true, maxRetries: 5 }),
-  )
+  async function convertTo(output: Output): Promise<Conversion> {
+    await checkDestination({ ...whole, output }, guard.check)
+    const staging = stagingFolder(output)
+    mkdirSync(staging)
+    return withCleanUp(
+      () => convert({ ...whole, output }, staging, terminalMeter(), undefined, printCaveats),
+      () => rmSync(staging, { recursive: true, force: true, maxRetries: 5 }),
+    )
+  }
+  const conversion = isBucketUrl(whole.output.path)
+    ? await (
+        await import('./to-bucket.ts')
+      ).convertToBucket({ ...whole, sources: guard.sources }, flags, convertTo)
+    : await convertTo(whole.output)
   sayConverted(conversion, shownPath)
   return conversion
 }
@@ -97,7 +116,7 @@ export async function convertAloud(
 export async function convertCommand(inputs: string[], flags: ConvertFlags): Promise<void> {
   const output = outputOf(flags)
   const { sources, read, others } = await readingOf(inputs, flags, dirname(output.path))
-  const guard = sourceGuard([...sources, ...others])
+  const guard = guardOf([...sources, ...others])
   const { rejectsPath } = await convertAloud({ sources, read, output }, flags, guard, flags.output)
   if (rejectsPath) process.exitCode = EXIT.setAside
 }

@@ -1,9 +1,13 @@
 import { resolve } from 'node:path'
 import { SluiceError } from '../contract/errors.ts'
+import { isBucketUrl } from '../contract/feeds/bucket.ts'
 import type { DateRange, Source } from '../contract/recipe.ts'
+import { located, splitUrl } from '../engine/s3/locations.ts'
+import { accessOf, type BucketFlags } from './bucket-options.ts'
 import type { ReadFlags } from './read-options.ts'
 
-export interface InputFlags extends ReadFlags, DateRange {
+export interface InputFlags extends ReadFlags, DateRange, BucketFlags {
+  output?: string
   store?: string
   category?: string
 }
@@ -11,6 +15,31 @@ export interface InputFlags extends ReadFlags, DateRange {
 export function refuseMember({ member }: ReadFlags): void {
   if (member !== undefined)
     throw new SluiceError('usage', '--member is for an archive, and not for a category.')
+}
+
+/** The flags are for an output in a bucket, if there is one. A source that the workspace knows then keeps its own way. */
+async function sourceFlags(url: string, flags: InputFlags): Promise<BucketFlags> {
+  if (!isBucketUrl(url) || !isBucketUrl(flags.output ?? '')) return flags
+  const { withCatalog } = await import('./catalog.ts')
+  const stores = await withCatalog(async ({ table }) => table.list())
+  return stores.some(({ path }) => `${located(url)}/`.startsWith(`${path}/`)) ? {} : flags
+}
+
+/** The file that an argument names. An object in a bucket is fetched, unless the workspace's copy is up to date. */
+async function inputPath(input: string, flags: InputFlags): Promise<string> {
+  if (!isBucketUrl(input)) return resolve(input)
+  const { folder, name } = splitUrl(input)
+  const access = accessOf(await sourceFlags(input, flags))
+  const { withCatalog } = await import('./catalog.ts')
+  return withCatalog(({ buckets }) =>
+    buckets.fetchOne({ ...buckets.sourceAccessTo(folder), ...access }, name),
+  )
+}
+
+export async function inputPaths(inputs: string[], flags: InputFlags): Promise<string[]> {
+  const paths = []
+  for (const input of inputs) paths.push(await inputPath(input, flags))
+  return paths
 }
 
 /** The category that the flags name, with its store rescanned. Undefined if the input is files. */
@@ -23,14 +52,15 @@ export async function categoryInput(inputs: string[], flags: InputFlags): Promis
     })
   }
   refuseMember(flags)
-  const { useStore, withCatalog } = await import('./catalog.ts')
+  const { applyAccess, useStore, withCatalog } = await import('./catalog.ts')
+  await applyAccess(store, await sourceFlags(store, flags))
   const { path } = await withCatalog((catalog) => useStore(catalog, store, true))
   return { path, category: { name: category, from, to } }
 }
 
 /** What the arguments and flags name, as the source of one table. */
 export async function sourceOf(inputs: string[], flags: InputFlags): Promise<Source> {
-  const [path, ...parts] = inputs.map((input) => resolve(input))
+  const [path, ...parts] = await inputPaths(inputs, flags)
   return (
     (await categoryInput(inputs, flags)) ?? { path, member: flags.member, ...(parts.length > 0 && { parts }) }
   )

@@ -1,4 +1,3 @@
-import { resolve } from 'node:path'
 import { SluiceError } from '../contract/errors.ts'
 import {
   choicesNamedBy,
@@ -8,6 +7,7 @@ import {
   type OutputSettings,
 } from '../contract/recipe.ts'
 import { checkSettings } from '../engine/export/settings.ts'
+import { located } from '../engine/s3/locations.ts'
 import type { InputFlags } from './inputs.ts'
 
 export interface ConvertFlags extends InputFlags, Partial<Omit<OutputSettings, 'pageBytes'>> {
@@ -46,5 +46,5 @@ export function outputOf(flags: ConvertFlags): Output {
   const unnamed = new SluiceError('usage', `The name ${path} does not say which format to write.`, {
     advice: `End it in one of ${extensions.join(' ')}, or add --format. Text may also end in .gz or .zst.`,
   })
-  return { ...settingsOf({ ...flags, format, codec }, unnamed), path: resolve(path), replace: flags.force }
+  return { ...settingsOf({ ...flags, format, codec }, unnamed), path: located(path), replace: flags.force }
 }

@@ -14,6 +14,7 @@ import { readRecipe, readRecipeContent } from '../engine/recipes/file.ts'
 import { isWithin } from '../engine/recipes/paths.ts'
 import { type Consent, reviewRecipe } from '../engine/recipes/review.ts'
 import { inputAt } from '../engine/recipes/tables.ts'
+import { located } from '../engine/s3/locations.ts'
 import { workspaceHome } from '../engine/workspace/home.ts'
 import { Workspace } from '../engine/workspace/workspace.ts'
 import { explanation } from './explain-recipe.ts'
@@ -52,7 +53,7 @@ function outputAt(given: string, own?: RecipeOutput): RecipeOutput {
   return {
     ...applicableSettings({ ...own, ...(!isOwn && named[0]) }),
     columns: own.columns,
-    path: resolve(given),
+    path: located(given),
   }
 }
 
@@ -102,6 +103,6 @@ export async function runCommand(given: string, inputs: string[], flags: RunFlag
     throw new SluiceError('usage', `${given} has no output.`, { advice: 'Name one with -o.' })
   const inTheWay = reviewed.writes.filter(({ exists }) => exists).map(({ path }) => path)
   if (!consent.isNamed) refuseFarReplacing(opened, inTheWay)
-  await (await import('./run-aloud.ts')).runAloud(opened, consent, asMisfit)
+  await (await import('./run-aloud.ts')).runAloud(opened, consent, asMisfit, flags)
   if (inTheWay.length > 0) say(`This replaced ${inTheWay.join(', ')}.`)
 }

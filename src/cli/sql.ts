@@ -108,5 +108,5 @@ export async function sqlCommand(given: string, inputs: string[], flags: SqlFlag
     import('./run-aloud.ts'),
   ])
   const recipe = { source: { path: '', query }, output: outputOf({ output, format, force }) }
-  return runAloud({ path: '', recipe }, { replace: force, isNamed: true }, explain)
+  return runAloud({ path: '', recipe }, { replace: force, isNamed: true }, explain, flags)
 }

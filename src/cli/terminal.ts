@@ -94,18 +94,33 @@ export function printFailure({ kind, message, advice }: Failure): void {
   if (FLAG_ADVICE[kind] ?? advice) say(FLAG_ADVICE[kind] ?? advice!)
 }
 
+const INTERRUPTIONS = ['SIGINT', 'SIGTERM', 'SIGHUP'] as const
+type Interruption = (typeof INTERRUPTIONS)[number]
+
+/** An interruption asks the work to stop, and ends the process once it has. The same again ends it at once. */
+export async function withOrderlyStop<Result>(
+  work: (signal: AbortSignal) => Promise<Result>,
+): Promise<Result> {
+  const stop = new AbortController()
+  const interrupt = (signal: Interruption): void => stop.abort(signal)
+  for (const signal of INTERRUPTIONS) process.once(signal, interrupt)
+  return work(stop.signal).finally(() => {
+    for (const signal of INTERRUPTIONS) process.off(signal, interrupt)
+    if (stop.signal.aborted) process.kill(process.pid, stop.signal.reason)
+  })
+}
+
 /** Runs `cleanUp` after the work, and also if the user interrupts it. */
 export async function withCleanUp<Result>(work: () => Promise<Result>, cleanUp: () => void): Promise<Result> {
-  const signals = ['SIGINT', 'SIGTERM', 'SIGHUP'] as const
-  function interrupt(signal: (typeof signals)[number]): void {
+  function interrupt(signal: Interruption): void {
     finish()
     // Exiting would wait for a running query.
     process.kill(process.pid, constants.signals[signal])
   }
   function finish(): void {
     cleanUp()
-    for (const signal of signals) process.off(signal, interrupt)
+    for (const signal of INTERRUPTIONS) process.off(signal, interrupt)
   }
-  for (const signal of signals) process.on(signal, interrupt)
+  for (const signal of INTERRUPTIONS) process.on(signal, interrupt)
   return work().finally(finish)
 }

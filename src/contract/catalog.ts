@@ -1,5 +1,6 @@
 import type { Column } from './columns.ts'
 import type { Layout, Notice } from './dataset.ts'
+import type { Bucket } from './feeds/bucket.ts'
 import type { DateRange, ReadOptions } from './recipe.ts'
 
 /** Takes the files that no rule matches. */
@@ -21,7 +22,7 @@ export interface Rule {
   datePattern?: string
 }
 
-/** A store goes by the absolute path of its folder. */
+/** A store goes by the absolute path of its folder, or by its `s3://` URL. */
 export interface CategoryName {
   store: string
   category: string
@@ -72,6 +73,8 @@ export interface ScanReport {
 export interface Store {
   path: string
   name: string
+  /** Set if it is a prefix in a bucket. */
+  bucket?: Bucket
   /** An `offline` store's folder cannot be reached, and its index is kept. */
   state: 'online' | 'offline'
   scanning: boolean

@@ -2,6 +2,7 @@
 import { useTitle } from '@vueuse/core'
 import { computed, defineAsyncComponent } from 'vue'
 import { useCatalog } from './catalog/catalog.ts'
+import BucketStoreDialog from './catalog/BucketStoreDialog.vue'
 import RemoveStoreDialog from './catalog/RemoveStoreDialog.vue'
 import DatasetPane from './datasets/DatasetPane.vue'
 import { useDatasets } from './datasets/datasets.ts'
@@ -108,6 +109,7 @@ onCommands({
     :listing="opening.listings[0]"
   />
   <MisfitDialog v-if="reading.questions.length" :question="reading.questions[0]" />
+  <BucketStoreDialog v-if="catalog.connecting" :start="catalog.connecting.start" />
   <RemoveStoreDialog v-if="catalog.removing" :store="catalog.removing" />
   <WorkspaceDialog v-if="layout.dialog === 'workspace'" @close="layout.dialog = null" />
   <ShortcutsDialog v-if="layout.dialog === 'shortcuts'" @close="layout.dialog = null" />

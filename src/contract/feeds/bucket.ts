@@ -1,3 +1,4 @@
+import type { TextFile } from '../desktop.ts'
 import { SluiceError } from '../errors.ts'
 import type { SecretNeed } from './feed.ts'
 
@@ -28,11 +29,12 @@ export interface BucketPlace {
 /** As in the AWS command line, all after the bucket's name is the key as it stands, with no escapes. */
 export function readBucketUrl(url: string): BucketPlace | undefined {
   const [, name, path = ''] = /^s3:\/\/([a-z\d][\w.-]{1,253}[a-z\d])(?:\/(.*))?$/is.exec(url) ?? []
-  if (!name || path.split('/').some((part) => part === '.' || part === '..')) return undefined
+  if (!name || /(^|\/)(\.\.?(\/|$)|\/)/.test(path)) return undefined
   return { name, prefix: path === '' || path.endsWith('/') ? path : `${path}/` }
 }
 
-export const BUCKET_URL_FAULT = 'must be s3://BUCKET or s3://BUCKET/PREFIX, with no . or .. between slashes'
+export const BUCKET_URL_FAULT =
+  'must be s3://BUCKET or s3://BUCKET/PREFIX, with a name between each two slashes'
 export const ENDPOINT_FAULT = 'must be https://HOST or https://HOST:PORT; or http://…, which is not encrypted'
 
 export function placeOf({ url }: Pick<Bucket, 'url'>): BucketPlace {
@@ -70,4 +72,16 @@ export function bucketSecrets({ url, endpoint, credentials }: Bucket): SecretNee
 export interface S3Api {
   /** The names of the profiles that have keys in the shared AWS files. */
   s3Profiles(): Promise<string[]>
+  /** The places that were last written to, the latest first, and then the stores. */
+  knownBuckets(): Promise<Bucket[]>
+  /** Lists a prefix as a store, or changes how that is reached, once it has answered. Gives the store, unscanned. */
+  addBucket(bucket: Bucket): Promise<string>
+  /** Gives the path of an up-to-date copy of one of a store's objects. */
+  fetchObject(store: string, key: string): Promise<string>
+  /** Remembers how a prefix is reached, and gives the `Output.path` of a name in it. */
+  chooseDestination(bucket: Bucket, name: string): Promise<string>
+  /** The last file goes up last. Without `replace`, one that is there makes it fail as `exists`. */
+  publishFiles(bucket: Bucket, files: TextFile[], replace: boolean): Promise<void>
+  /** Publishes a store's rules and settings. */
+  publishCatalog(store: string, bucket: Bucket, replace: boolean): Promise<void>
 }

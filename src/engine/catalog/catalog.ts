@@ -1,20 +1,17 @@
 import { realpath, stat } from 'node:fs/promises'
-import { basename, join, resolve, sep } from 'node:path'
+import { basename, join, sep } from 'node:path'
 import { isDeepStrictEqual } from 'node:util'
 import { type Rule, SHARED_FILE, type Store } from '../../contract/catalog.ts'
 import { SluiceError, toFailure } from '../../contract/errors.ts'
+import { type Bucket, isBucketUrl } from '../../contract/feeds/bucket.ts'
+import { Buckets } from '../s3/buckets.ts'
+import { located } from '../s3/locations.ts'
+import { publishShared, readBucketShared } from './bucket-sharing.ts'
 import { checkedRules } from './rules.ts'
 import { deviceOf, scan, type ScanOrder } from './scan.ts'
-import { readShared, type Setup, writeShared } from './shared-file.ts'
+import { readShared, writeShared } from './shared-file.ts'
 import { Snapshot } from './snapshot.ts'
-import type { StoreRecord, StoreTable } from './store-table.ts'
-
-/** What a store's folder shows just now. */
-interface Sight {
-  isOnline: boolean
-  shared: Setup | null
-  problem: string | null
-}
+import type { Sight, StoreRecord, StoreTable } from './store-table.ts'
 
 /** How long an answer waits for a drive. After that the last sight of it serves. */
 const PATIENCE_MS = 1000
@@ -28,17 +25,25 @@ async function look(record: StoreRecord): Promise<Sight> {
   )
 }
 
-export function offline(store: string): SluiceError {
-  return new SluiceError('not-found', `The store ${store} is offline. Its index is kept.`, {
-    advice: 'Connect its drive, then try again.',
-  })
+export function offline(store: string, cause?: string | null): SluiceError {
+  return new SluiceError(
+    'not-found',
+    `The store ${store} is offline. Its index is kept.${cause ? ` ${cause}` : ''}`,
+    {
+      advice: isBucketUrl(store) ? 'Rescan it once it can be reached.' : 'Connect its drive, then try again.',
+    },
+  )
 }
 
 /** The stores of a workspace, for the window and the command line alike. */
 export class Catalog {
   readonly table: StoreTable
   /** Runs a scan. The window's replaces this one, which blocks the thread. */
-  scanner: (order: ScanOrder) => Promise<unknown> = (order) => scan(this.table, order)
+  scanner: (order: ScanOrder) => Promise<unknown> = async (order) =>
+    isBucketUrl(order.store)
+      ? (await import('./scan-bucket.ts')).scanBucket(this, order)
+      : scan(this.table, order)
+  readonly buckets: Buckets
   readonly home: string
   private readonly snapshots = new Map<string, Snapshot>()
   private readonly sights = new Map<string, { last: Sight; next: Promise<Sight> | null }>()
@@ -46,12 +51,14 @@ export class Catalog {
   constructor(table: StoreTable, home: string) {
     this.table = table
     this.home = home
+    this.buckets = new Buckets(home, () => table.list().flatMap(({ bucket }) => bucket ?? []))
   }
 
   /** Lists a folder as a store, with the rules that lie in it, but does not scan it. Gives its path. */
   async add(given: string): Promise<string> {
-    const path = resolve(given)
+    const path = located(given)
     if (this.table.find(path)) return path
+    if (isBucketUrl(path)) return this.addBucket(this.buckets.sourceAccessTo(path))
     if (!(await stat(path)).isDirectory())
       throw new SluiceError('usage', `${path} is not a folder.`, { advice: 'Add the folder that holds it.' })
     const [real, home] = await Promise.all([realpath(path), realpath(this.home)])
@@ -64,10 +71,24 @@ export class Catalog {
     return path
   }
 
-  remove(store: string): void {
+  /** Lists a prefix as a store, or changes how that is reached, but only once it has answered. */
+  async addBucket(given: Bucket): Promise<string> {
+    using connection = await this.buckets.connect(given)
+    await (await import('../s3/objects.ts')).listObjects(connection, '', { pageSize: 1 }).next()
+    const bucket = { ...given, url: located(given.url) }
+    this.table.add(bucket.url, { rules: [], settings: {}, bucket })
+    this.table.update(bucket.url, () => ({ bucket }))
+    return bucket.url
+  }
+
+  async remove(store: string): Promise<void> {
     this.table.remove(store)
     this.snapshots.delete(store)
     this.sights.delete(store)
+    if (!isBucketUrl(store)) return
+    const isIn = (path: string, url: string): boolean => url.startsWith(`${path}/`)
+    const others = this.table.list()
+    await this.buckets.copies.forget((url) => isIn(store, url) && !others.some(({ path }) => isIn(path, url)))
   }
 
   async scan(store: string, quiet = false): Promise<void> {
@@ -87,12 +108,13 @@ export class Catalog {
   }
 
   async describe(record: StoreRecord): Promise<Store> {
-    const { path, watched, revision, rules, settings, categories, lastScan, scanFailure } = record
+    const { path, bucket, watched, revision, rules, settings, categories, lastScan, scanFailure } = record
     const { isOnline, shared, problem } = await this.sight(record)
     const isSame = isDeepStrictEqual(shared, { rules, settings })
     return {
       path,
       name: basename(path) || path,
+      bucket,
       state: isOnline ? 'online' : 'offline',
       scanning: false,
       watched,
@@ -118,23 +140,30 @@ export class Catalog {
 
   async share(store: string): Promise<void> {
     await this.requireOnline(store)
-    await writeShared(store, this.table.get(store))
+    const record = this.table.get(store)
+    await (record.bucket ? publishShared(this, store, record.bucket, true) : writeShared(store, record))
     this.sights.delete(store)
+    if (record.bucket) await this.scan(store, true)
   }
 
   async adoptShared(store: string): Promise<void> {
     await this.requireOnline(store)
-    const shared = await readShared(store)
+    const { bucket } = this.table.get(store)
+    using connection = bucket && (await this.buckets.connect(bucket))
+    const shared = await (connection ? readBucketShared(connection) : readShared(store))
     if (!shared) throw new SluiceError('not-found', `There is no ${SHARED_FILE} in ${store}.`)
     this.table.update(store, () => shared)
   }
 
   async requireOnline(store: string): Promise<void> {
-    if ((await deviceOf(this.table.get(store))) === null) throw offline(store)
+    const record = this.table.get(store)
+    if (record.sight?.isOnline === false) throw offline(store, record.scanFailure)
+    if (!record.bucket && (await deviceOf(record)) === null) throw offline(store)
   }
 
   /** A drive that hangs is asked once at a time, so that it cannot take up every thread. */
   private sight(record: StoreRecord): Promise<Sight> {
+    if (record.bucket) return Promise.resolve(record.sight ?? UNSEEN)
     const known = this.sights.get(record.path) ?? { last: UNSEEN, next: null }
     this.sights.set(record.path, known)
     return (known.next ??= new Promise((resolve) => {

@@ -16,8 +16,10 @@ import type { Notice } from '../../contract/dataset.ts'
 import { SluiceError } from '../../contract/errors.ts'
 import type { DateRange } from '../../contract/recipe.ts'
 import type { Input } from '../ingest/table.ts'
+import type { ObjectVersion } from '../s3/copies.ts'
 import { counted } from '../text/words.ts'
 import { byteSize, freeBytes } from '../workspace/disk.ts'
+import type { BucketFiles } from './bucket-files.ts'
 import { calendarOf } from './calendar.ts'
 import type { Catalog } from './catalog.ts'
 import { categoryOf } from './rules.ts'
@@ -84,6 +86,15 @@ export class Category {
     return calendarOf(this.files().map((file) => this.snapshot.datedFile(file)))
   }
 
+  /** As `inputs`, but on this computer: a bucket's objects that are new or have changed are fetched. */
+  async fetchedInputs(range: DateRange = {}): Promise<Input[]> {
+    const inputs = await this.inputs(range)
+    const remote = this.bucketFiles(range)
+    if (!remote) return inputs
+    await remote.buckets.fetch(remote.bucket, remote.objects, this.totals.name)
+    return inputs.map((input) => ({ ...input, path: remote.buckets.copies.pathOf(input.path) }))
+  }
+
   /** The files to read. Fails if there are none, or if they cannot be reached. */
   async inputs(range: DateRange = {}): Promise<Input[]> {
     await this.catalog.requireOnline(this.store)
@@ -108,7 +119,10 @@ export class Category {
   }
 
   async probe(settings: CategorySettings = this.settings): Promise<CategoryProbe> {
-    const found = await (await import('./probe.ts')).probeFiles(await this.inputs(), settings)
+    const [inputs, remote] = [await this.inputs(), this.bucketFiles()]
+    const found = remote
+      ? await (await import('./bucket-files.ts')).probeObjects(remote, inputs, settings)
+      : await (await import('./probe.ts')).probeFiles(inputs, settings)
     if (settings === this.settings) this.keepProbe(probedFacts(found))
     return found
   }
@@ -122,12 +136,15 @@ export class Category {
     const files = this.files(range)
       .map((file) => this.snapshot.datedFile(file))
       .map(({ path, bytes }) => ({ path: join(this.store, path), bytes }))
-    const { estimateFiles } = await import('./estimate.ts')
+    const remote = this.bucketFiles(range)
+    const sizes = remote
+      ? await (await import('./bucket-files.ts')).estimateObjects(remote, exact, signal)
+      : await (await import('./estimate.ts')).estimateFiles(files, exact, signal)
     return {
       files: files.length,
       undated: this.leftOut(range),
       packedBytes: files.reduce((sum, { bytes }) => sum + bytes, 0),
-      ...(await estimateFiles(files, exact, signal)),
+      ...sizes,
       freeBytes: freeBytes(this.catalog.home),
     }
   }
@@ -144,6 +161,13 @@ export class Category {
       `Reading ${counted(files, 'file')} of ${this.totals.name} needs about ${byteSize(neededBytes)}, but ${folder} has ${byteSize(free)} free.`,
       { advice: 'Free some disk space, or choose a shorter range of dates.' },
     )
+  }
+
+  /** Undefined for a folder. How a bucket is reached may change with no new revision. */
+  private bucketFiles(range?: DateRange): BucketFiles | undefined {
+    const { bucket } = this.catalog.table.get(this.store)
+    const objectAt = (file: number): ObjectVersion => this.snapshot.objectAt(file)
+    return bucket && { buckets: this.catalog.buckets, bucket, objects: this.files(range).map(objectAt) }
   }
 
   /** Not from the snapshot, since a probe makes no new revision. */

@@ -5,7 +5,7 @@ import type { Estimate, UnpackedSize } from '../../contract/catalog.ts'
 import { SluiceError } from '../../contract/errors.ts'
 import { openStart } from '../bytes/outermost.ts'
 import { take } from '../bytes/reading.ts'
-import { measureFile, type Measuring, type SizedFile } from '../bytes/sizes/measure.ts'
+import { measureFile, type Measuring, type SizedFile as LocalFile } from '../bytes/sizes/measure.ts'
 import { type Pool, threadPool } from '../threads/pool.ts'
 import { spread } from './spread.ts'
 
@@ -13,6 +13,8 @@ import { spread } from './spread.ts'
 const [QUICK_WORK, LEAST_SAMPLE, MOST_SAMPLE] = [96 << 20, 4 << 20, 16 << 20]
 /** So many unreadable files use up a quick estimate's work. */
 const MAX_FAILURES = 200
+/** And so many that are asked of a bucket. */
+const MAX_REMOTE = 4
 const PACKED_KIND = /\.(gz|tgz|bz2|xz|zst|zip|7z)$/i
 
 const [SQUEEZED_FILES, SQUEEZED_BYTES] = [3, 1 << 18]
@@ -25,6 +27,11 @@ const USUAL_SHARE = 0.3
 /** The old table stays until a widened or updated one is whole. */
 const COPIES = 2
 const [BYTES_PER_FILE, SPARE_BYTES] = [2 << 10, 16 << 20]
+
+interface SizedFile extends LocalFile {
+  /** For one that is not on this computer yet. */
+  measureRemotely?(): Promise<UnpackedSize>
+}
 
 const sum = (numbers: number[]): number => numbers.reduce((total, number) => total + number, 0)
 
@@ -50,7 +57,8 @@ async function measureFiles(
     for (const file of queue) {
       try {
         measuring.signal?.throwIfAborted()
-        sizes.set(file, await measureFile(file, measuring))
+        if (file.measureRemotely) measuring.spent += QUICK_WORK / MAX_REMOTE
+        sizes.set(file, await (file.measureRemotely?.() ?? measureFile(file, measuring)))
       } catch (error) {
         if (exact || measuring.signal?.aborted) throw error
         measuring.spent += QUICK_WORK / MAX_FAILURES

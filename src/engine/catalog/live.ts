@@ -1,6 +1,7 @@
-import { resolve } from 'node:path'
 import type { CatalogApi, CategoryName, Store } from '../../contract/catalog.ts'
 import { SluiceError } from '../../contract/errors.ts'
+import { isBucketUrl } from '../../contract/feeds/bucket.ts'
+import { located } from '../s3/locations.ts'
 import type { Catalog } from './catalog.ts'
 import { Category, saveSettings } from './category.ts'
 import { scanOnThread } from './scan-thread.ts'
@@ -23,14 +24,16 @@ export function createLiveCatalog(
   const scans = new Map<string, Scans>()
   const watches = new Map<string, StoreWatch>()
   const estimates = new Map<string, AbortController>()
-  const named = ({ store, category }: CategoryName): CategoryName => ({ store: resolve(store), category })
+  const named = ({ store, category }: CategoryName): CategoryName => ({ store: located(store), category })
   const category = (name: CategoryName): Category => new Category(catalog, named(name))
 
   async function runScan(order: ScanOrder, own: Scans): Promise<void> {
     own.waiting = null
     try {
       await changed()
-      const folders = await scanOnThread(order, own.stop.signal)
+      const folders = isBucketUrl(order.store)
+        ? await (await import('./scan-bucket.ts')).scanBucket(catalog, order, own.stop.signal)
+        : await scanOnThread(order, own.stop.signal)
       await watches.get(order.store)?.follow(folders)
     } finally {
       if (!own.waiting) scans.delete(order.store)
@@ -96,23 +99,23 @@ export function createLiveCatalog(
   const api: CatalogApi = {
     stores: async () => Promise.all(catalog.table.list().map(describe)),
     addStore: async (path) => scanStore(await catalog.add(path)),
-    scanStore: (store, quiet) => scanStore(resolve(store), quiet),
+    scanStore: (store, quiet) => scanStore(located(store), quiet),
     async removeStore(store) {
-      await stop(resolve(store))
-      await announcing(catalog.remove(resolve(store)))
+      await stop(located(store))
+      await announcing(catalog.remove(located(store)))
     },
     async watchStore(store, watched) {
-      catalog.table.update(resolve(store), () => ({ watched }))
-      await (watched ? watch(resolve(store)) : announcing(unwatch(resolve(store))))
+      catalog.table.update(located(store), () => ({ watched }))
+      await (watched ? watch(located(store)) : announcing(unwatch(located(store))))
     },
-    shareStore: (store) => announcing(catalog.share(resolve(store))),
-    adoptShared: (store) => announcing(catalog.adoptShared(resolve(store))),
-    proposeRules: (store) => catalog.proposeRules(resolve(store)),
-    previewRules: async (store, rules) => catalog.snapshot(resolve(store)).previewer.preview(rules),
-    setRules: async (store, rules) => announcing(catalog.changeRules(resolve(store), () => rules)),
+    shareStore: (store) => announcing(catalog.share(located(store))),
+    adoptShared: (store) => announcing(catalog.adoptShared(located(store))),
+    proposeRules: (store) => catalog.proposeRules(located(store)),
+    previewRules: async (store, rules) => catalog.snapshot(located(store)).previewer.preview(rules),
+    setRules: async (store, rules) => announcing(catalog.changeRules(located(store), () => rules)),
     category: async (name) => category(name).summary(),
     calendar: async (name) => category(name).calendar(),
-    catalogFiles: async (request) => catalog.snapshot(resolve(request.store)).page(request),
+    catalogFiles: async (request) => catalog.snapshot(located(request.store)).page(request),
     probeCategory: async (name, settings) => category(name).probe(settings),
     setCategorySettings: async (name, settings) =>
       announcing(saveSettings(catalog, named(name), () => settings)),

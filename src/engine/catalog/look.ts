@@ -3,6 +3,7 @@ import { type Failure, fromFailure, SluiceError, toFailure } from '../../contrac
 import type { ReadOptions } from '../../contract/recipe.ts'
 import { openStart } from '../bytes/outermost.ts'
 import { peek } from '../bytes/reading.ts'
+import type { OpenSource } from '../bytes/stream.ts'
 import { noticesOfColumns } from '../ingest/findings.ts'
 import { SIGNATURE_BYTES, typedFormatOf } from '../formats/recognise.ts'
 import { TEXT_FORMATS } from '../formats/table.ts'
@@ -25,6 +26,14 @@ interface Look {
   notices: Notice[]
 }
 
+/** Opens the start of a file. `path` is where its parts are, for a format that is read by position. */
+export type OpenInput = (input: Input) => Promise<{ raw: OpenSource; path: string }>
+
+export const openInput: OpenInput = async (input) => ({
+  raw: await openStart(input, inlinePool),
+  path: input.path,
+})
+
 function failureIn(input: Input, error: unknown): Failure {
   const failure = toFailure(error)
   const isNamed = failure.message.includes(input.path) || failure.message.includes(nameOf(input))
@@ -42,14 +51,14 @@ function fileNotices(files: SeenFile[]): Notice[] {
   })
 }
 
-async function lookAt(inputs: Input[], hindsight: Hindsight): Promise<Look> {
+async function lookAt(inputs: Input[], hindsight: Hindsight, open: OpenInput): Promise<Look> {
   const heads = new Heads(hindsight)
   const files: SeenFile[] = []
   const failures: Failure[] = []
   let parquet: ParquetHeads | undefined
 
   async function add(input: Input): Promise<SeenFile | null> {
-    const raw = await openStart(input, inlinePool)
+    const { raw, path } = await open(input)
     try {
       const [start, stream] = await peek(raw, SIGNATURE_BYTES)
       if (start.length === 0) return null
@@ -57,7 +66,8 @@ async function lookAt(inputs: Input[], hindsight: Hindsight): Promise<Look> {
       if (files.length > 0 && !format !== files[0].layout.format in TEXT_FORMATS)
         throw new SluiceError('usage', 'Files that declare their types cannot be merged with text.')
       if (!format) return await heads.add(input, stream)
-      return await (parquet ??= await ParquetHeads.open()).add(input, format, stream, heads)
+      parquet ??= await ParquetHeads.open()
+      return { ...(await parquet.add({ ...input, path }, format, stream, heads)), input }
     } finally {
       await raw.close()
     }
@@ -132,11 +142,15 @@ function overrideNotices({
 }
 
 /** Reads the starts of a few files, spread from the first to the last, with the ingest's own typing. */
-export async function lookAtFiles(inputs: Input[], options: ReadOptions): Promise<Look> {
+export async function lookAtFiles(
+  inputs: Input[],
+  options: ReadOptions,
+  open: OpenInput = openInput,
+): Promise<Look> {
   const hindsight = new Hindsight(options)
   for (;;) {
     try {
-      return await lookAt(inputs, hindsight)
+      return await lookAt(inputs, hindsight, open)
     } catch (error) {
       if (!(error instanceof StartOver)) throw error
     }

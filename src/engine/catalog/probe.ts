@@ -5,7 +5,7 @@ import type { Input } from '../ingest/table.ts'
 import { optionNotices } from '../ingest/verdict.ts'
 import { asDateColumn, type DateColumn } from './date-column.ts'
 import { explicitOptions } from './explicit.ts'
-import { lookAtFiles } from './look.ts'
+import { lookAtFiles, type OpenInput } from './look.ts'
 
 const withFormat = (name: string, dateFormat: string): ReadOptions => ({
   columns: { [name]: { dateFormat } },
@@ -21,8 +21,12 @@ function formatOffer({ name, formats }: DateColumn): Notice {
 }
 
 /** What the starts of some of a category's files show, and the settings that would make it explicit. */
-export async function probeFiles(inputs: Input[], settings: CategorySettings): Promise<CategoryProbe> {
-  const { files, columns, dotIsDecimal, notices } = await lookAtFiles(inputs, settings.read)
+export async function probeFiles(
+  inputs: Input[],
+  settings: CategorySettings,
+  open?: OpenInput,
+): Promise<CategoryProbe> {
+  const { files, columns, dotIsDecimal, notices } = await lookAtFiles(inputs, settings.read, open)
   const layouts = files.map(({ layout }) => layout)
   const names = columns.map(({ column }) => column.sourceName)
   const dated = columns.flatMap(

@@ -27,13 +27,22 @@ export async function deviceOf({ path, device }: StoreRecord): Promise<number | 
   }
 }
 
-function commit(table: StoreTable, order: ScanOrder, found: Walk, device: number, startedAt: number): void {
+/** Gives the paths that are gone. */
+export function commit(
+  table: StoreTable,
+  order: ScanOrder,
+  found: Walk,
+  device: number | null,
+  startedAt: number,
+): string[] {
+  let gone: string[] = []
   table.update(order.store, ({ scanStartedAt, lastScan }) => {
     // Another process began to look later, and has finished first.
     if (scanStartedAt > startedAt && scanStartedAt <= Date.now()) return {}
     const before = table.index(order.store)
     const listing = withKept(found.listing, before, found.unreadable)
     const { added, changed, removed } = compare(before, listing)
+    gone = removed
     const hasChanged = added.length + changed.length + removed.length > 0
     const isOldNews = order.quiet && !hasChanged && lastScan?.unreadable.count === found.unreadable.length
     const report = {
@@ -51,6 +60,7 @@ function commit(table: StoreTable, order: ScanOrder, found: Walk, device: number
       listing: hasChanged ? listing : undefined,
     }
   })
+  return gone
 }
 
 /** Brings a store's index up to date, and gives its folders. Null if it is offline. It blocks its thread. */

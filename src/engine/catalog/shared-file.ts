@@ -39,17 +39,14 @@ function parse(json: string, path: string): Setup {
   }
 }
 
-/** Null if the store has no such file. */
-export async function readShared(store: string): Promise<Setup | null> {
-  const path = join(store, SHARED_FILE)
+/** `read` gives the text of the file at `path`, which has so many `bytes`. */
+export async function sharedFrom(path: string, bytes: number, read: () => Promise<string>): Promise<Setup> {
   const damaged = (reason: string): SluiceError =>
     new SluiceError('damaged', `${path} cannot be used: ${reason}`, {
       advice: 'Mend the file, or delete it.',
     })
-  const stats = await stat(path).catch((error) => (error.code === 'ENOENT' ? null : Promise.reject(error)))
-  if (!stats) return null
-  if (!stats.isFile() || stats.size > MAX_BYTES) throw damaged('it is not a file of at most 16 MB.')
-  const json = await readFile(path, 'utf8')
+  if (bytes > MAX_BYTES) throw damaged('it is not a file of at most 16 MB.')
+  const json = await read()
   try {
     return parse(json, path)
   } catch (error) {
@@ -58,13 +55,22 @@ export async function readShared(store: string): Promise<Setup | null> {
   }
 }
 
-export async function writeShared(store: string, { rules, settings }: Setup): Promise<void> {
+/** Null if the store has no such file. */
+export async function readShared(store: string): Promise<Setup | null> {
+  const path = join(store, SHARED_FILE)
+  const stats = await stat(path).catch((error) => (error.code === 'ENOENT' ? null : Promise.reject(error)))
+  return stats && sharedFrom(path, stats.isFile() ? stats.size : Infinity, () => readFile(path, 'utf8'))
+}
+
+export const sharedText = ({ rules, settings }: Setup): string =>
+  `${JSON.stringify({ version: VERSION, rules, settings }, null, 2)}\n`
+
+export async function writeShared(store: string, setup: Setup): Promise<void> {
   // A file that cannot be read holds somebody's work, which must not be replaced unseen.
   await readShared(store)
   const staged = join(store, `.sluice-${crypto.randomUUID()}.partial`)
   try {
-    const json = JSON.stringify({ version: VERSION, rules, settings }, null, 2)
-    await writeFile(staged, `${json}\n`, { flag: 'wx', flush: true })
+    await writeFile(staged, sharedText(setup), { flag: 'wx', flush: true })
     await rename(staged, join(store, SHARED_FILE))
   } finally {
     await rm(staged, { force: true })

@@ -1,8 +1,9 @@
 import { createHash } from 'node:crypto'
-import { join } from 'node:path'
 import type { CatalogFile, FilesRequest } from '../../contract/catalog.ts'
 import type { DateRange } from '../../contract/recipe.ts'
 import type { Input } from '../ingest/table.ts'
+import type { ObjectVersion } from '../s3/copies.ts'
+import { pathIn } from '../s3/locations.ts'
 import type { DatedFile } from './calendar.ts'
 import { dateText, rangeTest } from './file-date.ts'
 import { FACTS, factsAt, modifiedAt, sizeAt } from './listing.ts'
@@ -70,8 +71,19 @@ export class Snapshot {
   inputs(category: string, range?: DateRange): Input[] {
     return this.select(category, range).map((file) => {
       const name = this.index.paths[file]
-      return { path: join(this.record.path, name), name, date: dateText(this.index.dates[file]) }
+      return { path: pathIn(this.record.path, name), name, date: dateText(this.index.dates[file]) }
     })
+  }
+
+  /** In a bucket. */
+  objectAt(file: number): ObjectVersion {
+    const [bytes, , version] = factsAt(this.index, file)
+    return { url: pathIn(this.record.path, this.index.paths[file]), bytes, version }
+  }
+
+  objectOf(url: string): ObjectVersion | undefined {
+    const file = this.index.paths.indexOf(url.slice(this.record.path.length + 1))
+    return file < 0 ? undefined : this.objectAt(file)
   }
 
   /** Differs if a file of the selection has come, gone, changed or been dated anew. */

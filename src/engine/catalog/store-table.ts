@@ -1,13 +1,24 @@
 import type Sqlite from 'better-sqlite3'
 import type { ProbedFacts, ScanReport } from '../../contract/catalog.ts'
 import { SluiceError } from '../../contract/errors.ts'
+import type { Bucket } from '../../contract/feeds/bucket.ts'
 import { BETWEEN_PATHS, type Listing, splitPaths } from './listing.ts'
 import { place, type Placed, type Placement } from './rules.ts'
 import type { Setup } from './shared-file.ts'
 
+/** What a store's folder or bucket shows. */
+export interface Sight {
+  isOnline: boolean
+  shared: Setup | null
+  problem: string | null
+}
+
 /** What the catalog keeps of a store, as JSON. */
 export interface StoreRecord extends Setup, Pick<Placed, 'categories' | 'datings'> {
   path: string
+  bucket?: Bucket
+  /** A bucket is asked only by a scan, and this is what the last one saw. */
+  sight?: Sight
   revision: number
   watched: boolean
   /** The drive that the folder was on when it was last scanned. */
@@ -76,7 +87,7 @@ export class StoreTable {
   }
 
   /** Does nothing if the store is there already. */
-  add(path: string, setup: Setup): void {
+  add(path: string, setup: Setup & Pick<StoreRecord, 'bucket'>): void {
     this.locked(() => {
       if (this.find(path)) return
       const record: StoreRecord = {

@@ -38,6 +38,11 @@ function ancestorsOf(path: string): string[] {
   return dirname(path) === path ? [] : [dirname(path), ...ancestorsOf(dirname(path))]
 }
 
+export const tooManyFiles = (store: string, maxFiles: number): SluiceError =>
+  new SluiceError('limit', `${store} holds more than the limit of ${counted(maxFiles, 'file')}.`, {
+    advice: 'Add the folders inside it as stores of their own.',
+  })
+
 /** Lists the files below `root`. Its calls block, which is several times faster than waiting for each. */
 export function walk(
   root: string,
@@ -93,11 +98,7 @@ export function walk(
       if (!isGone(path, error)) unreadable.push(path)
     }
   }
-  if (fileCount > maxFiles || folders.length > maxFiles) {
-    throw new SluiceError('limit', `${root} holds more than the limit of ${counted(maxFiles, 'file')}.`, {
-      advice: 'Add the folders inside it as stores of their own.',
-    })
-  }
+  if (fileCount > maxFiles || folders.length > maxFiles) throw tooManyFiles(root, maxFiles)
 
   const found = statFiles(join(root, sep), texts.join(BETWEEN_PATHS), checkStop)
   const listing = filtered(found, (file) => {

@@ -15,6 +15,7 @@ import type { StoredDataset } from '../workspace/workspace.ts'
 import { outputPaths } from './batch-names.ts'
 import { chosenColumns } from './columns.ts'
 import { checkDestination, stagingFolder } from './destination.ts'
+import { outletFor } from './outlet.ts'
 import { checkSettings } from './settings.ts'
 import { sourceGuard } from './source-guard.ts'
 import { hasSteps, otherTables, type StepsInput } from './steps-input.ts'
@@ -43,16 +44,28 @@ export function createConversions({ workspace, queue, shaper }: Services): Conve
     })
   }
 
-  function start(recipe: Recipe, owner: Pick<Job, 'datasetId' | 'batchId'>, table?: StepsInput): Job {
+  async function start(
+    given: Recipe,
+    owner: Pick<Job, 'datasetId' | 'batchId'>,
+    table?: StepsInput,
+  ): Promise<Job> {
+    const outlet = await outletFor(workspace, given)
+    const recipe = { ...given, output: outlet?.output ?? given.output }
     const folder = workspace.scratch.create(stagingFolder(recipe.output))
     return queue.start<Conversion>({
       ...owner,
       kind: 'convert',
-      title: basename(recipe.output.path),
+      title: basename(given.output.path),
       spec: { kind: 'convert', recipe, table, folder },
-      // A dataset's own notices were shown when it was opened.
-      finish: async (conversion) => ({ conversion: table ? { ...conversion, notices: [] } : conversion }),
-      cleanUp: () => workspace.scratch.remove(folder),
+      async finish(written, signal, meter) {
+        const conversion = (await outlet?.upload(written, signal, meter)) ?? written
+        // A dataset's own notices were shown when it was opened.
+        return { conversion: table ? { ...conversion, notices: [] } : conversion }
+      },
+      cleanUp() {
+        workspace.scratch.remove(folder)
+        outlet?.[Symbol.dispose]()
+      },
     })
   }
 

@@ -2,6 +2,7 @@ import { existsSync } from 'node:fs'
 import { rename, rm, stat, writeFile } from 'node:fs/promises'
 import { dirname, join } from 'node:path'
 import { SluiceError } from '../../contract/errors.ts'
+import { isBucketUrl } from '../../contract/feeds/bucket.ts'
 import { isPartitioned, type Output, type Recipe } from '../../contract/recipe.ts'
 import type { Step } from '../../contract/steps.ts'
 import { REJECTS_FILE, REPLACED_FILE } from '../ingest/table.ts'
@@ -31,9 +32,8 @@ export function alreadyExists(path: string): SluiceError {
   })
 }
 
-async function refuseUnlessReplaceable(folder: string): Promise<void> {
-  if (await isReplaceable(folder)) return
-  throw new SluiceError(
+export function foreignFiles(folder: string): SluiceError {
+  return new SluiceError(
     'usage',
     `${folder} holds files that Sluice did not write, so it is never replaced.`,
     {
@@ -42,11 +42,16 @@ async function refuseUnlessReplaceable(folder: string): Promise<void> {
   )
 }
 
-/** Fails before the work, where publishing would fail after it. */
+async function refuseUnlessReplaceable(folder: string): Promise<void> {
+  if (!(await isReplaceable(folder))) throw foreignFiles(folder)
+}
+
+/** Fails before the work, where publishing would fail after it. An output in a bucket is checked by its outlet. */
 export async function checkDestination(
   { sources, steps, output }: Recipe,
   guard = sourceGuard(sources),
 ): Promise<void> {
+  if (isBucketUrl(output.path)) return
   await stat(dirname(output.path))
   const beside = filesBeside(steps).map((file) => pathBeside(output, file))
   for (const path of [output.path, ...beside].filter(existsSync)) {

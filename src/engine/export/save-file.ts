@@ -2,6 +2,7 @@ import { writeFile } from 'node:fs/promises'
 import { join } from 'node:path'
 import type { Api } from '../../contract/api.ts'
 import type { SaveTarget } from '../../contract/desktop.ts'
+import { isBucketUrl } from '../../contract/feeds/bucket.ts'
 import type { Output } from '../../contract/recipe.ts'
 import { filesOf } from '../workspace/reading.ts'
 import type { Workspace } from '../workspace/workspace.ts'
@@ -30,10 +31,14 @@ export async function saveStaged<Result>(
   }
 }
 
-export function saveFile(
+export async function saveFile(
   workspace: Workspace,
   ...[target, content]: Parameters<Api['saveFile']>
 ): Promise<void> {
+  if (isBucketUrl(target.path) && 'text' in content) {
+    const { publishText } = await import('../s3/publish.ts')
+    return publishText(workspace, target, content.text)
+  }
   return saveStaged(workspace, target, (path) =>
     writeFile(path, 'text' in content ? content.text : Buffer.from(content.base64, 'base64')),
   )

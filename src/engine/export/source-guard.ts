@@ -20,14 +20,16 @@ async function identitiesOf(sources: Source[]): Promise<Set<string>> {
   return new Set(await Promise.all([...paths].map(identityOf)))
 }
 
+export const sourceInTheWay = (path: string, relation: 'is' | 'holds'): SluiceError =>
+  new SluiceError('usage', `${path} ${relation} the source, which is never written to.`, {
+    advice: 'Choose another name.',
+  })
+
 /** The sources are looked at once, and only if there is a path to ask about. */
 export function sourceGuard(sources: Source[]): SourceGuard {
   let identities: Promise<Set<string>> | undefined
   return async (path) => {
     if (!(await (identities ??= identitiesOf(sources))).has(await identityOf(path))) return
-    const relation = (await stat(path)).isDirectory() ? 'holds' : 'is'
-    throw new SluiceError('usage', `${path} ${relation} the source, which is never written to.`, {
-      advice: 'Choose another name.',
-    })
+    throw sourceInTheWay(path, (await stat(path)).isDirectory() ? 'holds' : 'is')
   }
 }

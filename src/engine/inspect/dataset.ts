@@ -1,9 +1,12 @@
-import { basename, join } from 'node:path'
+import { basename, dirname, join } from 'node:path'
 import { SluiceError } from '../../contract/errors.ts'
+import { isBucketUrl } from '../../contract/feeds/bucket.ts'
 import type { Source } from '../../contract/recipe.ts'
 import type { ColumnProfile, Filter } from '../../contract/view.ts'
 import { readFileFacts } from '../ingest/file-facts.ts'
 import { partsOf, sourceName } from '../ingest/table.ts'
+import { Copies } from '../s3/copies.ts'
+import { pathIn } from '../s3/locations.ts'
 import type { StoredDataset } from '../workspace/workspace.ts'
 import type { FilteredColumn } from './skipping.ts'
 
@@ -21,7 +24,10 @@ export async function datasetFiles(dataset: StoredDataset): Promise<{ name: stri
   const { source } = dataset
   if (!source.category) return partsOf(source).map((file) => ({ name: sourceName(file), file }))
   const { files } = await readFileFacts(dataset, '')
-  return files.map(({ name }) => ({ name, file: { path: join(source.path, name) } }))
+  const copies = new Copies(dirname(dirname(dataset.folder)))
+  const pathOf = (name: string): string =>
+    isBucketUrl(source.path) ? copies.pathOf(pathIn(source.path, name)) : join(source.path, name)
+  return files.map(({ name }) => ({ name, file: { path: pathOf(name) } }))
 }
 
 /** A name for its table or record: `flights` for `flights.csv.gz`. */

@@ -1,6 +1,7 @@
 import pLimit, { type LimitFunction } from 'p-limit'
 import { type Failure, fromFailure, SluiceError, toFailure } from '../../contract/errors.ts'
 import type { Job } from '../../contract/jobs.ts'
+import { Meter } from './meter.ts'
 import type { JobSpec, SpawnJob } from './protocol.ts'
 
 /** Each job uses every core, so more at once would only add memory. Two let a small one pass a large one. */
@@ -17,7 +18,7 @@ export interface JobOrder<Result> extends JobLabel {
   /** Cancelling asks it to stop, and ends its process only if that takes long. */
   stopsInOrder?: boolean
   /** Takes the result over, and gives what the job should show of it. */
-  finish(result: Result): Promise<Partial<Job>>
+  finish(result: Result, signal: AbortSignal, meter: Meter): Promise<Partial<Job>>
   /** Runs however the job ends, once its process is gone. */
   cleanUp(): void
 }
@@ -114,7 +115,8 @@ export class JobQueue {
       const result = await this.whenFree(order.places ?? this.limit, entry.stop.signal, () =>
         this.run(entry, order),
       )
-      ending = { ...(await order.finish(result as Result)), state: 'done' }
+      const meter = new Meter((progress) => this.update(entry, { progress }))
+      ending = { ...(await order.finish(result as Result, entry.stop.signal, meter)), state: 'done' }
     } catch (error) {
       ending = entry.stop.signal.aborted
         ? { state: 'cancelled' }

@@ -1,13 +1,16 @@
-import { basename, dirname, resolve } from 'node:path'
+import { basename, dirname } from 'node:path'
 import type { Conversion } from '../../contract/jobs.ts'
 import type { RecipesApi } from '../../contract/recipe-file.ts'
 import { stagingFolder } from '../export/destination.ts'
+import { outletFor } from '../export/outlet.ts'
+import { located } from '../s3/locations.ts'
+import { bucketSecretsUnder } from '../s3/recipe-secrets.ts'
 import type { Services } from '../services.ts'
 import { isMeantAsRecipe } from './recognise.ts'
-import { checkName, conversionOf, reviewRecipe } from './review.ts'
+import { checkName, conversionOf, reviewRecipe, withOutputAt } from './review.ts'
 import { inputAt } from './tables.ts'
 
-export function createRecipes({ workspace, queue, announce }: Services): RecipesApi {
+export function createRecipes({ workspace, queue, announce, secrets: findSecrets }: Services): RecipesApi {
   return {
     async recipesAmong(paths) {
       const recipes = []
@@ -23,22 +26,36 @@ export function createRecipes({ workspace, queue, announce }: Services): Recipes
       ])
       const text = recipeText(recipe, target.path)
       const { output } = recipe
-      if (output) await checkName({ ...output, path: resolve(dirname(target.path), output.path) })
+      if (output) await checkName({ ...output, path: located(output.path, dirname(target.path)) })
       await saveFile(workspace, target, { text })
     },
     reviewRecipe: (opened) => reviewRecipe(workspace, opened),
     recipeInputAt: inputAt,
     async runRecipe(opened, replace) {
-      const { output } = await conversionOf(workspace, opened, { replace })
+      const planned = await conversionOf(workspace, opened, { replace })
+      const secrets = await findSecrets(bucketSecretsUnder(workspace, opened.recipe))
+      const outlet = await outletFor(workspace, planned)
+      const { output } = outlet ?? planned
       const [staging, folder] = [workspace.scratch.create(stagingFolder(output)), workspace.newWorkFolder()]
       return queue.start<Conversion>({
         kind: 'convert',
         datasetId: '',
         title: basename(output.path),
-        spec: { kind: 'recipe', ...opened, replace, home: workspace.stores.home, folder, staging },
-        finish: async (conversion) => ({ conversion }),
+        spec: {
+          kind: 'recipe',
+          ...withOutputAt(opened, output.path),
+          replace,
+          home: workspace.stores.home,
+          folder,
+          staging,
+          secrets,
+        },
+        finish: async (written, ...rest) => ({
+          conversion: (await outlet?.upload(written, ...rest)) ?? written,
+        }),
         cleanUp() {
           for (const each of [staging, folder]) workspace.scratch.remove(each)
+          outlet?.[Symbol.dispose]()
           // The run may have brought a dataset up to date, or added a store.
           announce().catch(console.warn)
         },

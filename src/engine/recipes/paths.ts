@@ -1,8 +1,10 @@
 import { isAbsolute, parse, relative, resolve, sep } from 'node:path'
+import { isBucketUrl } from '../../contract/feeds/bucket.ts'
 import type { Source } from '../../contract/recipe.ts'
 import { type RecipeFile, withTables } from '../../contract/recipe-file.ts'
 import type { TableRef } from '../../contract/steps.ts'
 import { plainOptions } from '../catalog/settings.ts'
+import { located } from '../s3/locations.ts'
 
 type Move = (path: string) => string
 
@@ -27,14 +29,14 @@ function withPaths(recipe: RecipeFile, move: Move): RecipeFile {
 }
 
 export const withAbsolutePaths = (recipe: RecipeFile, folder: string): RecipeFile =>
-  withPaths(recipe, (path) => resolve(folder, path))
+  withPaths(recipe, (path) => located(path, folder))
 
 /** What lies in the recipe's folder, or in the one above as a project's data may, is likely to move with it. */
 export function withPortablePaths(recipe: RecipeFile, folder: string): RecipeFile {
   const above = resolve(folder, '..')
   const project = above === parse(above).root ? folder : above
   return withPaths(withAbsolutePaths(recipe, folder), (path) =>
-    isWithin(project, path) ? relative(folder, path).replaceAll(sep, '/') || '.' : path,
+    !isBucketUrl(path) && isWithin(project, path) ? relative(folder, path).replaceAll(sep, '/') || '.' : path,
   )
 }
 

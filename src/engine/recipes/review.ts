@@ -2,6 +2,7 @@ import { existsSync } from 'node:fs'
 import { stat } from 'node:fs/promises'
 import { isDeepStrictEqual } from 'node:util'
 import { SluiceError, toFailure } from '../../contract/errors.ts'
+import { isBucketUrl } from '../../contract/feeds/bucket.ts'
 import {
   choicesNamedBy,
   isPartitioned,
@@ -29,7 +30,9 @@ export interface Consent {
 }
 
 const missingFiles = ({ source }: TableRef): string[] =>
-  source.query ? [] : partsOf(source).flatMap(({ path }) => (existsSync(path) ? [] : path))
+  source.query || (source.category && isBucketUrl(source.path))
+    ? []
+    : partsOf(source).flatMap(({ path }) => (existsSync(path) ? [] : path))
 
 function readingFor(workspace: Workspace, table: TableRef): Omit<ReviewedTable, 'missing'> {
   const { source } = table
@@ -82,6 +85,12 @@ export async function conversionOf(
   await checkDestination(conversion)
   return conversion
 }
+
+/** For a recipe that has an output. */
+export const withOutputAt = ({ path, recipe }: OpenedRecipe, outputPath: string): OpenedRecipe => ({
+  path,
+  recipe: { ...recipe, output: { ...recipe.output!, path: outputPath } },
+})
 
 const hostOf = (path: string): string | undefined => /^[\\/]{2}([^\\/]+)/.exec(path)?.[1].toLowerCase()
 

@@ -2,8 +2,10 @@ import type { Caveat } from '../../contract/data-type.ts'
 import type { Conversion } from '../../contract/jobs.ts'
 import type { OpenedRecipe } from '../../contract/recipe-file.ts'
 import type { TableRef } from '../../contract/steps.ts'
+import { refreshCopies } from '../catalog/copied-files.ts'
 import { convert } from '../export/convert.ts'
 import { otherTables } from '../export/steps-input.ts'
+import type { Secrets } from '../feeds/kind.ts'
 import type { StoredTable } from '../ingest/table.ts'
 import type { Meter } from '../jobs/meter.ts'
 import { asRead } from '../steps/shaper.ts'
@@ -17,6 +19,8 @@ export interface RecipeRun extends OpenedRecipe, Consent {
   /** Empty folders that the caller clears: one in the workspace, and one beside the output. */
   folder: string
   staging: string
+  /** Without them, they come from the environment. */
+  secrets?: Secrets
 }
 
 export async function runRecipe(
@@ -27,9 +31,11 @@ export async function runRecipe(
   const startedAt = performance.now()
   const { recipe, folder, staging } = job
   const workspace = new Workspace(job.home)
+  workspace.stores.buckets.serve(meter, job.secrets)
   try {
     const stores = tablesUnder(recipe).flatMap(({ source }) => (source.category ? source.path : []))
     for (const store of new Set(stores)) await workspace.stores.scan(await workspace.stores.add(store))
+    for (const { source } of tablesUnder(recipe)) await refreshCopies(workspace.stores, source)
     // Only now are all of a category's files known.
     const conversion = await conversionOf(workspace, job, job)
     const read = async (table: TableRef): Promise<StoredTable> =>

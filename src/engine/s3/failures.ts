@@ -22,6 +22,9 @@ const NETWORK_CAUSES: Record<string, string> = {
   TimeoutError: 'it did not answer in time',
 }
 
+export const changedObject = (url: string): SluiceError =>
+  new SluiceError('changed', `${url} changed while it was read.`, { advice: 'Open it again.' })
+
 /** Says what went wrong with a request, in terms of what the user can change. */
 export function worded(cause: unknown, bucket: Bucket, action: string, key: string): unknown {
   if (cause instanceof SluiceError || !(cause instanceof Error)) return cause
@@ -88,14 +91,8 @@ export function worded(cause: unknown, bucket: Bucket, action: string, key: stri
         : 'Check the key and its permissions.',
     )
   if (name === 'NoSuchKey' || name === 'NotFound') return fail('not-found', `${url} is not there.`)
-  if (status === 412)
-    return action === 'write'
-      ? fail('exists', `${url} already exists.`)
-      : fail(
-          'changed',
-          `${url} has changed since it was listed.`,
-          'Try again once it is no longer being written.',
-        )
+  if (status === 412) return fail('exists', `${url} already exists.`)
+  if (status === 416) return changedObject(url)
   if (status === undefined) return fail('internal', `Could not ${action} ${url}: ${message}`)
   return /Deserialization|^Unknown/.test(message) || !error.$metadata
     ? fail(

@@ -1,4 +1,3 @@
-import { resolve } from 'node:path'
 import { isDeepStrictEqual } from 'node:util'
 import type { Api } from '../../contract/api.ts'
 import { fromFailure, SluiceError } from '../../contract/errors.ts'
@@ -11,6 +10,7 @@ import type { Ingested } from '../ingest/ingest.ts'
 import { sourceName } from '../ingest/table.ts'
 import type { JobQueue } from '../jobs/queue.ts'
 import { siteOf, tableNamedBy } from '../reports/site-name.ts'
+import { located } from '../s3/locations.ts'
 import { type QueryReading, readingOfQuery } from '../sql/reading.ts'
 import { categoryNameOf, inheritedOptions, type Reading, readingOf, stateOf, withNotices } from './reading.ts'
 import { datasetId, type Workspace } from './workspace.ts'
@@ -72,7 +72,7 @@ export function createOpen(
   }
 
   const open: Api['open'] = async (given, givenOptions) => {
-    const source = given.query ? given : { ...given, path: resolve(given.path) }
+    const source = given.query ? given : { ...given, path: located(given.path) }
     const id = datasetId(source)
     const options =
       givenOptions && source.category ? checkedSettings({ read: givenOptions }).read : givenOptions

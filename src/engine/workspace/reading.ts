@@ -1,13 +1,14 @@
-import { join } from 'node:path'
 import { isDeepStrictEqual } from 'node:util'
 import type { CategoryName } from '../../contract/catalog.ts'
 import type { Dataset, Notice } from '../../contract/dataset.ts'
 import type { ReadOptions, Source } from '../../contract/recipe.ts'
 import { inputsOf, type Query } from '../../contract/sql.ts'
 import { Category, settingsOf } from '../catalog/category.ts'
+import { hasStaleCopy, refreshCopies } from '../catalog/copied-files.ts'
 import type { Ingest, Ingested } from '../ingest/ingest.ts'
 import { readFileFacts } from '../ingest/file-facts.ts'
 import { partsOf } from '../ingest/table.ts'
+import { pathIn } from '../s3/locations.ts'
 import { datasetId, sourceState, type StoredDataset, type Workspace } from './workspace.ts'
 
 /** What an ingest of a source is to read. */
@@ -53,7 +54,7 @@ async function queryState(
 export async function stateOf(workspace: Workspace, stored: StoredDataset): Promise<Dataset['sourceState']> {
   const { path, category, query } = stored.source
   if (query) return queryState(workspace, query, stored.indexStamp)
-  if (!category) return sourceState(stored)
+  if (!category) return hasStaleCopy(workspace.stores, stored.source) ? 'changed' : sourceState(stored)
   const { stores } = workspace
   if (!(await stores.isOnline(path)) || !stores.table.find(path)) return 'missing'
   const isCurrent =
@@ -65,10 +66,13 @@ export async function stateOf(workspace: Workspace, stored: StoredDataset): Prom
 /** Fails if a category has no such files, is offline, or would not fit in the workspace. */
 export async function readingOf(workspace: Workspace, source: Source): Promise<Reading> {
   const name = categoryNameOf(source)
-  if (!name) return { sources: partsOf(source) }
+  if (!name) {
+    if (hasStaleCopy(workspace.stores, source)) await refreshCopies(workspace.stores, source)
+    return { sources: partsOf(source) }
+  }
   const range = source.category!
   const category = new Category(workspace.stores, name)
-  const sources = await category.inputs(range)
+  const sources = await category.fetchedInputs(range)
   await category.requireRoom(range, workspace.stores.home)
   const isOwn = ({ id }: StoredDataset): number => Number(id === datasetId(source))
   const donors = workspace
@@ -92,7 +96,7 @@ export async function filesOf(
   }
   if (!category) return partsOf(table.source)
   const read =
-    'folder' in table ? (await readFileFacts(table, '')).files.map(({ name }) => join(path, name)) : []
+    'folder' in table ? (await readFileFacts(table, '')).files.map(({ name }) => pathIn(path, name)) : []
   const indexed = stores.table.find(path) ? stores.snapshot(path).inputs(category.name) : []
   return [...new Set([...read, ...indexed.map(({ path }) => path)])].map((path) => ({ path }))
 }

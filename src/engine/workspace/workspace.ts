@@ -1,6 +1,6 @@
 import { hash } from 'node:crypto'
 import { existsSync, mkdirSync, readdirSync, renameSync, rmSync, statSync } from 'node:fs'
-import { join, resolve } from 'node:path'
+import { join } from 'node:path'
 import { isDeepStrictEqual } from 'node:util'
 import type Sqlite from 'better-sqlite3'
 import type { WorkspaceUsage } from '../../contract/api.ts'
@@ -14,6 +14,7 @@ import { StoreTable } from '../catalog/store-table.ts'
 import { distinctNames } from '../columns/names.ts'
 import type { Ingested } from '../ingest/ingest.ts'
 import { partsOf, type StoredTable, type Table } from '../ingest/table.ts'
+import { located } from '../s3/locations.ts'
 import { openCatalog } from './catalog.ts'
 import { freeBytes } from './disk.ts'
 import { documentsIn } from './documents.ts'
@@ -47,7 +48,7 @@ export function datasetId({ path, member, parts = [], category, query }: Source)
   const selection = category ? [[category.name, category.from || null, category.to || null]] : []
   const identity = query
     ? JSON.stringify(query, identifying)
-    : JSON.stringify([resolve(path), member ?? null, ...parts, ...selection])
+    : JSON.stringify([located(path), member ?? null, ...parts, ...selection])
   return hash('sha256', identity).slice(0, 24)
 }
 
@@ -227,7 +228,13 @@ export class Workspace {
   }
 
   usage(): WorkspaceUsage {
-    const bytes = [this.datasetsFolder, this.workFolder, this.samplesFolder, join(this.home, 'feeds')]
+    const bytes = [
+      this.datasetsFolder,
+      this.workFolder,
+      this.samplesFolder,
+      join(this.home, 'feeds'),
+      this.stores.buckets.copies.folder,
+    ]
       .filter(existsSync)
       .reduce((sum, folder) => sum + folderBytes(folder), 0)
     return { path: this.home, bytes, freeBytes: freeBytes(this.home) }

@@ -11,6 +11,7 @@ import { formatBytes, formatMoment, plural } from '../ui/format.ts'
 import IconButton from '../ui/IconButton.vue'
 import SearchField from '../ui/SearchField.vue'
 import StateMessage from '../ui/StateMessage.vue'
+import { useToasts } from '../ui/toasts.ts'
 
 const ROW_HEIGHT = 28
 /** Three pages are held: the one in view, and those before and after. */
@@ -23,6 +24,7 @@ const { store, scope } = defineProps<{
   oneCategory?: boolean
 }>()
 const opening = useOpening()
+const toasts = useToasts()
 const field = useTemplateRef('field')
 const search = ref('')
 const total = ref(0)
@@ -51,6 +53,13 @@ const rows = computed(() =>
   list.value.map(({ index }) => ({ index, file: result.value?.files[index - result.value.offset] })),
 )
 const pathOf = ({ path }: CatalogFile): string => `${store.path}/${path}`
+
+async function openAlone(file: CatalogFile): Promise<void> {
+  const path = store.bucket
+    ? await toasts.attempt(`Cannot fetch ${file.path}`, () => api.fetchObject(store.path, file.path))
+    : pathOf(file)
+  if (path) await opening.openPaths([path])
+}
 
 onCommands({ search: () => field.value?.focus() })
 </script>
@@ -100,9 +109,10 @@ onCommands({ search: () => field.value?.focus() })
                 class="compact"
                 :icon="Table2"
                 label="Open this file alone"
-                @click="opening.openPaths([pathOf(file)])"
+                @click="openAlone(file)"
               />
               <IconButton
+                v-if="!store.bucket"
                 class="compact"
                 :icon="FolderOpen"
                 label="Show in its folder"

@@ -2,9 +2,11 @@
 import {
   ChevronDown,
   ChevronRight,
+  Cloud,
   Database,
   Eye,
   FolderOpen,
+  KeyRound,
   Layers,
   LoaderCircle,
   RefreshCw,
@@ -47,7 +49,13 @@ const categories = computed(() =>
 function showActions(event: MouseEvent): void {
   menu.show(event, [
     { label: 'Rescan', icon: RefreshCw, run: () => catalog.rescan(store) },
-    { label: 'Show the folder', icon: FolderOpen, run: () => desktop.call('showInFolder', store.path) },
+    store.bucket
+      ? {
+          label: 'Change the access…',
+          icon: KeyRound,
+          run: () => (catalog.connecting = { start: store.bucket }),
+        }
+      : { label: 'Show the folder', icon: FolderOpen, run: () => desktop.call('showInFolder', store.path) },
     { label: 'Remove the store…', icon: Trash2, run: () => (catalog.removing = store) },
   ])
 }
@@ -71,6 +79,7 @@ function showActions(event: MouseEvent): void {
           aria-label="Scanning"
         />
         <Unplug v-else-if="store.state === 'offline'" class="warning" />
+        <Cloud v-else-if="store.bucket" class="faint" />
         <Database v-else class="faint" />
         <span class="cut grow">{{ store.name }}</span>
         <span v-if="store.state === 'offline'" class="small warning">offline</span>

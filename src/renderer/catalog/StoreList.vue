@@ -13,6 +13,9 @@ const tables = computed(() => Map.groupBy(datasets.all, catalog.homeOf))
   <nav v-if="catalog.stores.length" class="side" aria-label="Stores">
     <header class="row">
       <h2 class="caption grow">Stores</h2>
+      <button class="link small" aria-label="Add an S3 bucket" @click="catalog.connecting = {}">
+        Add S3
+      </button>
       <button class="link small" aria-label="Add a store" @click="catalog.browse">Add</button>
     </header>
     <ul>

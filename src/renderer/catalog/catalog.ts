@@ -3,6 +3,7 @@ import { defineStore } from 'pinia'
 import { computed, reactive, shallowRef, watch as onChange } from 'vue'
 import type { CategoryName, CategoryTotals, Rule, Store } from '../../contract/catalog.ts'
 import type { Dataset } from '../../contract/dataset.ts'
+import { type Bucket, isBucketUrl } from '../../contract/feeds/bucket.ts'
 import { api, desktop } from '../connection/client.ts'
 import { useDatasets } from '../datasets/datasets.ts'
 import { useTabs } from '../datasets/tabs.ts'
@@ -27,6 +28,8 @@ export const useCatalog = defineStore('catalog', () => {
   const drafts = reactive(new Map<string, DraftRule[]>())
   /** The store that the user is being asked about removing. */
   const removing = shallowRef<Store>()
+  /** Set while a bucket is being asked for: a new one, or a store's own. */
+  const connecting = shallowRef<{ start?: Bucket }>()
 
   const totals = ({ store, category }: CategoryName): CategoryTotals | undefined =>
     byPath.value.get(store)?.categories.find(({ name }) => name === category)
@@ -83,7 +86,7 @@ export const useCatalog = defineStore('catalog', () => {
     showStore(path)
     const store = await toasts.attempt(`Cannot add ${fileName(path)} as a store`, () => api.addStore(path))
     adding.delete(path)
-    if (store) void desktop.call('addRecent', store.path)
+    if (store && !isBucketUrl(path)) void desktop.call('addRecent', store.path)
     if (store && store.path !== path) showStore(store.path)
     await refresh()
   }
@@ -132,6 +135,7 @@ export const useCatalog = defineStore('catalog', () => {
     byPath,
     drafts,
     removing,
+    connecting,
     totals,
     homeOf,
     update,

@@ -4,6 +4,8 @@ import { onBeforeUnmount, ref, shallowRef } from 'vue'
 import type { SaveTarget } from '../../contract/desktop.ts'
 import { type Failure, toFailure } from '../../contract/errors.ts'
 import { desktop } from '../connection/client.ts'
+import ShowOutputButton from '../s3/ShowOutputButton.vue'
+import ToBucketButton from '../s3/ToBucketButton.vue'
 import FailureText from '../ui/FailureText.vue'
 import { fileName } from '../ui/format.ts'
 import ModalDialog from '../ui/ModalDialog.vue'
@@ -62,11 +64,19 @@ const choose = async (): Promise<void> =>
     </template>
     <template #actions>
       <template v-if="target && state === 'written'">
-        <button class="button" @click="desktop.call('showInFolder', target.path)">Show in folder</button>
+        <ShowOutputButton :path="target.path" />
         <button class="button primary" @click="emit('close')">Done</button>
       </template>
       <template v-else>
         <button class="button" @click="emit('close')">Cancel</button>
+        <ToBucketButton
+          v-if="extension === '.html'"
+          verb="Publish"
+          :stem
+          :extension
+          :disabled="state === 'writing'"
+          @choose="save({ path: $event, replace: false })"
+        />
         <button class="button primary" :disabled="state === 'writing'" @click="choose">Save as…</button>
       </template>
     </template>

@@ -1,7 +1,7 @@
 <script setup lang="ts">
 import type { Job } from '../../contract/jobs.ts'
-import { desktop } from '../connection/client.ts'
 import { useJobs } from '../jobs/jobs.ts'
+import ShowOutputButton from '../s3/ShowOutputButton.vue'
 
 defineProps<{ job: Job }>()
 const emit = defineEmits<{ close: [] }>()
@@ -10,7 +10,7 @@ const jobs = useJobs()
 
 <template>
   <template v-if="job.conversion">
-    <button class="button" @click="desktop.call('showInFolder', job.conversion.path)">Show in folder</button>
+    <ShowOutputButton :path="job.conversion.path" />
     <button class="button primary" @click="emit('close')">Done</button>
   </template>
   <template v-else>

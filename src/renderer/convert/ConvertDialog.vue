@@ -12,6 +12,7 @@ import { useQuery } from '../connection/use-query.ts'
 import { useDatasets } from '../datasets/datasets.ts'
 import { recipeOf } from '../recipes/from-analysis.ts'
 import { useRecipes } from '../recipes/recipes.ts'
+import ToBucketButton from '../s3/ToBucketButton.vue'
 import CheckList from '../ui/CheckList.vue'
 import { plural } from '../ui/format.ts'
 import ModalDialog from '../ui/ModalDialog.vue'
@@ -101,6 +102,10 @@ const description = computed(() => {
     : `All ${rows}${origin}${order}.${ignored}`
 })
 
+const extension = computed(() =>
+  isPartitioned(settings.value) ? '' : outputExtension(settings.value.format, settings.value.codec),
+)
+
 watch([settings, names], attempt.forget)
 
 function convert(output: Output): Promise<void> {
@@ -115,8 +120,8 @@ async function chooseAndConvert(): Promise<void> {
 
 /** With all columns chosen it names none, so that those of a later file are written too. */
 function saveRecipe(): void {
-  const [stem, { format, codec }] = [outputStem(dataset.name), settings.value]
-  const name = `${stem}-out${isPartitioned(settings.value) ? '' : outputExtension(format, codec)}`
+  const stem = outputStem(dataset.name)
+  const name = `${stem}-out${extension.value}`
   const isWhole = keepsShape.value || names.value.length === columns.length
   const output = {
     path: shownJob.value?.conversion?.path ?? name,
@@ -207,6 +212,13 @@ function compare(): void {
         </button>
         <span class="grow" />
         <button class="button" @click="emit('close')">Cancel</button>
+        <ToBucketButton
+          verb="Save"
+          :stem="outputStem(dataset.name)"
+          :extension
+          :disabled="loading || !!refusal"
+          @choose="convert({ ...settings, path: $event })"
+        />
         <button class="button primary" :disabled="loading || !!refusal" @click="chooseAndConvert">
           Save as…
         </button>

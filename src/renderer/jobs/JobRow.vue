@@ -2,7 +2,7 @@
 import { CircleAlert, CircleCheck, LoaderCircle, X } from '@lucide/vue'
 import type { Job } from '../../contract/jobs.ts'
 import { useFormatComparison } from '../compare-formats/format-comparison.ts'
-import { desktop } from '../connection/client.ts'
+import ShowOutputButton from '../s3/ShowOutputButton.vue'
 import FailureText from '../ui/FailureText.vue'
 import { formatBytes, formatCount, plural } from '../ui/format.ts'
 import IconButton from '../ui/IconButton.vue'
@@ -33,9 +33,7 @@ const jobs = useJobs()
           {{ formatCount(job.conversion.rows.setAside) }} set aside ·
           {{ formatBytes(job.conversion.outputBytes) }}
         </span>
-        <button class="button compact" @click="desktop.call('showInFolder', job.conversion.path)">
-          Show in folder
-        </button>
+        <ShowOutputButton class="compact" :path="job.conversion.path" />
       </template>
       <template v-else-if="job.comparison">
         <span class="cut grow muted figures"

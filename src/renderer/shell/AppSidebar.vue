@@ -1,6 +1,7 @@
 <script setup lang="ts">
 import {
   ArrowRightLeft,
+  Cloud,
   Database,
   File,
   FolderOpen,
@@ -50,6 +51,7 @@ const OPEN_ITEMS: MenuItem[] = [
     run: () => opening.browse('folder'),
   },
   { label: 'Add a store…', icon: Database, run: catalog.browse },
+  { label: 'Add an S3 bucket…', icon: Cloud, run: () => (catalog.connecting = {}) },
 ]
 const CONVERT_ITEMS: MenuItem[] = [
   {

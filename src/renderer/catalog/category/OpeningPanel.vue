@@ -2,6 +2,7 @@
 import { LoaderCircle } from '@lucide/vue'
 import { computed, onUnmounted, reactive, ref, watchEffect } from 'vue'
 import type { CategorySummary } from '../../../contract/catalog.ts'
+import { isBucketUrl } from '../../../contract/feeds/bucket.ts'
 import type { DateRange } from '../../../contract/recipe.ts'
 import { api } from '../../connection/client.ts'
 import { useQuery } from '../../connection/use-query.ts'
@@ -97,7 +98,7 @@ function changeEnd(end: keyof DateRange, { target }: Event): void {
         <dl class="form">
           <dt>Files</dt>
           <dd aria-label="Files to read">{{ formatCount(estimate.files) }}</dd>
-          <dt>On disk</dt>
+          <dt>{{ isBucketUrl(category.name.store) ? 'In the bucket' : 'On disk' }}</dt>
           <dd>{{ formatBytes(estimate.packedBytes) }}</dd>
           <dt>Unpacked</dt>
           <dd aria-label="Unpacked" :title="`${formatCount(estimate.unpacked.bytes)} bytes`">
@@ -112,7 +113,11 @@ function changeEnd(end: keyof DateRange, { target }: Event): void {
         <button
           v-else-if="!estimate.unpacked.isExact"
           class="measure link small"
-          title="Unpacks the files and writes nothing"
+          :title="
+            isBucketUrl(category.name.store)
+              ? 'Fetches the objects and unpacks them'
+              : 'Unpacks the files and writes nothing'
+          "
           @click="measured = subject"
         >
           Measure exactly

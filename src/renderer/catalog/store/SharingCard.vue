@@ -1,7 +1,10 @@
 <script setup lang="ts">
 import { ref } from 'vue'
-import type { Store } from '../../../contract/catalog.ts'
+import { SHARED_FILE, type Store } from '../../../contract/catalog.ts'
+import { type Bucket, objectUrl } from '../../../contract/feeds/bucket.ts'
+import { api } from '../../connection/client.ts'
 import ReportCard from '../../reports/ReportCard.vue'
+import BucketDialog from '../../s3/BucketDialog.vue'
 import ConfirmDialog from '../../ui/ConfirmDialog.vue'
 import { useCatalog } from '../catalog.ts'
 
@@ -12,14 +15,24 @@ const STATES: Record<Store['shared'], string> = {
   different: 'The rules and settings saved beside the data differ from yours.',
 }
 
-defineProps<{ store: Store }>()
+const { store } = defineProps<{ store: Store }>()
 const catalog = useCatalog()
-const asking = ref<'share' | 'adopt'>()
+const asking = ref<'share' | 'adopt' | 'publish'>()
+
+async function publish(bucket: Bucket, replace: boolean): Promise<string> {
+  await api.publishCatalog(store.path, bucket, replace)
+  return `Published ${objectUrl(bucket, SHARED_FILE)}`
+}
 </script>
 
 <template>
   <ReportCard class="sharing" title="Sharing" :columns="5" role="region" aria-label="Sharing">
-    <p v-if="store.state === 'offline'" class="muted">Needs the folder, which is offline.</p>
+    <template #controls
+      ><button class="link small" @click="asking = 'publish'">Publish to S3…</button></template
+    >
+    <p v-if="store.state === 'offline'" class="muted">
+      Needs the {{ store.bucket ? 'bucket' : 'folder' }}, which is offline.
+    </p>
     <template v-else>
       <p :class="store.shared === 'different' ? 'warning' : 'muted'">{{ STATES[store.shared] }}</p>
       <div v-if="store.shared === 'absent'" class="row">
@@ -30,6 +43,14 @@ const asking = ref<'share' | 'adopt'>()
         <button class="button" @click="asking = 'share'">Save mine…</button>
       </div>
     </template>
+    <BucketDialog
+      v-if="asking === 'publish'"
+      title="Publish the catalog"
+      description="Whoever adds that prefix as a store gets these rules and settings. No data is uploaded."
+      action="Publish"
+      :submit="publish"
+      @close="asking = undefined"
+    />
     <ConfirmDialog
       v-if="asking === 'adopt'"
       title="Take over the saved catalog?"

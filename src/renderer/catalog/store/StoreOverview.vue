@@ -1,5 +1,6 @@
 <script setup lang="ts">
 import { IGNORED, type Store } from '../../../contract/catalog.ts'
+import { bucketLabel } from '../../../contract/feeds/bucket.ts'
 import { desktop } from '../../connection/client.ts'
 import ReportCard from '../../reports/ReportCard.vue'
 import { formatBytes, formatCount } from '../../ui/format.ts'
@@ -24,7 +25,9 @@ function show(category: string): void {
     <header class="row">
       <div class="grow">
         <h1 class="cut">{{ store.name }}</h1>
+        <p v-if="store.bucket" class="cut muted selectable">{{ bucketLabel(store.bucket) }}</p>
         <button
+          v-else
           class="path cut muted opens"
           title="Show the folder"
           @click="desktop.call('showInFolder', store.path)"
@@ -32,6 +35,9 @@ function show(category: string): void {
           {{ store.path }}
         </button>
       </div>
+      <button v-if="store.bucket" class="button quiet" @click="catalog.connecting = { start: store.bucket }">
+        Access…
+      </button>
       <button class="button quiet" @click="catalog.removing = store">Remove…</button>
     </header>
     <div class="cards">

@@ -43,7 +43,7 @@ function showFiles(name: string): void {
       </p>
       <ToggleSwitch
         class="watch"
-        title="Rescan whenever the folder changes, while Sluice is open"
+        :title="`Rescan ${store.bucket ? 'every 5 minutes' : 'whenever the folder changes'}, while Sluice is open`"
         :model-value="store.watched"
         @update:model-value="catalog.watch(store, $event)"
         >Watch</ToggleSwitch

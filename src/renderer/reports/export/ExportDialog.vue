@@ -2,15 +2,18 @@
 import { CircleCheck } from '@lucide/vue'
 import { onBeforeUnmount, ref, shallowRef } from 'vue'
 import { type Failure, toFailure } from '../../../contract/errors.ts'
-import { desktop } from '../../connection/client.ts'
+import { type Bucket, objectUrl } from '../../../contract/feeds/bucket.ts'
+import { api, desktop } from '../../connection/client.ts'
 import type { OpenSite } from '../../datasets/sites.ts'
+import BucketDialog from '../../s3/BucketDialog.vue'
+import ShowOutputButton from '../../s3/ShowOutputButton.vue'
 import FailureText from '../../ui/FailureText.vue'
 import { fileName, plural } from '../../ui/format.ts'
 import ModalDialog from '../../ui/ModalDialog.vue'
 import ProgressBar from '../../ui/ProgressBar.vue'
 import { describeScope, type SiteSettings } from '../site/settings.ts'
 import { INDEX_FILE } from './page.ts'
-import { exportWebsite } from './website.ts'
+import { exportWebsite, type WebsiteOrder } from './website.ts'
 
 const { sites, settings } = defineProps<{ sites: OpenSite[]; settings: SiteSettings }>()
 const emit = defineEmits<{ close: [] }>()
@@ -19,27 +22,37 @@ const withBodies = ref(true)
 const progress = shallowRef<{ site: string; fraction: number }>()
 const failure = shallowRef<Failure>()
 const written = ref<string>()
+const isPublishing = ref(false)
 const stopping = new AbortController()
 onBeforeUnmount(() => stopping.abort())
+
+function gather(save: WebsiteOrder['save']): Promise<void> {
+  return exportWebsite({
+    save,
+    sites,
+    settings,
+    withBodies: withBodies.value,
+    signal: stopping.signal,
+    onProgress: (site, fraction) => (progress.value = { site, fraction }),
+  }).finally(() => (progress.value = undefined))
+}
 
 async function save(): Promise<void> {
   const path = await desktop.call('chooseNewFolder', `${sites.length > 1 ? 'sites' : sites[0].name}-report`)
   if (!path) return
   failure.value = undefined
   try {
-    await exportWebsite({
-      path,
-      sites,
-      settings,
-      withBodies: withBodies.value,
-      signal: stopping.signal,
-      onProgress: (site, fraction) => (progress.value = { site, fraction }),
-    })
+    await gather((files) => api.saveFolder(path, files))
     written.value = path
   } catch (error) {
     failure.value = toFailure(error)
   }
-  progress.value = undefined
+}
+
+async function publish(bucket: Bucket, replace: boolean): Promise<void> {
+  const url = objectUrl(bucket).slice(0, -1)
+  await gather((files) => api.publishFiles(bucket, files, replace))
+  written.value = url
 }
 </script>
 
@@ -67,15 +80,22 @@ async function save(): Promise<void> {
       >
       <FailureText v-if="failure" class="danger" role="alert" :failure />
     </template>
+    <BucketDialog
+      v-if="isPublishing"
+      title="Publish the website"
+      description="The pages go below this prefix. Who may see them is up to the bucket’s own policy."
+      action="Publish"
+      :submit="publish"
+      @close="isPublishing = false"
+    />
     <template #actions>
       <template v-if="written">
-        <button class="button" @click="desktop.call('showInFolder', `${written}/${INDEX_FILE}`)">
-          Show in folder
-        </button>
+        <ShowOutputButton :path="`${written}/${INDEX_FILE}`" />
         <button class="button primary" @click="emit('close')">Done</button>
       </template>
       <template v-else>
         <button class="button" @click="emit('close')">Cancel</button>
+        <button class="button" :disabled="!!progress" @click="isPublishing = true">Publish to S3…</button>
         <button class="button primary" :disabled="!!progress" @click="save">Save as…</button>
       </template>
     </template>

@@ -1,5 +1,6 @@
+import type { TextFile } from '../../../contract/desktop.ts'
 import type { SiteReport } from '../../../contract/stack-exchange.ts'
-import { api, desktop } from '../../connection/client.ts'
+import { desktop } from '../../connection/client.ts'
 import type { OpenSite } from '../../datasets/sites.ts'
 import { useReports } from '../reports.ts'
 import { fetchBody } from '../site/post-body.ts'
@@ -8,7 +9,8 @@ import { SITE_PARTS, type SiteSettings } from '../site/settings.ts'
 import { INDEX_FILE, type IndexPage, pageFile, pageHtml, type SitePage } from './page.ts'
 
 export interface WebsiteOrder {
-  path: string
+  /** The index is the last file. */
+  save(files: TextFile[]): Promise<void>
   sites: OpenSite[]
   settings: SiteSettings
   withBodies: boolean
@@ -62,5 +64,5 @@ export async function exportWebsite(order: WebsiteOrder): Promise<void> {
     files.push({ name: index.files[key], text: pageHtml(page) })
   }
   signal.throwIfAborted()
-  await api.saveFolder(order.path, [...files, { name: INDEX_FILE, text: pageHtml(index) }])
+  await order.save([...files, { name: INDEX_FILE, text: pageHtml(index) }])
 }

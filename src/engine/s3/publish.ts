@@ -1,0 +1,98 @@
+import { existsSync } from 'node:fs'
+import { mkdtemp, rm, stat, writeFile } from 'node:fs/promises'
+import { tmpdir } from 'node:os'
+import { join } from 'node:path'
+import { DeleteObjectCommand } from '@aws-sdk/client-s3'
+import type { SaveTarget, TextFile } from '../../contract/desktop.ts'
+import { objectUrl } from '../../contract/feeds/bucket.ts'
+import { alreadyExists } from '../export/destination.ts'
+import { sourceInTheWay } from '../export/source-guard.ts'
+import type { Meter } from '../jobs/meter.ts'
+import type { Workspace } from '../workspace/workspace.ts'
+import { atOnce } from './at-once.ts'
+import type { Connection } from './client.ts'
+import { splitUrl } from './locations.ts'
+import { isThere } from './ranges.ts'
+import { upload } from './upload.ts'
+
+const FILES_AT_ONCE = 4
+
+export interface Publication {
+  /** The last goes up only after all others have, since readers start from it. */
+  files: { key: string; path: string }[]
+  /** The keys that may be replaced. Those that no file replaces are deleted at the end. */
+  replaced: Set<string>
+  signal?: AbortSignal
+  meter?: Meter
+}
+
+function deleteObjects({ client, at, attempt }: Connection, keys: string[]): Promise<void> {
+  return atOnce(keys, FILES_AT_ONCE, undefined, async (key) => {
+    await attempt('write', key, () => client.send(new DeleteObjectCommand(at(key))))
+  })
+}
+
+/** After a failure or a cancel, the objects that were added are deleted again. */
+export async function publishFiles(
+  connection: Connection,
+  { files, replaced, signal, meter }: Publication,
+): Promise<void> {
+  let [total, done] = [0, 0]
+  for (const { path } of files) total += (await stat(path)).size
+  const onBytes = (bytes: number): void => meter?.advance('Uploading', (done += bytes) / total, bytes, 0)
+  const added: string[] = []
+  try {
+    for (const some of [files.slice(0, -1), files.slice(-1)]) {
+      await atOnce(some, FILES_AT_ONCE, signal, async ({ key, path }, stop) => {
+        await upload(connection, key, path, { signal: stop, mustBeNew: !replaced.has(key), onBytes })
+        if (!replaced.has(key)) added.push(key)
+      })
+    }
+  } catch (error) {
+    // If the service is gone this fails too, and the first failure says more.
+    await deleteObjects(connection, added).catch(() => {})
+    throw error
+  }
+  await deleteObjects(connection, [...replaced.difference(new Set(files.map(({ key }) => key)))])
+}
+
+/** Those of the keys that are taken. */
+export async function takenAmong(connection: Connection, keys: string[]): Promise<string[]> {
+  const taken = new Set<string>()
+  await atOnce(keys, FILES_AT_ONCE, undefined, async (key) => {
+    if (await isThere(connection, key)) taken.add(key)
+  })
+  return keys.filter((key) => taken.has(key))
+}
+
+export async function publishTexts(
+  connection: Connection,
+  texts: TextFile[],
+  replace: boolean,
+): Promise<void> {
+  const taken = await takenAmong(
+    connection,
+    texts.map(({ name }) => name),
+  )
+  if (taken.length > 0 && !replace) throw alreadyExists(objectUrl(connection.bucket, taken.at(-1)))
+  const scratch = await mkdtemp(join(tmpdir(), 'sluice-publish-'))
+  try {
+    const files = texts.map(({ name }, place) => ({ key: name, path: join(scratch, String(place)) }))
+    for (const [place, { path }] of files.entries()) await writeFile(path, texts[place].text)
+    await publishFiles(connection, { files, replaced: new Set(taken) })
+  } finally {
+    await rm(scratch, { recursive: true })
+  }
+}
+
+/** `path` is an object's URL. */
+export async function publishText(
+  { stores: { buckets } }: Workspace,
+  { path, replace }: SaveTarget,
+  text: string,
+): Promise<void> {
+  if (existsSync(buckets.copies.pathOf(path))) throw sourceInTheWay(path, 'is')
+  const { folder, name } = splitUrl(path)
+  using connection = await buckets.connect(buckets.accessTo(folder))
+  await publishTexts(connection, [{ name, text }], replace)
+}
