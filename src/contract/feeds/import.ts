@@ -2,6 +2,7 @@ import type { Field } from '../data-type.ts'
 import { newServer, type Server, type TableName } from './server.ts'
 import type { Sink } from './sink.ts'
 
+export const DEFAULT_READERS = 4
 export const MAX_READERS = 16
 /** In the check column's units, or in seconds. Two hours also cover the hour that summer time's end repeats. */
 export const DEFAULT_OVERLAP = { number: 10_000, time: 7200 }

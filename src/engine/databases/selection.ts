@@ -18,7 +18,8 @@ export const subquery = (query: string): string => `${bracketed(query.trim().rep
 export function selectSql(kind: ServerKind, items: string[], { from, where = [], limit }: Selection): string {
   const clauses = [`SELECT ${items.join(', ')} FROM ${from}`]
   if (where.length > 0) clauses.push(`WHERE ${where.map(bracketed).join(' AND ')}`)
-  if (limit !== undefined) clauses.push(kind === 'oracle' ? `FETCH FIRST ${limit} ROWS ONLY` : `LIMIT ${limit}`)
+  if (limit !== undefined)
+    clauses.push(kind === 'oracle' ? `FETCH FIRST ${limit} ROWS ONLY` : `LIMIT ${limit}`)
   return clauses.join(' ')
 }
 

@@ -47,6 +47,7 @@ const DRIVERS: Record<
   oracle: () => import('./oracle/session.ts'),
 }
 
+const MISSING = /no such table|(table|relation|view) .*does(n't| not) exist/i
 const LOST = /ECONNRESET|EPIPE|ETIMEDOUT|terminat|connection lost|closed state|aborted|not queryable/i
 
 function explain(kind: ServerKind, error: unknown): SluiceError {
@@ -56,9 +57,13 @@ function explain(kind: ServerKind, error: unknown): SluiceError {
     ? new SluiceError('not-found', `The connection to ${SERVER_KINDS[kind]} was lost: ${cause}.`, {
         advice: 'Try again once the server answers.',
       })
-    : new SluiceError('usage', `${SERVER_KINDS[kind]} answered: ${cause}.`, {
-        advice: 'Check the names and the SQL, and that the user may read them.',
-      })
+    : new SluiceError(
+        MISSING.test(cause) ? 'not-found' : 'usage',
+        `${SERVER_KINDS[kind]} answered: ${cause}.`,
+        {
+          advice: 'Check the names and the SQL, and that the user may read them.',
+        },
+      )
 }
 
 /** The signal closes it. Failures come in words. */
@@ -70,7 +75,7 @@ export async function openSession(
 ): Promise<OpenSession> {
   const { kind } = addressOf(server)
   const fail = (error: unknown): never => {
-    throw signal?.aborted ? signal.reason : explain(kind, error)
+    throw signal?.aborted ? signal.reason : Object.assign(explain(kind, error), { cause: error })
   }
   const session = await (await DRIVERS[kind]()).open(server, secrets, snapshot).catch(fail)
   let closed: Promise<void> | undefined

@@ -1,20 +1,16 @@
 import { rm } from 'node:fs/promises'
-import type { Field } from '../../contract/data-type.ts'
 import type { Notice } from '../../contract/dataset.ts'
 import type { SourceColumn } from '../../contract/feeds/import.ts'
-import type { Server } from '../../contract/feeds/server.ts'
-import type { Secrets } from '../feeds/kind.ts'
 import { ParquetFile } from '../formats/parquet/write.ts'
 import type { Meter } from '../jobs/meter.ts'
 import { PADDING } from '../text/search.ts'
 import { inOrder } from '../threads/in-order.ts'
 import { type TypedPool, typedPool } from '../threads/typed-pool.ts'
-import { describeColumns } from './columns.ts'
 import type { Oddities } from './rows/decode.ts'
 import { widening } from './rows/oddities.ts'
 import type { Rows } from './rows/rows.ts'
-import { type Selection, subquery } from './selection.ts'
-import { openSession, type Session } from './session.ts'
+import type { Selection } from './selection.ts'
+import type { Session } from './session.ts'
 
 /** The rows of one row group. */
 const GROUP_BYTES = 16 << 20
@@ -38,7 +34,10 @@ export interface Reading {
 }
 
 /** Gathers pieces into buffers that threads share. `spare` holds those that are done with. */
-async function* inGroups(pieces: AsyncIterable<Rows>, spare: Uint8Array[]): AsyncGenerator<Rows & { size: number }> {
+async function* inGroups(
+  pieces: AsyncIterable<Rows>,
+  spare: Uint8Array[],
+): AsyncGenerator<Rows & { size: number }> {
   let group: (Rows & { size: number }) | undefined
   for await (const { bytes, count } of pieces) {
     if (count === 0) continue
@@ -123,19 +122,4 @@ export function writeParquet(
   reading: Reading,
 ): Promise<{ rowCount: number; columns: SourceColumn[]; notices: Notice[] }> {
   return widening(columns, (columns) => writeOnce(readers, columns, path, reading), reading.onMisfit)
-}
-
-export async function queryToParquet(
-  server: Server,
-  secrets: Secrets,
-  query: string,
-  path: string,
-  { meter, signal }: { meter: Meter; signal?: AbortSignal },
-): Promise<{ fields: Field[]; rowCount: number; notices: Notice[] }> {
-  await using session = await openSession(server, secrets, signal)
-  const selection = { from: subquery(query) }
-  const described = await describeColumns(session, selection)
-  const settled = session.settle?.(described, selection) ?? described
-  const { columns, rowCount, notices } = await writeParquet([{ session, selection }], settled, path, { meter })
-  return { fields: columns.map(({ name, type }) => ({ name, type })), rowCount, notices }
 }

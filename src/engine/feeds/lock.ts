@@ -8,7 +8,11 @@ import type { FeedFolders } from './folders.ts'
 const WAIT_MS = 1000
 
 /** SQLite's lock is the system's, so it ends with its process, however that ends. */
-function lock({ root }: FeedFolders, timeout: number, statement: string): Sqlite.Database | undefined {
+function lock(
+  { root }: Pick<FeedFolders, 'root'>,
+  timeout: number,
+  statement: string,
+): Sqlite.Database | undefined {
   mkdirSync(root, { recursive: true, mode: 0o700 })
   const file = new Sqlite(join(root, 'lock'), { timeout })
   try {
@@ -21,7 +25,7 @@ function lock({ root }: FeedFolders, timeout: number, statement: string): Sqlite
 
 /** Does the work while no other process can run the feed. */
 export async function withFeedLock<Result>(
-  folders: FeedFolders,
+  folders: Pick<FeedFolders, 'root'>,
   work: () => Promise<Result>,
 ): Promise<Result> {
   const held = lock(folders, WAIT_MS, 'BEGIN EXCLUSIVE')

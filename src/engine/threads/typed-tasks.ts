@@ -2,6 +2,7 @@ import { isMainThread } from 'node:worker_threads'
 import type { Field } from '../../contract/data-type.ts'
 import { joined } from '../bytes/reading.ts'
 import { SeekableFile } from '../bytes/seekable.ts'
+import { rowsToParquet } from '../databases/rows/decode.ts'
 import { encodeBatch } from '../formats/parquet/encode-batch.ts'
 import { decodeParquet, type ParquetSlice } from '../formats/parquet/read.ts'
 import type { Node } from '../formats/parquet/read-schema.ts'
@@ -67,4 +68,4 @@ async function sliceFromParquet({
 }
 
 /** The typed formats have threads of their own, so that reading text does not wait for their code to load. */
-export const typedTasks = { sliceToParquet, sliceFromParquet }
+export const typedTasks = { sliceToParquet, sliceFromParquet, rowsToParquet }

@@ -50,7 +50,13 @@ export async function open(server: Server, secrets: Secrets): Promise<Session> {
   const stop = new AbortController()
   let settings = {}
   const answer = async (query: string, format: string): Promise<AsyncIterable<Buffer>> =>
-    (await client.exec({ query: `${query} FORMAT ${format}`, clickhouse_settings: settings, abort_signal: stop.signal })).stream
+    (
+      await client.exec({
+        query: `${query} FORMAT ${format}`,
+        clickhouse_settings: settings,
+        abort_signal: stop.signal,
+      })
+    ).stream
   async function rows(query: string): Promise<(string | null)[][]> {
     const { data } = (await json(await answer(query, 'JSONCompact'))) as { data: unknown[][] }
     return data.map((row) => row.map((value) => value?.toString() ?? null))
@@ -63,14 +69,23 @@ export async function open(server: Server, secrets: Secrets): Promise<Session> {
     product: `ClickHouse ${version}`,
     rows,
     tables: async () =>
-      (await rows(TABLES)).map(([schema, name, engine]) => ({ schema: schema!, name: name!, isView: engine!.endsWith('View') })),
+      (await rows(TABLES)).map(([schema, name, engine]) => ({
+        schema: schema!,
+        name: name!,
+        isView: engine!.endsWith('View'),
+      })),
     // Its primary keys are not unique.
     keyOf: async () => [],
     describe: async (query) =>
-      (await rows(`DESCRIBE TABLE (${query})`)).map(([name, declared]) => types.sourceColumn(name!, declared!, typeOf(declared!))),
+      (await rows(`DESCRIBE TABLE (${query})`)).map(([name, declared]) =>
+        types.sourceColumn(name!, declared!, typeOf(declared!)),
+      ),
     async *read(columns, selection) {
       const query = selectSql('clickhouse', [...columns.map(selected), `'${ROW_END}'`], selection)
-      yield* tabSeparatedRows(await answer(query, 'TabSeparated'), columns.map(({ type }) => type))
+      yield* tabSeparatedRows(
+        await answer(query, 'TabSeparated'),
+        columns.map(({ type }) => type),
+      )
     },
     close() {
       stop.abort()

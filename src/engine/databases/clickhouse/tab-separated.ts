@@ -12,12 +12,20 @@ for (const [letter, byte] of Object.entries({ 0: 0, a: 7, b: 8, t: 9, n: 10, v: 
   UNESCAPED[code(letter)] = byte
 
 /** Writes a cell up to the byte `stop`, or up to `end`. Gives the place where it ended. */
-function putCell(writer: RowWriter, type: DataType, text: Buffer, at: number, end: number, stop: number): number {
+function putCell(
+  writer: RowWriter,
+  type: DataType,
+  text: Buffer,
+  at: number,
+  end: number,
+  stop: number,
+): number {
   const start = writer.startCell()
   writer.reserve(end - at)
   const { bytes } = writer
   let to = start
-  for (; at < end && text[at] !== stop; at++) bytes[to++] = text[at] === BACKSLASH ? UNESCAPED[text[++at]] : text[at]
+  for (; at < end && text[at] !== stop; at++)
+    bytes[to++] = text[at] === BACKSLASH ? UNESCAPED[text[++at]] : text[at]
   writer.length = to
   writer.endCell(start)
   // Old versions print the first day of 1970 as zeros.
@@ -62,7 +70,10 @@ function putRow(writer: RowWriter, types: DataType[], text: Buffer, at: number, 
   return at === end - 1
 }
 
-export async function* tabSeparatedRows(chunks: AsyncIterable<Buffer>, types: DataType[]): AsyncGenerator<Rows> {
+export async function* tabSeparatedRows(
+  chunks: AsyncIterable<Buffer>,
+  types: DataType[],
+): AsyncGenerator<Rows> {
   const writer = new RowWriter()
   let rest: Buffer[] = []
   let hasFailed = false
@@ -71,7 +82,7 @@ export async function* tabSeparatedRows(chunks: AsyncIterable<Buffer>, types: Da
     if (hasFailed || !chunk.includes(LF)) continue
     const text = Buffer.concat(rest)
     let at = 0
-    for (let end; !hasFailed && (end = text.indexOf(LF, at)) >= 0; ) {
+    for (let end; !hasFailed && (end = text.indexOf(LF, at)) >= 0;) {
       if (putRow(writer, types, text, at, end)) at = end + 1
       else hasFailed = true
     }

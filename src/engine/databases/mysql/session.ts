@@ -42,17 +42,33 @@ const TABLES = `SELECT table_schema, table_name, table_type = 'VIEW', table_rows
     OR DATABASE() IS NULL AND table_schema NOT IN ('information_schema', 'performance_schema', 'mysql', 'sys')
   ORDER BY 1, 2`
 
-function columnOf({ name, columnType = 0, columnLength = 0, decimals, flags, characterSet }: FieldPacket): SourceColumn {
+function columnOf({
+  name,
+  columnType = 0,
+  columnLength = 0,
+  decimals,
+  flags,
+  characterSet,
+}: FieldPacket): SourceColumn {
   const unsigned = Boolean((flags as number) & UNSIGNED)
   if (columnType in INTEGERS) {
     const [declared, bits] = INTEGERS[columnType]
-    return types.sourceColumn(name, unsigned ? `${declared} unsigned` : declared, types.integer(bits, unsigned))
+    return types.sourceColumn(
+      name,
+      unsigned ? `${declared} unsigned` : declared,
+      types.integer(bits, unsigned),
+    )
   }
   if (columnType in OTHERS) return types.sourceColumn(name, ...OTHERS[columnType])
   if (columnType === DECIMAL) {
     // The length counts the point and the sign.
     const precision = Math.max(1, columnLength - Number(decimals > 0) - Number(!unsigned))
-    return types.sourceColumn(name, `decimal(${precision},${decimals})`, types.decimal(precision, decimals), 'number')
+    return types.sourceColumn(
+      name,
+      `decimal(${precision},${decimals})`,
+      types.decimal(precision, decimals),
+      'number',
+    )
   }
   const type = characterSet === BINARY_CHARSET ? types.BINARY : types.TEXT
   return types.sourceColumn(name, type.kind, type)

@@ -37,8 +37,14 @@ const TABLES = `SELECT owner, name, is_view, num_rows FROM (
     UNION ALL SELECT owner, view_name, 1, NULL FROM all_views)
   WHERE owner IN (SELECT username FROM all_users WHERE oracle_maintained = 'N') ORDER BY 1, 2`
 
-function columnOf({ name, dbTypeName = '', precision, scale = ANY_SCALE }: oracledb.Metadata<unknown>): SourceColumn {
-  if (dbTypeName !== 'NUMBER') return types.sourceColumn(name, dbTypeName, TYPES.get(dbTypeName) ?? types.TEXT)
+function columnOf({
+  name,
+  dbTypeName = '',
+  precision,
+  scale = ANY_SCALE,
+}: oracledb.Metadata<unknown>): SourceColumn {
+  if (dbTypeName !== 'NUMBER')
+    return types.sourceColumn(name, dbTypeName, TYPES.get(dbTypeName) ?? types.TEXT)
   if (!precision || scale === ANY_SCALE) return types.sourceColumn(name, dbTypeName, types.TEXT, 'number')
   const type = scale === 0 && precision <= 18 ? types.integer(64) : types.decimal(precision, scale)
   return types.sourceColumn(name, `NUMBER(${precision},${scale})`, type, 'number')

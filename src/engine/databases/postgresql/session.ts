@@ -60,7 +60,9 @@ function columnOf({ name, dataTypeModifier }: FieldDef, typeName: string, isArra
 
 function selected({ name, declared, type }: SourceColumn): string {
   const isList = type.kind === 'list'
-  const needsCast = (isList ? type.item : type).kind === 'text' && !SENT_AS_TEXT.test(declared.slice(0, isList ? -2 : undefined))
+  const needsCast =
+    (isList ? type.item : type).kind === 'text' &&
+    !SENT_AS_TEXT.test(declared.slice(0, isList ? -2 : undefined))
   return quote.name(name) + (needsCast ? (isList ? '::text[]' : '::text') : '')
 }
 
@@ -101,7 +103,8 @@ export async function open(server: Server, secrets: Secrets, snapshot?: string):
           return columnOf(field, typeName!, isArray === 't')
         })
       },
-      read: (columns, selection) => copyOut(client, selectSql('postgresql', columns.map(selected), selection)),
+      read: (columns, selection) =>
+        copyOut(client, selectSql('postgresql', columns.map(selected), selection)),
       shareSnapshot: async () => (await rows('SELECT pg_catalog.pg_export_snapshot()'))[0][0]!,
       close,
     }

@@ -59,7 +59,8 @@ function decimalReader(scale: number, isLong: boolean): CellReader {
     const units = shift < 0 ? digits / 10 ** -shift : digits * 10 ** shift
     if (!isLong && digits < 2 ** 53 && units < 2 ** 53) return putWhole(column, sign ? -units : units)
     let big = 0n
-    for (let index = 0; index < count; index++) big = big * 10_000n + BigInt(view.getUint16(at + 8 + 2 * index))
+    for (let index = 0; index < count; index++)
+      big = big * 10_000n + BigInt(view.getUint16(at + 8 + 2 * index))
     big = shift < 0 ? big / 10n ** BigInt(-shift) : big * 10n ** BigInt(shift)
     return putBig(column, sign ? -big : big, isLong ? 4 : 2)
   }

@@ -39,8 +39,11 @@ export const readBytes: CellReader = (column, view, at, length) => {
   // Whole words are copied, and the buffer that they come from is padded.
   if (column.used + length + 4 > column.view.byteLength) column.growBytes(length + 4)
   const { view: to, used } = column
-  if (length > 64) new Uint8Array(to.buffer).set(new Uint8Array(view.buffer, view.byteOffset + at, length), used)
-  else for (let word = 0; word < length; word += 4) to.setInt32(used + word, view.getInt32(at + word, true), true)
+  if (length > 64)
+    new Uint8Array(to.buffer).set(new Uint8Array(view.buffer, view.byteOffset + at, length), used)
+  else
+    for (let word = 0; word < length; word += 4)
+      to.setInt32(used + word, view.getInt32(at + word, true), true)
   column.words[++column.count] = column.used += length
   return FITS
 }

@@ -46,7 +46,13 @@ function listReader(readItem: CellReader): CellReader {
 }
 
 /** `tally` has four counts for each column, by outcome. */
-function fill(columns: Column[], readers: CellReader[], view: DataView, count: number, tally: Int32Array): void {
+function fill(
+  columns: Column[],
+  readers: CellReader[],
+  view: DataView,
+  count: number,
+  tally: Int32Array,
+): void {
   for (let row = 0, at = 0; row < count; row++) {
     at += ROW_HEAD_BYTES
     for (let place = 0; place < columns.length; place++) {

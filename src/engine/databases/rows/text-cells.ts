@@ -1,16 +1,7 @@
 import type { DataType } from '../../../contract/data-type.ts'
 import type { Column } from '../../vectors/column.ts'
 import { isLongDecimal } from '../../vectors/vector.ts'
-import {
-  type CellReader,
-  MISFIT,
-  putBig,
-  putWhole,
-  putWord,
-  putWords,
-  readBytes,
-  ZERO_DATE,
-} from './cell.ts'
+import { type CellReader, MISFIT, putBig, putWhole, putWord, putWords, readBytes, ZERO_DATE } from './cell.ts'
 
 // Values that are spelled as text. Any that its type would not give back as it is, is a misfit.
 
@@ -75,7 +66,9 @@ function daysOf(text: string): number {
 
 function microsOf(text: string): number {
   const [, hours, minutes, seconds = 0, fraction = ''] = TIME.exec(text) ?? []
-  return ((Number(hours) * 60 + Number(minutes)) * 60 + Number(seconds)) * 1e6 + Number(fraction.padEnd(6, '0'))
+  return (
+    ((Number(hours) * 60 + Number(minutes)) * 60 + Number(seconds)) * 1e6 + Number(fraction.padEnd(6, '0'))
+  )
 }
 
 function noDay(column: Column, text: string): number {

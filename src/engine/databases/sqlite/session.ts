@@ -25,7 +25,8 @@ const DECLARATIONS: [RegExp, DataType][] = [
 ]
 
 function declaredType(declared: string): DataType | undefined {
-  const [, precision, scale = 0] = /^(?:decimal|numeric)\s*\(\s*([1-9]\d*)\s*(?:,\s*(\d+)\s*)?\)/.exec(declared) ?? []
+  const [, precision, scale = 0] =
+    /^(?:decimal|numeric)\s*\(\s*([1-9]\d*)\s*(?:,\s*(\d+)\s*)?\)/.exec(declared) ?? []
   if (precision) return types.decimal(Number(precision), Number(scale))
   return DECLARATIONS.find(([pattern]) => pattern.test(declared))?.[1]
 }
@@ -59,7 +60,8 @@ function spelled({ type, order }: SourceColumn, value: unknown): unknown {
 export async function open(server: Server): Promise<Session> {
   const database = connectSqlite(server, 'read').exec('BEGIN')
   const all = (query: string): unknown[][] => database.prepare(query).raw().all() as unknown[][]
-  const rows: Session['rows'] = async (query) => all(query).map((row) => row.map((value) => value?.toString() ?? null))
+  const rows: Session['rows'] = async (query) =>
+    all(query).map((row) => row.map((value) => value?.toString() ?? null))
   const [[version, encoding]] = await rows('SELECT sqlite_version(), encoding FROM pragma_encoding')
   let reading: IterableIterator<unknown> | undefined
 
@@ -76,9 +78,9 @@ export async function open(server: Server): Promise<Session> {
     product: `SQLite ${version}`,
     rows,
     tables: async () =>
-      all(`SELECT name, type FROM sqlite_schema WHERE type IN ('table', 'view') AND name NOT GLOB 'sqlite_*' ORDER BY 1`).map(
-        ([name, type]) => ({ name: name as string, isView: type === 'view' }),
-      ),
+      all(
+        `SELECT name, type FROM sqlite_schema WHERE type IN ('table', 'view') AND name NOT GLOB 'sqlite_*' ORDER BY 1`,
+      ).map(([name, type]) => ({ name: name as string, isView: type === 'view' })),
     keyOf: async ({ name }) =>
       all(`SELECT name FROM pragma_table_info(${quote.text(name)}) WHERE pk ORDER BY pk`).flat() as string[],
     describe: async (query) =>
