@@ -5,7 +5,9 @@ let db
 test.beforeAll(async () => (db = await startPostgres()))
 test.afterAll(() => db.stop())
 
-test('a table is found, previewed and imported, and the next run adds only its new rows', async ({ sluice }) => {
+test('a table is found, previewed and imported, and the next run adds only its new rows', async ({
+  sluice,
+}) => {
   await db.query(`CREATE TABLE orders (id bigint PRIMARY KEY, code text, total numeric(12,2), note text);
     INSERT INTO orders SELECT n, '007', n / 4.0 FROM generate_series(1, 300) n; CREATE TABLE refunds (id int); ANALYZE`)
   const page = await sluice.start()
@@ -23,7 +25,11 @@ test('a table is found, previewed and imported, and the next run adds only its n
   await page.getByText('Append new rows').click()
   await page.getByLabel('Check column').selectOption('id')
   await expect(page.getByText('A transaction that commits late')).toBeVisible()
-  //SHOTS
+  await page.screenshot({ path: '/tmp/scratch-importer/b.png' }) //SHOT
+  await page.emulateMedia({ colorScheme: 'dark' }) //SHOT
+  await page.setViewportSize({ width: 900, height: 1000 }) //SHOT
+  await page.getByLabel('Database', { exact: true }).scrollIntoViewIfNeeded() //SHOT
+  await page.screenshot({ path: '/tmp/scratch-importer/a.png' }) //SHOT
 
   await sluice.section('Preview').click()
   await expect(sluice.cell(1, 2)).toHaveText('007')

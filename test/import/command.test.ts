@@ -29,9 +29,14 @@ test('a large table is read by threads, and the password is stored nowhere', asy
   const ids = idsIn(out)
   expect([ids.length, ids.every((id, place) => id === place + 1)]).toEqual([150_000, true])
   const files = [home, out].flatMap((folder) => readdirSync(folder, { recursive: true, withFileTypes: true }))
-  const stored = files.filter((file) => file.isFile()).map((file) => readFileSync(join(file.parentPath, file.name)))
+  const stored = files
+    .filter((file) => file.isFile())
+    .map((file) => readFileSync(join(file.parentPath, file.name)))
   expect(Buffer.concat(stored).includes('w0rd')).toBe(false)
-  expect(sluice(url, '--query', 'SELECT 1', '-o', out)).toMatchObject({ status: 1, stderr: expect.stringContaining('--force') })
+  expect(sluice(url, '--query', 'SELECT 1', '-o', out)).toMatchObject({
+    status: 1,
+    stderr: expect.stringContaining('--force'),
+  })
   expect(sluice(url, '-o', out).status).toBe(2)
 }, 120_000)
 
@@ -49,7 +54,7 @@ test(`${KILLS} kills while the table grows leave every row exactly once`, async 
 
   let seed = 7
   const random = (below) => (seed = (seed * 48_271) % 0x7fffffff) % below
-  for (let kills = 0; kills < KILLS; ) {
+  for (let kills = 0; kills < KILLS;) {
     await grow()
     const child = spawn(process.execPath, [BIN, 'import', ...args], { env, stdio: 'ignore' })
     // Most of a run is its start. Counting changes to its files aims the kills at the moments that matter.

@@ -7,7 +7,12 @@ import { startClickHouse, startMariaDb, startPostgres } from '../servers/databas
 import { feedOf, idsIn, readBack, startSqlite } from './importing.ts'
 import { TYPES } from './types.ts'
 
-const STARTS = { PostgreSQL: startPostgres, MariaDB: startMariaDb, SQLite: startSqlite, ClickHouse: startClickHouse }
+const STARTS = {
+  PostgreSQL: startPostgres,
+  MariaDB: startMariaDb,
+  SQLite: startSqlite,
+  ClickHouse: startClickHouse,
+}
 const upTo = (count) => Array.from({ length: count }, (_, index) => index + 1)
 
 describe.each(Object.keys(STARTS))('%s', { timeout: 60_000 }, (product) => {
@@ -17,14 +22,19 @@ describe.each(Object.keys(STARTS))('%s', { timeout: 60_000 }, (product) => {
   afterAll(() => db.stop())
 
   const create = (name, columns) =>
-    db.query(`CREATE TABLE ${name} (${isClickHouse ? `id Int32, ${columns}) ENGINE = Memory` : `id int PRIMARY KEY, ${columns})`}`)
+    db.query(
+      `CREATE TABLE ${name} (${isClickHouse ? `id Int32, ${columns}) ENGINE = Memory` : `id int PRIMARY KEY, ${columns})`}`,
+    )
   const insert = (name, rows) => db.query(`INSERT INTO ${name} VALUES ${rows.map((row) => `(${row})`)}`)
   const TIME = { ClickHouse: 'Nullable(DateTime)', PostgreSQL: 'timestamp' }[product] ?? 'datetime'
   const at = (time) => `'2024-03-01 ${time}:00'`
 
   test('types come from the declarations, and every value is exact', async () => {
     const types = TYPES[product]
-    await create('typed', types.map(([declared], place) => `c${place} ${declared}`))
+    await create(
+      'typed',
+      types.map(([declared], place) => `c${place} ${declared}`),
+    )
     const rows = upTo(5).map((id) => [id, ...types.map(([, values]) => values[id - 1] ?? 'NULL')])
     await insert('typed', rows)
     const feed = feedOf(db, { table: { name: 'typed' } })
@@ -35,16 +45,27 @@ describe.each(Object.keys(STARTS))('%s', { timeout: 60_000 }, (product) => {
     expect((await feed.preview()).rows.map((row) => row[1])).toEqual(expected[0].slice(1))
 
     // A later part takes another way, and must agree.
-    const growing = feedOf(db, { table: { name: 'typed' }, incremental: { mode: 'append', checkColumn: 'id' } })
+    const growing = feedOf(db, {
+      table: { name: 'typed' },
+      incremental: { mode: 'append', checkColumn: 'id' },
+    })
     await growing.run()
-    await insert('typed', rows.map(([id, ...values]) => [id + 5, ...values]))
+    await insert(
+      'typed',
+      rows.map(([id, ...values]) => [id + 5, ...values]),
+    )
     await growing.run()
-    expect(Object.values(readBack(growing.path)).slice(1)).toEqual(expected.map((found) => [...found, ...found.slice(1)]))
+    expect(Object.values(readBack(growing.path)).slice(1)).toEqual(
+      expected.map((found) => [...found, ...found.slice(1)]),
+    )
   })
 
   test('split readers miss no row, and a query or a condition narrows them', async () => {
     await create('split', `at ${TIME}`)
-    await insert('split', upTo(50).map((id) => [id, id % 7 ? at(`10:${id + 9}`) : 'NULL']))
+    await insert(
+      'split',
+      upTo(50).map((id) => [id, id % 7 ? at(`10:${id + 9}`) : 'NULL']),
+    )
     const feed = feedOf(db, { table: { name: 'split' } })
     for (const split of [{ column: 'at' }, { column: 'id', boundaryQuery: 'SELECT 20, 30' }]) {
       await feed.run({ split: { ...split, readers: 4 } })
@@ -53,7 +74,9 @@ describe.each(Object.keys(STARTS))('%s', { timeout: 60_000 }, (product) => {
     expect((await feed.run({ columns: ['id'], where: 'id < 3 OR id = 9 -- few' })).counts.rows).toBe(3)
     await feed.run({ table: undefined, query: 'SELECT id FROM split WHERE id < 0;' })
     expect(idsIn(feed.path)).toEqual([])
-    await expect(feed.run({ table: { name: 'absent' } })).rejects.toMatchObject({ failure: { kind: 'not-found' } })
+    await expect(feed.run({ table: { name: 'absent' } })).rejects.toMatchObject({
+      failure: { kind: 'not-found' },
+    })
     await using session = await openSession(db.server, db.secrets)
     expect((await session.tables()).map(({ name }) => name)).toContain('split')
     await expect(session.rows('DROP TABLE split')).rejects.toThrow()
@@ -61,11 +84,21 @@ describe.each(Object.keys(STARTS))('%s', { timeout: 60_000 }, (product) => {
 
   test('an append takes ties, late rows and missing check values once, and notices changes', async () => {
     await create('log', `at ${TIME}`)
-    await insert('log', [[1, at('01:00')], [2, at('10:00')], [3, 'NULL'], [4, "'2099-01-01 00:00:00'"]])
+    await insert('log', [
+      [1, at('01:00')],
+      [2, at('10:00')],
+      [3, 'NULL'],
+      [4, "'2099-01-01 00:00:00'"],
+    ])
     const feed = feedOf(db, { table: { name: 'log' }, incremental: { mode: 'append', checkColumn: 'at' } })
     await feed.run()
     expect((await feed.run()).summary).toMatch(/^No new rows. The last value of at is 2024-03-01 10:00:00/)
-    await insert('log', [[5, at('10:00')], [6, at('09:00')], [7, 'NULL'], [8, at('20:00')]])
+    await insert('log', [
+      [5, at('10:00')],
+      [6, at('09:00')],
+      [7, 'NULL'],
+      [8, at('20:00')],
+    ])
     expect((await feed.run()).counts.rows).toBe(4)
     await insert('log', [[9, at('20:00')]])
     await feed.run()
@@ -81,7 +114,11 @@ describe.each(Object.keys(STARTS))('%s', { timeout: 60_000 }, (product) => {
 
   test.skipIf(isClickHouse)('a merge replaces rows by key, in any format', async () => {
     await create('people', `name text, at ${TIME}`)
-    await insert('people', [[1, "'a'", at('01:00')], [2, "'b'", at('02:00')], [3, "'c'", at('10:00')]])
+    await insert('people', [
+      [1, "'a'", at('01:00')],
+      [2, "'b'", at('02:00')],
+      [3, "'c'", at('10:00')],
+    ])
     const incremental = { mode: 'merge', checkColumn: 'at', after: '2024-03-01 01:00:00' }
     const feed = feedOf(db, { table: { name: 'people' }, incremental }, { format: 'csv', codec: 'none' })
     await feed.run()
@@ -93,29 +130,36 @@ describe.each(Object.keys(STARTS))('%s', { timeout: 60_000 }, (product) => {
     expect(lines.sort()).toEqual(['2,B', '3,c', '4,007'])
   })
 
-  test.runIf(['PostgreSQL', 'MariaDB'].includes(product))('TLS is verified, and a password is needed', async () => {
-    const read = (server, secrets = db.secrets) => feedOf({ server, secrets }, { query: 'SELECT 1 AS id' }).run()
-    await expect(read(db.server, {})).rejects.toThrow(/password/)
-    await expect(read({ ...db.server, tls: 'verify' })).rejects.toThrow('cannot be trusted')
-    expect((await read({ ...db.server, tls: 'verify', caFile: db.caFile })).counts.rows).toBe(1)
-  })
+  test.runIf(['PostgreSQL', 'MariaDB'].includes(product))(
+    'TLS is verified, and a password is needed',
+    async () => {
+      const read = (server, secrets = db.secrets) =>
+        feedOf({ server, secrets }, { query: 'SELECT 1 AS id' }).run()
+      await expect(read(db.server, {})).rejects.toThrow(/password/)
+      await expect(read({ ...db.server, tls: 'verify' })).rejects.toThrow('cannot be trusted')
+      expect((await read({ ...db.server, tls: 'verify', caFile: db.caFile })).counts.rows).toBe(1)
+    },
+  )
 
-  test.runIf(product === 'PostgreSQL')('readers share a snapshot, and a late commit is not missed', async () => {
-    await create('late', 'at date')
-    const slow = await connectPostgres(db.server, db.secrets)
-    await slow.query("BEGIN; INSERT INTO late VALUES (1, 'infinity')")
-    await insert('late', [[2, "'-infinity'"]])
-    const feed = feedOf(db, { table: { name: 'late' }, incremental: { mode: 'append', checkColumn: 'id' } })
-    await feed.run()
-    await using first = await openSession(db.server, db.secrets)
-    const snapshot = await first.shareSnapshot()
-    await slow.query('COMMIT').finally(() => slow.end())
-    await using second = await openSession(db.server, db.secrets, undefined, snapshot)
-    expect(await second.rows('SELECT id FROM late')).toEqual([['2']])
-    expect((await feed.run()).notices[0].message).toContain('2 infinite values')
-    expect(idsIn(feed.path)).toEqual([1, 2])
-    expect((await feed.preview()).rows.map(([, day]) => day).sort()).toEqual(['-infinity', 'infinity'])
-  })
+  test.runIf(product === 'PostgreSQL')(
+    'readers share a snapshot, and a late commit is not missed',
+    async () => {
+      await create('late', 'at date')
+      const slow = await connectPostgres(db.server, db.secrets)
+      await slow.query("BEGIN; INSERT INTO late VALUES (1, 'infinity')")
+      await insert('late', [[2, "'-infinity'"]])
+      const feed = feedOf(db, { table: { name: 'late' }, incremental: { mode: 'append', checkColumn: 'id' } })
+      await feed.run()
+      await using first = await openSession(db.server, db.secrets)
+      const snapshot = await first.shareSnapshot()
+      await slow.query('COMMIT').finally(() => slow.end())
+      await using second = await openSession(db.server, db.secrets, undefined, snapshot)
+      expect(await second.rows('SELECT id FROM late')).toEqual([['2']])
+      expect((await feed.run()).notices[0].message).toContain('2 infinite values')
+      expect(idsIn(feed.path)).toEqual([1, 2])
+      expect((await feed.preview()).rows.map(([, day]) => day).sort()).toEqual(['-infinity', 'infinity'])
+    },
+  )
 
   test.runIf(isClickHouse)('a failure after the first rows is not taken for the end', async () => {
     const query = 'SELECT number AS id, throwIf(number = 400000) AS x FROM system.numbers'

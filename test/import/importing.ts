@@ -17,7 +17,14 @@ export function feedOf({ server, secrets }, given, format = { format: 'parquet',
   const path = newFolder()
   const settings = { kind: 'import', server, sink: { to: 'folder', path, ...format }, ...given }
   const signal = new AbortController().signal
-  const context = { secrets, signal, scratch: newFolder(), stateFolder: path, meter: new Meter(), report() {} }
+  const context = {
+    secrets,
+    signal,
+    scratch: newFolder(),
+    stateFolder: path,
+    meter: new Meter(),
+    report() {},
+  }
   return {
     path,
     run: (change = {}) => importKind.run(importKind.schema.parse({ ...settings, ...change }), context),
@@ -30,7 +37,7 @@ export const readBack = (folder) =>
   python(
     `import pyarrow as pa, pyarrow.parquet as pq, glob
 schemas = [pq.read_schema(part) for part in glob.glob(sys.argv[1] + '/*')]
-assert all(schema == schemas[0] for schema in schemas), schemas
+assert all(schema == schemas[0] for schema in schemas), 'the parts differ'
 table = pq.read_table(sys.argv[1]).sort_by('id')
 def texts(column):
     if pa.types.is_temporal(column.type): column = column.cast(pa.string())

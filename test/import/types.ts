@@ -7,7 +7,11 @@ const text = (declared, escaped = `'é\t\n\\''x'`) => [
   ['string', '007', 'NA', '', "é\t\n\\'x"],
 ]
 const numbers = (declared, type, ...values) => [declared, values, [type, ...values]]
-const quoted = (declared, type, ...values) => [declared, values.map((value) => `'${value}'`), [type, ...values]]
+const quoted = (declared, type, ...values) => [
+  declared,
+  values.map((value) => `'${value}'`),
+  [type, ...values],
+]
 const BIGINTS = ['9223372036854775807', '-9223372036854775808', '9007199254740993', '-1']
 const MICROS = ['2024-02-29 23:59:59.999999', '1969-07-20 20:17:40.000001', '9999-12-31 23:59:59.999999']
 const BACKSLASHED = `'é\\t\\n\\\\\\'x'`
@@ -21,9 +25,17 @@ export const TYPES = {
     numbers('numeric(38,10)', 'decimal128(38, 10)', '-1234567890123456789012345678.0123456789'),
     numbers('numeric', 'string', LONG),
     quoted('numeric(5,1)', 'string', '1.5', 'NaN'),
-    ['float8', ["'NaN'", "'-Infinity'", '0.30000000000000004'], ['double', 'nan', '-inf', '0.30000000000000004']],
+    [
+      'float8',
+      ["'NaN'", "'-Infinity'", '0.30000000000000004'],
+      ['double', 'nan', '-inf', '0.30000000000000004'],
+    ],
     quoted('timestamp', 'timestamp[us]', ...MICROS),
-    ['timestamptz', ["'2024-06-01 12:00:00.000001+05:30'"], ['timestamp[us, tz=UTC]', '2024-06-01 06:30:00.000001Z']],
+    [
+      'timestamptz',
+      ["'2024-06-01 12:00:00.000001+05:30'"],
+      ['timestamp[us, tz=UTC]', '2024-06-01 06:30:00.000001Z'],
+    ],
     quoted('date', 'date32[day]', '1969-07-20'),
     quoted('time', 'time64[us]', '23:59:59.000001'),
     ['boolean', ['true', 'false'], ['bool', 'True', 'False']],
@@ -43,7 +55,11 @@ export const TYPES = {
     numbers('float', 'float', '16777215.0'),
     numbers('double', 'double', '0.30000000000000004', '1e+300'),
     quoted('datetime(6)', 'timestamp[us]', ...MICROS),
-    ['timestamp(6) NULL', ['FROM_UNIXTIME(1.000001)'], ['timestamp[us, tz=UTC]', '1970-01-01 00:00:01.000001Z']],
+    [
+      'timestamp(6) NULL',
+      ['FROM_UNIXTIME(1.000001)'],
+      ['timestamp[us, tz=UTC]', '1970-01-01 00:00:01.000001Z'],
+    ],
     ['date', ["'0000-00-00'", "'1969-07-20'"], ['date32[day]', null, '1969-07-20']],
     quoted('time', 'string', '-838:59:59'),
     numbers('bit(64)', 'uint64', '18446744073709551615'),
@@ -69,9 +85,17 @@ export const TYPES = {
     numbers('Nullable(UInt64)', 'uint64', '18446744073709551615'),
     numbers('Nullable(Decimal(20,4))', 'decimal128(20, 4)', '-9999999999999999.9999'),
     numbers('Nullable(Float64)', 'double', 'nan', '-inf', '0.5'),
-    ["Nullable(DateTime('Asia/Tokyo'))", ["'2024-06-01 09:00:00'"], ['timestamp[us, tz=UTC]', '2024-06-01 00:00:00.000000Z']],
+    [
+      "Nullable(DateTime('Asia/Tokyo'))",
+      ["'2024-06-01 09:00:00'"],
+      ['timestamp[us, tz=UTC]', '2024-06-01 00:00:00.000000Z'],
+    ],
     quoted('Nullable(Date)', 'date32[day]', '1970-01-01', '2024-02-29'),
     ['Nullable(String)', ["'\\x00\\xff'"], ['binary', '00ff']],
-    ['Array(Nullable(String))', ["['a,\\'b',NULL]", '[]', "['']", "['NULL']", '[]'], ['list<element: string>', `["a,'b", None]`, '[]', "['']", "['NULL']", '[]']],
+    [
+      'Array(Nullable(String))',
+      ["['a,\\'b',NULL]", '[]', "['']", "['NULL']", '[]'],
+      ['list<element: string>', `["a,'b", None]`, '[]', "['']", "['NULL']", '[]'],
+    ],
   ],
 }

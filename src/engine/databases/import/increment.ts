@@ -7,6 +7,7 @@ import type { Database } from '../../query/database.ts'
 import { columnAt, quoteName, quoteText, readParquet } from '../../query/sql.ts'
 import { DAY_SECONDS } from '../selection.ts'
 import type { ImportFolder } from './folder.ts'
+import { rewritePart } from './rewrite.ts'
 import type { State } from './state.ts'
 
 /** With more files of keys than this, the later ones are put together. */
@@ -133,8 +134,12 @@ export async function findIncrement(
   }
 
   const file = before || start ? join(folder.work, 'new') : batch.file
-  const take = async (rows: string): Promise<number> =>
-    file === batch.file ? batch.rowCount : write(named(rows), file)
+  async function take(rows: string): Promise<number> {
+    if (file === batch.file) return batch.rowCount
+    const draft = join(folder.work, 'draft')
+    await write(named(rows), draft)
+    return rewritePart(draft, file)
+  }
 
   if (settings.mode === 'merge') {
     if (!table) return { ...progress, file, added: await take(read), changed: 0, known: [] }

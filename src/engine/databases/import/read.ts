@@ -97,7 +97,8 @@ export async function readBatch(
         })
     },
   })
-  if (before?.last !== undefined && written.rowCount === 0)
+  // The latest rows may well cease to meet a condition.
+  if (before?.last !== undefined && written.rowCount === 0 && table && !source.selection.where)
     await checkNotRewound({ session: first, selection: source.selection }, before, check!)
   const isKeyUnique =
     isOneMoment && source.primaryKey.length > 0 && source.primaryKey.every((name) => key.includes(name))

@@ -68,7 +68,7 @@ function selected({ name, declared, type }: SourceColumn): string {
 
 export async function open(server: Server, secrets: Secrets, snapshot?: string): Promise<Session> {
   const client = await connectPostgres(server, secrets)
-  const close = (): void => void client.connection.stream.destroy()
+  const close = (): void => void client.end()
   // In this mode a text can hold only one statement.
   const ask = (text: string): Promise<QueryArrayResult> =>
     client.query({ text, rowMode: 'array', queryMode: 'extended' } as QueryArrayConfig)
