@@ -40,8 +40,8 @@ const items = computed(() =>
           <component :is="kind.icon" class="faint" />
           <span class="cut">{{ name }}<template v-if="drafts.isUnsaved(id)"> •</template></span>
           <component :is="look.icon" :class="look.tone" />
-          <span class="detail cut small muted figures">{{ state }}</span>
-          <span v-if="next" class="detail cut small muted figures">Next · {{ formatMoment(next) }}</span>
+          <span class="detail small muted">{{ state }}</span>
+          <span v-if="next" class="detail small muted">Next · {{ formatMoment(next) }}</span>
         </button>
       </li>
     </ul>
@@ -54,7 +54,7 @@ nav {
   border-right: 1px solid var(--line);
 
   @container feeds (width < 860px) {
-    width: 188px;
+    width: 204px;
   }
 }
 

@@ -24,7 +24,8 @@ const saved = computed(() => feeds.byId.get(feed.id))
 const draft = computed(() => drafts.draftOf(feed))
 const look = computed(() => feedLook(saved.value))
 const refusal = computed(() => drafts.refusals.get(feed.id))
-const section = ref(saved.value?.lastRun && !drafts.isUnsaved(feed.id) ? 'history' : 'settings')
+// A form may ask its server for tables, which neither starting the app nor adding a recipe should do.
+const section = ref(drafts.isUnsaved(feed.id) ? 'settings' : 'history')
 /** A form may keep some of what was typed to itself. */
 const discards = ref(0)
 
@@ -50,7 +51,7 @@ function discard(): void {
       <FeedSettings v-if="section === 'settings'" v-model="draft.settings" :feed="draft" />
       <FeedPreview v-else-if="section === 'preview'" :feed="draft" @edit="section = 'settings'" />
       <ScheduleForm v-else-if="section === 'schedule'" v-model="draft.schedule" :feed="draft" />
-      <RunHistory v-else :feed="saved" />
+      <RunHistory v-else :feed="saved" @edit="section = 'settings'" />
     </TabsContent>
 
     <footer v-if="drafts.isUnsaved(feed.id)" class="row">

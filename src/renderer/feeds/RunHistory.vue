@@ -19,6 +19,7 @@ const COUNTS = [
 ] as const
 
 const { feed } = defineProps<{ feed?: FeedStatus }>()
+const emit = defineEmits<{ edit: [] }>()
 const { result: runs, failure } = useQuery(
   () => feed?.lastRun,
   (last) => (last ? api.feedRuns(feed!.id) : []),
@@ -52,7 +53,9 @@ function summary({ state, summary, notices, failure }: FeedRun): string {
     :icon="History"
     title="No runs yet"
     detail="Each run shows here with its counts and errors, also one made by sluice run."
-  />
+  >
+    <button class="button" @click="emit('edit')">Show the settings</button></StateMessage
+  >
   <div v-else class="history">
     <table class="table" aria-label="Runs">
       <thead>

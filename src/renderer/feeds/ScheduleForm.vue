@@ -100,7 +100,7 @@ const { result: times, failure } = useQuery(
       </div>
       <FailureBox v-if="failure" :failure />
       <template v-else-if="schedule && times?.length">
-        <p class="figures" role="status" aria-label="Next runs">
+        <p role="status" aria-label="Next runs">
           <strong>{{ scheduleWords(schedule) }}</strong>
           <br />
           <span class="muted">Next: {{ times.map(formatMoment).join(' · ') }}</span>
