@@ -119,10 +119,10 @@ describe('a list', () => {
     nginx.put('look/2', 'y')
     rmSync(join(feed.folder, '3'))
     expect((await feed.preview()).rows).toEqual([
-      ['1', '1000', 'Up to date', `${nginx.url}/look/1`],
-      ['2', '1', 'Changed', `${nginx.url}/look/2`],
-      ['3', '3000', 'New', `${nginx.url}/look/3`],
-      ['4', null, 'Not on the server', `${nginx.url}/look/4`],
+      ['1', '1.0 kB', '1000', 'Up to date', `${nginx.url}/look/1`],
+      ['2', '1 B', '1', 'Changed', `${nginx.url}/look/2`],
+      ['3', '3.0 kB', '3000', 'New', `${nginx.url}/look/3`],
+      ['4', null, null, 'Not on the server', `${nginx.url}/look/4`],
     ])
     const long = await feedOf([`${nginx.url}/look/{1..5000}`]).preview()
     expect([long.rows.length, long.notices.length]).toEqual([200, 3])
@@ -180,7 +180,7 @@ describe('a stopped download', () => {
   })
 })
 
-test('sluice run, killed again and again, shows only whole files and fetches no byte that it kept', async () => {
+test('sluice run, killed again and again, shows only whole files and resumes the others', async () => {
   const files = Object.fromEntries(
     [1, 2, 3, 4].map((name) => [name, nginx.put(`kill/${name}`, bytesOf(`${name}`, 3 * MB))]),
   )
@@ -266,7 +266,7 @@ describe('a Wikimedia dump', () => {
       { name: 'pagetable', status: 'in-progress', files: 0 },
     ])
     const feed = feedOf({ ...source, jobs: ['articlesdump', 'pagetable'] })
-    expect((await feed.preview()).rows.map((row) => row[1])).toEqual(['2000000', '1000'])
+    expect((await feed.preview()).rows.map((row) => row[2])).toEqual(['2000000', '1000'])
     const first = await feed.run()
     expect(first.counts).toMatchObject({ files: 2, setAside: 1 })
     expect(messagesOf(first)).toContain('The job pagetable is not done (in-progress)')

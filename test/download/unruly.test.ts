@@ -240,7 +240,7 @@ describe.concurrent('a server', () => {
       {},
       (_request, response) => response.writeHead(403).end(),
     )
-    expect((await feed.preview()).rows[0].slice(0, 3)).toEqual(['a', '1234', 'New'])
+    expect((await feed.preview()).rows[0].slice(2, 4)).toEqual(['1234', 'New'])
   })
 
   test('that sends more than its manifest says is cut off', async () => {

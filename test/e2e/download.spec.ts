@@ -31,8 +31,8 @@ test('a range is checked as it is typed, previewed, stopped, resumed and found i
   await expect(reading).toHaveText('4 files: 1987.csv, 1988.csv, …, 1990.csv')
 
   await sluice.section('Preview').click()
-  await expect(sluice.cell(3, 2)).toHaveText(/^8,?000,?000$/)
-  await expect(sluice.cell(4, 3)).toHaveText('Not on the server')
+  await expect(sluice.cell(3, 2)).toHaveText('8.0 MB')
+  await expect(sluice.cell(4, 4)).toHaveText('Not on the server')
 
   await sluice.button('Run').click()
   await expect(page.getByRole('list', { name: 'Jobs' })).toContainText(/\d [kM]B/)
@@ -69,7 +69,7 @@ test("a dump's jobs are listed and chosen, and another host is reached once it i
   await page.getByLabel('Other hosts').fill(host)
   await sluice.choose(nginx.caFile)
   await sluice.button('Choose a certificate').click()
-  await expect(page.getByLabel('Authority')).toHaveValue(nginx.caFile)
+  await expect(page.getByLabel('TLS authority')).toHaveValue(nginx.caFile)
   await sluice.button('List jobs').click()
   await expect(page.getByText('in-progress')).toBeVisible()
   await page.getByRole('checkbox', { name: 'articlesdump' }).check()

@@ -31,6 +31,7 @@ const STATES = {
 const TEXT = { kind: 'text' } as const
 const COLUMNS: FeedPreview['columns'] = [
   { name: 'File', type: TEXT },
+  { name: 'Size', type: TEXT },
   { name: 'Bytes', type: { kind: 'integer' } },
   { name: 'State', type: TEXT },
   { name: 'URL', type: TEXT },
@@ -88,7 +89,7 @@ export function previewDownload(settings: DownloadSettings, signal: AbortSignal)
       .slice(0, PREVIEW_FILES)
       .map(({ file, size, state }) => [
         file.name,
-        size?.toString() ?? null,
+        ...(size === undefined ? [null, null] : [byteSize(size), String(size)]),
         STATES[state],
         shownUrl(file.url),
       ])

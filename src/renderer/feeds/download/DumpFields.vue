@@ -65,7 +65,7 @@ const sizeWords = (jobs: DumpJob[]): string => {
       <LoaderCircle v-if="isListing" class="spin" /> List jobs
     </button>
   </div>
-  <p class="hint">The URL of a dated dump, or of its dumpstatus.json. A mirror works too.</p>
+  <p class="hint">A dated dump’s folder or dumpstatus.json, also on a mirror.</p>
 
   <span class="muted" :class="{ first: listing?.jobs }">Jobs</span>
   <FailureBox v-if="listing?.failure" :failure="listing.failure" />
@@ -75,7 +75,10 @@ const sizeWords = (jobs: DumpJob[]): string => {
       <span v-else class="tag">{{ item.status }}</span>
     </CheckList>
     <p class="hint figures" role="status" aria-label="Size of the chosen jobs">
-      {{ sizeWords([...chosen]) }} chosen. A job that is not done is fetched by the first run after it is.
+      {{ sizeWords([...chosen]) }} in the chosen jobs.
+      <template v-if="[...chosen].some(({ status }) => status !== 'done')">
+        Those that are not done are left to a later run.
+      </template>
     </p>
   </template>
   <p v-else class="value" :class="{ muted: !source.jobs.length }">

@@ -86,7 +86,7 @@ async function chooseCertificate(): Promise<void> {
   </template>
   <span class="muted">Missing files</span>
   <div><ToggleSwitch v-model="skipMissing">Skip those that the server does not have yet</ToggleSwitch></div>
-  <label :for="`${id}ca`"><span>Authority</span></label>
+  <label :for="`${id}ca`"><span>TLS authority</span></label>
   <div class="row">
     <input
       :id="`${id}ca`"
