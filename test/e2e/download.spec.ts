@@ -39,7 +39,8 @@ test('a range is checked as it is typed, previewed, stopped, resumed and found i
   await sluice.button('Stop').first().click()
   await expect(stateOf(sluice)).toHaveText('Stopped')
   await sluice.button('Run').click()
-  await expect(page.getByText('1 failed: 1990.csv').first()).toBeVisible({ timeout: 30_000 })
+  await expect(stateOf(sluice)).toHaveText('Done', { timeout: 30_000 })
+  await expect(page.getByText('1 failed: 1990.csv').first()).toBeVisible()
   expect(readFileSync(join(folder, '1989.csv')).equals(big)).toBe(true)
   expect(nginx.fetches('1989.csv').map(({ status }) => status)).toEqual([200, 206])
 

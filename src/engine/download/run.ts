@@ -58,7 +58,8 @@ class Download {
       (errand) => this.fetch(errand),
     )
     const failure = context.signal.aborted ? undefined : tally.failure()
-    if (!failure) return { counts: tally.counts(), summary: tally.summary(), notices: tally.notices() }
+    const summary = tally.summary() + (context.signal.aborted ? ' The next run goes on from here.' : '')
+    if (!failure) return { counts: tally.counts(), summary, notices: tally.notices() }
     if (tally.failures.length > 1)
       for (const notice of tally.notices()) context.report(tally.counts(), notice)
     throw failure
