@@ -3,6 +3,7 @@ import { ACCESS_KEY_ID, SECRET_ACCESS_KEY, startSeaweedFs } from '../servers/sea
 import { writeSite } from './dumps.ts'
 import { expect, test } from './sluice.ts'
 
+test.describe.configure({ timeout: 120_000 })
 let s3
 test.beforeAll(async () => {
   test.setTimeout(600_000)

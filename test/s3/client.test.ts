@@ -51,6 +51,18 @@ test('a public bucket is asked with no signature, in path style', async () => {
   expect(requests[0].headers).not.toHaveProperty('authorization')
 })
 
+test('without a region, the one that the service names is taken', async () => {
+  const server = await standIn(({ headers }, response) =>
+    headers.authorization.includes('/eu-west-3/')
+      ? response.end(listing([]))
+      : response
+          .writeHead(301, { 'x-amz-bucket-region': 'eu-west-3' })
+          .end('<Error><Code>PermanentRedirect</Code></Error>'),
+  )
+  const bucket = { ...server.bucket, credentials: { from: 'secret' } }
+  expect(await testBucket(bucket, secretsOf(bucket))).toMatch('is empty')
+})
+
 test('a typed key is named by its bucket and service', () => {
   const names = [undefined, 'https://a.example', 'http://a.example', 'https://b.example'].flatMap(
     (endpoint) =>

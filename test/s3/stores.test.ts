@@ -1,5 +1,5 @@
 import { randomBytes } from 'node:crypto'
-import { readdirSync, readFileSync } from 'node:fs'
+import { readdirSync, readFileSync, writeFileSync } from 'node:fs'
 import { join, relative, sep } from 'node:path'
 import { gzipSync } from 'node:zlib'
 import { afterAll, beforeAll, expect, test, vi } from 'vitest'
@@ -239,6 +239,23 @@ test('partitions replace an earlier output whole, never other objects, and a fai
   ])
   await put('out/theirs.txt', 'x')
   await expect(convert('out', 'k')).rejects.toThrow('holds files that Sluice did not write')
+})
+
+test('cancelling a conversion during its upload leaves no object and no parts', async () => {
+  const noise = `x\n${range(900_000)
+    .map(() => `x${randomBytes(24).toString('hex')}\n`)
+    .join('')}`
+  const path = join(newFolder(), 'noise.csv')
+  writeFileSync(path, noise)
+  const { api, open, ended, store, keys } = await storeOf({}, async ({ url }) => {
+    if (url.includes('partNumber=')) void api.cancel(job.id)
+  })
+  const job = await api.convert((await open(path)).view.datasetId, ['x'], {
+    ...CSV,
+    path: `${store}/out.csv`,
+  })
+  expect(await ended(job)).toMatchObject({ state: 'cancelled', progress: { stage: 'Uploading' } })
+  expect([await keys(), await s3.unfinished()]).toEqual([[], []])
 })
 
 test('a recipe reads a bucket and writes to one, with the window’s key', async () => {

@@ -6,6 +6,7 @@ import { join } from 'node:path'
 import { setTimeout as sleep } from 'node:timers/promises'
 import {
   CreateBucketCommand,
+  DeleteObjectCommand,
   GetObjectCommand,
   ListMultipartUploadsCommand,
   PutObjectCommand,
@@ -69,7 +70,7 @@ export async function startSeaweedFs(): Promise<TestS3> {
   writeFileSync(join(folder, 's3.json'), JSON.stringify({ identities }))
   const names = ['s3', 'master', 'volume', 'filer'].flatMap((part) => [`${part}.port`, `${part}.port.grpc`])
   const ports = await Promise.all(names.map(freePort))
-  const flags = `-dir=${folder} -ip=127.0.0.1 -ip.bind=127.0.0.1 -master.telemetry=false -master.volumeSizeLimitMB=64 -volume.max=100 -volume.minFreeSpace=0
+  const flags = `-dir=${folder} -ip=127.0.0.1 -ip.bind=127.0.0.1 -master.telemetry=false -master.peers=none -master.volumeSizeLimitMB=64 -volume.max=100 -volume.minFreeSpace=0
     -s3 -s3.port.iceberg=0 -s3.config=s3.json -filer.localSocket=f.sock -s3.localSocket=s.sock`
   const child = spawn(
     program,
@@ -144,5 +145,8 @@ export async function startSeaweedFs(): Promise<TestS3> {
       }
     }
   }
+  // The first write waits until there is a volume for it.
+  await server.put(keyed(), 'first', Buffer.alloc(1 << 16))
+  await client.send(new DeleteObjectCommand(at(keyed(), 'first')))
   return server
 }

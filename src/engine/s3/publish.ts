@@ -41,13 +41,14 @@ export async function publishFiles(
   for (const { path } of files) total += (await stat(path)).size
   const onBytes = (bytes: number): void => meter?.advance('Uploading', (done += bytes) / total, bytes, 0)
   const added: string[] = []
+  async function send({ key, path }: Publication['files'][number], stop?: AbortSignal): Promise<void> {
+    await upload(connection, key, path, { signal: stop, mustBeNew: !replaced.has(key), onBytes })
+    if (!replaced.has(key)) added.push(key)
+  }
   try {
-    for (const some of [files.slice(0, -1), files.slice(-1)]) {
-      await atOnce(some, FILES_AT_ONCE, signal, async ({ key, path }, stop) => {
-        await upload(connection, key, path, { signal: stop, mustBeNew: !replaced.has(key), onBytes })
-        if (!replaced.has(key)) added.push(key)
-      })
-    }
+    await atOnce(files.slice(0, -1), FILES_AT_ONCE, signal, send)
+    // Once this has arrived, a cancel comes too late.
+    await send(files.at(-1)!, signal)
   } catch (error) {
     // If the service is gone this fails too, and the first failure says more.
     await deleteObjects(connection, added).catch(() => {})

@@ -16,7 +16,7 @@ const tables = computed(() => Map.groupBy(datasets.all, catalog.homeOf))
       <button class="link small" aria-label="Add an S3 bucket" @click="catalog.connecting = {}">
         Add S3
       </button>
-      <button class="link small" aria-label="Add a store" @click="catalog.browse">Add</button>
+      <button class="link small" aria-label="Add a store" @click="catalog.browse">Add folder</button>
     </header>
     <ul>
       <StoreItem v-for="store in catalog.stores" :key="store.path" :store :tables />

@@ -63,8 +63,7 @@ async function go(replace: boolean): Promise<void> {
           <option v-for="[label] in known" :key="label">{{ label }}</option>
         </select>
       </label>
-      <BucketField v-model="bucket" />
-      <slot />
+      <BucketField v-model="bucket"><slot /></BucketField>
     </form>
     <FailureText v-if="failure" class="danger" role="alert" :failure />
     <template #actions>
@@ -79,3 +78,9 @@ async function go(replace: boolean): Promise<void> {
     </template>
   </ModalDialog>
 </template>
+
+<style scoped>
+form {
+  overflow-wrap: anywhere;
+}
+</style>

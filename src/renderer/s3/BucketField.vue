@@ -14,10 +14,6 @@ const ORIGINS: Record<Origin, string> = {
   none: 'None',
 }
 
-const { label = 'Bucket', placeholder = 's3://bucket/prefix' } = defineProps<{
-  label?: string
-  placeholder?: string
-}>()
 const bucket = defineModel<Bucket>({ required: true })
 const id = useId()
 const { result: profiles } = useQuery(
@@ -45,15 +41,16 @@ async function chooseCsv(): Promise<void> {
 
 <template>
   <label>
-    <span>{{ label }}</span>
+    <span>Bucket</span>
     <input
       class="field"
-      :placeholder
+      placeholder="s3://bucket/prefix"
       spellcheck="false"
       :value="bucket.url"
       @input="change({ url: typed($event) })"
     />
   </label>
+  <slot />
   <label :for="`${id}-endpoint`"><span>Endpoint</span></label>
   <div class="row">
     <input
