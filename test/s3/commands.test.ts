@@ -73,6 +73,9 @@ test('one object is an input, and the environment may hold the key', async () =>
   await s3.put(s3.open(), 'one.csv', 'n\n5\n')
   await sluice(`convert s3://public/one.csv -o one.jsonl --endpoint ${s3.endpoint} --public`)
   expect(readFileSync(join(cwd, 'one.jsonl'), 'utf8')).toBe('{"n":5}\n')
+  expect(
+    await sluice(`sql FROM\tt t=s3://public/one.csv --format csv --endpoint ${s3.endpoint} --public`),
+  ).toBe('n\n5\n')
   await sluice(`convert one.jsonl --each --format csv -o s3://keyed/each --endpoint ${s3.endpoint}`)
   expect(await s3.keys(s3.keyed('each'))).toEqual(['one.csv'])
   expect((await run(`catalog scan s3://absent --endpoint ${s3.endpoint} --profile work`)).stderr).toMatch(
