@@ -1,4 +1,4 @@
-import { existsSync } from 'node:fs'
+import { appendFileSync, existsSync } from 'node:fs'
 import { type FileHandle, open, rm, stat, truncate } from 'node:fs/promises'
 import { join } from 'node:path'
 import { Digests } from './digests.ts'
@@ -52,7 +52,8 @@ export class Part {
   }
 
   async append(chunk: Buffer): Promise<void> {
-    await (await this.opened()).appendFile(chunk)
+    // Handing each chunk to another thread takes longer than writing it.
+    appendFileSync((await this.opened()).fd, chunk)
     this.digests.add(chunk)
   }
 
