@@ -1,0 +1,69 @@
+import { isIP } from 'node:net'
+import * as z from 'zod'
+import { toFailure } from '../../contract/errors.ts'
+import { type CollectSettings, whyUnsuited } from '../../contract/feeds/collect.ts'
+import { compileGlob } from '../catalog/glob.ts'
+import { sinkSchema } from '../feeds/sink.ts'
+import { exactly, text } from '../recipes/checks.ts'
+import { isWithin } from '../recipes/paths.ts'
+import { path, TABLE } from '../recipes/step-schemas.ts'
+
+const lines = z.discriminatedUnion('as', [
+  z.strictObject({ as: z.enum(['text', 'json']) }),
+  z.strictObject({
+    as: z.literal('delimited'),
+    delimiter: text.regex(/^[\t !#-~]$/, 'must be one ASCII character, and no quote'),
+    names: z
+      .array(text.regex(/^[^\r\n]+$/, 'must be a name'))
+      .min(1)
+      .refine((names) => new Set(names.map((name) => name.toLowerCase())).size === names.length, 'must differ from each other'),
+  }),
+])
+
+const pattern = text.superRefine((glob, context) => {
+  try {
+    compileGlob(glob)
+  } catch (error) {
+    context.addIssue(`must be a glob. ${toFailure(error).message.replace(/\.$/, '')}`)
+  }
+})
+
+const LISTENING = {
+  host: text.refine((host) => isIP(host) > 0, 'must be an IP address, such as 127.0.0.1'),
+  port: z.int().min(1).max(65_535),
+  maxEventKilobytes: z.int().min(1).max(8000),
+  maxEventsPerSecond: z.int().min(1),
+  maxConnections: z.int().min(1).max(1000),
+}
+
+const source = z.discriminatedUnion('from', [
+  z.strictObject({
+    from: z.literal('folder'),
+    path,
+    pattern,
+    settleSeconds: z.number().min(0).max(86_400),
+    whenChanged: z.enum(['set-aside', 'take-again']),
+  }),
+  z.strictObject({ from: z.literal('log'), path, lines }),
+  z.strictObject({ from: z.enum(['http', 'tcp']), ...LISTENING, lines }),
+  z.strictObject({ from: z.literal('syslog'), ...LISTENING, over: z.enum(['udp', 'tcp', 'both']) }),
+])
+
+export const collectSchema: z.ZodType<CollectSettings> = exactly<CollectSettings>({
+  kind: z.literal('collect'),
+  source,
+  read: TABLE.read,
+  steps: TABLE.steps.transform((steps) => steps ?? []),
+  capacityMegabytes: z.number().min(0.01),
+  rollSeconds: z.number().min(0).max(86_400),
+  rollMegabytes: z.number().min(0.001),
+  sink: sinkSchema,
+}).superRefine(({ source, steps, sink }, context) => {
+  const refuse = (path: PropertyKey[], message: string): void => context.addIssue({ code: 'custom', path, message })
+  for (const [index, step] of steps.entries()) {
+    const why = whyUnsuited(step)
+    if (why) refuse(['steps', index], `${why}, so a collector cannot apply it`)
+  }
+  if (source.from === 'folder' && sink.to === 'folder' && isWithin(source.path, sink.path))
+    refuse(['sink', 'path'], 'must lie outside the spool folder, which is never written to')
+})
