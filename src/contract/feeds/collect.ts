@@ -136,7 +136,7 @@ export interface ChannelState {
 }
 
 export interface CollectApi {
-  collectorChannel(feedId: string): Promise<ChannelState>
+  collectorChannel(feedId: string): Promise<ChannelState | undefined>
   /** Puts the events and files that were set aside back in line. */
   collectorRetry(feedId: string): Promise<void>
   collectorDiscard(feedId: string): Promise<void>

@@ -123,7 +123,8 @@ export class Channel {
   /** With no value, the note is dropped. */
   setNote(topic: string, name: string, value?: unknown): void {
     if (value === undefined) this.sql('DELETE FROM notes WHERE topic = ? AND name = ?').run(topic, name)
-    else this.sql('REPLACE INTO notes VALUES (?, ?, ?, ?)').run(topic, name, JSON.stringify(value), Date.now())
+    else
+      this.sql('REPLACE INTO notes VALUES (?, ?, ?, ?)').run(topic, name, JSON.stringify(value), Date.now())
   }
 
   dropNotes(topic: string, before: number): void {
@@ -178,7 +179,9 @@ export class Channel {
   retry(): void {
     const rows = 'FROM aside WHERE listing IS NULL'
     this.commit(() =>
-      this.database.exec(`INSERT INTO waiting (${FIELDS}) SELECT ${FIELDS} ${rows} ORDER BY id; DELETE ${rows}`),
+      this.database.exec(
+        `INSERT INTO waiting (${FIELDS}) SELECT ${FIELDS} ${rows} ORDER BY id; DELETE ${rows}`,
+      ),
     )
   }
 

@@ -19,7 +19,9 @@ async function checkSource(source: CollectSource, home: string): Promise<string>
   if (source.from !== 'log') return checkPort(source).then(() => `Sluice can listen on ${placeOf(source)}.`)
   const log = generationAt(source.path)
   await access(log ? source.path : dirname(source.path), constants.R_OK)
-  return log ? `The log can be read, and holds ${byteSize(log.size)}.` : 'The log is not there yet, but its folder is.'
+  return log
+    ? `The log can be read, and holds ${byteSize(log.size)}.`
+    : 'The log is not there yet, but its folder is.'
 }
 
 async function checkSink(sink: Sink, { secrets, signal }: FeedContext): Promise<string[]> {
@@ -30,10 +32,24 @@ async function checkSink(sink: Sink, { secrets, signal }: FeedContext): Promise<
     await access(nearest, constants.W_OK)
     return [`The output folder can be ${nearest === sink.path ? 'written to' : 'made'}.`]
   }
-  return [`${secrets}${signal}`]
+  if (sink.to === 's3')
+    return [await (await import('../s3/objects.ts')).testBucket(sink.bucket, secrets, signal)]
+  await using target = await (
+    await import('../databases/load/target.ts')
+  ).openTarget(sink.server, sink.table, secrets)
+  const exists = Boolean(await target.describe())
+  await target.check(exists ? 'append' : 'create')
+  return [
+    exists
+      ? `Rows can be added to ${sink.table.name}.`
+      : `The first batch will make the table ${sink.table.name}.`,
+  ]
 }
 
-export async function checkCollector({ source, sink, capacityMegabytes }: CollectSettings, context: FeedContext): Promise<string[]> {
+export async function checkCollector(
+  { source, sink, capacityMegabytes }: CollectSettings,
+  context: FeedContext,
+): Promise<string[]> {
   return [
     await checkSource(source, context.home),
     ...(await checkSink(sink, context)),

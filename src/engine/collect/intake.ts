@@ -40,7 +40,10 @@ export class Intake {
     this.isCramped = free <= 0 || (bytes > free && waitingBytes > 0)
     if (free <= 0) {
       const aside = held - waitingBytes
-      const advice = aside > waitingBytes ? ` What was set aside takes ${byteSize(aside)}: discard it, or try it again.` : ''
+      const advice =
+        aside > waitingBytes
+          ? ` What was set aside takes ${byteSize(aside)}: discard it, or try it again.`
+          : ''
       this.tally.warn(`The channel is full, so the source is held back.${advice}`, 'full')
     }
     return !this.isCramped

@@ -1,8 +1,9 @@
 import { type CollectSettings, type CollectSource, tokenNeed } from '../../contract/feeds/collect.ts'
+import { withTables } from '../../contract/recipe-file.ts'
 import type { FeedKind } from '../feeds/kind.ts'
 import { sinkReach, withSinkPaths } from '../feeds/sink.ts'
 import { sourceName } from '../ingest/table.ts'
-import { withStepPaths } from '../recipes/paths.ts'
+import { moved } from '../recipes/paths.ts'
 import { tablesUnder } from '../recipes/tables.ts'
 import { collectSchema } from './schema.ts'
 import { placeOf } from './sources/listen.ts'
@@ -26,7 +27,7 @@ export const collectKind: FeedKind<CollectSettings> = {
   withPaths: ({ source, steps, sink, ...rest }, change) => ({
     ...rest,
     source: 'path' in source ? { ...source, path: change(source.path) } : source,
-    steps: withStepPaths(steps, change),
+    steps: withTables(steps, (table) => moved(table, change)),
     sink: withSinkPaths(sink, change),
   }),
   test: async (settings, context) => (await import('./check.ts')).checkCollector(settings, context),

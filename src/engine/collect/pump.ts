@@ -42,14 +42,17 @@ export class Pump {
       channel.refresh()
       intake.tally.catchUp()
       const recorded = channel.note<Batch>('batch')
-      const bounds = recorded ?? (this.isDue() && nextBounds(channel, settings.rollMegabytes * 1e6, this.maxCount))
+      const bounds =
+        recorded ?? (this.isDue() && nextBounds(channel, settings.rollMegabytes * 1e6, this.maxCount))
       if (!bounds) {
         if (this.isDraining) return
         await pause(LOOK_EVERY_MS, signal)
         continue
       }
       const folder = await mkdtemp(join(scratch, 'batch-'))
-      await (recorded ? this.deliver(recorded, folder) : this.record(bounds, folder)).finally(() => rm(folder, { recursive: true }))
+      await (recorded ? this.deliver(recorded, folder) : this.record(bounds, folder)).finally(() =>
+        rm(folder, { recursive: true }),
+      )
     }
   }
 
@@ -82,7 +85,7 @@ export class Pump {
   /** A column that a step needs and that no event has is no one event's fault. */
   private narrow({ first, last, count, files }: Bounds, failure: Failure): void {
     const { channel, intake } = this.with
-    const isOfAll = files.length === 0 && failure.kind === 'not-found' && failure.step !== undefined
+    const isOfAll = files.length === 0 && failure.message.includes(`no column ${failure.step?.column}.`)
     let moved = 0
     channel.commit(() => {
       channel.setNote('batch', '')
@@ -94,7 +97,8 @@ export class Pump {
 
   private async deliver(batch: Batch, folder: string): Promise<void> {
     const { intake, sink, signal, once } = this.with
-    const { table } = batch
+    // Its own folder is gone, with the listings that a conversion would put beside the part.
+    const table = batch.table && { ...batch.table, folder }
     if (!table) return this.finish(batch, 0)
     const part = await encode(table, batch, sink, folder)
     for (let tries = 1; ; tries++) {
@@ -107,16 +111,24 @@ export class Pump {
         const failure = toFailure(error)
         if (failure.kind === 'misfit') return this.narrow(batch, failure)
         if (once && tries >= TRIES_ONCE) throw error
-        intake.tally.warn(`The sink took no batch, so the channel holds it and it is tried again. ${inWords(failure)}`)
+        intake.tally.warn(
+          `The sink took no batch, so the channel holds it and it is tried again. ${inWords(failure)}`,
+        )
         await pause(Math.min(RETRY_MS.longest, RETRY_MS.first * 2 ** (tries - 1)), signal)
         if (signal.aborted) return
       }
     }
     this.parts++
-    await this.finish({ ...batch, notices: [...batch.notices, ...part.notices] }, (await stat(part.path)).size)
+    await this.finish(
+      { ...batch, notices: [...batch.notices, ...part.notices] },
+      (await stat(part.path)).size,
+    )
   }
 
-  private async finish({ first, last, files, table, listing, outline, notices }: Batch, bytes: number): Promise<void> {
+  private async finish(
+    { first, last, files, table, listing, outline, notices }: Batch,
+    bytes: number,
+  ): Promise<void> {
     const { channel, intake } = this.with
     if (listing) {
       await copyFile(listingIn(channel), join(channel.files, listing.file), constants.COPYFILE_FICLONE)
@@ -126,13 +138,24 @@ export class Pump {
       channel.remove(first, last)
       channel.setNote('batch', '')
       if (outline) channel.setNote('outline', outline.key, outline.parquet)
-      if (listing) channel.addListing(listing.origin, `${counted(listing.rows, 'row')}. ${listing.reason}`, listing.file, listing.bytes)
+      if (listing)
+        channel.addListing(
+          listing.origin,
+          `${counted(listing.rows, 'row')}. ${listing.reason}`,
+          listing.file,
+          listing.bytes,
+        )
     })
     channel.deleteFiles(files.map(({ file }) => file))
     await rm(outboxOf(channel), { recursive: true, force: true })
     this.maxCount = Math.min(MAX_BATCH_EVENTS, this.maxCount * 2)
     for (const notice of notices) intake.tally.say(notice)
-    if (listing) intake.tally.setAside(listing.rows, `${counted(listing.rows, 'row')} of ${listing.origin}`, listing.reason)
+    if (listing)
+      intake.tally.setAside(
+        listing.rows,
+        `${counted(listing.rows, 'row')} of ${listing.origin}`,
+        listing.reason,
+      )
     intake.tally.add({ rows: table?.rows.kept ?? 0, files: files.length, bytes })
   }
 }

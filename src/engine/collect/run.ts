@@ -33,12 +33,29 @@ export async function runCollector(settings: CollectSettings, context: RunContex
   channel.refresh()
   const shape = await prepareSteps(settings.steps, context)
   using cleanUp = new DisposableStack()
-  const database = cleanUp.adopt(await Database.open(join(scratch, 'spill'), JOB_MEGABYTES), (opened) => opened.close())
+  const database = cleanUp.adopt(await Database.open(join(scratch, 'spill'), JOB_MEGABYTES), (opened) =>
+    opened.close(),
+  )
 
   const [stopSources, stopPump] = [new AbortController(), new AbortController()]
   const tally = new Tally(report)
-  const intake = new Intake(channel, settings.capacityMegabytes * 1e6, tally, AbortSignal.any([signal, stopSources.signal]), once)
-  const pump = new Pump({ ...context, settings, sink: settings.sink, channel, database, shape, intake, signal: stopPump.signal })
+  const intake = new Intake(
+    channel,
+    settings.capacityMegabytes * 1e6,
+    tally,
+    AbortSignal.any([signal, stopSources.signal]),
+    once,
+  )
+  const pump = new Pump({
+    ...context,
+    settings,
+    sink: settings.sink,
+    channel,
+    database,
+    shape,
+    intake,
+    signal: stopPump.signal,
+  })
   const stopSoon = (): void => void setTimeout(() => stopPump.abort(), DRAIN_MS).unref()
   if (signal.aborted) stopPump.abort()
   signal.addEventListener('abort', stopSoon)
@@ -61,5 +78,9 @@ export async function runCollector(settings: CollectSettings, context: RunContex
     counts.setAside > 0 && `set ${counts.setAside.toLocaleString('en-US')} aside`,
     waiting > 0 && `left ${counted(waiting, isOfFiles ? 'file' : 'event')} in the channel for the next run`,
   ]
-  return { counts, summary: `${new Intl.ListFormat('en').format(clauses.filter((each) => each !== false))}.`, notices: tally.unsaid }
+  return {
+    counts,
+    summary: `${new Intl.ListFormat('en').format(clauses.filter((each) => each !== false))}.`,
+    notices: tally.unsaid,
+  }
 }

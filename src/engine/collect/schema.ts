@@ -16,7 +16,10 @@ const lines = z.discriminatedUnion('as', [
     names: z
       .array(text.regex(/^[^\r\n]+$/, 'must be a name'))
       .min(1)
-      .refine((names) => new Set(names.map((name) => name.toLowerCase())).size === names.length, 'must differ from each other'),
+      .refine(
+        (names) => new Set(names.map((name) => name.toLowerCase())).size === names.length,
+        'must differ from each other',
+      ),
   }),
 ])
 
@@ -59,7 +62,8 @@ export const collectSchema: z.ZodType<CollectSettings> = exactly<CollectSettings
   rollMegabytes: z.number().min(0.001),
   sink: sinkSchema,
 }).superRefine(({ source, steps, sink }, context) => {
-  const refuse = (path: PropertyKey[], message: string): void => context.addIssue({ code: 'custom', path, message })
+  const refuse = (path: PropertyKey[], message: string): void =>
+    context.addIssue({ code: 'custom', path, message })
   for (const [index, step] of steps.entries()) {
     const why = whyUnsuited(step)
     if (why) refuse(['steps', index], `${why}, so a collector cannot apply it`)

@@ -46,7 +46,10 @@ export class Tally {
   drop(noun: string, why: string): void {
     const total = (this.drops.get(why) ?? 0) + 1
     this.drops.set(why, total)
-    const notice: Notice = { level: 'warning', message: `Dropped ${counted(total, noun)} in this run, since ${why}.` }
+    const notice: Notice = {
+      level: 'warning',
+      message: `Dropped ${counted(total, noun)} in this run, since ${why}.`,
+    }
     if (this.say(notice, why)) this.totals.delete(why)
     else this.totals.set(why, notice)
   }

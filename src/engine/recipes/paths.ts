@@ -13,7 +13,7 @@ function movedSource({ path, parts, query, ...rest }: Source, move: Move): Sourc
   return { path: move(path), ...rest, ...(parts && { parts: parts.map(move) }) }
 }
 
-function moved<Table extends TableRef>(table: Table, move: Move): Table {
+export function moved<Table extends TableRef>(table: Table, move: Move): Table {
   const { source, read, steps } = table
   return {
     ...table,

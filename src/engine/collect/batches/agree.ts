@@ -38,11 +38,16 @@ export interface Agreement {
 
 const keyOf = ({ name }: { name: string }): string => name.toLowerCase()
 const isEmpty = (type: DuckDBType): boolean => type.typeId === Id.SQLNULL
-const isChosen = (options: ColumnOptions = {}): boolean => Boolean(options.readAs ?? options.dateFormat ?? options.timeZone)
-const labelOf = (type: DuckDBType): string => (columnType(type).kind === 'nested' ? String(type) : typeLabel(columnType(type)))
+const isChosen = (options: ColumnOptions = {}): boolean =>
+  Boolean(options.readAs ?? options.dateFormat ?? options.timeZone)
+const labelOf = (type: DuckDBType): string =>
+  columnType(type).kind === 'nested' ? String(type) : typeLabel(columnType(type))
 
 /** Numbers, or times that both have or both lack a zone, in lists of one depth. */
-function areAkin({ listDepth, ...first }: ColumnType, { listDepth: otherDepth, ...second }: ColumnType): boolean {
+function areAkin(
+  { listDepth, ...first }: ColumnType,
+  { listDepth: otherDepth, ...second }: ColumnType,
+): boolean {
   if (listDepth !== otherDepth || (first.kind === 'instant') !== (second.kind === 'instant')) return false
   return [isNumeric, isTemporal].some((isOfFamily) => isOfFamily(first) && isOfFamily(second))
 }
@@ -64,7 +69,10 @@ function withTexts(options: ReadOptions, texts: string[]): ReadOptions {
  * Reads a batch so that it has the columns and types of those before it. A column widens only if it must, and one
  * that becomes or was text is read from the source's own text, so that `1.50` stays `1.50`.
  */
-export async function readAgreeing(input: BatchInput, { database, folder, outline, isFixed }: Agreement): Promise<Agreed> {
+export async function readAgreeing(
+  input: BatchInput,
+  { database, folder, outline, isFixed }: Agreement,
+): Promise<Agreed> {
   const known: Schema = outline ? await parquetSchema(database, outline) : []
   const earlier = new Map(known.map((column) => [keyOf(column), column.type]))
   const isTextual = ({ layout }: StoredTable): boolean => ['delimited', 'json', 'xml'].includes(layout.format)
@@ -72,7 +80,13 @@ export async function readAgreeing(input: BatchInput, { database, folder, outlin
   async function read(texts: string[]): Promise<[StoredTable, Schema]> {
     const within = await mkdtemp(join(folder, 'table-'))
     const options = withTexts(input.options, texts)
-    const ingested = await ingest({ sources: input.sources, options, folder: within, meter: new Meter(), countValues: false })
+    const ingested = await ingest({
+      sources: input.sources,
+      options,
+      folder: within,
+      meter: new Meter(),
+      countValues: false,
+    })
     const table = { ...ingested.table, folder: within }
     const schema = await parquetSchema(database, parquetOf(table))
     return [table, schema.map(({ type }, place) => ({ name: table.columns[place].sourceName, type }))]
@@ -89,7 +103,11 @@ export async function readAgreeing(input: BatchInput, { database, folder, outlin
     const changed = `SELECT 1 FROM ${from} WHERE ${cast(cast(value, before), type)} IS DISTINCT FROM ${value} LIMIT 1`
     return (await database.rows(changed)).length > 0 ? type : before
   }
-  const types = new Map(await Promise.all(found.map(async (column, place) => [keyOf(column), await typeFor(column, place)] as const)))
+  const types = new Map(
+    await Promise.all(
+      found.map(async (column, place) => [keyOf(column), await typeFor(column, place)] as const),
+    ),
+  )
   const texts = found.filter(({ name, type }, place) => {
     if (types.get(keyOf({ name }))!.typeId !== Id.VARCHAR || type.typeId === Id.VARCHAR) return false
     return !isEmpty(type) || (isTextual(table) && table.columns[place].missingMarkers.length > 0)
@@ -110,9 +128,13 @@ export async function readAgreeing(input: BatchInput, { database, folder, outlin
   const retyped = widened.filter(({ before }) => !isEmpty(before))
   const misfit = isFixed && retyped.find(({ name }) => !isChosen(input.options.columns?.[name]))
   if (misfit)
-    throw new SluiceError('misfit', `${misfit.name} is ${labelOf(misfit.before)} in the table, and this needs ${labelOf(misfit.now)}.`, {
-      advice: 'Alter the table, give the column that type in the collector, and try again.',
-    })
+    throw new SluiceError(
+      'misfit',
+      `${misfit.name} is ${labelOf(misfit.before)} in the table, and this needs ${labelOf(misfit.now)}.`,
+      {
+        advice: 'Alter the table, give the column that type in the collector, and try again.',
+      },
+    )
 
   const places = new Map(found.map((column, place) => [keyOf(column), place]))
   const values = columns.map(({ name, type }) => {
@@ -127,14 +149,19 @@ export async function readAgreeing(input: BatchInput, { database, folder, outlin
     await copyToParquet(database, select, table.rows.kept, 'zstd', join(folder, name), new Meter())
     return join(folder, name)
   }
-  const describe = (schema: Schema): string => JSON.stringify(schema.map(({ name, type }) => [name, String(type)]))
+  const describe = (schema: Schema): string =>
+    JSON.stringify(schema.map(({ name, type }) => [name, String(type)]))
   const changes = retyped.map(({ name, before, now }): Notice => ({
     level: 'warning',
     column: name,
     message: `${name} is ${labelOf(now)} from this part on, so that every value is kept. Earlier parts have it as ${labelOf(before)}.`,
   }))
   if (outline && added.length > 0)
-    changes.push({ level: 'info', message: 'There are new columns, which earlier parts lack.', examples: added.slice(0, 20).map(({ name }) => name) })
+    changes.push({
+      level: 'info',
+      message: 'There are new columns, which earlier parts lack.',
+      examples: added.slice(0, 20).map(({ name }) => name),
+    })
   return {
     table:
       describe(columns) === describe(found)
@@ -143,9 +170,19 @@ export async function readAgreeing(input: BatchInput, { database, folder, outlin
             ...table,
             inPlace: await write('agreed.parquet', query),
             layout: { format: 'parquet', compression: [], settings: {} },
-            columns: columns.map(({ name, type }) => ({ name, sourceName: name, type: columnType(type), reason: '', examples: [], missingMarkers: [] })),
+            columns: columns.map(({ name, type }) => ({
+              name,
+              sourceName: name,
+              type: columnType(type),
+              reason: '',
+              examples: [],
+              missingMarkers: [],
+            })),
           },
     changes,
-    outline: describe(columns) === describe(known) ? undefined : await write('new-outline.parquet', `${query} LIMIT 0`),
+    outline:
+      describe(columns) === describe(known)
+        ? undefined
+        : await write('new-outline.parquet', `${query} LIMIT 0`),
   }
 }

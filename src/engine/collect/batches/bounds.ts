@@ -36,7 +36,7 @@ export function nextBounds(channel: Channel, maxBytes: number, maxCount: number)
 }
 
 export function* pagesOf(channel: Channel, { first, last }: Bounds): Generator<Item[]> {
-  for (let after = first - 1; ; ) {
+  for (let after = first - 1; ;) {
     const page = channel.items(after, PAGE_EVENTS, last)
     if (page.length === 0) return
     after = page.at(-1)!.id

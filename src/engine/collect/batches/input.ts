@@ -17,12 +17,18 @@ export interface BatchInput {
   refused: { id: number; reason: string }[]
 }
 
-export async function filesInput(files: { path: string; name: string }[], options: ReadOptions): Promise<BatchInput> {
+export async function filesInput(
+  files: { path: string; name: string }[],
+  options: ReadOptions,
+): Promise<BatchInput> {
   const sources: Input[] = []
   for (const { path, name } of files) {
     const members = (await listMembers(path, inlinePool)) ?? []
     if (members.length <= 1) sources.push({ path, name })
-    else sources.push(...members.map((member) => ({ path, member: member.name, name: `${name}/${member.name}` })))
+    else
+      sources.push(
+        ...members.map((member) => ({ path, member: member.name, name: `${name}/${member.name}` })),
+      )
   }
   return { sources, options, refused: [] }
 }

@@ -43,9 +43,14 @@ function outlineKey({ source, sink }: CollectSettings): string {
   return hash('sha256', JSON.stringify([source.from, 'lines' in source && source.lines.as, place]))
 }
 
-async function inputOf({ settings: { source, read = {} }, channel }: Workshop, bounds: Bounds, folder: string): Promise<BatchInput> {
+async function inputOf(
+  { settings: { source, read = {} }, channel }: Workshop,
+  bounds: Bounds,
+  folder: string,
+): Promise<BatchInput> {
   if (source.from !== 'folder') return eventsInput(source, read, pagesOf(channel, bounds), folder)
-  if (bounds.files.length === 0) throw new SluiceError('unsupported', 'It is a line, and this collector now takes files.')
+  if (bounds.files.length === 0)
+    throw new SluiceError('unsupported', 'It is a line, and this collector now takes files.')
   // A reader may go by a file's name, and a message gives it.
   const files = []
   for (const [place, { file, origin }] of bounds.files.entries()) {
@@ -57,7 +62,11 @@ async function inputOf({ settings: { source, read = {} }, channel }: Workshop, b
   return filesInput(files, read)
 }
 
-async function rejectedEvents(database: Database, { folder }: StoredTable, ids: number[]): Promise<BatchInput['refused']> {
+async function rejectedEvents(
+  database: Database,
+  { folder }: StoredTable,
+  ids: number[],
+): Promise<BatchInput['refused']> {
   const columns = `{file: 'VARCHAR', line: 'INTEGER', reason: 'VARCHAR', text: 'VARCHAR'}`
   const listing = `read_csv(${quotePath(join(folder, REJECTS_FILE))}, auto_detect = false, header = true, escape = '"', max_line_size = 20000000, columns = ${columns})`
   const rows = await database.rows(`SELECT line, reason FROM ${listing}`)
@@ -71,7 +80,11 @@ async function keep(from: string, to: string): Promise<string> {
 }
 
 /** Reads a batch, applies the steps, and leaves the result in the outbox. The channel's tables stay as they are. */
-export async function prepare(workshop: Workshop, bounds: Bounds, folder: string): Promise<[Batch, BatchInput['refused']]> {
+export async function prepare(
+  workshop: Workshop,
+  bounds: Bounds,
+  folder: string,
+): Promise<[Batch, BatchInput['refused']]> {
   const { settings, channel, database, shape } = workshop
   const name = `part-${String(bounds.first).padStart(12, '0')}-${randomUUID().slice(-12)}`
   const input = await inputOf(workshop, bounds, folder)
@@ -81,30 +94,48 @@ export async function prepare(workshop: Workshop, bounds: Bounds, folder: string
   const stored = channel.note<string>('outline', key)
   const outline = stored && join(folder, 'outline.parquet')
   if (outline) await writeFile(outline, stored, 'base64')
-  const agreed = await readAgreeing(input, { database, folder, outline, isFixed: settings.sink.to === 'table' })
+  const agreed = await readAgreeing(input, {
+    database,
+    folder,
+    outline,
+    isFixed: settings.sink.to === 'table',
+  })
   const { rows, setAside, notices } = agreed.table
-  if (input.ids && rows.read !== input.ids.filter(Boolean).length) throw new SluiceError('damaged', 'It is not read as one row.')
+  if (input.ids && rows.read !== input.ids.filter(Boolean).length)
+    throw new SluiceError('damaged', 'It is not read as one row.')
   const shaped = await shape(agreed.table, folder)
 
   const batch: Batch = {
     ...bounds,
     name,
-    notices: [...agreed.changes, ...[...notices, ...shaped.notices].filter(({ level }) => level === 'warning')].map(
-      ({ level, message, examples }) => ({ level, message, examples }),
-    ),
+    notices: [
+      ...agreed.changes,
+      ...[...notices, ...shaped.notices].filter(({ level }) => level === 'warning'),
+    ].map(({ level, message, examples }) => ({ level, message, examples })),
   }
   await mkdir(outboxOf(channel), { recursive: true })
   if (agreed.outline) batch.outline = { key, parquet: await readFile(agreed.outline, 'base64') }
   const { kept } = shaped.table.rows
   if (kept > 0) {
     const inPlace = await keep(parquetOf(shaped.table), join(outboxOf(channel), 'rows.parquet'))
-    // A folder with no listings, which would be published beside the rows.
-    batch.table = { ...shaped.table, inPlace, folder: channel.folder, rows: { read: kept, kept, setAside: 0 }, setAside: [], notices: [] }
+    batch.table = {
+      ...shaped.table,
+      inPlace,
+      rows: { read: kept, kept, setAside: 0 },
+      setAside: [],
+      notices: [],
+    }
   }
   if (rows.setAside === 0) return [batch, input.refused]
   if (input.ids) return [batch, input.refused.concat(await rejectedEvents(database, agreed.table, input.ids))]
   const { size } = await stat(await keep(join(agreed.table.folder, REJECTS_FILE), listingIn(channel)))
   const [{ file, line, reason }] = setAside
-  batch.listing = { file: `${name}.${REJECTS_FILE}`, bytes: size, rows: rows.setAside, origin: file, reason: `The first is on line ${line}: ${reason}` }
+  batch.listing = {
+    file: `${name}.${REJECTS_FILE}`,
+    bytes: size,
+    rows: rows.setAside,
+    origin: file,
+    reason: `The first is on line ${line}: ${reason}`,
+  }
   return [batch, []]
 }

@@ -27,14 +27,31 @@ export interface Part {
 
 const PARQUET: FormatChoice = { format: 'parquet', codec: 'zstd' }
 
-export async function encode(table: StoredTable, { name, at }: Batch, sink: Sink, folder: string): Promise<Part> {
+export async function encode(
+  table: StoredTable,
+  { name, at }: Batch,
+  sink: Sink,
+  folder: string,
+): Promise<Part> {
   const { format, codec } = 'format' in sink ? sink : PARQUET
   const key = `received_date=${new Date(at).toISOString().slice(0, 10)}/${name}${outputExtension(format, codec)}`
   if (!('format' in sink)) return { path: parquetOf(table), key, notices: [] }
   const [path, staging] = [join(folder, basename(key)), join(folder, 'staging')]
   await mkdir(staging)
-  const { caveats } = await convert({ version: 1, sources: [], read: {}, output: { path, format, codec } }, staging, new Meter(), table)
-  return { path, key, notices: caveats.map(({ column, message }) => ({ level: 'info', message: `${column}: ${message}` })) }
+  const { caveats } = await convert(
+    { version: 1, sources: [], read: {}, output: { path, format, codec } },
+    staging,
+    new Meter(),
+    table,
+  )
+  return {
+    path,
+    key,
+    notices: caveats.map(({ level, column, message }) => ({
+      level: level === 'lossy' ? 'warning' : 'info',
+      message: column ? `${column}: ${message}` : message,
+    })),
+  }
 }
 
 /** Readers of a partitioned folder pass over hidden files, so none sees half a part. */
@@ -49,7 +66,12 @@ async function place({ path, key }: Part, root: string): Promise<void> {
 }
 
 /** Doing it twice leaves what doing it once does. */
-export async function publish(table: StoredTable, { name }: Batch, part: Part, outlet: Outlet): Promise<void> {
+export async function publish(
+  table: StoredTable,
+  { name }: Batch,
+  part: Part,
+  outlet: Outlet,
+): Promise<void> {
   const { sink, datasetFolder, secrets, signal } = outlet
   switch (sink.to) {
     case 'dataset':
@@ -57,7 +79,16 @@ export async function publish(table: StoredTable, { name }: Batch, part: Part, o
     case 'folder':
       return place(part, sink.path)
     case 's3':
-    case 'table':
-      throw new Error(`${name}${table}${secrets}${signal}`)
+      return (await import('../../s3/upload.ts')).uploadFile(
+        sink.bucket,
+        part.key,
+        part.path,
+        secrets,
+        signal,
+      )
+    case 'table': {
+      const { appendOnce } = await import('../../databases/load/append.ts')
+      part.notices = (await appendOnce(sink.server, sink.table, table, name, secrets)).notices
+    }
   }
 }

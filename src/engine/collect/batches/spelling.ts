@@ -19,7 +19,10 @@ const JSON_LINES = { fileName: 'events.jsonl', options: { recordPath: WHOLE, nes
 
 /** These columns have their types whatever a batch holds. */
 function stamped(names: readonly string[], fieldsOf: (line: string, event: Item) => object): Spelling {
-  const columns = { received_at: { readAs: 'timestamp' as const }, ...Object.fromEntries(names.map((name) => [name, { readAs: 'text' as const }])) }
+  const columns = {
+    received_at: { readAs: 'timestamp' as const },
+    ...Object.fromEntries(names.map((name) => [name, { readAs: 'text' as const }])),
+  }
   let last = { at: NaN, text: '' }
   return {
     ...JSON_LINES,
@@ -67,7 +70,9 @@ function delimited({ delimiter, names }: LineFormat & { as: 'delimited' }): Spel
       const count = fieldCount(line, delimiter)
       if (count === undefined) return { reason: 'A quote is not closed at the end of its field.' }
       if (line.includes('\r')) return { reason: 'It holds a carriage return.' }
-      return count === names.length ? line : { reason: `It has ${counted(count, 'field')}, not ${names.length}.` }
+      return count === names.length
+        ? line
+        : { reason: `It has ${counted(count, 'field')}, not ${names.length}.` }
     },
   }
 }

@@ -1,5 +1,7 @@
 const FACILITIES =
-  'kern user mail daemon auth syslog lpr news uucp cron authpriv ftp ntp audit alert clock local0 local1 local2 local3 local4 local5 local6 local7'.split(' ')
+  'kern user mail daemon auth syslog lpr news uucp cron authpriv ftp ntp audit alert clock local0 local1 local2 local3 local4 local5 local6 local7'.split(
+    ' ',
+  )
 const SEVERITIES = ['emerg', 'alert', 'crit', 'err', 'warning', 'notice', 'info', 'debug']
 
 export const SYSLOG_FIELDS = [
@@ -17,7 +19,10 @@ export type SyslogMessage = Partial<Record<(typeof SYSLOG_FIELDS)[number], strin
 
 const PRIORITY = /^<(\d{1,3})>/
 const ELEMENT = String.raw`\[[^ \]"=]+(?: [^ \]"=]+="(?:[^"\\]|\\.)*")*\]`
-const RFC_5424 = new RegExp(String.raw`^1 (\S+) (\S+) (\S+) (\S+) (\S+) (-|(?:${ELEMENT})+)(?: \uFEFF?(.*))?$`, 's')
+const RFC_5424 = new RegExp(
+  String.raw`^1 (\S+) (\S+) (\S+) (\S+) (\S+) (-|(?:${ELEMENT})+)(?: \uFEFF?(.*))?$`,
+  's',
+)
 /** Many senders put an ISO time here, and local ones leave out the host. */
 const RFC_3164 =
   /^([A-Z][a-z]{2} [ \d]?\d \d\d:\d\d:\d\d|\d{4}-\d\d-\d\dT\S+) (?:(\S*[^\s:]) )?(?:([^\s:[]{1,48})(?:\[([^\]\s]*)\])?: ?)?(.*)$/s

@@ -38,7 +38,7 @@ export class Framer {
     const bytes = this.undecided ? Buffer.concat([this.undecided, chunk]) : chunk
     this.undecided = undefined
     const events: Arrival[] = []
-    for (let at = 0; at < bytes.length; ) {
+    for (let at = 0; at < bytes.length;) {
       if (this.mayCount && this.length === 0 && this.lacking === 0) {
         const start = bytes.toString('latin1', at, at + COUNT_BYTES)
         if (MAYBE_COUNT.test(start)) {
@@ -63,7 +63,10 @@ export class Framer {
   end(isOrderly: boolean): Arrival[] {
     const events: Arrival[] = []
     if (this.undecided) this.keep(this.undecided)
-    this.finish(events, isOrderly && this.lacking === 0 ? undefined : 'The connection ended in the middle of it.')
+    this.finish(
+      events,
+      isOrderly && this.lacking === 0 ? undefined : 'The connection ended in the middle of it.',
+    )
     return events
   }
 
@@ -79,7 +82,11 @@ export class Framer {
     this.pieces = []
     this.length = 0
     if (body.length > limit || length > limit + 2)
-      events.push({ origin, body: body.subarray(0, limit), reason: `${tooLong(limit)} Only so much is kept.` })
+      events.push({
+        origin,
+        body: body.subarray(0, limit),
+        reason: `${tooLong(limit)} Only so much is kept.`,
+      })
     else if (body.length > 0) events.push({ origin, body, reason })
   }
 }

@@ -61,9 +61,14 @@ function asJsonLines(body: Buffer): Buffer {
 function refusalOf({ method, headers }: IncomingMessage, token: string): Answer | undefined {
   const given = /^Bearer +(.*)$/i.exec(headers.authorization ?? '')?.[1] ?? ''
   if (!token || !timingSafeEqual(digestOf(given), digestOf(token)))
-    return [401, { error: 'Send the token as “Authorization: Bearer TOKEN”.' }, { 'www-authenticate': 'Bearer' }]
+    return [
+      401,
+      { error: 'Send the token as “Authorization: Bearer TOKEN”.' },
+      { 'www-authenticate': 'Bearer' },
+    ]
   if (method !== 'POST') return [405, { error: 'Send events with POST.' }, { allow: 'POST' }]
-  if ((headers['content-encoding'] ?? 'identity') !== 'identity') return [415, { error: 'Send the body uncompressed.' }]
+  if ((headers['content-encoding'] ?? 'identity') !== 'identity')
+    return [415, { error: 'Send the body uncompressed.' }]
   if (Number(headers['content-length']) > MAX_BODY_BYTES) return TOO_LARGE
   if ((headers['idempotency-key']?.length ?? 0) > MAX_KEY_LENGTH)
     return [400, { error: `An Idempotency-Key may have at most ${MAX_KEY_LENGTH} characters.` }]
@@ -86,7 +91,10 @@ function eventsOf(body: Buffer, origin: string, { lines, maxEventKilobytes }: Li
 }
 
 /** `track` is handed each request's work, which fails only if the channel cannot be written. */
-export function httpServer({ listener, intake, rate, token }: Door, track: (work: Promise<void>) => void): Server {
+export function httpServer(
+  { listener, intake, rate, token }: Door,
+  track: (work: Promise<void>) => void,
+): Server {
   const { channel } = intake
   const uncommitted = new Map<string, Receipt>()
   let prunedAt = 0
@@ -94,14 +102,16 @@ export function httpServer({ listener, intake, rate, token }: Door, track: (work
   function keep(key: string, receipt: Receipt): void {
     channel.setNote(KEY_TOPIC, key, receipt)
     uncommitted.delete(key)
-    if (Date.now() - prunedAt > PRUNE_EVERY_MS) channel.dropNotes(KEY_TOPIC, (prunedAt = Date.now()) - KEYS_KEPT_MS)
+    if (Date.now() - prunedAt > PRUNE_EVERY_MS)
+      channel.dropNotes(KEY_TOPIC, (prunedAt = Date.now()) - KEYS_KEPT_MS)
   }
 
   async function take(body: Buffer, origin: string, key?: string): Promise<Answer> {
     const digest = key ? hash('sha256', body, 'base64') : ''
     const earlier = key && (uncommitted.get(key) ?? channel.note<Receipt>(KEY_TOPIC, key))
     if (earlier) {
-      if (earlier.digest !== digest) return [422, { error: 'This Idempotency-Key was used for another body.' }]
+      if (earlier.digest !== digest)
+        return [422, { error: 'This Idempotency-Key was used for another body.' }]
       await intake.flush()
       return [200, { accepted: earlier.accepted, repeated: true }]
     }
@@ -121,14 +131,19 @@ export function httpServer({ listener, intake, rate, token }: Door, track: (work
 
   return createServer(TIMEOUTS, (request, response) => {
     function send([status, body, headers]: Answer): void {
-      response.writeHead(status, { 'content-type': 'application/json', ...headers }).end(`${JSON.stringify(body)}\n`)
+      response
+        .writeHead(status, { 'content-type': 'application/json', ...headers })
+        .end(`${JSON.stringify(body)}\n`)
       // A sender that is still writing would miss the answer if the connection ended here.
       request.resume()
     }
     const refusal = refusalOf(request, token)
     if (refusal?.[0] === 401) intake.tally.warn('A request without the right token was refused.')
     if (refusal) return send(refusal)
-    const [origin, key] = [request.socket.remoteAddress ?? '', request.headers['idempotency-key'] as string | undefined]
+    const [origin, key] = [
+      request.socket.remoteAddress ?? '',
+      request.headers['idempotency-key'] as string | undefined,
+    ]
     track(
       bodyOf(request).then(
         async (body) => send(body ? await take(body, origin, key) : TOO_LARGE),

@@ -15,7 +15,10 @@ const UDP_BUFFER_BYTES = 4 << 20
 /** Any web page can make a browser send this to a port of this computer. */
 const BROWSER_REQUEST = /^[A-Z]+ \S+ HTTP\/1\.1\r\nHost: /
 const BIND_FAULTS: Record<string, [string, string]> = {
-  EADDRINUSE: ['the port is in use', 'Stop what listens there, which may be this feed, or choose another port.'],
+  EADDRINUSE: [
+    'the port is in use',
+    'Stop what listens there, which may be this feed, or choose another port.',
+  ],
   EACCES: ['the system does not allow that port', 'Choose a port above 1023.'],
   EADDRNOTAVAIL: ['this computer has no such address', 'Use 127.0.0.1, or 0.0.0.0 for every network.'],
 }
@@ -35,7 +38,9 @@ async function bind(server: Server | UdpSocket, { host, port }: Listener): Promi
   const bound: EventEmitter = 'bind' in server ? server.bind(port, host) : server.listen(port, host)
   await once(bound, 'listening').catch((error) => {
     const [why, advice] = BIND_FAULTS[error.code] ?? [error.message]
-    throw new SluiceError('usage', `Sluice cannot listen on ${addressOf({ host, port })}: ${why}.`, { advice })
+    throw new SluiceError('usage', `Sluice cannot listen on ${addressOf({ host, port })}: ${why}.`, {
+      advice,
+    })
   })
 }
 
@@ -49,7 +54,11 @@ export async function checkPort(listener: Listener): Promise<void> {
 
 /** Reads no further until the last chunk is on disk, so a full channel or the rate holds the sender back. */
 async function readLines(socket: Socket, listener: Listener, intake: Intake, rate: Rate): Promise<void> {
-  const framer = new Framer(socket.remoteAddress ?? '', listener.maxEventKilobytes * 1000, listener.from === 'syslog')
+  const framer = new Framer(
+    socket.remoteAddress ?? '',
+    listener.maxEventKilobytes * 1000,
+    listener.from === 'syslog',
+  )
   const chunks = socket.on('error', () => {}).iterator({ destroyOnReturn: false })
   for (let isFirst = true; ; isFirst = false) {
     const next = await chunks.next().catch(() => undefined)
@@ -64,7 +73,13 @@ async function readLines(socket: Socket, listener: Listener, intake: Intake, rat
   }
 }
 
-function takeDatagram(datagram: Buffer, origin: string, listener: Listener, intake: Intake, rate: Rate): Promise<void> | void {
+function takeDatagram(
+  datagram: Buffer,
+  origin: string,
+  listener: Listener,
+  intake: Intake,
+  rate: Rate,
+): Promise<void> | void {
   const [body, limit] = [withoutLineEnd(datagram), listener.maxEventKilobytes * 1000]
   if (body.length === 0) return
   if (!intake.hasRoom()) return intake.tally.drop('UDP message', 'the channel was full')
@@ -103,7 +118,12 @@ export async function listen(listener: Listener, intake: Intake, token = ''): Pr
     server.maxConnections = listener.maxConnections
     return server
       .on('connection', (socket) => sockets.add(socket.on('close', () => sockets.delete(socket))))
-      .on('drop', () => tally.drop('connection', `the limit of ${counted(listener.maxConnections, 'connection')} was reached`))
+      .on('drop', () =>
+        tally.drop(
+          'connection',
+          `the limit of ${counted(listener.maxConnections, 'connection')} was reached`,
+        ),
+      )
   }
 
   signal.addEventListener('abort', () => ended.resolve())
@@ -114,7 +134,8 @@ export async function listen(listener: Listener, intake: Intake, token = ''): Pr
       servers.at(-1)!.on('error', ended.reject)
     }
     tally.say({ level: 'info', message: `Listening on ${placeOf(listener)}.` })
-    if (!isLoopback(listener.host)) tally.warn('Other computers can reach this listener, and nothing sent to it is encrypted.')
+    if (!isLoopback(listener.host))
+      tally.warn('Other computers can reach this listener, and nothing sent to it is encrypted.')
     if (!signal.aborted) await ended.promise
   } finally {
     for (const server of servers) server.close()

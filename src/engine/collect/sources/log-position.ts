@@ -26,7 +26,13 @@ export interface Stretch {
   unfinished: number
 }
 
-export const startAt = (modifiedAt: number): Position => ({ inode: '', offset: 0, head: '', tail: '', modifiedAt })
+export const startAt = (modifiedAt: number): Position => ({
+  inode: '',
+  offset: 0,
+  head: '',
+  tail: '',
+  modifiedAt,
+})
 
 function bytesAt(path: string, start: number, length: number): Buffer {
   const [file, bytes] = [openSync(path, 'r'), Buffer.allocUnsafe(length)]
@@ -45,7 +51,11 @@ export function readOn(file: Generation, from: Position, isOver = false): Stretc
   const marked = Math.min(MARK_BYTES, from.offset)
   if (file.size < from.offset || (marked > 0 && !startsAlike(file, from))) return undefined
   // The mark is read with the lines, so that no truncation can come between the two.
-  const bytes = bytesAt(file.path, from.offset - marked, marked + Math.min(file.size - from.offset, MAX_LINE_BYTES + 2))
+  const bytes = bytesAt(
+    file.path,
+    from.offset - marked,
+    marked + Math.min(file.size - from.offset, MAX_LINE_BYTES + 2),
+  )
   if (bytes.toString('base64', 0, marked) !== from.tail) return undefined
 
   const events: Arrival[] = []
@@ -58,7 +68,11 @@ export function readOn(file: Generation, from: Position, isOver = false): Stretc
     const isLong = isMidLine || (!lineEnd && bytes.length - at > MAX_LINE_BYTES + 1)
     if (!lineEnd && !isLong && !(isOver && isAtEnd)) break
     const body = withoutLineEnd(bytes.subarray(at, (at = lineEnd || bytes.length)))
-    const reason = isLong ? tooLong(MAX_LINE_BYTES) : lineEnd ? undefined : 'The log was rotated in the middle of it.'
+    const reason = isLong
+      ? tooLong(MAX_LINE_BYTES)
+      : lineEnd
+        ? undefined
+        : 'The log was rotated in the middle of it.'
     if (body.length > 0) events.push({ origin: file.name, body, reason })
     isMidLine = isLong && !lineEnd
   }

@@ -25,12 +25,17 @@ function firstOf(files: Generation[], live?: Generation): Next {
 /** Finds the file that was being read, finishes it, and goes on to the one that came after it. */
 function afterRotation(path: string, from: Position, rotations: Generation[], live?: Generation): Next {
   const lives = live ? [live] : []
-  const candidates = [...rotations.filter(({ inode }) => inode === from.inode), ...rotations.toReversed(), ...lives]
+  const candidates = [
+    ...rotations.filter(({ inode }) => inode === from.inode),
+    ...rotations.toReversed(),
+    ...lives,
+  ]
   const old = from.offset > 0 ? candidates.find((file) => readOn(file, from)) : undefined
   if (!old) {
     // With no file to go by, `app-2.log` might be another program's log.
     const newer = rotations.filter(
-      (file) => file.modifiedAt > from.modifiedAt && file.name.startsWith(basename(path)) && !startsAlike(file, from),
+      (file) =>
+        file.modifiedAt > from.modifiedAt && file.name.startsWith(basename(path)) && !startsAlike(file, from),
     )
     const next = firstOf([...newer, ...lives], live)
     return typeof next === 'string' ? next : { ...next, isAfterGap: from.offset > 0 }
@@ -39,7 +44,9 @@ function afterRotation(path: string, from: Position, rotations: Generation[], li
   if (!rest) return 'soon'
   if (rest.position.offset > from.offset) return rest
   if (old === live) return 'none'
-  const between = rotations.slice(rotations.indexOf(old) + 1).filter(({ name }) => schemeOf(name) === schemeOf(old.name))
+  const between = rotations
+    .slice(rotations.indexOf(old) + 1)
+    .filter(({ name }) => schemeOf(name) === schemeOf(old.name))
   const next = firstOf([...between, ...lives], live)
   if (next === 'none') return next
   if (Math.abs(Date.now() - old.modifiedAt) < QUIET_MS) return 'soon'
@@ -51,8 +58,12 @@ async function nextOf(path: string, from: Position, scratch: string): Promise<Ne
   const onward = current?.inode === from.inode && readOn(current, from)
   if (onward) return onward.position.offset > from.offset ? onward : 'none'
 
-  const look = (): [Generation[], Generation | undefined] => [rotationsOf(path, from.inode), generationAt(path)]
-  const layout = ([rotations, live]: ReturnType<typeof look>): string => JSON.stringify([rotations, live?.inode])
+  const look = (): [Generation[], Generation | undefined] => [
+    rotationsOf(path, from.inode),
+    generationAt(path),
+  ]
+  const layout = ([rotations, live]: ReturnType<typeof look>): string =>
+    JSON.stringify([rotations, live?.inode])
   const [listed, live] = look()
   const rotations: Generation[] = []
   for (const file of listed)

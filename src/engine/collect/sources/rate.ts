@@ -11,7 +11,10 @@ export class Rate {
   /** Milliseconds until another event is allowed. */
   get wait(): number {
     const now = performance.now()
-    this.allowance = Math.min(this.perSecond, this.allowance + ((now - this.lookedAt) * this.perSecond) / 1000)
+    this.allowance = Math.min(
+      this.perSecond,
+      this.allowance + ((now - this.lookedAt) * this.perSecond) / 1000,
+    )
     this.lookedAt = now
     return Math.max(0, ((1 - this.allowance) * 1000) / this.perSecond)
   }

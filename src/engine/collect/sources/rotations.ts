@@ -33,7 +33,11 @@ function isRotationOf(path: string, other: string): boolean {
   const { base, name, ext } = parse(path)
   const plain = other.replace(PACKED, '')
   if (plain.startsWith(base)) return NUMBER_OR_DATE.test(plain.slice(base.length))
-  return plain.startsWith(name) && plain.endsWith(ext) && NUMBER_OR_DATE.test(plain.slice(name.length, -ext.length))
+  return (
+    plain.startsWith(name) &&
+    plain.endsWith(ext) &&
+    NUMBER_OR_DATE.test(plain.slice(name.length, -ext.length))
+  )
 }
 
 /** A higher count is older, and a higher date newer. */

@@ -14,7 +14,8 @@ import { pause } from '../pause.ts'
 const LOOK_EVERY_MS = 250
 /** Hidden, or named as a file is while it is being written. */
 const UNFINISHED = /^(\.|~\$)|\.(tmp|temp|part|partial|filepart|crdownload|_COPYING_)$/i
-const CHANGED = 'It changed after it was taken. Trying it again takes all of it, also the rows that were taken before.'
+const CHANGED =
+  'It changed after it was taken. Trying it again takes all of it, also the rows that were taken before.'
 
 export interface SpoolFile {
   path: string
@@ -37,10 +38,13 @@ interface Taken {
 }
 
 /** Oldest first. `skipped` is a folder of Sluice's own, which may lie within. */
-export async function spoolFiles({ path: root, pattern }: SpoolSource, skipped: string): Promise<SpoolFile[]> {
+export async function spoolFiles(
+  { path: root, pattern }: SpoolSource,
+  skipped: string,
+): Promise<SpoolFile[]> {
   const matches = compileGlob(pattern)
   const files: SpoolFile[] = []
-  for (const pending = ['']; pending.length > 0; ) {
+  for (const pending = ['']; pending.length > 0;) {
     const folder = pending.pop()!
     const entries = await readdir(join(root, folder), { withFileTypes: true }).catch((error) =>
       folder && error.code === 'ENOENT' ? [] : Promise.reject(error),
@@ -62,9 +66,15 @@ export async function spoolFiles({ path: root, pattern }: SpoolSource, skipped: 
 }
 
 /** Gives the digest, or nothing if the file changed meanwhile. */
-async function copyIn({ path, stamp }: SpoolFile, copy: string, signal: AbortSignal): Promise<string | undefined> {
+async function copyIn(
+  { path, stamp }: SpoolFile,
+  copy: string,
+  signal: AbortSignal,
+): Promise<string | undefined> {
   const digest = createHash('sha256')
-  const reading = createReadStream(path, { highWaterMark: 1 << 20 }).on('data', (chunk) => digest.update(chunk))
+  const reading = createReadStream(path, { highWaterMark: 1 << 20 }).on('data', (chunk) =>
+    digest.update(chunk),
+  )
   await pipeline(reading, createWriteStream(copy), { signal })
   await makeDurable(copy)
   return (await fingerprintOf(path)).stamp === stamp ? digest.digest('base64') : undefined
@@ -101,7 +111,12 @@ async function take(found: SpoolFile, { whenChanged }: SpoolSource, intake: Inta
 }
 
 /** Takes each file that has stayed the same for a while. With `once`, only those that do so from the start. */
-export async function watchSpool(source: SpoolSource, intake: Intake, home: string, once: boolean): Promise<void> {
+export async function watchSpool(
+  source: SpoolSource,
+  intake: Intake,
+  home: string,
+  once: boolean,
+): Promise<void> {
   const { channel, tally, signal } = intake
   const settleMs = source.settleSeconds * 1000
   let seen = new Map<string, number>()
