@@ -142,7 +142,7 @@ test('steps apply on the way, and only the event that fails them is set aside', 
   const feed = log('json', { steps: [{ kind: 'compute', name: 'twice', expression: 'n * 2' }] })
   await feed.take('{"n":1,"at":{"x":1}}\n')
   await feed.take('{"n":2}\n{"n":"many"}\n{broken\n{"other":true}\n{"n":3,"at":{"x":0.5}}\n')
-  expect((await feed.rows()).map((row) => [row.twice, row['at.x']])).toEqual([
+  expect((await feed.rows()).map((row) => [row.twice, row.at_x])).toEqual([
     [2, 1],
     [4, null],
     [null, null],

@@ -1,7 +1,7 @@
 import { createSocket } from 'node:dgram'
 import { once } from 'node:events'
 import { connect } from 'node:net'
-import fc from 'fast-check'
+import * as fc from 'fast-check'
 import { expect, onTestFinished, test } from 'vitest'
 import { collectKind } from '../../src/engine/collect/kind.ts'
 import { Framer } from '../../src/engine/collect/sources/frames.ts'

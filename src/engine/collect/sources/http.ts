@@ -39,7 +39,7 @@ const digestOf = (text: string): Buffer => hash('sha256', text, 'buffer')
 const later = (status: number, error: string, milliseconds: number): Answer => [
   status,
   { error },
-  { 'retry-after': Math.ceil(milliseconds / 1000) },
+  { 'retry-after': String(Math.ceil(milliseconds / 1000)) },
 ]
 const TOO_LARGE: Answer = [413, { error: `A request may hold at most ${byteSize(MAX_BODY_BYTES)}.` }]
 

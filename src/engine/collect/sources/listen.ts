@@ -1,6 +1,7 @@
 import { createSocket, type Socket as UdpSocket } from 'node:dgram'
 import { type EventEmitter, once } from 'node:events'
 import { createServer, isIPv6, type Server, type Socket } from 'node:net'
+import { setImmediate } from 'node:timers/promises'
 import { SluiceError } from '../../../contract/errors.ts'
 import { addressOf, isLoopback, type Listener } from '../../../contract/feeds/collect.ts'
 import { counted } from '../../text/words.ts'
@@ -141,6 +142,7 @@ export async function listen(listener: Listener, intake: Intake, token = ''): Pr
     for (const server of servers) server.close()
     // Those whose events are being committed get their answer first.
     await intake.flush().catch(() => {})
+    await setImmediate()
     for (const socket of sockets) socket.destroy()
     await Promise.allSettled(working)
   }
