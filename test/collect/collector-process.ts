@@ -11,7 +11,7 @@ const runs = feeds.map(({ settings, home }) => {
     ...{ home, secrets, once, meter: new Meter(), signal: new AbortController().signal },
     ...{ stateFolder: join(home, 'state'), datasetFolder: join(home, 'data') },
     scratch: mkdtempSync(join(home, 'scratch-')),
-    report: (_, notice) => notice?.message.startsWith('Listening') && console.log('listening'),
+    report: ({ rows }, notice) => (rows || notice?.message.startsWith('Listening')) && console.log('busy'),
   })
 })
 await Promise.all(runs)

@@ -51,7 +51,7 @@ test(
         () => false,
       )
 
-    const moments = fc.sample(fc.noBias(fc.nat(500)), { seed: 50, numRuns: KILLS })
+    const moments = await fc.sample(fc.noBias(fc.nat(300)), { seed: 50, numRuns: KILLS })
     for (const [round, moment] of moments.entries()) {
       writeFileSync(
         join(spool, `${round}.csv`),
@@ -64,8 +64,12 @@ test(
       const { child, closed } = start(false)
       await Promise.race([once(child.stdout, 'data'), closed])
       appendFileSync(log, linesOf(round).slice(30))
-      const killed = setTimeout(moment).then(() => child.kill('SIGKILL'))
-      while (await send()) await setTimeout(2)
+      // However slow the machine, half of the kills come while parts are being published.
+      const ready = round % 2 === 1 && Promise.race([once(child.stdout, 'data'), closed])
+      const killed = Promise.resolve(ready)
+        .then(() => setTimeout(moment))
+        .then(() => child.kill('SIGKILL'))
+      while (await send()) await setTimeout(10)
       await killed
       expect(await closed).toEqual([null, 'SIGKILL'])
     }

@@ -119,5 +119,5 @@ test('frames do not depend on where a stream is cut', () => {
     )
     expect(events.flat().map(({ body }) => String(body))).toEqual(sent.map(([text]) => text))
   })
-  fc.assert(property, { seed: 7 })
+  return fc.assert(property, { seed: 7 })
 })

@@ -79,7 +79,7 @@ export async function runCollector(settings: CollectSettings, context: RunContex
     waiting > 0 && `left ${counted(waiting, isOfFiles ? 'file' : 'event')} in the channel for the next run`,
   ]
   return {
-    counts,
+    counts: tally.shown,
     summary: `${new Intl.ListFormat('en').format(clauses.filter((each) => each !== false))}.`,
     notices: tally.unsaid,
   }

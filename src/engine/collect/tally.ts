@@ -18,9 +18,14 @@ export class Tally {
     this.report = report
   }
 
+  /** A collector of events has no files to count. */
+  get shown(): FeedCounts {
+    return { ...this.counts, files: this.counts.files || undefined }
+  }
+
   add(counts: FeedCounts): void {
     for (const [name, count] of Object.entries(counts)) this.counts[name as keyof FeedCounts] += count
-    this.report(this.counts)
+    this.report(this.shown)
   }
 
   /** Gives whether it was said. */
@@ -28,7 +33,7 @@ export class Tally {
     if (performance.now() - (this.saidAt.get(topic) ?? -Infinity) < REPEAT_AFTER_MS) return false
     if (this.saidAt.size >= MAX_TOPICS) this.saidAt.clear()
     this.saidAt.set(topic, performance.now())
-    this.report(this.counts, notice)
+    this.report(this.shown, notice)
     return true
   }
 
