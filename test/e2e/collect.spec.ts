@@ -2,15 +2,17 @@ import { mkdirSync } from 'node:fs'
 import { join } from 'node:path'
 import { freePort } from '../servers/serve.ts'
 import { expect, test } from './sluice.ts'
+import { Steps } from './steps.ts'
 
 async function newCollector(sluice) {
-  const page = await sluice.start()
+  const { page } = sluice
   await sluice.menu('show-feeds')
   await page.getByRole('button', { name: /^Collector/ }).click()
   return page
 }
 
 test('events sent over HTTP become a dataset, and a bad one is shown with its reason', async ({ sluice }) => {
+  await sluice.start()
   const page = await newCollector(sluice)
   const port = await freePort()
   await page.getByRole('radio', { name: 'HTTP' }).check()
@@ -38,11 +40,19 @@ test('events sent over HTTP become a dataset, and a bad one is shown with its re
   await expect(sluice.cell(2, 1)).toHaveText('12')
 })
 
-test('a spool folder is previewed', async ({ sluice }) => {
-  const page = await newCollector(sluice)
+test('a spool folder is previewed with the steps of an analysis', async ({ sluice }) => {
   mkdirSync(join(sluice.folder, 'spool'))
-  sluice.write('spool/a.csv', 'id,city\n1,Oslo\n')
+  await sluice.open(sluice.write('spool/a.csv', 'id,city\n1,Oslo\n2,Lima\n'))
+  const steps = new Steps(sluice)
+  await steps.add('Filter rows')
+  await steps.column('Column', 'city')
+  await steps.field('Value').pressSequentially('Lima')
+  await expect(sluice.rowsShown).toHaveText('1 row')
+
+  const page = await newCollector(sluice)
   await page.getByLabel('Spool folder').fill(join(sluice.folder, 'spool'))
+  await page.getByLabel('Take steps from').selectOption({ index: 1 })
+  await expect(page.getByRole('list', { name: 'Steps on the way' })).toContainText('Lima')
   await sluice.section('Preview').click()
-  await expect(sluice.cell(1, 2)).toHaveText('Oslo')
+  await expect(sluice.cell(1, 2)).toHaveText('Lima')
 })
