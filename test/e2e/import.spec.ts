@@ -25,11 +25,6 @@ test('a table is found, previewed and imported, and the next run adds only its n
   await page.getByText('Append new rows').click()
   await page.getByLabel('Check column').selectOption('id')
   await expect(page.getByText('A transaction that commits late')).toBeVisible()
-  await page.screenshot({ path: '/tmp/scratch-importer/b.png' }) //SHOT
-  await page.emulateMedia({ colorScheme: 'dark' }) //SHOT
-  await page.setViewportSize({ width: 900, height: 1000 }) //SHOT
-  await page.getByLabel('Database', { exact: true }).scrollIntoViewIfNeeded() //SHOT
-  await page.screenshot({ path: '/tmp/scratch-importer/a.png' }) //SHOT
 
   await sluice.section('Preview').click()
   await expect(sluice.cell(1, 2)).toHaveText('007')
