@@ -22,7 +22,7 @@ test('a table is found, previewed and imported, and the next run adds only its n
   await page.getByText('All 4', { exact: true }).click()
   await page.getByRole('checkbox', { name: 'note' }).uncheck()
   await page.getByLabel('Split by').selectOption('id')
-  await page.getByText('Append new rows').click()
+  await page.getByText('Append', { exact: true }).click()
   await page.getByLabel('Check column').selectOption('id')
   await expect(page.getByText('A transaction that commits late')).toBeVisible()
 

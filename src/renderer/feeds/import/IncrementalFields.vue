@@ -5,7 +5,7 @@ import SegmentedControl from '../../ui/SegmentedControl.vue'
 import ColumnPicker from './ColumnPicker.vue'
 import OrderedColumnSelect from './OrderedColumnSelect.vue'
 
-const MODES = { all: 'Replace all', append: 'Append new rows', merge: 'Merge changes' }
+const MODES = { all: 'Replace', append: 'Append', merge: 'Merge' }
 const HINTS = {
   all: 'Each run reads every row, and replaces those of the last.',
   append: 'Each run adds the rows that are new, going by a column that grows, such as an ID.',
