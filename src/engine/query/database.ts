@@ -34,7 +34,7 @@ function explain(error: unknown, signal?: AbortSignal): unknown {
 }
 
 /** All that a locked database may touch, beside its spill folder. */
-export interface Reach {
+interface Reach {
   files?: string[]
   folders?: string[]
 }
@@ -48,7 +48,13 @@ async function newInstance(spillFolder: string, megabytes: number, reach?: Reach
     // The operating system caches files already.
     enable_external_file_cache: 'false',
   })
-  const settings = ["TimeZone = 'UTC'", "Calendar = 'gregorian'", 'parquet_metadata_cache = true']
+  const settings = [
+    "TimeZone = 'UTC'",
+    "Calendar = 'gregorian'",
+    'parquet_metadata_cache = true',
+    // It ends the whole database on a query for each group's first row of a Parquet file.
+    "disabled_optimizers = 'top_n_window_elimination'",
+  ]
   if (reach) {
     const { files = [], folders = [] } = reach
     settings.push(
