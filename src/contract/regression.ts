@@ -104,7 +104,8 @@ export interface Regression {
 }
 
 export interface RegressionApi {
-  regress(view: View, model: ModelSpec, lane?: string): Promise<Regression>
+  /** The plot takes a pass of its own over the rows. */
+  regress(view: View, model: ModelSpec, lane?: string, options?: { plot: boolean }): Promise<Regression>
 }
 
 export const canPredict = (type: ColumnType): boolean => !isNested(type) && type.kind !== 'binary'

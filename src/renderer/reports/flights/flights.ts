@@ -107,11 +107,7 @@ export const useFlights = defineStore('flights', () => {
           return rows.positions.map((_, row) => rows.columns.map((values) => values[row]))
         }),
       // The card beside the models is their picture. Opened, a model has its own plots.
-      fit: (steps, model) =>
-        answer(steps, model, async (view) => ({
-          ...(await api.regress(view, model, lane)),
-          plot: undefined,
-        })),
+      fit: (steps, model) => answer(steps, model, (view) => api.regress(view, model, lane, { plot: false })),
     }
   }
 
