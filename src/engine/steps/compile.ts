@@ -113,6 +113,10 @@ export function stepFailure(error: unknown, index: number, { kind }: Step): Fail
 const sumsUp = (step: Step): boolean =>
   !step.disabled && (step.kind === 'pivot' || (step.kind === 'group' && !step.keepRows))
 
+/** Such a step asks nothing about the rows, and leaves no notice. */
+const onlyArranges = ({ kind, disabled }: Step): boolean =>
+  disabled || kind === 'choose' || kind === 'drop' || kind === 'rename'
+
 const compileStep = <Kind extends StepKind>(scope: Scope, frame: Frame, step: StepOf<Kind>): Promise<Frame> =>
   COMPILERS[step.kind](scope, frame, step)
 
@@ -126,8 +130,8 @@ export async function compile(tools: Tools, compilation: Compilation): Promise<C
     let { frame } = stages[index]
     try {
       if (!step.disabled) frame = await compileStep(scope, frame, step)
-      if (frame.isCostly && !(isOnePass && index === steps.length - 1) && !steps.slice(index).some(sumsUp))
-        frame = await scope.keep(frame)
+      const isReadOnce = isOnePass && steps.slice(index + 1).every(onlyArranges)
+      if (frame.isCostly && !isReadOnce && !steps.slice(index).some(sumsUp)) frame = await scope.keep(frame)
     } catch (error) {
       return { stages, failure: stepFailure(error, index, step) }
     }
