@@ -310,6 +310,7 @@ describe('slots', () => {
     'floats that are not finite': `CASE i % 9 WHEN 0 THEN 'nan' WHEN 1 THEN 'inf' WHEN 2 THEN '-inf' ELSE i / 10 END`,
     'one value': '2.5::DOUBLE',
     nanoseconds: 'make_timestamp_ns((i - 15000) * 999999999)',
+    'instants in nanoseconds': 'make_timestamp_ns((i - 15000) * 999999999)::VARCHAR::TIMESTAMPTZ_NS',
     instants: `TIMESTAMPTZ '2020-03-01' + to_minutes(i)`,
     'far dates': `CASE i WHEN 0 THEN DATE 'infinity' WHEN 1 THEN DATE '0001-01-01' WHEN 2 THEN DATE '9999-12-31' ELSE DATE '2000-01-01' + i::INT END`,
     'endless timestamps': `CASE i WHEN 0 THEN TIMESTAMP '-infinity' ELSE TIMESTAMP '2000-01-01' + to_hours(i) END`,

@@ -155,3 +155,8 @@ test('a recipe is not saved with an output that it could not write, or over a so
     'does not end in .csv',
   )
 })
+
+test('a computed NaN is written so that it reads back as a number', async () => {
+  const { path } = await converted([{ kind: 'compute', name: 'n', expression: '0 / (n - n)' }], CSV, 'o.csv')
+  expect(readFileSync(path, 'utf8')).toBe('k,n\nx,nan\ny,nan\nx,nan\nz,\n')
+})

@@ -1,8 +1,9 @@
 import { tableFromIPC } from 'apache-arrow'
 import { afterAll, expect } from 'vitest'
 import { typeLabel } from '../../src/contract/columns.ts'
+import { Meter } from '../../src/engine/jobs/meter.ts'
 import { Pager } from '../../src/engine/query/pager.ts'
-import { columnAt, textForm } from '../../src/engine/query/sql.ts'
+import { columnAt, readParquet, textForm } from '../../src/engine/query/sql.ts'
 import { Shaper } from '../../src/engine/steps/shaper.ts'
 import { database, fileOf, newFolder, readSources } from '../engine/helpers.ts'
 
@@ -31,7 +32,7 @@ export async function page(relation, names, offset, limit, view = {}) {
 export async function shaped(content, ...steps) {
   const table = typeof content === 'string' ? await tableOf(content) : content
   const { columns: all, failure, sql } = await shaper.shape(table, steps)
-  expect(failure).toBeUndefined()
+  expect(failure, sql).toBeUndefined()
   const columns = all.at(-1)
   const names = columns.map(({ name }) => name)
   const { relation } = await shaper.result({ table, steps })
@@ -54,3 +55,10 @@ export async function shaped(content, ...steps) {
 
 export const faultOf = async (content, ...steps) =>
   (await shaper.shape(await tableOf(content), steps)).failure
+
+/** The rows that Convert gets, as text. */
+export async function written(table, steps) {
+  const { inPlace, columns } = (await shaper.write(table, steps, new Meter())).table
+  const texts = columns.map(({ type }, index) => textForm(columnAt(index), type))
+  return database.rows(`SELECT ${texts} FROM ${readParquet(inPlace, columns.length)}`)
+}

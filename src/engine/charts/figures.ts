@@ -4,7 +4,7 @@ import { BOX_FIGURES, CHANNELS, type ChartSpec, DEFAULT_QUANTILES } from '../../
 import { isTemporal } from '../../contract/columns.ts'
 import { summarise } from '../query/measures.ts'
 import type { SqlColumn } from '../query/relation.ts'
-import { textForm } from '../query/sql.ts'
+import { textForm, wallClock } from '../query/sql.ts'
 
 /** How a chart's figures come about: in parts for each cell, which are then put together for each mark. */
 export interface Figures {
@@ -110,7 +110,7 @@ function measured(spec: ChartSpec, column: SqlColumn): Omit<Figures, 'names'> {
 
 /** Each different point is a mark. Its last two totals are its place. */
 function points(spec: ChartSpec, x: SqlColumn, y: SqlColumn): Figures {
-  const place = isTemporal(x.type) ? 'epoch(px)' : 'px::DOUBLE'
+  const place = isTemporal(x.type) ? `epoch(${wallClock('px', x.type)})` : 'px::DOUBLE'
   return {
     names: [axisTitle(spec.x), axisTitle(spec.y)],
     keys: { px: x.sql, py: y.sql },

@@ -3,6 +3,7 @@ import { isNumeric, isTemporal } from '../../contract/columns.ts'
 import { SluiceError } from '../../contract/errors.ts'
 import { SECONDS_PER_DAY } from '../columns/times.ts'
 import type { SqlColumn } from '../query/relation.ts'
+import { wallClock } from '../query/sql.ts'
 import { counted } from '../text/words.ts'
 import { multipleText, type NumberStep, stepOver, widthOf } from './number-steps.ts'
 import { CALENDAR_SECONDS, periodOver, secondsIn } from './periods.ts'
@@ -126,21 +127,13 @@ export function checkPeriods({ title, axis }: Role, periods: number): void {
 const secondsOf = (time: string): string =>
   `CASE WHEN isinf(${time}) OR abs(epoch(${time})) > ${CALENDAR_SECONDS} THEN 'inf'::DOUBLE ELSE epoch(${time}) END`
 
-/** As a plain timestamp. DuckDB would round nanoseconds up, and take ten times as long over instants. */
-function wallClock({ sql, type }: SqlColumn): string {
-  if (type.kind === 'timestamp' && !type.nanoseconds) return sql
-  const microseconds = type.nanoseconds
-    ? `(epoch_ns(${sql}) - 999 * (epoch_ns(${sql}) < 0)::INTEGER) // 1000`
-    : `epoch_us(${sql})`
-  return `CASE WHEN isinf(${sql}) THEN TIMESTAMP 'infinity' ELSE make_timestamp(${microseconds}) END`
-}
-
 async function timeGrain(role: Role, probe: Probe): Promise<Grain> {
   const { column, axis, bins } = role
   if (column.type.kind === 'date') return { key: column.sql, restore: secondsOf, width: SECONDS_PER_DAY }
   async function unitFor(rows: 'first' | 'all'): Promise<TimeUnit> {
     // Of a whole Parquet file, DuckDB takes these from the statistics.
-    const [min, max] = await probe([`epoch(min(${column.sql}))`, `epoch(max(${column.sql}))`], rows)
+    const ends = ['min', 'max'].map((end) => `epoch(${wallClock(`${end}(${column.sql})`, column.type)})`)
+    const [min, max] = await probe(ends, rows)
     const span = min === null || max === null ? 0 : max - min
     const period = axis.unit ? { unit: axis.unit, count: 1 } : periodOver(span / bins)
     checkPeriods(role, span / secondsIn(period))
@@ -149,7 +142,7 @@ async function timeGrain(role: Role, probe: Probe): Promise<Grain> {
   // The first rows of a log span next to nothing.
   const unit = (await unitFor('first')) === 'day' ? 'day' : await unitFor('all')
   return {
-    key: `date_trunc('${unit}', ${wallClock(column)})`,
+    key: `date_trunc('${unit}', ${wallClock(column.sql, column.type)})`,
     restore: secondsOf,
     width: secondsIn({ unit, count: 1 }),
   }

@@ -70,6 +70,8 @@ export function outputValue(
   if (format === 'xml') return forXml(column, stored, isNested(type))
   if (format === 'json' || format === 'jsonl') return forJson(column, stored)
   if (isNested(type)) return textForm(forJson(column, stored), type)
+  // 0 / 0 would be spelled `-nan` on some processors.
+  if (type.kind === 'float') return `CASE WHEN isnan(${column}) THEN 'nan' ELSE ${column} END`
   if (!forSpreadsheets || (type.kind !== 'text' && type.kind !== 'binary'))
     return withLeadingZero(column, stored)
   return `regexp_replace(${column}::VARCHAR, ${quoteText(FORMULA_START.source)}, '''\\0')`

@@ -1,9 +1,11 @@
+import { type DuckDBType, DuckDBTypeId as Id } from '@duckdb/node-api'
 import { isNumeric, isTemporal } from '../../contract/columns.ts'
 import { SluiceError } from '../../contract/errors.ts'
 import { AGGREGATES, type Measure } from '../../contract/steps.ts'
 import type { SqlColumn } from './relation.ts'
 
-export type SqlMeasure = Omit<Measure, 'column'> & { column?: SqlColumn }
+type Measured = SqlColumn & { stored?: DuckDBType }
+export type SqlMeasure = Omit<Measure, 'column'> & { column?: Measured }
 
 export interface Summary {
   /** For `FROM`, where it may stand more than once. */
@@ -24,14 +26,22 @@ const FROM_COUNTS: Measure['of'][] = ['count', 'distinct', 'min', 'max', 'median
 
 const isQuantile = ({ of }: SqlMeasure): boolean => of === 'median' || of === 'quantile'
 
-function columnOf({ of, column }: SqlMeasure): SqlColumn {
+function columnOf({ of, column }: SqlMeasure): Measured {
   if (!column) throw new SluiceError('usage', `${AGGREGATES[of]} needs a column.`)
   return column
 }
 
+const isFloat = ({ type }: SqlColumn): boolean => type.kind === 'float' && !type.listDepth
+
+/** As in a profile, NaN counts as a value but takes no part in statistics. */
+const withoutNan = (column: SqlColumn, value = column.sql): string =>
+  isFloat(column) ? `nullif(${value}, 'nan')` : value
+
 /** True counts as 1, so that a sum is a count and a mean a share. */
-function numberOf(measure: SqlMeasure, value = columnOf(measure).sql): string {
-  const { name, type } = columnOf(measure)
+function numberOf(measure: SqlMeasure, value = withoutNan(columnOf(measure))): string {
+  const { name, type, stored } = columnOf(measure)
+  // By way of text, a 32-bit 1.1 stays 1.1.
+  if (stored?.typeId === Id.FLOAT) return `${value}::VARCHAR::DOUBLE`
   if (isNumeric(type)) return value
   if (!type.listDepth && (type.kind === 'boolean' || type.kind === 'empty')) return `${value}::INTEGER`
   throw new SluiceError('usage', `${AGGREGATES[measure.of]} needs numbers, and ${name} holds none.`, {
@@ -41,16 +51,17 @@ function numberOf(measure: SqlMeasure, value = columnOf(measure).sql): string {
 
 function aggregate(measure: SqlMeasure, order?: string): string {
   if (measure.of === 'count') return `count(${measure.column?.sql ?? '*'})`
-  const { sql, type } = columnOf(measure)
-  // Compensated sums, so that the last digits hardly depend on how the threads share the rows.
-  const isFloat = type.kind === 'float'
+  const column = columnOf(measure)
+  const { sql } = column
   switch (measure.of) {
     case 'distinct':
       return `count(DISTINCT ${sql})`
     case 'sum':
-      return `${isFloat ? 'fsum' : 'sum'}(${numberOf(measure)})`
-    case 'mean':
-      return `${isFloat ? 'favg' : 'avg'}(${numberOf(measure)})`
+    case 'mean': {
+      const plain = `${measure.of === 'sum' ? 'sum' : 'avg'}(${numberOf(measure)})`
+      // Compensated, so that the last digits hardly depend on how the threads share the rows. That makes infinity NaN.
+      return isFloat(column) ? `coalesce(nullif(f${plain}, 'nan'), ${plain})` : plain
+    }
     case 'stddev':
       return `stddev_samp(${numberOf(measure)})`
     case 'first':
@@ -58,7 +69,7 @@ function aggregate(measure: SqlMeasure, order?: string): string {
       if (!order) throw new SluiceError('usage', `${AGGREGATES[measure.of]} is only for a step.`)
       return `${measure.of}(${sql} ORDER BY ${order}) FILTER (${sql} IS NOT NULL)`
     default:
-      return `${measure.of}(${sql})`
+      return `${measure.of}(${withoutNan(column)})`
   }
 }
 
@@ -67,7 +78,7 @@ function fromCounts(measure: SqlMeasure): string {
   if (measure.of === 'count')
     return `coalesce(sum(n)${measure.column ? ' FILTER (value IS NOT NULL)' : ''}, 0)::BIGINT`
   if (measure.of === 'distinct') return 'count(value)'
-  if (!isQuantile(measure)) return `${measure.of}(value)`
+  if (!isQuantile(measure)) return `${measure.of}(${withoutNan(columnOf(measure), 'value')})`
   const at = measure.of === 'median' ? 0.5 : (measure.at ?? NaN)
   if (!(at >= 0 && at <= 1)) throw new SluiceError('usage', 'A quantile must be from 0 to 1.')
   const { type } = columnOf(measure)
@@ -81,10 +92,11 @@ function fromCounts(measure: SqlMeasure): string {
 }
 
 /** Counts each value once for each group, which unlike `quantile_cont` holds no list of all rows in memory. */
-function rankedValues({ from, keys, weight }: Summary, { sql, type }: SqlColumn): string {
+function rankedValues({ from, keys, weight }: Summary, column: SqlColumn): string {
+  const { sql } = column
   const groups = keys.map((_, index) => `k${index}`)
   const partition = groups.length > 0 ? `PARTITION BY ${groups.join(', ')}` : ''
-  const ordered = `sum(n) FILTER (${type.kind === 'float' ? 'NOT isnan(value)' : 'value IS NOT NULL'})`
+  const ordered = `sum(n) FILTER (${withoutNan(column, 'value')} IS NOT NULL)`
   const counts = `SELECT ${[...keys.map((key, index) => `${key} AS k${index}`), `${sql} AS value`].join(', ')}, ${weight ? `sum(${weight})::BIGINT` : 'count(*)'} AS n FROM ${from} GROUP BY ${[...keys, sql].map((_, index) => index + 1).join(', ')}`
   return `(SELECT *, (${ordered} OVER (${partition} ORDER BY value))::BIGINT AS upto, (${ordered} OVER (${partition}))::BIGINT AS total FROM (${counts}))`
 }

@@ -25,15 +25,30 @@ export const ROW = 'file_row_number'
 
 /**
  * A Parquet file, or several of one schema, whose first `columnCount` columns are named by `columnAt`, so that none can hide `ROW` and no query
- * depends on a user's names. Left to itself, DuckDB would take a column from a folder named `a=5`.
+ * depends on a user's names. Left to itself, DuckDB would take a column from a folder named `a=5`, and take a NaN for
+ * a number within its row group's bounds, which most writers state without it.
  */
 export function readParquet(path: string | string[], columnCount = 0): string {
   const names = Array.from({ length: columnCount }, (_, index) => columnAt(index))
-  return `read_parquet([${[path].flat().map(quotePath)}], hive_partitioning = false)${columnCount > 0 ? ` AS source(${names.join(', ')})` : ''}`
+  return `read_parquet([${[path].flat().map(quotePath)}], hive_partitioning = false, can_have_nan = true)${columnCount > 0 ? ` AS source(${names.join(', ')})` : ''}`
 }
 
 export function textForm(column: string, type: ColumnType): string {
-  return `${isNested(type) ? `to_json(${column})` : column}::VARCHAR`
+  if (isNested(type)) return `to_json(${column})::VARCHAR`
+  // 0 / 0 would be spelled `-nan` on some processors.
+  return type.kind === 'float'
+    ? `(CASE WHEN isnan(${column}) THEN 'nan' ELSE ${column}::VARCHAR END)`
+    : `${column}::VARCHAR`
+}
+
+/** A time as a plain timestamp. DuckDB would round nanoseconds up, and take ten times as long over instants. */
+export function wallClock(time: string, type: ColumnType): string {
+  if (type.kind === 'timestamp' && !type.nanoseconds) return time
+  const microseconds = type.nanoseconds
+    ? `(epoch_ns(${time}) - 999 * (epoch_ns(${time}) < 0)::INTEGER) // 1000`
+    : `epoch_us(${time})`
+  // Few functions take an instant of nanoseconds.
+  return `CASE WHEN isinf(${time}${type.nanoseconds ? '::TIMESTAMP_NS' : ''}) THEN TIMESTAMP 'infinity' ELSE make_timestamp(${microseconds}) END`
 }
 
 /** Ends a text that has over `maxLength` characters with `…`. */

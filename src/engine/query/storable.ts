@@ -1,4 +1,13 @@
-import { DECIMAL, type DuckDBType, DuckDBTypeId as Id, LIST, MAP, STRUCT, VARCHAR } from '@duckdb/node-api'
+import {
+  DECIMAL,
+  type DuckDBType,
+  DuckDBTypeId as Id,
+  LIST,
+  MAP,
+  STRUCT,
+  TIMESTAMP,
+  VARCHAR,
+} from '@duckdb/node-api'
 import { MAX_DECIMAL_DIGITS } from '../columns/numbers.ts'
 
 /** The type under which a computed value comes back from Parquet whole. DuckDB would write a sum of integers as a float. */
@@ -7,6 +16,9 @@ function storableType(type: DuckDBType): DuckDBType {
     case Id.HUGEINT:
     case Id.UHUGEINT:
       return DECIMAL(MAX_DECIMAL_DIGITS, 0)
+    case Id.TIMESTAMP_S:
+    case Id.TIMESTAMP_MS:
+      return TIMESTAMP
     case Id.INTERVAL:
     case Id.TIME_TZ:
     case Id.ENUM:

@@ -1,9 +1,9 @@
-import type { DuckDBType } from '@duckdb/node-api'
+import { type DuckDBType, DuckDBTypeId } from '@duckdb/node-api'
 import { type ScalarKind, typeLabel } from '../../contract/columns.ts'
 import { SluiceError } from '../../contract/errors.ts'
 import { distinctNames } from '../columns/names.ts'
 import type { SqlColumn } from '../query/relation.ts'
-import { quoteName } from '../query/sql.ts'
+import { quoteName, textForm } from '../query/sql.ts'
 
 export interface FrameColumn extends SqlColumn {
   stored: DuckDBType
@@ -84,15 +84,17 @@ export function columnsOf(frame: Frame, names: string[]): FrameColumn[] {
   return [...new Set(names)].map((name) => byName.get(name) ?? columnOf(frame, name))
 }
 
+/** The SQL of a column's text. A UUID is of the kind `text`, and yet needs a cast. */
+export const textOf = ({ sql, type, stored }: FrameColumn): string =>
+  stored.typeId === DuckDBTypeId.VARCHAR ? sql : textForm(sql, type)
+
 const SQL_TYPES = { text: 'VARCHAR', integer: 'BIGINT', timestamp: 'TIMESTAMP', date: 'DATE' }
 
 /** The SQL of a column of one of these kinds. One that holds no value, and so has no type, passes for the first. */
-export function valueOf(
-  { name, sql, type }: FrameColumn,
-  ...kinds: [keyof typeof SQL_TYPES, ...ScalarKind[]]
-): string {
+export function valueOf(column: FrameColumn, ...kinds: [keyof typeof SQL_TYPES, ...ScalarKind[]]): string {
+  const { name, sql, type } = column
   if (!type.listDepth && type.kind === 'empty') return `${sql}::${SQL_TYPES[kinds[0]]}`
-  if (!type.listDepth && kinds.includes(type.kind)) return sql
+  if (!type.listDepth && kinds.includes(type.kind)) return type.kind === 'text' ? textOf(column) : sql
   const wanted = new Intl.ListFormat('en', { type: 'disjunction' }).format(kinds)
   throw columnFault(
     name,

@@ -3,12 +3,13 @@ import { columnAt, quoteName, ROW } from '../query/sql.ts'
 import { type Frame, sortKeyOf, toRun } from './frame.ts'
 import type { Scope } from './scope.ts'
 
+/** Each is at least 1, also for a table with no rows. */
 async function spansOf(scope: Scope, frame: Frame): Promise<number[]> {
   if (frame.ids.length === 1) return [1]
   return Promise.all(
     frame.ids.map(
       async ({ name, span }) =>
-        span ??
+        span ||
         Number((await scope.ask([frame], `SELECT max(${quoteName(name)}) FROM ${frame.name}`))[0][0]) + 1,
     ),
   )

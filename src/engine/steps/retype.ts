@@ -8,7 +8,7 @@ import { parquetOf } from '../ingest/table.ts'
 import { Meter } from '../jobs/meter.ts'
 import { quoteName, quoteText, readParquet, textForm } from '../query/sql.ts'
 import { counted } from '../text/words.ts'
-import { columnFault, columnOf, type Frame, OTHER_ROWS, toRun } from './frame.ts'
+import { columnFault, columnOf, type Frame, OTHER_ROWS, textOf, toRun } from './frame.ts'
 import { misfitFault } from './misfits.ts'
 import type { Scope } from './scope.ts'
 
@@ -86,8 +86,9 @@ const EMPTY_TYPES: Partial<Record<Retype['to'], string>> = {
 
 /** DuckDB's casts round, and know few spellings. One stands in the query only where it agrees with our readers. */
 export async function retype(scope: Scope, frame: Frame, step: Retype): Promise<Frame> {
-  const { name, sql, type } = columnOf(frame, step.column)
-  const text = type.kind === 'text' && !type.listDepth ? sql : textForm(sql, type)
+  const column = columnOf(frame, step.column)
+  const { name, sql, type } = column
+  const text = textOf(column)
   if (step.to === 'text') return scope.withColumns(frame, [[name, text]])
   if (isNested(type)) throw columnFault(name, `${name} holds nested values, which can only become text.`)
   if (!type.listDepth && type.kind === step.to && !step.timeZone) return frame

@@ -16,6 +16,7 @@ import {
   type Frame,
   freeNames,
   hiddenNames,
+  named,
   orderOf,
   OTHER_ROWS,
   type Part,
@@ -38,6 +39,9 @@ export type Change = Partial<Omit<Frame, 'name' | 'parts' | 'key' | 'columns'>> 
 
 /** Every query builds a joined table's index anew, which for one this long is no longer quick. */
 export const isLarge = (rowCount: number): boolean => rowCount > 2_000_000
+
+/** DuckDB takes time by the square of the length of a `REPLACE`. Past this, every column is named. */
+const MAX_REPLACED = 20
 
 const partsOf = (frames: Frame[]): Part[] => [
   ...new Map(frames.flatMap(({ parts }) => parts.map((part) => [part.name, part] as const))).values(),
@@ -171,7 +175,14 @@ export class Scope {
     checkNames([...present, ...added.map(([name]) => name)], hiddenNames(frame))
     const listed = (some: typeof values): string[] =>
       some.map(([name, sql]) => `${sql} AS ${quoteName(name)}`)
-    const all = `${joined ? `${frame.name}.` : ''}*${replaced.length > 0 ? ` REPLACE (${listed(replaced).join(', ')})` : ''}`
+    const own = joined ? `${frame.name}.` : ''
+    const byName = new Map(replaced)
+    const all =
+      replaced.length > MAX_REPLACED
+        ? [...present, ...hiddenNames(frame)]
+            .map((name) => named(byName.get(name) ?? own + quoteName(name), name))
+            .join(', ')
+        : `${own}*${replaced.length > 0 ? ` REPLACE (${listed(replaced).join(', ')})` : ''}`
     const untouched = new Map(frame.untouched)
     for (const [name] of replaced) untouched.delete(name)
     const select = `SELECT ${[all, ...listed(added)].join(', ')}\nFROM ${frame.name}${joined ? `\n${joined.sql}` : ''}`

@@ -1,6 +1,6 @@
 import type { StepSettings } from '../../contract/steps.ts'
 import { zoneNamed } from '../columns/zones.ts'
-import { quoteText } from '../query/sql.ts'
+import { quoteText, wallClock } from '../query/sql.ts'
 import { counted } from '../text/words.ts'
 import { columnOf, type Frame, valueOf } from './frame.ts'
 import { misfitFault, SHOWN_MISFITS } from './misfits.ts'
@@ -84,13 +84,13 @@ export function datePart(
     'instant',
     ['hour', 'minute', 'second'].includes(part) ? 'time' : 'date',
   )
-  if (source.type.kind !== 'instant') return scope.withColumns(frame, [[name, PARTS[part](time)]])
-  if (timeZone) zoneNamed(timeZone)
-  // Many times quicker than DuckDB's calendar, which only other zones need.
-  const inUtc = `make_timestamp(epoch_us(${time}))`
-  return scope.withColumns(frame, [
-    [name, PARTS[part](timeZone ? `timezone(${quoteText(timeZone)}, ${inUtc}::TIMESTAMPTZ)` : inUtc)],
-  ])
+  const { type } = source
+  let local = type.kind === 'instant' || type.nanoseconds ? `(${wallClock(time, type)})` : time
+  if (type.kind === 'instant' && timeZone) {
+    zoneNamed(timeZone)
+    local = `timezone(${quoteText(timeZone)}, ${local}::TIMESTAMPTZ)`
+  }
+  return scope.withColumns(frame, [[name, PARTS[part](local)]])
 }
 
 export function makeDate(
@@ -99,7 +99,7 @@ export function makeDate(
   { name, misfits, ...step }: StepSettings['make-date'],
 ): Promise<Frame> {
   const parts = [step.year, step.month, step.day].map((column) => valueOf(columnOf(frame, column), 'integer'))
-  const value = `try(make_date(${parts.join(', ')}))`
+  const value = `try(make_date(${parts.map((part) => `${part}::BIGINT`).join(', ')}))`
   return withReading(scope, frame, {
     name,
     value,
@@ -149,8 +149,8 @@ export function clock(
   const isClock = `${number} >= 0 AND ${number} < ${END_OF_CLOCK} AND ${number} % 100 < 60`
   const day = date ? valueOf(columnOf(frame, date), 'date') : undefined
   const time = day
-    ? `make_timestamp(epoch_us(${day}) + (${number} // 100 * 60 + ${number} % 100)::BIGINT * 60000000)`
-    : `make_time(${number} // 100 % 24, ${number} % 100, 0)`
+    ? `make_timestamp(epoch_us(${day}) + (${number}::BIGINT // 100 * 60 + ${number}::BIGINT % 100) * 60000000)`
+    : `make_time(${number}::INTEGER // 100 % 24, ${number}::INTEGER % 100, 0)`
   scope.tell(
     [frame],
     `${frame.name} WHERE ${isClock} AND ${number} >= 2400`,

@@ -1,19 +1,30 @@
 import { isNumeric } from '../../contract/columns.ts'
 import { SluiceError } from '../../contract/errors.ts'
 import type { StepSettings } from '../../contract/steps.ts'
-import { condition, NUMBER } from '../query/conditions.ts'
+import { condition } from '../query/conditions.ts'
+import { NOT_FINITE, NUMBER } from '../query/literals.ts'
 import { summarise } from '../query/measures.ts'
-import { quoteText, textForm } from '../query/sql.ts'
-import { asFloats, asOneType, exactValue } from './exact.ts'
-import { columnFault, columnOf, columnsOf, type Frame, type FrameColumn, orderOf, valueOf } from './frame.ts'
+import { quoteText } from '../query/sql.ts'
+import { asFloats, asOneType, withValue } from './exact.ts'
+import {
+  columnFault,
+  columnOf,
+  columnsOf,
+  type Frame,
+  type FrameColumn,
+  orderOf,
+  textOf,
+  valueOf,
+} from './frame.ts'
 import type { Scope } from './scope.ts'
 import { checkedPattern } from './text.ts'
 
 /** Numbers are compared as numbers, so that -999 also finds -999.0. A value that a column cannot hold is just not in it. */
 function isListed(column: FrameColumn, values: string[], patterns: string[]): string {
-  const text =
-    column.type.kind === 'text' && !column.type.listDepth ? column.sql : textForm(column.sql, column.type)
-  const numbers = isNumeric(column.type) ? values.filter((value) => NUMBER.test(value.trim())) : []
+  const text = textOf(column)
+  const spellings = column.type.kind === 'float' ? [NUMBER, NOT_FINITE] : [NUMBER]
+  const isNumber = (value: string): boolean => spellings.some((spelling) => spelling.test(value.trim()))
+  const numbers = isNumeric(column.type) ? values.filter(isNumber) : []
   const texts = values.filter((value) => !numbers.includes(value))
   return [
     ...(numbers.length > 0 ? [condition(column, { column: column.name, op: 'in', values: numbers })] : []),
@@ -59,7 +70,7 @@ async function withAverage(
   ])
   if (!isNumeric(column.type)) return `coalesce(${column.sql}, ${quoteText(String(text))})`
   if (kind !== 'float' && Number.isSafeInteger(Number(text)))
-    return `coalesce(${column.sql}, ${Number(text)})`
+    return filled(scope, frame, column, { from: 'value', value: String(text) })
   return `coalesce(${await asFloats(scope, frame, column)}, ${quoteText(String(text))}::DOUBLE)`
 }
 
@@ -67,11 +78,11 @@ async function filled(
   scope: Scope,
   frame: Frame,
   column: FrameColumn,
-  { from, value = '' }: StepSettings['fill'],
+  { from, value = '' }: Omit<StepSettings['fill'], 'column'>,
 ): Promise<string> {
   switch (from) {
     case 'value':
-      return `coalesce(${column.sql}, ${await exactValue(scope, column, value)})`
+      return `coalesce(${(await withValue(scope, frame, column, value)).join(', ')})`
     case 'column':
       return `coalesce(${(await asOneType(scope, { frame, column }, { frame, column: columnOf(frame, value) })).join(', ')})`
     case 'previous':
@@ -95,24 +106,28 @@ export async function fill(scope: Scope, frame: Frame, step: StepSettings['fill'
   })
 }
 
+/** The column before and after, as one type. */
 async function replaced(
   scope: Scope,
+  frame: Frame,
   column: FrameColumn,
   { match, find, replacement }: StepSettings['replace'],
-): Promise<string> {
+): Promise<string[]> {
   if (match === 'whole') {
     const isFound = condition(column, { column: column.name, op: '=', value: find })
-    return `CASE WHEN ${isFound} THEN ${await exactValue(scope, column, replacement)} ELSE ${column.sql} END`
+    const [own, value] = await withValue(scope, frame, column, replacement)
+    return [own, `CASE WHEN ${isFound} THEN ${value} ELSE ${own} END`]
   }
   const text = valueOf(column, 'text')
   if (!find) throw new SluiceError('usage', 'There is nothing to find.')
-  if (match === 'part') return `replace(${text}, ${quoteText(find)}, ${quoteText(replacement)})`
-  return `regexp_replace(${text}, ${await checkedPattern(scope, find, replacement)}, ${quoteText(replacement)}, 'g')`
+  if (match === 'part') return [text, `replace(${text}, ${quoteText(find)}, ${quoteText(replacement)})`]
+  const pattern = await checkedPattern(scope, find, replacement)
+  return [text, `regexp_replace(${text}, ${pattern}, ${quoteText(replacement)}, 'g')`]
 }
 
 export async function replace(scope: Scope, frame: Frame, step: StepSettings['replace']): Promise<Frame> {
   const column = columnOf(frame, step.column)
-  const value = await replaced(scope, column, step)
-  scope.tell([frame], `${frame.name} WHERE ${value} != ${column.sql}`, 'value', (many) => `Changed ${many}.`)
+  const [own, value] = await replaced(scope, frame, column, step)
+  scope.tell([frame], `${frame.name} WHERE ${value} != ${own}`, 'value', (many) => `Changed ${many}.`)
   return scope.withColumns(frame, [[column.name, value]])
 }
