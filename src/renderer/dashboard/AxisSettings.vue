@@ -2,15 +2,15 @@
 import { computed } from 'vue'
 import { type Axis, MAX_BINS, TIME_UNITS, type TimeUnit } from '../../contract/charts.ts'
 import { isNumeric, isTemporal } from '../../contract/columns.ts'
+import ColumnField from '../ui/ColumnField.vue'
 import { formatCount } from '../ui/format.ts'
+import SelectField from '../ui/SelectField.vue'
 import { useView } from '../view/use-view.ts'
-import ColumnField from './ColumnField.vue'
-import SelectField from './SelectField.vue'
 import { SCALES, type Suits } from './settings.ts'
 import TypedField from './TypedField.vue'
 
 /** An axis that is `grouped` is cut into slots. The numbers of a box plot are not. */
-const { axis, suits } = defineProps<{
+const { axis } = defineProps<{
   name: 'X' | 'Y'
   axis?: Axis
   suits: Suits
@@ -39,8 +39,9 @@ const parseBins = (text: string): number | undefined =>
   <ColumnField
     :label="`${name} axis`"
     :model-value="axis?.column"
-    :columns="columns.filter(suits)"
-    :optional
+    :columns
+    :suits
+    :none="optional ? 'None' : undefined"
     @update:model-value="setColumn"
   />
   <template v-if="axis && type && grouped">

@@ -4,9 +4,9 @@ import { computed, nextTick } from 'vue'
 import type { ChartSpec } from '../../contract/charts.ts'
 import type { Column } from '../../contract/columns.ts'
 import { api } from '../connection/client.ts'
+import ColumnPane from '../ui/ColumnPane.vue'
 import { useToasts } from '../ui/toasts.ts'
 import { useView } from '../view/use-view.ts'
-import ColumnList from './ColumnList.vue'
 import { rolesIn, toggled } from './picking.ts'
 
 const { spec } = defineProps<{ spec?: ChartSpec }>()
@@ -44,33 +44,14 @@ async function toggle(column: Column): Promise<void> {
 </script>
 
 <template>
-  <aside class="side" aria-label="Columns to chart">
-    <header class="row">
-      <span class="caption grow">Columns</span>
-      <button v-if="roles.size > 0" class="button quiet compact" @click="emit('change', undefined)">
-        Start over
-      </button>
-    </header>
-    <ColumnList :columns :picked="roles" multiple @pick="inTurn(toggle, $event)" />
-  </aside>
+  <ColumnPane
+    aria-label="Columns to chart"
+    caption="Columns"
+    :columns
+    :picked="roles"
+    :is-started="roles.size > 0"
+    multiple
+    @pick="inTurn(toggle, $event)"
+    @start-over="emit('change', undefined)"
+  />
 </template>
-
-<style scoped>
-aside {
-  width: clamp(190px, 22%, 250px);
-  padding: 0 8px;
-  border-right: 1px solid var(--line);
-
-  @container builder (width < 600px) {
-    width: auto;
-    height: 170px;
-    border-right: 0;
-    border-bottom: 1px solid var(--line);
-  }
-}
-
-header {
-  height: 32px;
-  padding-left: 4px;
-}
-</style>

@@ -4,12 +4,12 @@ import { asKind, isAdditive } from '../../contract/chart-choice.ts'
 import { channelAxis } from '../../contract/chart-text.ts'
 import { type ChartKind, type ChartSpec, DEFAULT_QUANTILES, MAX_QUANTILES } from '../../contract/charts.ts'
 import { isTemporal } from '../../contract/columns.ts'
+import ColumnField from '../ui/ColumnField.vue'
+import SelectField from '../ui/SelectField.vue'
 import { useView } from '../view/use-view.ts'
 import AxisSettings from './AxisSettings.vue'
-import ColumnField from './ColumnField.vue'
 import KindPicker from './KindPicker.vue'
 import MeasureSettings from './MeasureSettings.vue'
-import SelectField from './SelectField.vue'
 import { parseQuantiles, SCALES, SETTINGS } from './settings.ts'
 import TypedField from './TypedField.vue'
 
@@ -101,7 +101,7 @@ function fewQuantiles(text: string): number[] | undefined {
         label="Colour"
         :model-value="spec.color"
         :columns
-        optional
+        none="None"
         @update:model-value="set({ color: $event })"
       />
       <SelectField
@@ -116,7 +116,7 @@ function fewQuantiles(text: string): number[] | undefined {
         label="Facets"
         :model-value="spec.facet"
         :columns
-        optional
+        none="None"
         @update:model-value="set({ facet: $event })"
       />
     </div>

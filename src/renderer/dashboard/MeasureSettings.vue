@@ -2,9 +2,9 @@
 import { computed } from 'vue'
 import { isChartMeasure } from '../../contract/chart-choice.ts'
 import { AGGREGATES, type Measure } from '../../contract/steps.ts'
+import ColumnField from '../ui/ColumnField.vue'
+import SelectField from '../ui/SelectField.vue'
 import { useView } from '../view/use-view.ts'
-import ColumnField from './ColumnField.vue'
-import SelectField from './SelectField.vue'
 import { numbers, parseQuantiles } from './settings.ts'
 import TypedField from './TypedField.vue'
 

@@ -2,8 +2,8 @@
 import { computed } from 'vue'
 import type { Column } from '../../contract/columns.ts'
 import { canPredict, canRespond, type ModelSpec } from '../../contract/regression.ts'
-import ColumnField from '../dashboard/ColumnField.vue'
-import ColumnList from '../dashboard/ColumnList.vue'
+import ColumnField from '../ui/ColumnField.vue'
+import ColumnPane from '../ui/ColumnPane.vue'
 import { useView } from '../view/use-view.ts'
 
 const { model } = defineProps<{ model?: ModelSpec }>()
@@ -28,7 +28,17 @@ function pick({ name }: Column): void {
 </script>
 
 <template>
-  <aside class="side" aria-label="Columns of the model">
+  <ColumnPane
+    class="model"
+    aria-label="Columns of the model"
+    :caption="model ? 'Predictors' : 'Response'"
+    :columns="model ? predictors : responses"
+    :picked
+    :is-started="Boolean(model)"
+    :multiple="Boolean(model)"
+    @pick="pick"
+    @start-over="emit('change', undefined)"
+  >
     <ColumnField
       v-if="model"
       class="response"
@@ -37,41 +47,23 @@ function pick({ name }: Column): void {
       :model-value="model.response"
       @update:model-value="respondWith($event!)"
     />
-    <header class="row">
-      <span class="caption grow">{{ model ? 'Predictors' : 'Response' }}</span>
-      <button v-if="model" class="button quiet compact" @click="emit('change', undefined)">Start over</button>
-    </header>
-    <ColumnList :columns="model ? predictors : responses" :picked :multiple="Boolean(model)" @pick="pick" />
-  </aside>
+  </ColumnPane>
 </template>
 
 <style scoped>
-aside {
-  width: clamp(190px, 22%, 250px);
-  padding: 0 8px;
-  border-right: 1px solid var(--line);
-
-  @container model (width < 600px) {
-    width: auto;
-    height: 250px;
-    border-right: 0;
-    border-bottom: 1px solid var(--line);
-  }
-}
-
-header,
-:deep(.response > span) {
-  display: flex;
-  align-items: center;
-  height: 32px;
-  padding-left: 4px;
+.model {
+  --narrow-height: 250px;
 }
 
 .response {
   margin-bottom: 6px;
 }
 
-:deep(.response > span) {
+.response > :deep(span) {
+  display: flex;
+  align-items: center;
+  height: 32px;
+  padding-left: 4px;
   color: var(--muted);
   font-size: var(--small);
   font-weight: 500;

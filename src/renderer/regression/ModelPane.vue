@@ -103,10 +103,10 @@ const replace = (place: number, ...by: Predictor[]): void =>
 }
 
 .builder {
-  container: model / inline-size;
+  container: builder / inline-size;
 }
 
-@container model (width < 600px) {
+@container builder (width < 600px) {
   .split {
     flex-direction: column;
     overflow: auto;

@@ -4,8 +4,8 @@ import { computed, ref, watch } from 'vue'
 import type { Column } from '../../contract/columns.ts'
 import { STEP_LABELS, type StepKind } from '../../contract/steps.ts'
 import { contains } from '../ui/format.ts'
+import PickList from '../ui/PickList.vue'
 import PopoverPanel from '../ui/PopoverPanel.vue'
-import PickList from './fields/PickList.vue'
 import { KINDS, suitsKind } from './kinds.ts'
 
 const ALL = (Object.keys(KINDS) as StepKind[]).map((kind) => ({

@@ -1,14 +1,13 @@
 <script setup lang="ts">
+import LabelledColumn from '../../ui/ColumnField.vue'
 import type { Suits } from '../kinds.ts'
-import ColumnSelect from './ColumnSelect.vue'
+import { useColumns } from './context.ts'
 
 const { label = 'Column' } = defineProps<{ label?: string; suits?: Suits; none?: string }>()
 const name = defineModel<string>()
+const { columns } = useColumns()
 </script>
 
 <template>
-  <label>
-    <span>{{ label }}</span>
-    <ColumnSelect v-model="name" :label :suits :none />
-  </label>
+  <LabelledColumn v-model="name" :label :columns :suits :none />
 </template>

@@ -2,11 +2,11 @@
 import { ChevronDown } from '@lucide/vue'
 import { computed, ref } from 'vue'
 import type { Column } from '../../../contract/columns.ts'
+import ColumnList from '../../ui/ColumnList.vue'
 import { formatCount, plural } from '../../ui/format.ts'
 import PopoverPanel from '../../ui/PopoverPanel.vue'
 import type { Suits } from '../kinds.ts'
 import { namesOf } from '../names.ts'
-import ColumnOptions from './ColumnOptions.vue'
 import { useColumns } from './context.ts'
 
 const MOST_NAMED = 8
@@ -14,8 +14,9 @@ const MOST_NAMED = 8
 /** Columns keep the order in which they are chosen. `none` says what it means to choose none. */
 const { label = 'Columns' } = defineProps<{ label?: string; suits?: Suits; none?: string }>()
 const names = defineModel<string[]>({ default: () => [] })
-const { byName } = useColumns()
+const { columns, byName } = useColumns()
 const open = ref(false)
+const picked = computed(() => new Map(names.value.map((name) => [name, ''])))
 const gone = computed(() => names.value.filter((name) => !byName.value.has(name)))
 
 function remove(some: string[]): void {
@@ -52,13 +53,13 @@ const addAll = (found: Column[]): void => add(namesOf(found))
           <ChevronDown class="faint" />
         </button>
       </template>
-      <ColumnOptions v-slot="{ found }" :chosen="names" :suits @pick="toggle">
+      <ColumnList v-slot="{ found }" :columns :suits :picked multiple @pick="toggle($event.name)">
         <div class="row small">
           <span class="grow muted figures">{{ formatCount(names.length) }} chosen</span>
           <button class="button compact" @click="addAll(found)">Choose these</button>
           <button class="button compact" @click="remove(namesOf(found))">Clear these</button>
         </div>
-      </ColumnOptions>
+      </ColumnList>
     </PopoverPanel>
   </label>
   <button v-if="gone.length" type="button" class="beside link small cut" @click="remove(gone)">

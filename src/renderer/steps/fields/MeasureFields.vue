@@ -1,9 +1,9 @@
 <script setup lang="ts">
 import { computed } from 'vue'
 import { AGGREGATES, type Measure } from '../../../contract/steps.ts'
+import SelectField from '../../ui/SelectField.vue'
 import { hasTime, isNumber, isPlain, type Suits } from '../kinds.ts'
 import ColumnField from './ColumnField.vue'
-import SelectField from './SelectField.vue'
 
 const isAmount: Suits = (column) => isNumber(column) || (column.type.kind === 'boolean' && isPlain(column))
 const isRanked: Suits = (column) => isAmount(column) || hasTime(column)

@@ -1,5 +1,5 @@
 <script setup lang="ts">
-import SelectField from './SelectField.vue'
+import SelectField from '../../ui/SelectField.vue'
 
 const misfits = defineModel<'missing'>()
 </script>
@@ -8,6 +8,7 @@ const misfits = defineModel<'missing'>()
   <SelectField
     v-model="misfits"
     label="Misfits"
-    :options="{ '': 'Stop, and show them', missing: 'Make them missing' }"
+    unset="Stop, and show them"
+    :options="{ missing: 'Make them missing' }"
   />
 </template>

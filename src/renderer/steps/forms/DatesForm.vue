@@ -1,15 +1,15 @@
 <script setup lang="ts">
 import { DATE_PARTS, type StepOf } from '../../../contract/steps.ts'
 import { timeZones } from '../../schema/choices.ts'
+import SelectField from '../../ui/SelectField.vue'
 import ColumnField from '../fields/ColumnField.vue'
 import { useColumns } from '../fields/context.ts'
 import MisfitsField from '../fields/MisfitsField.vue'
 import NameField from '../fields/NameField.vue'
-import SelectField from '../fields/SelectField.vue'
 import { isDate, isInteger, KINDS } from '../kinds.ts'
 
 const UNITS = { seconds: 'Seconds', milliseconds: 'Milliseconds', microseconds: 'Microseconds' }
-const ZONES = { ...Object.fromEntries(timeZones().filter(([zone]) => zone !== 'UTC')), '': 'UTC' }
+const ZONES = Object.fromEntries(timeZones().filter(([zone]) => zone !== 'UTC'))
 
 const step = defineModel<StepOf<'date-part' | 'make-date' | 'unix-time' | 'clock'>>({ required: true })
 const { byName } = useColumns()
@@ -29,6 +29,7 @@ const { byName } = useColumns()
       v-if="step.timeZone || byName.get(step.column)?.type.kind === 'instant'"
       v-model="step.timeZone"
       label="Time zone"
+      unset="UTC"
       :options="{ ...ZONES, ...(step.timeZone && { [step.timeZone]: step.timeZone }) }"
     />
   </template>

@@ -1,9 +1,9 @@
 <script setup lang="ts">
 import type { StepOf } from '../../../contract/steps.ts'
 import RowList from '../../ui/RowList.vue'
+import SelectField from '../../ui/SelectField.vue'
 import ColumnSelect from '../fields/ColumnSelect.vue'
 import ColumnsField from '../fields/ColumnsField.vue'
-import SelectField from '../fields/SelectField.vue'
 
 const step = defineModel<StepOf<'sort' | 'distinct' | 'sample' | 'limit'>>({ required: true })
 </script>

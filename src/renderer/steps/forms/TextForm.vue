@@ -1,13 +1,13 @@
 <script setup lang="ts">
 import type { Failure } from '../../../contract/errors.ts'
 import type { StepOf } from '../../../contract/steps.ts'
+import SelectField from '../../ui/SelectField.vue'
 import TextList from '../../ui/TextList.vue'
 import ColumnField from '../fields/ColumnField.vue'
 import ColumnsField from '../fields/ColumnsField.vue'
 import { useColumns } from '../fields/context.ts'
 import ExpressionField from '../fields/ExpressionField.vue'
 import NameField from '../fields/NameField.vue'
-import SelectField from '../fields/SelectField.vue'
 import TextField from '../fields/TextField.vue'
 import { isText } from '../kinds.ts'
 import { namesOf, partName } from '../names.ts'
@@ -40,7 +40,8 @@ function nextPart(): string {
     <SelectField
       v-model="step.letterCase"
       label="Letters"
-      :options="{ '': 'As they are', lower: 'lower case', upper: 'UPPER CASE' }"
+      unset="As they are"
+      :options="{ lower: 'lower case', upper: 'UPPER CASE' }"
     />
   </template>
 

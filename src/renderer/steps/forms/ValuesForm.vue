@@ -3,17 +3,17 @@ import { computed } from 'vue'
 import { READ_AS } from '../../../contract/recipe.ts'
 import type { StepOf } from '../../../contract/steps.ts'
 import DateFields from '../../schema/DateFields.vue'
+import SelectField from '../../ui/SelectField.vue'
 import TextList from '../../ui/TextList.vue'
 import ColumnField from '../fields/ColumnField.vue'
 import ColumnsField from '../fields/ColumnsField.vue'
 import { useColumns } from '../fields/context.ts'
 import MisfitsField from '../fields/MisfitsField.vue'
-import SelectField from '../fields/SelectField.vue'
 import TextField from '../fields/TextField.vue'
 import { isNumber, isPlain, isText } from '../kinds.ts'
 
-const DECIMAL_MARKS = { '': 'Automatic', '.': 'Dot, as in 1,234.5', ',': 'Comma, as in 1.234,5' }
-const DATE_ORDERS = { '': 'Automatic', 'month-first': 'Month first', 'day-first': 'Day first' }
+const DECIMAL_MARKS = { '.': 'Dot, as in 1,234.5', ',': 'Comma, as in 1.234,5' }
+const DATE_ORDERS = { 'month-first': 'Month first', 'day-first': 'Day first' }
 const FILLINGS = { value: 'A value', column: 'Another column', previous: 'The value before' }
 const AVERAGES = { mean: 'The mean', median: 'The median' }
 const MATCHES = { whole: 'The whole value', part: 'Any part of the text', pattern: 'A regular expression' }
@@ -47,6 +47,7 @@ function dropStaleSettings(): void {
       v-model="step.decimalMark"
       label="Decimals"
       :options="DECIMAL_MARKS"
+      unset="Automatic"
     />
     <template v-if="step.to === 'date' || step.to === 'timestamp'">
       <SelectField
@@ -54,6 +55,7 @@ function dropStaleSettings(): void {
         v-model="step.dateOrder"
         label="Date order"
         :options="DATE_ORDERS"
+        unset="Automatic"
       />
       <DateFields :options="step" @change="Object.assign(step, $event)" />
     </template>
