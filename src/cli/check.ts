@@ -6,11 +6,10 @@ import { runCheck, runKeyCheck } from '../engine/checks/run.ts'
 import { Subject } from '../engine/checks/subject.ts'
 import { figure } from '../engine/checks/wording.ts'
 import { counted, shortened } from '../engine/text/words.ts'
-import { CommandWorkspace } from '../engine/workspace/for-command.ts'
-import { workspaceHome } from '../engine/workspace/home.ts'
 import { type InputFlags, sourceOf } from './inputs.ts'
 import { flagsFor, readOptionsOf } from './read-options.ts'
-import { printable, printNotices, reportSetAside, terminalMeter, withCleanUp } from './terminal.ts'
+import { printable, printNotices, reportSetAside, terminalMeter } from './terminal.ts'
+import { withWorkspace } from './with-workspace.ts'
 
 const LISTED_IN_JSON = 100
 const SHOWN_IN_TEXT = 5
@@ -84,8 +83,7 @@ function asText({ rows, columns }: Pick<Dataset, 'rows' | 'columns'>, outcomes: 
 
 export async function checkCommand(inputs: string[], flags: CheckFlags): Promise<void> {
   const source = await sourceOf(inputs, flags)
-  const workspace = new CommandWorkspace(workspaceHome())
-  async function check(): Promise<void> {
+  await withWorkspace(async (workspace) => {
     const { dataset, profiles } = await workspace.read(source, readOptionsOf(flags), terminalMeter())
     const subject = new Subject(
       dataset,
@@ -100,6 +98,5 @@ export async function checkCommand(inputs: string[], flags: CheckFlags): Promise
     printNotices(dataset.notices.filter(({ level }) => level === 'warning'))
     process.stdout.write(`${flags.json ? await asJson(subject, outcomes) : asText(dataset, outcomes)}\n`)
     reportSetAside(dataset)
-  }
-  await withCleanUp(check, () => workspace.clear())
+  })
 }

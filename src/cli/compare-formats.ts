@@ -9,8 +9,6 @@ import { choiceLabel, type FormatChoice } from '../contract/recipe.ts'
 import { compareFormats } from '../engine/compare/compare.ts'
 import { checkSettings } from '../engine/export/settings.ts'
 import { counted } from '../engine/text/words.ts'
-import { CommandWorkspace } from '../engine/workspace/for-command.ts'
-import { workspaceHome } from '../engine/workspace/home.ts'
 import { type InputFlags, sourceOf } from './inputs.ts'
 import { readOptionsOf } from './read-options.ts'
 import {
@@ -22,8 +20,8 @@ import {
   printNotices,
   reportSetAside,
   terminalMeter,
-  withCleanUp,
 } from './terminal.ts'
+import { withWorkspace } from './with-workspace.ts'
 
 interface CompareFlags extends InputFlags {
   format?: FormatChoice[]
@@ -61,8 +59,7 @@ export async function compareFormatsCommand(inputs: string[], flags: CompareFlag
   const { format: choices = USUAL_CHOICES, rows, average: column } = flags
   choices.forEach(checkSettings)
   const source = await sourceOf(inputs, flags)
-  const workspace = new CommandWorkspace(workspaceHome())
-  async function compare(): Promise<void> {
+  await withWorkspace(async (workspace) => {
     const { dataset } = await workspace.read(source, readOptionsOf(flags), terminalMeter())
     const comparison = await compareFormats(
       dataset,
@@ -76,6 +73,5 @@ export async function compareFormatsCommand(inputs: string[], flags: CompareFlag
     reportSetAside(dataset)
     const failures = comparison.results.filter((result) => 'failure' in result).length
     if (failures > 0) process.exitCode = failures < choices.length ? EXIT.someFailed : EXIT.failed
-  }
-  await withCleanUp(compare, () => workspace.clear())
+  })
 }

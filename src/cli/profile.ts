@@ -3,18 +3,10 @@ import type { RowAccounting } from '../contract/dataset.ts'
 import type { ColumnProfile } from '../contract/view.ts'
 
 import { counted, shortened } from '../engine/text/words.ts'
-import { workspaceHome } from '../engine/workspace/home.ts'
-import { CommandWorkspace } from '../engine/workspace/for-command.ts'
 import { type InputFlags, sourceOf } from './inputs.ts'
 import { readOptionsOf } from './read-options.ts'
-import {
-  alignedLines,
-  printable,
-  printNotices,
-  reportSetAside,
-  terminalMeter,
-  withCleanUp,
-} from './terminal.ts'
+import { alignedLines, printable, printNotices, reportSetAside, terminalMeter } from './terminal.ts'
+import { withWorkspace } from './with-workspace.ts'
 
 type Profiled = Pick<Column, 'sourceName' | 'type'> & ColumnProfile
 
@@ -98,8 +90,7 @@ export async function profileCommand(
   flags: InputFlags & { json?: boolean },
 ): Promise<void> {
   const source = await sourceOf(input === undefined ? [] : [input], flags)
-  const workspace = new CommandWorkspace(workspaceHome())
-  async function profile(): Promise<void> {
+  await withWorkspace(async (workspace) => {
     const { dataset, profiles } = await workspace.read(source, readOptionsOf(flags), terminalMeter())
     const columns: Profiled[] = []
     for (const { name, sourceName, type } of dataset.columns) {
@@ -112,6 +103,5 @@ export async function profileCommand(
     printNotices(dataset.notices)
     process.stdout.write(`${(flags.json ? asJson : asTable)(dataset.rows, columns)}\n`)
     reportSetAside(dataset)
-  }
-  await withCleanUp(profile, () => workspace.clear())
+  })
 }

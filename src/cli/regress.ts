@@ -14,9 +14,8 @@ import { Relation } from '../engine/query/relation.ts'
 import { rowSetOf } from '../engine/query/row-set.ts'
 import { fitModel } from '../engine/regression/fit.ts'
 import { modelOf, parseFormula } from '../engine/regression/formula.ts'
+import { asRead } from '../engine/steps/shaper.ts'
 import { counted, shortened } from '../engine/text/words.ts'
-import { CommandWorkspace } from '../engine/workspace/for-command.ts'
-import { workspaceHome } from '../engine/workspace/home.ts'
 import { type InputFlags, sourceOf } from './inputs.ts'
 import { readOptionsOf } from './read-options.ts'
 import {
@@ -28,8 +27,8 @@ import {
   reportSetAside,
   say,
   terminalMeter,
-  withCleanUp,
 } from './terminal.ts'
+import { withWorkspace } from './with-workspace.ts'
 
 const HEADINGS = ['term', 'estimate', 'std. error', 't', 'p', '95% from', 'to']
 const MAX_NAME = 60
@@ -80,24 +79,22 @@ export async function regressCommand(
   // Before the input is read, which may take minutes.
   const formula = pointingInto(text, () => parseFormula(text))
   const source = await sourceOf(inputs, flags)
-  const workspace = new CommandWorkspace(workspaceHome())
-  async function regress(): Promise<void> {
+  await withWorkspace(async (workspace) => {
     const { dataset } = await workspace.read(source, readOptionsOf(flags), terminalMeter())
     printNotices(dataset.notices)
-    const columns = dataset.columns.map((column) => ({ ...column, name: column.sourceName }))
+    const table = asRead(dataset)
     const model = pointingInto(text, () =>
       modelOf(
         formula,
-        columns.map(({ name }) => name),
+        table.columns.map(({ name }) => name),
       ),
     )
-    const rows = rowSetOf(await workspace.database(), new Relation({ ...dataset, columns }))
+    const rows = rowSetOf(await workspace.database(), new Relation(table))
     const regression = await fitModel(rows, model, { plot: false })
     if (flags.json)
       printJson({ formula: formulaOf(model), ...regression, rejectedRows: dataset.rows.setAside })
     else print([formulaOf(model), '', ...tableLines(regression)])
     for (const warning of warningsOf(regression)) say(`Warning: ${warning}`)
     reportSetAside(dataset)
-  }
-  await withCleanUp(regress, () => workspace.clear())
+  })
 }

@@ -5,11 +5,11 @@ import type { ReadOptions, Source } from '../contract/recipe.ts'
 import { findDumps, pathsOf } from '../engine/reports/find-dumps.ts'
 import { SITE_PARTS, siteReport } from '../engine/reports/stack-exchange/index.ts'
 import { wikiReport } from '../engine/reports/wiki/index.ts'
-import { CommandWorkspace } from '../engine/workspace/for-command.ts'
-import { workspaceHome } from '../engine/workspace/home.ts'
+import type { CommandWorkspace } from '../engine/workspace/for-command.ts'
 import type { StoredDataset } from '../engine/workspace/workspace.ts'
 import { siteSummary, type WholeSiteReport, wikiSummary } from './report-summary.ts'
-import { printable, printNotices, reportSetAside, say, terminalMeter, withCleanUp } from './terminal.ts'
+import { printable, printNotices, reportSetAside, say, terminalMeter } from './terminal.ts'
+import { withWorkspace } from './with-workspace.ts'
 
 interface ReportFlags {
   json?: boolean
@@ -46,16 +46,13 @@ export async function runReport(
     read: (source: Source, options?: ReadOptions) => Promise<StoredDataset>,
   ) => Promise<string[] | object>,
 ): Promise<void> {
-  const workspace = new CommandWorkspace(workspaceHome())
-  async function read(source: Source, options: ReadOptions = {}): Promise<StoredDataset> {
-    const { dataset } = await workspace.read(source, options, terminalMeter())
-    printNotices(dataset.notices.filter(({ level }) => level === 'warning'))
-    reportSetAside(dataset)
-    return dataset
-  }
-  const result = await withCleanUp(
-    () => work(workspace, read),
-    () => workspace.clear(),
+  const result = await withWorkspace((workspace) =>
+    work(workspace, async (source, options = {}) => {
+      const { dataset } = await workspace.read(source, options, terminalMeter())
+      printNotices(dataset.notices.filter(({ level }) => level === 'warning'))
+      reportSetAside(dataset)
+      return dataset
+    }),
   )
   process.stdout.write(
     `${Array.isArray(result) ? result.map(printable).join('\n') : JSON.stringify(result, null, 2)}\n`,

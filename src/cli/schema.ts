@@ -3,9 +3,7 @@ import type { ReadOptions, Source } from '../contract/recipe.ts'
 import { type Compared, comparedFile, comparedTable, compareSchemas } from '../engine/inspect/compare.ts'
 import type { Profiled } from '../engine/inspect/dataset.ts'
 import { schemaText } from '../engine/inspect/schema-text.ts'
-import { CommandWorkspace } from '../engine/workspace/for-command.ts'
-import { workspaceHome } from '../engine/workspace/home.ts'
-import { Workspace } from '../engine/workspace/workspace.ts'
+import { asRead } from '../engine/steps/shaper.ts'
 import { type InputFlags, sourceOf } from './inputs.ts'
 import { type ReadFlags, readOptionsOf } from './read-options.ts'
 import {
@@ -17,37 +15,25 @@ import {
   reportSetAside,
   say,
   terminalMeter,
-  withCleanUp,
 } from './terminal.ts'
+import { withWorkspace } from './with-workspace.ts'
 
 type ReadTable = (source: Source, options: ReadOptions) => Promise<Profiled>
 
 function withTables(work: (read: ReadTable) => Promise<void>): Promise<void> {
-  const [tables, files] = [new CommandWorkspace(workspaceHome()), new Workspace(workspaceHome())]
-  const scratch = files.newWorkFolder()
-  const read: ReadTable = async (source, options) => {
-    const { dataset, profiles } = await tables.read(source, options, terminalMeter())
-    printNotices(dataset.notices)
-    reportSetAside(dataset)
-    const sourceNames = new Map(dataset.columns.map(({ name, sourceName }) => [name, sourceName]))
-    // A command's result does not depend on names that were changed in the window.
-    const asRead = {
-      ...dataset,
-      columns: dataset.columns.map((column) => ({ ...column, name: sourceNames.get(column.name)! })),
-    }
-    return {
-      dataset: asRead,
-      scratch,
-      profile: async (name) => profiles.get(name) ?? tables.profile(asRead, name),
-    }
-  }
-  return withCleanUp(
-    () => work(read),
-    () => {
-      files.scratch.remove(scratch)
-      files.close()
-      tables.clear()
-    },
+  return withWorkspace((workspace) =>
+    work(async (source, options) => {
+      const { dataset, profiles } = await workspace.read(source, options, terminalMeter())
+      printNotices(dataset.notices)
+      reportSetAside(dataset)
+      // A command's result does not depend on names that were changed in the window.
+      const table = asRead(dataset)
+      return {
+        dataset: table,
+        scratch: workspace.newFolder(),
+        profile: async (name) => profiles.get(name) ?? workspace.profile(table, name),
+      }
+    }),
   )
 }
 

@@ -22,7 +22,7 @@ import {
   withCleanUp,
 } from './terminal.ts'
 
-export interface SqlFlags extends InputFlags {
+interface SqlFlags extends InputFlags {
   format?: OutputFormat | 'table'
   output?: string
   force?: boolean

@@ -13,7 +13,7 @@ export interface Inquiry extends FlightsOptions {
   fit(steps: Step[], model: ModelSpec): Promise<Regression>
 }
 
-export interface CardRow {
+interface CardRow {
   label: string
   /** The length of its bar. */
   size: number

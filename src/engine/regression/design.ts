@@ -9,7 +9,7 @@ import { double, isComplete } from './variables.ts'
 /** A sum of the design's columns, as the weight of each. */
 export type Combination = Float64Array
 
-export interface Factor {
+interface Factor {
   name: string
   reference: string
   /** The design's column for each other level, in sorted order. */

@@ -19,7 +19,7 @@ interface Level {
 }
 
 /** What one reading of the rows tells of the sums of products of the design's columns. */
-export interface Moments {
+interface Moments {
   /** Of each number. */
   sums: Float64Array
   products: Triangle

@@ -16,7 +16,7 @@ export async function chooseOutput(
   return path === null ? null : { path }
 }
 
-export interface Attempt {
+interface Attempt {
   /** While it runs, and once it has written its output. */
   shownJob: ComputedRef<Job | undefined>
   failure: ComputedRef<Failure | undefined>

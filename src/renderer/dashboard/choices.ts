@@ -6,7 +6,7 @@ import type { Brushes } from './brushes.ts'
 export type Page = 'chart' | 'dashboard'
 
 /** How a tab's charts are being looked at, as opposed to what its analysis keeps. */
-export interface ChartChoices {
+interface ChartChoices {
   /** It holds until the unpinned chart changes, so that one that is opened from elsewhere, or undone, is seen. */
   shown?: { analysisId: string; unpinned: string; page: Page; editing?: string }
   brushes?: Brushes

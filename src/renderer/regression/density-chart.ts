@@ -11,7 +11,7 @@ const FINEST = 1e-13
 export type Point = [x: number, y: number]
 
 /** A density as a chart, with the lines to lay over it in the units of its axes. */
-export interface DensityChart {
+interface DensityChart {
   spec: ChartSpec
   data: ChartData
   line: Point[]

@@ -155,7 +155,7 @@ function createContext(currentDataset: () => Dataset, currentTab: () => Tab) {
   }
 }
 
-export type ViewContext = ReturnType<typeof createContext>
+type ViewContext = ReturnType<typeof createContext>
 const KEY: InjectionKey<ViewContext> = Symbol('view')
 
 /** Shares a tab's dataset, steps, filters and order with the components below. Filters name columns by source name. */

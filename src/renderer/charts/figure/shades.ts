@@ -6,7 +6,7 @@ import { extentOf } from './heights.ts'
 import { briefText } from './numbers.ts'
 import { logRuler } from './value-ruler.ts'
 
-export const MAIN_COLOR = SERIES_COLORS[0]
+const MAIN_COLOR = SERIES_COLORS[0]
 const WARM_COLOR = SERIES_COLORS[1]
 export const OTHER_COLOR = 'var(--series-other)'
 /** The palest shade still stands out from an empty cell. */
@@ -15,7 +15,7 @@ const PALEST = { heat: 0.07, density: 0.3 }
 const LEVELS = 40
 const RAMP_STOPS = 24
 
-export interface Shade {
+interface Shade {
   color: string
   opacity: number
 }

@@ -7,7 +7,7 @@ export interface Ink {
   lineWidth?: number
 }
 
-export interface Lettering {
+interface Lettering {
   fill?: string
   align?: 'left' | 'center' | 'right'
   fontSize?: number

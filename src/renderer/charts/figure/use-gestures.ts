@@ -28,7 +28,7 @@ export interface Hands {
   zoom: Ref<Filter[]>
 }
 
-export interface Gestures {
+interface Gestures {
   cursor: Ref<Cursor | undefined>
   /** Where a drag began. It ends at the cursor. */
   anchor: Ref<Place | undefined>

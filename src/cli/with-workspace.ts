@@ -1,0 +1,14 @@
+import { CommandWorkspace } from '../engine/workspace/for-command.ts'
+import { workspaceHome } from '../engine/workspace/home.ts'
+import { withCleanUp } from './terminal.ts'
+
+/** What `work` leaves in the workspace only for itself is removed, also if the command is stopped. */
+export function withWorkspace<Result>(
+  work: (workspace: CommandWorkspace) => Promise<Result>,
+): Promise<Result> {
+  const workspace = new CommandWorkspace(workspaceHome())
+  return withCleanUp(
+    () => work(workspace),
+    () => workspace.clear(),
+  )
+}
