@@ -81,8 +81,9 @@ test('one object is an input, and the environment may hold the key', async () =>
   expect((await run(`catalog scan s3://absent --endpoint ${s3.endpoint} --profile work`)).stderr).toMatch(
     'There is no bucket “absent”',
   )
-  expect((await run(`catalog scan s3://keyed --endpoint ${s3.endpoint} --public`)).stderr).toMatch(
-    'Access is denied',
-  )
+  expect(await run(`catalog scan s3://keyed --endpoint ${s3.endpoint} --public`)).toMatchObject({
+    status: 1,
+    stderr: expect.stringContaining('Access is denied'),
+  })
   expect(JSON.parse(await sluice('catalog list --json'))).toEqual({ stores: [] })
 })

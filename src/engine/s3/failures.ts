@@ -48,12 +48,12 @@ export function worded(cause: unknown, bucket: Bucket, action: string, key: stri
     )
   if (/CERT|SIGNATURE|ISSUER/.test(code))
     return fail(
-      'usage',
+      'unsupported',
       `The certificate of ${service} is not trusted: ${message}.`,
       'For an authority of your own, name its certificate in NODE_EXTRA_CA_CERTS.',
     )
   if (/^(EPROTO|ERR_SSL)/.test(code))
-    return fail('usage', `${service} does not speak TLS.`, 'Check the endpoint’s port.')
+    return fail('unsupported', `${service} does not speak TLS.`, 'Check the endpoint’s port.')
   if (name === 'NoSuchBucket')
     return fail(
       'not-found',
@@ -62,29 +62,33 @@ export function worded(cause: unknown, bucket: Bucket, action: string, key: stri
     )
   if (name === 'RequestTimeTooSkewed')
     return fail(
-      'usage',
+      'unsupported',
       `This computer’s clock is too far from that of ${service}.`,
       'Set the clock right and try again.',
     )
   if (name === 'InvalidAccessKeyId')
-    return fail('usage', `${service} does not know the access key ID.`, 'Check the key and the endpoint.')
+    return fail(
+      'unsupported',
+      `${service} does not know the access key ID.`,
+      'Check the key and the endpoint.',
+    )
   if (name === 'SignatureDoesNotMatch')
     return fail(
-      'usage',
+      'unsupported',
       `${service} refused the secret access key.`,
       'Check that it belongs to the access key ID.',
     )
   if (name === 'ExpiredToken' || name === 'InvalidToken')
-    return fail('usage', `${service} no longer accepts the session token.`, 'Renew the profile’s keys.')
+    return fail('unsupported', `${service} no longer accepts the session token.`, 'Renew the profile’s keys.')
   if (status === 301 || (status === 400 && region && region !== bucket.region))
     return fail(
-      'usage',
+      'unsupported',
       `The bucket “${placeOf(bucket).name}” is in ${region ? `the region ${region}` : 'another region'}.`,
       'Give that as its region.',
     )
   if (status === 401 || status === 403)
     return fail(
-      'usage',
+      'unsupported',
       `Access is denied: ${service} does not let ${bucket.credentials.from === 'none' ? 'the public' : 'this key'} ${action} ${url}.`,
       bucket.credentials.from === 'none'
         ? 'Give an access key or a profile.'
