@@ -34,7 +34,14 @@ export function recipeLines({ source: { query }, steps = [] }: TableRef): Recipe
     words: `${table.name} is ${tableName(table)}`,
     within: recipeLines(table),
   }))
-  return [{ words: `Run the query ${query.name}`, code: query.sql, within }, ...lines]
+  return [
+    {
+      words: `Run the query ${query.name}${query.server ? ` on ${query.server.url}` : ''}`,
+      code: query.sql,
+      within,
+    },
+    ...lines,
+  ]
 }
 
 /** With its full path. Further parts are not named. */

@@ -1,3 +1,4 @@
+import type { Server } from './feeds/server.ts'
 import type { Step, TableRef } from './steps.ts'
 import type { SortKey } from './view.ts'
 
@@ -15,8 +16,8 @@ export interface Source {
   parts?: string[]
   /** With it, `path` is a store's folder. */
   category?: DateRange & { name: string }
-  /** With it, `path` is empty, and the table is the query's result. */
-  query?: { name: string; sql: string; tables: (TableRef & { name: string })[] }
+  /** With it, `path` is empty, and the table is the query's result. One that runs on a `server` has no `tables`. */
+  query?: { name: string; sql: string; tables: (TableRef & { name: string })[]; server?: Server }
 }
 
 export const READ_AS = {

@@ -1,4 +1,6 @@
 import type { Dataset } from './dataset.ts'
+import type { SecretNeed } from './feeds/feed.ts'
+import { type Server, serverSecret } from './feeds/server.ts'
 import type { Source } from './recipe.ts'
 import { type TableRef, tablesIn } from './steps.ts'
 
@@ -12,11 +14,14 @@ export interface SavedQuery {
   id: string
   name: string
   sql: string
+  /** Where it runs, if not in the workspace. */
+  server?: Server
 }
 
 export interface PastQuery {
   id: string
   sql: string
+  server?: Server
   /** Milliseconds since 1970. */
   ranAt: number
   /** In words, such as `12 rows · 0.3 s`. */
@@ -45,9 +50,9 @@ export interface SqlFunction {
 }
 
 export interface SqlApi {
-  /** `tables` are all that it may name. The result's source lists those that it does. Stops any earlier run. */
-  runSql(sql: string, tables: NamedTable[], rows: 'first' | 'all'): Promise<SqlResult>
-  /** Of a partial result's query. The next run stops it. */
+  /** `tables` are all that it may name. The result's source lists those that it does. On a `server`, it names that one's instead. Stops any earlier run. */
+  runSql(sql: string, tables: NamedTable[], rows: 'first' | 'all', server?: Server): Promise<SqlResult>
+  /** Of a partial result's query in the workspace. The next run stops it. */
   countSql(query: Query): Promise<number>
   cancelSql(): Promise<void>
   sqlFunctions(): Promise<SqlFunction[]>
@@ -57,6 +62,9 @@ export interface SqlApi {
 export function inputsOf({ tables }: Query): TableRef[] {
   return tables.flatMap((table) => [table, ...tablesIn(table.steps)])
 }
+
+export const secretsOf = (query?: Query): SecretNeed[] =>
+  [(query?.server && serverSecret(query.server)) ?? []].flat()
 
 /** The words that DuckDB takes for a name only in quotes. */
 export const RESERVED_WORDS: ReadonlySet<string> = new Set(

@@ -8,7 +8,6 @@ import type { Vault } from '../contract/feeds/secrets.ts'
 import { createLiveCatalog } from './catalog/live.ts'
 import { createCollectApi } from './collect/api.ts'
 import { createImportApi } from './databases/import/api.ts'
-import { createDeliverApi } from './databases/load/api.ts'
 import { createDownloadApi } from './download/api.ts'
 import { createConversions } from './export/api.ts'
 import { stagingFolder } from './export/destination.ts'
@@ -98,9 +97,8 @@ export function createService({
     ...createImportApi(services),
     ...createCollectApi(services),
     ...createDownloadApi(services),
-    ...createDeliverApi(services),
     ...createS3Api(services),
-    open: createOpen(workspace, queue, announce),
+    open: createOpen(services),
     stores,
     datasets,
     removeDatasets,

@@ -4,9 +4,9 @@ import { toFailure } from '../../contract/errors.ts'
 import { type CollectSettings, whyUnsuited } from '../../contract/feeds/collect.ts'
 import { compileGlob } from '../catalog/glob.ts'
 import { sinkSchema } from '../feeds/sink.ts'
-import { exactly, text } from '../recipes/checks.ts'
+import { exactly, path, text } from '../recipes/checks.ts'
 import { isWithin } from '../recipes/paths.ts'
-import { path, TABLE } from '../recipes/step-schemas.ts'
+import { TABLE } from '../recipes/step-schemas.ts'
 
 const lines = z.discriminatedUnion('as', [
   z.strictObject({ as: z.enum(['text', 'json']) }),

@@ -1,7 +1,6 @@
 import * as z from 'zod'
 import { readAddress, type Server, serverSecret } from '../../contract/feeds/server.ts'
-import { exactly, text } from '../recipes/checks.ts'
-import { path } from '../recipes/step-schemas.ts'
+import { exactly, path, text } from '../recipes/checks.ts'
 
 export { serverSecret }
 

@@ -9,8 +9,7 @@ import {
 import { listedFiles, listedLines } from '../../contract/feeds/download-list.ts'
 import { shownUrl, webUrl } from '../../contract/feeds/download-names.ts'
 import type { FeedKind } from '../feeds/kind.ts'
-import { count, exactly, type Fields, flag, text, texts } from '../recipes/checks.ts'
-import { path } from '../recipes/step-schemas.ts'
+import { count, exactly, type Fields, flag, path, text, texts } from '../recipes/checks.ts'
 import { counted } from '../text/words.ts'
 
 const HOST = /^((\*\.)?[\w-]+(\.[\w-]+)*|\[[\da-f:]+\])(:\d{1,5})?$/i

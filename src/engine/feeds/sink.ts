@@ -4,8 +4,7 @@ import type { TableName } from '../../contract/feeds/server.ts'
 import type { Sink } from '../../contract/feeds/sink.ts'
 import { choiceLabel, OUTPUT_FORMATS, type OutputCodec } from '../../contract/recipe.ts'
 import { serverSchema, serverSecret, withServerPaths } from '../databases/server.ts'
-import { exactly, keyOf, text } from '../recipes/checks.ts'
-import { path } from '../recipes/step-schemas.ts'
+import { exactly, keyOf, path, text } from '../recipes/checks.ts'
 import { bucketSchema, bucketSecrets } from '../s3/bucket.ts'
 
 const FORMAT = { format: keyOf(OUTPUT_FORMATS), codec: text as z.ZodType as z.ZodType<OutputCodec> }

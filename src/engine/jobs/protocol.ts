@@ -5,6 +5,7 @@ import type { Progress } from '../../contract/jobs.ts'
 import type { ReadOptions, Recipe } from '../../contract/recipe.ts'
 import type { Query } from '../../contract/sql.ts'
 import type { FeedJob } from '../feeds/job.ts'
+import type { Secrets } from '../feeds/kind.ts'
 import type { Input, StoredTable } from '../ingest/table.ts'
 import type { RecipeRun } from '../recipes/run.ts'
 
@@ -12,7 +13,15 @@ import type { RecipeRun } from '../recipes/run.ts'
 export type JobSpec =
   | { kind: 'ingest'; sources: Input[]; donors?: string[]; options: ReadOptions; folder: string }
   /** `inputs` holds the stored table of each source that the query reads, by the source's JSON. */
-  | { kind: 'query'; query: Query; inputs: Record<string, StoredTable>; options: ReadOptions; folder: string }
+  | {
+      kind: 'query'
+      query: Query
+      inputs: Record<string, StoredTable>
+      options: ReadOptions
+      folder: string
+      secrets?: Secrets
+      limit?: number
+    }
   | { kind: 'convert'; recipe: Recipe; table?: StoredTable; folder: string }
   | ({ kind: 'recipe' } & RecipeRun)
   | ({ kind: 'feed' } & FeedJob)

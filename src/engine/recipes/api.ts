@@ -8,7 +8,7 @@ import { bucketSecretsUnder } from '../s3/recipe-secrets.ts'
 import type { Services } from '../services.ts'
 import { isMeantAsRecipe } from './recognise.ts'
 import { checkName, conversionOf, reviewRecipe, withOutputAt } from './review.ts'
-import { inputAt } from './tables.ts'
+import { inputAt, secretsUnder } from './tables.ts'
 
 export function createRecipes({ workspace, queue, announce, secrets: findSecrets }: Services): RecipesApi {
   return {
@@ -33,7 +33,10 @@ export function createRecipes({ workspace, queue, announce, secrets: findSecrets
     recipeInputAt: inputAt,
     async runRecipe(opened, replace) {
       const planned = await conversionOf(workspace, opened, { replace })
-      const secrets = await findSecrets(bucketSecretsUnder(workspace, opened.recipe))
+      const secrets = await findSecrets([
+        ...bucketSecretsUnder(workspace, opened.recipe),
+        ...secretsUnder(opened.recipe),
+      ])
       const outlet = await outletFor(workspace, planned)
       const { output } = outlet ?? planned
       const [staging, folder] = [workspace.scratch.create(stagingFolder(output)), workspace.newWorkFolder()]

@@ -11,6 +11,7 @@ export const keyOf = <Key extends string>(table: Record<Key, unknown>): z.ZodTyp
   z.enum(Object.keys(table) as [Key])
 
 export const text: z.ZodString = z.string()
+export const path: z.ZodString = text.regex(/^[^\0]+$/, 'must be a path')
 export const texts: z.ZodArray<z.ZodString> = z.array(text)
 export const flag: z.ZodOptional<z.ZodBoolean> = z.boolean().optional()
 export const count: z.ZodInt = z.int().min(0)

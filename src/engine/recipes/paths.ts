@@ -5,10 +5,12 @@ import { type RecipeFile, withTables } from '../../contract/recipe-file.ts'
 import type { TableRef } from '../../contract/steps.ts'
 import { plainOptions } from '../catalog/settings.ts'
 import { located } from '../s3/locations.ts'
+import { withServerPaths } from '../databases/server.ts'
 
 type Move = (path: string) => string
 
 function movedSource({ path, parts, query, ...rest }: Source, move: Move): Source {
+  if (query?.server) return { path, query: { ...query, server: withServerPaths(query.server, move) } }
   if (query) return { path, query: { ...query, tables: query.tables.map((table) => moved(table, move)) } }
   return { path: move(path), ...rest, ...(parts && { parts: parts.map(move) }) }
 }

@@ -4,7 +4,7 @@ import type { OpenedRecipe } from '../../contract/recipe-file.ts'
 import type { TableRef } from '../../contract/steps.ts'
 import { refreshCopies } from '../catalog/copied-files.ts'
 import { convert } from '../export/convert.ts'
-import { otherTables } from '../export/steps-input.ts'
+import { otherTables, type StepsInput } from '../export/steps-input.ts'
 import type { Secrets } from '../feeds/kind.ts'
 import type { StoredTable } from '../ingest/table.ts'
 import type { Meter } from '../jobs/meter.ts'
@@ -23,6 +23,25 @@ export interface RecipeRun extends OpenedRecipe, Consent {
   secrets?: Secrets
 }
 
+export async function scanStores(workspace: Workspace, table: TableRef): Promise<void> {
+  const stores = tablesUnder(table).flatMap(({ source }) => (source.category ? source.path : []))
+  for (const store of new Set(stores)) await workspace.stores.scan(await workspace.stores.add(store))
+  for (const { source } of tablesUnder(table)) await refreshCopies(workspace.stores, source)
+}
+
+/** A table before its steps, with those that they read. */
+export async function readInput(
+  workspace: Workspace,
+  input: TableRef,
+  folder: string,
+  meter: Meter,
+  secrets?: Secrets,
+): Promise<StepsInput> {
+  const read = async (table: TableRef): Promise<StoredTable> =>
+    asRead(await readForRun(workspace, table, folder, meter, secrets))
+  return { ...(await read(input)), others: await otherTables(input.steps, read) }
+}
+
 export async function runRecipe(
   job: RecipeRun,
   meter: Meter,
@@ -33,14 +52,10 @@ export async function runRecipe(
   const workspace = new Workspace(job.home)
   workspace.stores.buckets.serve(meter, job.secrets)
   try {
-    const stores = tablesUnder(recipe).flatMap(({ source }) => (source.category ? source.path : []))
-    for (const store of new Set(stores)) await workspace.stores.scan(await workspace.stores.add(store))
-    for (const { source } of tablesUnder(recipe)) await refreshCopies(workspace.stores, source)
+    await scanStores(workspace, recipe)
     // Only now are all of a category's files known.
     const conversion = await conversionOf(workspace, job, job)
-    const read = async (table: TableRef): Promise<StoredTable> =>
-      asRead(await readForRun(workspace, table, folder, meter))
-    const input = { ...(await read(recipe)), others: await otherTables(recipe.steps, read) }
+    const input = await readInput(workspace, recipe, folder, meter, job.secrets)
     const done = await convert(conversion, staging, meter, input, onCaveats)
     return { ...done, seconds: (performance.now() - startedAt) / 1000 }
   } finally {

@@ -4,8 +4,8 @@ import { type Axis, CHART_KINDS, type ChartSpec, type Range, TIME_UNITS } from '
 import { OUTPUT_FORMATS, type OutputCodec } from '../../contract/recipe.ts'
 import type { RecipeFile, RecipeOutput } from '../../contract/recipe-file.ts'
 import type { ModelSpec, Predictor } from '../../contract/regression.ts'
-import { count, exactly, flag, keyOf, share, text, texts } from './checks.ts'
-import { MEASURE, path, sortKeys, TABLE } from './step-schemas.ts'
+import { count, exactly, flag, keyOf, path, share, text, texts } from './checks.ts'
+import { MEASURE, sortKeys, TABLE } from './step-schemas.ts'
 
 const scale = z.enum(['linear', 'log']).optional()
 

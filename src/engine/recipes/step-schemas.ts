@@ -14,9 +14,8 @@ import {
 } from '../../contract/steps.ts'
 import type { Filter, SortKey } from '../../contract/view.ts'
 import { readOptions } from '../catalog/settings.ts'
-import { count, exactly, type Fields, flag, keyOf, share, text, texts } from './checks.ts'
-
-export const path: z.ZodString = text.regex(/^[^\0]+$/, 'must be a path')
+import { serverSchema } from '../databases/server.ts'
+import { count, exactly, type Fields, flag, keyOf, path, share, text, texts } from './checks.ts'
 
 /** They are checked as a category's are. The message goes on from the place of the options. */
 const read = z.custom<ReadOptions>().superRefine((value, context) => {
@@ -42,6 +41,7 @@ const source = exactly<Source>({
     name: text,
     sql: text,
     tables: z.array(queryTable),
+    server: z.lazy(() => serverSchema).optional(),
   }).optional(),
 })
   .refine(({ path, query }) => Boolean(path) !== Boolean(query), 'must have either a path or a query')

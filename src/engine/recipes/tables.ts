@@ -1,6 +1,8 @@
 import { SluiceError } from '../../contract/errors.ts'
+import type { SecretNeed } from '../../contract/feeds/feed.ts'
 import type { Source } from '../../contract/recipe.ts'
 import { inputOf, type RecipeFile } from '../../contract/recipe-file.ts'
+import { secretsOf } from '../../contract/sql.ts'
 import type { Step, TableRef } from '../../contract/steps.ts'
 import { partsOf } from '../ingest/table.ts'
 import type { Workspace } from '../workspace/workspace.ts'
@@ -11,6 +13,10 @@ export function tablesUnder(table: TableRef, counts = (step: Step) => !step.disa
   const inner = [...(table.source.query?.tables ?? []), ...joined]
   return [table, ...inner.flatMap((other) => tablesUnder(other, counts))]
 }
+
+/** The passwords of the servers that its queries run on. */
+export const secretsUnder = (table: TableRef): SecretNeed[] =>
+  tablesUnder(table).flatMap(({ source }) => secretsOf(source.query))
 
 /** The files that no output may replace. A step that is off still has its source, and a category all its dates. */
 export function filesUnder({ stores }: Workspace, table: TableRef): Source[] {

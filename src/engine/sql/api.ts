@@ -1,14 +1,23 @@
-import { FIRST_ROWS, type SqlApi, type SqlFunction } from '../../contract/sql.ts'
+import { fromFailure } from '../../contract/errors.ts'
+import { FIRST_ROWS, secretsOf, type SqlApi, type SqlFunction } from '../../contract/sql.ts'
+import { scrubbing } from '../feeds/scrub.ts'
 import { Meter } from '../jobs/meter.ts'
 import type { Services } from '../services.ts'
 import type { Resolve } from '../steps/shaper.ts'
 import { openTable } from '../workspace/readable.ts'
 import { passingDataset, type StoredDataset } from '../workspace/workspace.ts'
+import type { ingestQuery, QueryIngest } from './ingest-query.ts'
+
+type Answer = Awaited<ReturnType<typeof ingestQuery>>
 
 const RESULT_NAME = 'Result'
 
 /** Each part is loaded on first need, so that the list of datasets does not wait for it. */
-export function createSql({ workspace }: Services): SqlApi & { close(): Promise<void> } {
+export function createSql({
+  workspace,
+  queue,
+  secrets: findSecrets,
+}: Services): SqlApi & { close(): Promise<void> } {
   const resolve: Resolve = ({ source }) => openTable(workspace, source)
   let running: { stop: AbortController; ended: Promise<unknown> } | undefined
   let result: StoredDataset | undefined
@@ -32,20 +41,42 @@ export function createSql({ workspace }: Services): SqlApi & { close(): Promise<
     await running?.ended
   }
 
+  /** SQLite holds its thread until a query ends, so only the end of a process can stop one. */
+  async function inOwnProcess({ query, options, folder, limit, signal }: QueryIngest): Promise<Answer> {
+    await (await import('./server-query.ts')).checkOnServer({ server: query.server!, sql: query.sql, signal })
+    let answer: Answer | undefined
+    const { id } = queue.start<Answer>({
+      kind: 'ingest',
+      datasetId: '',
+      title: 'Query',
+      spec: { kind: 'query', query, inputs: {}, options, folder, limit },
+      finish: async (given) => ((answer = given), {}),
+      cleanUp() {},
+    })
+    signal!.addEventListener('abort', () => void queue.cancel(id))
+    if (signal!.aborted) void queue.cancel(id)
+    const { failure } = await queue.ended(id)
+    if (answer) return answer
+    throw fromFailure(failure ?? { kind: 'cancelled', message: 'The query was cancelled.' })
+  }
+
   function replaceResult(next?: StoredDataset): void {
     if (result) workspace.scratch.remove(result.folder)
     workspace.passing = result = next
   }
 
   return {
-    runSql: (sql, named, rows) =>
+    runSql: (sql, named, rows, server) =>
       inTurn(async (folder, signal) => {
         const { ingestQuery } = await import('./ingest-query.ts')
         const startedAt = performance.now()
-        const query = { name: RESULT_NAME, sql, tables: named }
+        const query = { name: RESULT_NAME, sql, tables: named, ...(server && { server }) }
+        const secrets = await findSecrets(secretsOf(query))
         const limit = rows === 'first' ? FIRST_ROWS : undefined
-        const job = { query, resolve, options: {}, folder, meter: new Meter(), limit, signal }
-        const { table, tables } = await ingestQuery(job)
+        const job = { query, resolve, options: {}, folder, meter: new Meter(), limit, secrets, signal }
+        const { table, tables } = await (server?.url.startsWith('sqlite:')
+          ? inOwnProcess(job)
+          : scrubbing(secrets, () => ingestQuery(job)))
         const source = { path: '', query: { ...query, tables } }
         const id = crypto.randomUUID()
         const dataset = { ...passingDataset(table, source, {}, folder), id, revision: id }

@@ -3,6 +3,7 @@ import { join } from 'node:path'
 import type { Notice } from '../../contract/dataset.ts'
 import type { ReadOptions } from '../../contract/recipe.ts'
 import type { NamedTable, Query } from '../../contract/sql.ts'
+import type { Secrets } from '../feeds/kind.ts'
 import { ingest, type Ingested } from '../ingest/ingest.ts'
 import { DATA_FILE, sourceName, type StoredTable } from '../ingest/table.ts'
 import type { Meter } from '../jobs/meter.ts'
@@ -19,6 +20,8 @@ export interface QueryIngest {
   folder: string
   meter: Meter
   limit?: number
+  /** For a query on a server. */
+  secrets?: Secrets
   signal?: AbortSignal
 }
 
@@ -31,9 +34,28 @@ function setAsideNotices(inputs: Map<string, StoredTable>): Notice[] {
     }))
 }
 
+async function writeResult(
+  { query, meter, limit, secrets, signal }: QueryIngest,
+  resolve: Resolve,
+  scratch: string,
+  path: string,
+): Promise<{ tables: NamedTable[]; notices: Notice[] }> {
+  const { server, sql } = query
+  if (server) {
+    const { writeFromServer } = await import('./server-query.ts')
+    return {
+      tables: [],
+      notices: await writeFromServer({ server, sql, secrets, signal }, path, meter, limit),
+    }
+  }
+  using bound = await BoundQuery.open(query, resolve, scratch, signal)
+  await bound.write(path, { limit, meter })
+  return { tables: bound.tables, notices: [] }
+}
+
 /** Makes a table of a query's result, and tells which of its tables the query named. */
 export async function ingestQuery(job: QueryIngest): Promise<Ingested & { tables: NamedTable[] }> {
-  const { query, options, folder, meter, limit, signal } = job
+  const { query, options, folder, meter } = job
   const scratch = join(folder, 'query')
   const path = join(scratch, 'result')
   const inputs = new Map<string, StoredTable>()
@@ -44,8 +66,7 @@ export async function ingestQuery(job: QueryIngest): Promise<Ingested & { tables
   }
   await mkdir(scratch)
   try {
-    using bound = await BoundQuery.open(query, resolve, scratch, signal)
-    await bound.write(path, { limit, meter })
+    const { tables, notices } = await writeResult(job, resolve, scratch, path)
     const sources = [{ path, name: query.name }]
     const { table, ...rest } = await ingest({
       sources,
@@ -57,7 +78,7 @@ export async function ingestQuery(job: QueryIngest): Promise<Ingested & { tables
     if (table.inPlace) await rename(path, join(folder, DATA_FILE))
     return {
       ...rest,
-      tables: bound.tables,
+      tables,
       table: {
         ...table,
         inPlace: null,
@@ -69,7 +90,7 @@ export async function ingestQuery(job: QueryIngest): Promise<Ingested & { tables
           ...column,
           reason: column.reason.replace(/^The file declares/, 'The query gives'),
         })),
-        notices: [...setAsideNotices(inputs), ...table.notices],
+        notices: [...setAsideNotices(inputs), ...notices, ...table.notices],
       },
     }
   } finally {

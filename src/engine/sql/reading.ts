@@ -2,6 +2,7 @@ import { isDeepStrictEqual } from 'node:util'
 import type { Notice } from '../../contract/dataset.ts'
 import { inputsOf, type Query } from '../../contract/sql.ts'
 import { plainOptions } from '../catalog/settings.ts'
+import type { Secrets } from '../feeds/kind.ts'
 import { sourceName, type StoredTable } from '../ingest/table.ts'
 import { openTable } from '../workspace/readable.ts'
 import { type Reading, stampOfInputs } from '../workspace/reading.ts'
@@ -13,10 +14,15 @@ export interface QueryReading extends Pick<Reading, 'indexStamp' | 'notices'> {
   query: Query
   /** By the JSON of their sources. */
   inputs: Record<string, StoredTable>
+  secrets: Secrets
 }
 
 /** On the window's datasets. Fails if one is not in the workspace. */
-export async function readingOfQuery(workspace: Workspace, given: Query): Promise<QueryReading> {
+export async function readingOfQuery(
+  workspace: Workspace,
+  given: Query,
+  secrets: Secrets,
+): Promise<QueryReading> {
   const query = structuredClone(given)
   const tables = inputsOf(query)
   const datasets = await Promise.all(tables.map(({ source }) => openTable(workspace, source)))
@@ -34,5 +40,5 @@ export async function readingOfQuery(workspace: Workspace, given: Query): Promis
     Object.assign(table, { source: datasets[place].source, read: datasets[place].options }),
   )
   const inputs = Object.fromEntries(datasets.map((dataset) => [JSON.stringify(dataset.source), dataset]))
-  return { query, inputs, notices, indexStamp: stampOfInputs(datasets) }
+  return { query, inputs, secrets, notices, indexStamp: stampOfInputs(datasets) }
 }

@@ -3,17 +3,17 @@ import type { Api } from '../../contract/api.ts'
 import { fromFailure, SluiceError } from '../../contract/errors.ts'
 import type { Job } from '../../contract/jobs.ts'
 import type { ReadOptions, Source } from '../../contract/recipe.ts'
-import { inputsOf, type Query } from '../../contract/sql.ts'
+import { inputsOf, type Query, secretsOf } from '../../contract/sql.ts'
 import { saveSettings } from '../catalog/category.ts'
 import { checkedSettings } from '../catalog/settings.ts'
 import type { Ingested } from '../ingest/ingest.ts'
 import { sourceName } from '../ingest/table.ts'
-import type { JobQueue } from '../jobs/queue.ts'
 import { siteOf, tableNamedBy } from '../reports/site-name.ts'
 import { located } from '../s3/locations.ts'
+import type { Services } from '../services.ts'
 import { type QueryReading, readingOfQuery } from '../sql/reading.ts'
 import { categoryNameOf, inheritedOptions, type Reading, readingOf, stateOf, withNotices } from './reading.ts'
-import { datasetId, type Workspace } from './workspace.ts'
+import { datasetId } from './workspace.ts'
 
 /** Every site has a `Posts.xml`. */
 function jobTitle(source: Source): string {
@@ -22,11 +22,7 @@ function jobTitle(source: Source): string {
 }
 
 /** `Api.open`. `announce` tells the window that datasets, and perhaps a category's settings, have changed. */
-export function createOpen(
-  workspace: Workspace,
-  queue: JobQueue,
-  announce: () => Promise<void>,
-): Api['open'] {
+export function createOpen({ workspace, queue, announce, secrets }: Services): Api['open'] {
   const { stores } = workspace
 
   function startIngest(
@@ -89,7 +85,7 @@ export function createOpen(
     }
     if (source.query) await openInputs(source.query)
     const reading = await (source.query
-      ? readingOfQuery(workspace, source.query)
+      ? readingOfQuery(workspace, source.query, await secrets(secretsOf(source.query)))
       : readingOf(workspace, source))
     // Another call may have started a job while this one waited.
     if (ingests().length > 0 && !options) return { datasetId: id, job: ingests()[0] }

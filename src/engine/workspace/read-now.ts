@@ -3,9 +3,11 @@ import { join } from 'node:path'
 import { isDeepStrictEqual } from 'node:util'
 import type { Notice } from '../../contract/dataset.ts'
 import { mergeReadOptions, type ReadOptions, type Source } from '../../contract/recipe.ts'
-import type { Query } from '../../contract/sql.ts'
+import { type Query, secretsOf } from '../../contract/sql.ts'
 import type { TableRef } from '../../contract/steps.ts'
 import { plainOptions } from '../catalog/settings.ts'
+import type { Secrets } from '../feeds/kind.ts'
+import { secretsFor } from '../feeds/secrets.ts'
 import { ingest, type Ingested } from '../ingest/ingest.ts'
 import { partsOf, type Profiles, sourceName, type StoredTable } from '../ingest/table.ts'
 import type { Meter } from '../jobs/meter.ts'
@@ -23,10 +25,11 @@ export async function readForRun(
   { source, read = {} }: TableRef,
   within: string,
   meter: Meter,
+  secrets?: Secrets,
 ): Promise<StoredTable> {
   const folder = await mkdtemp(join(within, 'table-'))
   if (source.category || source.query || workspace.find(datasetId(source)))
-    return (await readNow(workspace, source, read, folder, meter)).dataset
+    return (await readNow(workspace, source, read, folder, meter, secrets)).dataset
   const { table } = await ingest({
     sources: partsOf(source),
     options: read,
@@ -44,19 +47,21 @@ async function runQuery(
   options: ReadOptions,
   folder: string,
   meter: Meter,
+  given?: Secrets,
 ): Promise<Ingested> {
   const { ingestQuery } = await import('../sql/ingest-query.ts')
   const tables = new Memo(Infinity)
   const warnings: Notice[] = []
   async function read(input: TableRef): Promise<StoredTable> {
-    const table = await readForRun(workspace, input, folder, meter)
+    const table = await readForRun(workspace, input, folder, meter, given)
     for (const notice of table.notices.filter(({ level }) => level === 'warning'))
       warnings.push({ ...notice, message: `${sourceName(input.source)}: ${notice.message}` })
     return table
   }
   const resolve: Resolve = (input) =>
     tables.get(JSON.stringify([input.source, input.read]), () => read(input))
-  return withNotices(await ingestQuery({ query, resolve, options, folder, meter }), warnings)
+  const secrets = given ?? (await secretsFor(secretsOf(query)))
+  return withNotices(await ingestQuery({ query, resolve, options, folder, meter, secrets }), warnings)
 }
 
 /**
@@ -70,9 +75,10 @@ export async function readNow(
   flags: ReadOptions,
   folder: string,
   meter: Meter,
+  secrets?: Secrets,
 ): Promise<{ dataset: StoredDataset; profiles: Profiles }> {
   if (source.query) {
-    const { table, profiles } = await runQuery(workspace, source.query, flags, folder, meter)
+    const { table, profiles } = await runQuery(workspace, source.query, flags, folder, meter, secrets)
     return { dataset: passingDataset(table, source, flags, folder), profiles }
   }
   const stored = workspace.find(datasetId(source))

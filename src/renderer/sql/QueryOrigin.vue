@@ -9,6 +9,7 @@ const draft = useDraft()
 
 <template>
   <pre class="code" tabindex="0" aria-label="Query">{{ query.sql }}</pre>
+  <p v-if="query.server" class="cut muted" :title="query.server.url">As answered by {{ query.server.url }}</p>
   <dl v-if="query.tables.length" class="form">
     <template v-for="{ name, source } in query.tables" :key="name">
       <dt class="cut mono" :title="name">{{ name }}</dt>

@@ -7,7 +7,7 @@ import { Compartment, EditorState } from '@codemirror/state'
 import { EditorView, keymap, lineNumbers, placeholder as showPlaceholder } from '@codemirror/view'
 import { onBeforeUnmount, onMounted, useTemplateRef, watch } from 'vue'
 import type { Failure } from '../../contract/errors.ts'
-import type { KnownTable } from './completion.ts'
+import type { Known, KnownTable } from './completion.ts'
 import { DUCKDB } from './dialect.ts'
 import { editing } from './editing.ts'
 import { editorTheme } from './editor-theme.ts'
@@ -19,6 +19,7 @@ const props = defineProps<{
   placeholder?: string
   columns?: string[]
   tables?: KnownTable[]
+  spell?: Known['spell']
   /** Marked at its `position`. */
   failure?: Failure | null
   /** Looks like a field, and grows with its text. Otherwise it fills its parent. */

@@ -8,10 +8,12 @@ import { formatCount, formatDuration } from '../ui/format.ts'
 import { shortcut } from '../ui/keys.ts'
 import SegmentedControl from '../ui/SegmentedControl.vue'
 import StateMessage from '../ui/StateMessage.vue'
+import { useDraft } from './draft.ts'
 import { formatSeconds, useRun } from './run.ts'
 import SqlResult from './SqlResult.vue'
 
 const emit = defineEmits<{ show: [position: number] }>()
+const draft = useDraft()
 const run = useRun()
 const tabs = useTabs()
 const now = useTimestamp({ interval: 1000 })
@@ -93,8 +95,8 @@ const shown = computed(() => (run.failed ? undefined : run.result))
     <StateMessage
       v-else
       :icon="SquareTerminal"
-      title="Query any dataset"
-      :detail="`${shortcut('Mod+Enter')} runs the query, or the selected part of it. It is DuckDB’s SQL, and changes nothing.`"
+      :title="draft.server ? 'Query the server' : 'Query any dataset'"
+      :detail="`${shortcut('Mod+Enter')} runs the query, or the selected part of it. It is ${draft.server ? 'the server' : 'DuckDB'}’s SQL, and changes nothing.`"
     />
   </section>
 </template>

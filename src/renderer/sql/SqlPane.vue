@@ -10,6 +10,7 @@ import ResizeHandle from '../ui/ResizeHandle.vue'
 import type { KnownTable } from './completion.ts'
 import { useDraft } from './draft.ts'
 import { useRun } from './run.ts'
+import { useSqlServer } from './server.ts'
 import SqlEditor from './SqlEditor.vue'
 import SqlOutcome from './SqlOutcome.vue'
 import SqlSide from './SqlSide.vue'
@@ -17,13 +18,23 @@ import { columnsOf, useSqlTables } from './tables.ts'
 
 const draft = useDraft()
 const run = useRun()
+const server = useSqlServer()
 const tables = useSqlTables()
 const editor = useTemplateRef('editor')
 const editorHeight = useLocalStorage('sql-editor-height', 168)
 const sideOpen = useLocalStorage('sql-side-open', true)
 const selection = shallowRef({ from: 0, to: 0 })
 
-const known = computed(() =>
+const onServer = computed(() =>
+  server.tables.map((table): KnownTable => ({
+    name: table.name,
+    spelled: table.spelled,
+    isQuick: server.tables.length === 1,
+    columns: async () =>
+      (await server.columnsOf(table).catch(() => [])).map(({ name, declared }) => ({ name, type: declared })),
+  })),
+)
+const inWorkspace = computed(() =>
   tables.all.map((table): KnownTable => ({
     name: table.name,
     isQuick: !table.analysis,
@@ -34,7 +45,14 @@ const known = computed(() =>
 )
 const marked = computed(() => (run.failed?.text === draft.sql ? run.failed.failure : null))
 const isEmpty = computed(() => draft.sql.trim() === '')
-const example = computed(() => `SELECT * FROM ${tables.all[0]?.name ?? 'range(10)'}`)
+const example = computed(
+  () =>
+    `SELECT * FROM ${draft.server ? (server.tables[0]?.spelled ?? '…') : (tables.all[0]?.name ?? 'range(10)')}`,
+)
+const place = computed({
+  get: () => draft.server?.url ?? '',
+  set: (chosen) => (draft.server = server.all.find(({ url }) => url === chosen)),
+})
 
 function onKey(event: KeyboardEvent): void {
   if (event.defaultPrevented) return
@@ -62,6 +80,16 @@ onMounted(() => editor.value?.focus(draft.sql.length))
         >
           <Play /> {{ selection.to > selection.from ? 'Run selection' : 'Run' }}
         </button>
+        <select
+          v-if="server.all.length"
+          v-model="place"
+          class="place field"
+          aria-label="Run on"
+          :title="place"
+        >
+          <option value="">This workspace</option>
+          <option v-for="{ url } in server.all" :key="url" :value="url">{{ url }}</option>
+        </select>
         <input
           v-model="draft.name"
           class="field inline grow"
@@ -74,7 +102,11 @@ onMounted(() => editor.value?.focus(draft.sql.length))
           <template v-if="draft.isSaved"><Check /> Saved</template>
           <template v-else><Save /> Save query</template>
         </button>
-        <IconButton :icon="FilePlus2" label="New query" @click="(draft.edit({}), editor?.focus())" />
+        <IconButton
+          :icon="FilePlus2"
+          label="New query"
+          @click="(draft.edit({ server: draft.server }), editor?.focus())"
+        />
         <IconButton
           :icon="PanelRight"
           label="Tables, saved queries and history"
@@ -89,7 +121,8 @@ onMounted(() => editor.value?.focus(draft.sql.length))
           class="grow"
           label="Query"
           :placeholder="example"
-          :tables="known"
+          :tables="draft.server ? onServer : inWorkspace"
+          :spell="draft.server && server.spell"
           :failure="marked"
           @select="selection = $event"
           @run="run.run(selection)"
@@ -113,7 +146,16 @@ header {
   margin-right: 4px;
 }
 
+.place {
+  flex: 0 1 auto;
+  min-width: 64px;
+  max-width: 32%;
+  field-sizing: content;
+  text-overflow: ellipsis;
+}
+
 input {
+  min-width: 72px;
   font-weight: 500;
 }
 

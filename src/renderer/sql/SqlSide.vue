@@ -10,6 +10,7 @@ import SearchField from '../ui/SearchField.vue'
 import SegmentedControl from '../ui/SegmentedControl.vue'
 import { useDraft } from './draft.ts'
 import { useLibrary } from './library.ts'
+import ServerTables from './ServerTables.vue'
 import TableItem from './TableItem.vue'
 import { useSqlTables } from './tables.ts'
 
@@ -53,7 +54,16 @@ function pick(query: Partial<SavedQuery>): void {
       class="find"
       :label="part === 'tables' ? 'Find a table or column' : 'Find a query'"
     />
-    <p v-if="lists[part].length === 0" class="faint">{{ search ? 'None matches.' : NOTHING_YET[part] }}</p>
+    <ServerTables
+      v-if="part === 'tables' && draft.server"
+      :key="draft.server.url"
+      :of="draft.server"
+      :search
+      @insert="emit('insert', $event)"
+    />
+    <p v-else-if="lists[part].length === 0" class="faint">
+      {{ search ? 'None matches.' : NOTHING_YET[part] }}
+    </p>
     <ul v-else class="grow" :aria-label="PARTS[part]">
       <template v-if="part === 'tables'">
         <TableItem
@@ -80,8 +90,8 @@ function pick(query: Partial<SavedQuery>): void {
         </li>
       </template>
       <template v-else>
-        <li v-for="{ id, sql, outcome, ranAt } in lists.history" :key="id" class="query">
-          <button class="entry" :title="sql" @click="pick({ sql })">
+        <li v-for="{ id, sql, server, outcome, ranAt } in lists.history" :key="id" class="query">
+          <button class="entry" :title="sql" @click="pick({ sql, server })">
             <span class="text mono">{{ sql }}</span>
             <span class="cut small faint figures">{{ formatMoment(ranAt) }} · {{ outcome }}</span>
           </button>

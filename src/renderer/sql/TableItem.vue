@@ -4,14 +4,12 @@ import { computed, ref, useTemplateRef, watch } from 'vue'
 import { typeLabel } from '../../contract/columns.ts'
 import { spelledName } from '../../contract/sql.ts'
 import { useQuery } from '../connection/use-query.ts'
-import { contains, formatBrief, formatCount } from '../ui/format.ts'
+import { contains, formatBrief } from '../ui/format.ts'
 import IconButton from '../ui/IconButton.vue'
 import { type MenuItem, usePopupMenu } from '../ui/popup-menu.ts'
-import TypeIcon from '../ui/TypeIcon.vue'
+import ColumnList from './ColumnList.vue'
 import { useDraft } from './draft.ts'
 import { columnsOf, type SqlTable, useSqlTables } from './tables.ts'
-
-const MAX_COLUMNS_LISTED = 300
 
 /** With a `search`, it is open and lists the columns that match. */
 const { table, search, startsOpen } = defineProps<{ table: SqlTable; search: string; startsOpen: boolean }>()
@@ -33,7 +31,11 @@ const { result, failure } = useQuery(
     ],
   (wanted) => (wanted ? columnsOf(table) : []),
 )
-const columns = computed(() => (result.value ?? []).filter(({ name }) => contains(name, search)))
+const columns = computed(() =>
+  (result.value ?? [])
+    .filter(({ name }) => contains(name, search))
+    .map(({ name, type }) => ({ name, type, label: typeLabel(type) })),
+)
 
 const actions: MenuItem[] = [
   { label: 'New query on it', icon: SquareTerminal, run: () => draft.startOn(table.id) },
@@ -77,19 +79,13 @@ watch(field, (input) => setTimeout(() => input?.select()))
         @click="menu.dropDown($event, actions)"
       />
     </div>
-    <ul v-if="isOpen" class="nested" :aria-label="`Columns of ${table.name}`">
-      <li v-if="failure" class="note small danger">{{ failure.message }}</li>
-      <li v-for="{ name, type } in columns.slice(0, MAX_COLUMNS_LISTED)" :key="name">
-        <button class="column entry row" :title="`Insert ${name}`" @click="emit('insert', spelledName(name))">
-          <TypeIcon :type />
-          <span class="cut grow mono">{{ name }}</span>
-          <span class="type cut small faint">{{ typeLabel(type) }}</span>
-        </button>
-      </li>
-      <li v-if="columns.length > MAX_COLUMNS_LISTED" class="note small faint">
-        {{ formatCount(columns.length - MAX_COLUMNS_LISTED) }} more, which the search finds.
-      </li>
-    </ul>
+    <ColumnList
+      v-if="isOpen"
+      :table="table.name"
+      :columns
+      :failure
+      @pick="emit('insert', spelledName($event))"
+    />
   </li>
 </template>
 
@@ -121,17 +117,5 @@ watch(field, (input) => setTimeout(() => input?.select()))
   position: absolute;
   top: 3px;
   right: 4px;
-}
-
-.column {
-  height: 24px;
-}
-
-.type {
-  max-width: 40%;
-}
-
-.note {
-  padding: 4px 8px;
 }
 </style>

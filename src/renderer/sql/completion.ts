@@ -17,12 +17,16 @@ export interface KnownTable {
   /** Of an analysis they take a query, so they are asked for only once it is named. */
   columns(): Promise<{ name: string; type: string }[]>
   isQuick: boolean
+  /** With its schema, if it needs one. */
+  spelled?: string
 }
 
 export interface Known {
   /** Those of an expression, which stand without a table. */
   columns?: string[]
   tables?: KnownTable[]
+  /** How a server wants a name typed. It has none of DuckDB's functions and types. */
+  spell?(name: string): string
 }
 
 const WORD = String.raw`[\p{L}\p{M}\p{N}_]`
@@ -56,7 +60,7 @@ const functions = useMemoize(async () =>
 )
 
 /** Takes the place of any quotes that were typed around it. */
-const named = (name: string, detail: string | undefined, boost: number): Completion => ({
+const named = (name: string, detail: string | undefined, boost: number, spelled: string): Completion => ({
   label: name,
   detail,
   boost,
@@ -64,21 +68,23 @@ const named = (name: string, detail: string | undefined, boost: number): Complet
     const { state } = view
     const isQuoted = state.sliceDoc(from - 1, from) === '"'
     const end = to + Number(isQuoted && state.sliceDoc(to, to + 1) === '"')
-    view.dispatch(insertCompletionText(state, spelledName(name), from - Number(isQuoted), end))
+    view.dispatch(insertCompletionText(state, spelled, from - Number(isQuoted), end))
   },
 })
 
-async function columnsOf(tables: KnownTable[]): Promise<Completion[]> {
+async function columnsOf(tables: KnownTable[], spell: typeof spelledName): Promise<Completion[]> {
   const all = await Promise.all(
     tables.map(async (table) =>
-      (await table.columns()).map(({ name, type }) => named(name, tables.length > 1 ? table.name : type, 3)),
+      (await table.columns()).map(({ name, type }) =>
+        named(name, tables.length > 1 ? table.name : type, 3, spell(name)),
+      ),
     ),
   )
   return [...Map.groupBy(all.flat(), ({ label }) => label).values()].map(([first]) => first)
 }
 
 async function complete(context: CompletionContext, known: Known): Promise<CompletionResult | null> {
-  const { columns = [], tables = [] } = known
+  const { columns = [], tables = [], spell = spelledName } = known
   const { state, pos, explicit } = context
   const isInQuotes = state.sliceDoc(state.doc.lineAt(pos).from, pos).split('"').length % 2 === 0
   const start = state.sliceDoc(Math.max(0, pos - LOOK_BACK), pos)
@@ -88,26 +94,26 @@ async function complete(context: CompletionContext, known: Known): Promise<Compl
 
   const mentions = (state.doc.toString().match(NAMES) ?? []).map(folded).filter((word) => word !== 'as')
   const mentioned = tables.filter(({ name }) => mentions.includes(name.toLowerCase()))
-  const tableNames = tables.map(({ name }) => named(name, 'table', 2))
+  const tableNames = tables.map(({ name, spelled }) => named(name, 'table', 2, spelled ?? spell(name)))
   async function options(): Promise<Completion[]> {
     if (owner) {
       const isOwner = ({ name }: KnownTable): boolean =>
         name.toLowerCase() === folded(owner) ||
         mentions.some((word, place) => word === folded(owner) && mentions[place - 1] === name.toLowerCase())
-      return columnsOf(mentioned.filter(isOwner))
+      return columnsOf(mentioned.filter(isOwner), spell)
     }
     if (cast) return words(TYPES, 0)
     // A new name follows.
     if (/^as$/i.test(before) && !explicit) return []
     if (/^(from|join|describe|summarize)$/i.test(before) && tables.length > 0) return tableNames
     const names = [
-      ...columns.map((name) => named(name, undefined, 3)),
-      ...(await columnsOf(mentioned.length > 0 ? mentioned : tables.filter(({ isQuick }) => isQuick))),
+      ...columns.map((name) => named(name, undefined, 3, spell(name))),
+      ...(await columnsOf(mentioned.length > 0 ? mentioned : tables.filter(({ isQuick }) => isQuick), spell)),
       ...tableNames,
     ]
-    return isInQuotes
-      ? names
-      : [...names, ...words(`${KEYWORDS} null true false`, 1), ...words(TYPES, -2), ...(await functions())]
+    if (isInQuotes) return names
+    const own = known.spell ? [] : [...words(TYPES, -2), ...(await functions())]
+    return [...names, ...words(`${KEYWORDS} null true false`, 1), ...own]
   }
   return {
     from: pos - typed.replace(/^"/, '').length,

@@ -1,6 +1,7 @@
 import { useLocalStorage } from '@vueuse/core'
 import { defineStore } from 'pinia'
 import { computed } from 'vue'
+import type { Server } from '../../contract/feeds/server.ts'
 import type { SavedQuery } from '../../contract/sql.ts'
 import { useTabs } from '../datasets/tabs.ts'
 import { freeName } from '../steps/names.ts'
@@ -18,13 +19,25 @@ export const useDraft = defineStore('sql-draft', () => {
   const sql = useLocalStorage('sql-text', '')
   const name = useLocalStorage('sql-name', '')
   const savedId = useLocalStorage('sql-saved-as', '')
+  const serverJson = useLocalStorage('sql-server', '')
+  /** Where it runs, if not in the workspace. */
+  const server = computed({
+    get: (): Server | undefined => (serverJson.value ? JSON.parse(serverJson.value) : undefined),
+    set: (chosen) => (serverJson.value = chosen ? JSON.stringify(chosen) : ''),
+  })
   const saved = computed(() => library.saved.find(({ id }) => id === savedId.value))
-  const isSaved = computed(() => saved.value?.sql === sql.value && saved.value.name === name.value)
+  const isSaved = computed(
+    () =>
+      saved.value?.sql === sql.value &&
+      saved.value.name === name.value &&
+      saved.value.server?.url === server.value?.url,
+  )
 
   /** What it replaces can be had again from the history. */
   function edit(query: Partial<SavedQuery>): void {
-    void library.preserve(sql.value, 'Not run')
+    void library.preserve({ sql: sql.value, server: server.value }, 'Not run')
     ;[sql.value, name.value, savedId.value] = [query.sql ?? '', query.name ?? '', query.id ?? '']
+    server.value = query.server
     tabs.showSql()
   }
 
@@ -38,9 +51,9 @@ export const useDraft = defineStore('sql-draft', () => {
     const id = (savedId.value ||= crypto.randomUUID())
     const taken = library.saved.filter((other) => other.id !== id).map((other) => other.name)
     name.value = freeName(name.value.trim() || UNTITLED, taken, ' ')
-    await library.save({ id, name: name.value, sql: sql.value })
+    await library.save({ id, name: name.value, sql: sql.value, server: server.value })
     toasts.confirm(`Saved ${name.value}`)
   }
 
-  return { sql, name, savedId, isSaved, edit, startOn, save }
+  return { sql, name, server, savedId, isSaved, edit, startOn, save }
 })

@@ -6,6 +6,8 @@ import { useToasts } from '../ui/toasts.ts'
 
 const MAX_PAST_QUERIES = 200
 
+type Text = Pick<SavedQuery, 'sql' | 'server'>
+
 const idsOf = (documents: { id: string }[]): string[] => documents.map(({ id }) => id)
 
 /** The saved queries, and the history of those that were run. */
@@ -28,10 +30,12 @@ export const useLibrary = defineStore('sql-library', () => {
     })
 
   /** It takes the place of an earlier run of the same text. */
-  const record = (sql: string, outcome: string): Promise<unknown> =>
+  const record = ({ sql, server }: Text, outcome: string): Promise<unknown> =>
     change(() => {
-      const entry = { id: crypto.randomUUID(), sql, outcome, ranAt: Date.now() }
-      const kept = past.value.filter((other) => other.sql !== sql).slice(1 - MAX_PAST_QUERIES)
+      const entry = { id: crypto.randomUUID(), sql, server, outcome, ranAt: Date.now() }
+      const kept = past.value
+        .filter((other) => other.sql !== sql || other.server?.url !== server?.url)
+        .slice(1 - MAX_PAST_QUERIES)
       const dropped = past.value.filter((other) => !kept.includes(other))
       past.value = [...kept, entry]
       return Promise.all([
@@ -41,16 +45,16 @@ export const useLibrary = defineStore('sql-library', () => {
     })
 
   /** Puts a text that is about to go into the history, unless it can be found elsewhere. */
-  async function preserve(sql: string, outcome: string): Promise<void> {
+  async function preserve({ sql, server }: Text, outcome: string): Promise<void> {
     await loaded
     const isKept = [...saved.value, ...past.value].some((other) => other.sql.trim() === sql.trim())
-    if (sql.trim() && !isKept) await record(sql, outcome)
+    if (sql.trim() && !isKept) await record({ sql, server }, outcome)
   }
 
-  const remove = ({ id, sql, name }: SavedQuery): Promise<unknown> =>
+  const remove = ({ id, name, ...text }: SavedQuery): Promise<unknown> =>
     change(() => {
       saved.value = saved.value.filter((other) => other.id !== id)
-      return Promise.all([preserve(sql, `Was saved as ${name}`), api.removeDocuments('query', [id])])
+      return Promise.all([preserve(text, `Was saved as ${name}`), api.removeDocuments('query', [id])])
     })
 
   const clearHistory = (): Promise<unknown> =>

@@ -1,7 +1,7 @@
 import { defineStore } from 'pinia'
 import { computed, shallowRef, watch } from 'vue'
 import { type Failure, toFailure } from '../../contract/errors.ts'
-import type { NamedTable, SqlResult } from '../../contract/sql.ts'
+import type { Query, SqlResult } from '../../contract/sql.ts'
 import { api } from '../connection/client.ts'
 import { useConnection } from '../connection/connection.ts'
 import { useDatasets } from '../datasets/datasets.ts'
@@ -47,24 +47,24 @@ export const useRun = defineStore('sql-run', () => {
   }
 
   async function start(
-    sql: string,
-    named: NamedTable[],
+    { sql, tables: named, server }: Omit<Query, 'name'>,
     rows: 'first' | 'all',
     offset: number,
   ): Promise<void> {
     const [run, text] = [(running.value = { startedAt: Date.now() }), draft.sql]
     try {
-      const answer = await api.runSql(sql, named, rows)
+      const answer = await api.runSql(sql, named, rows, server)
       // The engine has dropped the one before, so this is shown even if a later run has started.
-      ;[result.value, total.value, failed.value] = [answer, undefined, undefined]
+      ;[result.value, total.value, failed.value] = [answer, server ? null : undefined, undefined]
       if (rows === 'first')
         tabs.update(SQL, { filters: [], search: '', sort: [], widths: [], scroll: { row: 0, left: 0 } })
-      void library.record(sql, `${rowsInWords.value} · ${formatSeconds(answer.seconds)}`)
-      if (answer.isPartial && running.value === run) void count(answer)
+      void library.record({ sql, server }, `${rowsInWords.value} · ${formatSeconds(answer.seconds)}`)
+      // A count would have someone else's server do all the work again, unasked.
+      if (answer.isPartial && !server && running.value === run) void count(answer)
     } catch (error) {
       const failure = toFailure(error)
       const isCancelled = failure.kind === 'cancelled'
-      void library.record(sql, isCancelled ? 'Cancelled' : 'Failed')
+      void library.record({ sql, server }, isCancelled ? 'Cancelled' : 'Failed')
       const position = failure.position === undefined || offset < 0 ? undefined : offset + failure.position
       if (running.value === run && !(isCancelled && rows === 'all'))
         failed.value = { failure: { ...failure, position }, text }
@@ -76,19 +76,26 @@ export const useRun = defineStore('sql-run', () => {
   async function run({ from, to }: { from: number; to: number }): Promise<void> {
     const sql = to > from ? draft.sql.slice(from, to) : draft.sql
     await tables.loaded
-    if (sql.trim()) await start(sql, tables.all.map(namedTable), 'first', to > from ? from : 0)
+    const { server } = draft
+    if (sql.trim())
+      await start(
+        { sql, server, tables: server ? [] : tables.all.map(namedTable) },
+        'first',
+        to > from ? from : 0,
+      )
   }
 
   function fetchAll(): Promise<void> {
-    const { sql, tables: named } = result.value!.dataset.source.query!
-    return start(sql, named, 'all', draft.sql.indexOf(sql))
+    const query = result.value!.dataset.source.query!
+    return start(query, 'all', draft.sql.indexOf(query.sql))
   }
 
   /** Of all the rows, by a job. */
   async function makeDataset(): Promise<void> {
     const query = result.value!.dataset.source.query!
     const taken = datasets.all
-      .filter(({ source }) => source.query?.sql !== query.sql)
+      // An earlier dataset of a server's rows may be out of date.
+      .filter(({ source }) => query.server || source.query?.sql !== query.sql)
       .map(({ source }) => sourceName(source))
     const name = freeName(draft.name.trim() || UNTITLED, taken, ' ')
     await reading.read({ path: '', query: { ...query, name } }, 'front')

@@ -4,7 +4,16 @@ import { type Step, type TableRef, tableRefOf, tablesIn } from '../../contract/s
 
 /** A source that comes from a recipe may have its keys in another order. */
 const sourceKey = ({ path, member, parts, category, query }: Source): string =>
-  JSON.stringify([path, member, parts, category?.name, category?.from, category?.to, query?.sql])
+  JSON.stringify([
+    path,
+    member,
+    parts,
+    category?.name,
+    category?.from,
+    category?.to,
+    query?.sql,
+    query?.server?.url,
+  ])
 
 /** A new join or append has a table with no source yet. */
 export const isChosen = ({ source }: TableRef): boolean => Boolean(source.path || source.query)
