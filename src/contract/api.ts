@@ -9,7 +9,6 @@ import type { Dump } from './dumps.ts'
 import type { FeedsApi } from './feeds/api.ts'
 import type { S3Api } from './feeds/bucket.ts'
 import type { CollectApi } from './feeds/collect.ts'
-import type { DeliverApi } from './feeds/deliver.ts'
 import type { DownloadApi } from './feeds/download.ts'
 import type { FeedStatus } from './feeds/feed.ts'
 import type { ImportApi } from './feeds/import.ts'
@@ -52,7 +51,6 @@ export interface Api
     ConversionApi,
     DocumentsApi,
     CollectApi,
-    DeliverApi,
     DownloadApi,
     FeedsApi,
     ImportApi,

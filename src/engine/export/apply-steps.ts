@@ -46,7 +46,7 @@ async function shape(
 }
 
 /** What a joined table lacks, the output lacks too. */
-function warningsOf(name: string, { rows, setAside: [first], notices }: StoredTable): Notice[] {
+export function warningsOf(name: string, { rows, setAside: [first], notices }: StoredTable): Notice[] {
   const messages =
     rows.setAside > 0
       ? [`Set aside ${counted(rows.setAside, 'row')}, the first on line ${first.line}: ${first.reason}`]

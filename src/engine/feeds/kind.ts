@@ -2,6 +2,7 @@ import type { ZodType } from 'zod'
 import type { Notice } from '../../contract/dataset.ts'
 import type { FeedCounts, FeedOutcome, FeedPreview, FeedReach } from '../../contract/feeds/feed.ts'
 import type { Meter } from '../jobs/meter.ts'
+import type { Workspace } from '../workspace/workspace.ts'
 
 /** By `SecretNeed.name`. Only those that the feed says it needs. */
 export type Secrets = Record<string, string | undefined>
@@ -32,8 +33,8 @@ export interface RunContext extends FeedContext {
 /** One kind of feed. It is loaded only when a feed of its kind is used. */
 export interface FeedKind<Settings> {
   schema: ZodType<Settings>
-  /** Touches nothing. */
-  reach(settings: Settings): FeedReach
+  /** Touches nothing. Only a workspace knows the keys of its stores in S3. */
+  reach(settings: Settings, workspace?: Workspace): FeedReach
   /** The settings with each of their paths changed, as a recipe's file needs. */
   withPaths(settings: Settings, change: (path: string) => string): Settings
   /** Reaches both ends and changes nothing. Gives what it found, in sentences, or fails with the cause. */

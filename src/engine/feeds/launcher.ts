@@ -23,7 +23,7 @@ export interface Launcher {
 export function createLauncher({ workspace, queue, secrets: required }: Services, vault: Vault): Launcher {
   const { home } = workspace.stores
   const places: Record<string, LimitFunction> = {}
-  const needsOf = async ({ settings }: Feed) => (await kindOf(settings)).reach(settings).secrets
+  const needsOf = async ({ settings }: Feed) => (await kindOf(settings)).reach(settings, workspace).secrets
 
   return {
     async run(feed, startedBy, once) {

@@ -1,9 +1,11 @@
 <script setup lang="ts">
-import { ArrowRightLeft, Lightbulb, TriangleAlert, Workflow } from '@lucide/vue'
+import { ArrowRightLeft, DatabaseArrowUp, Lightbulb, TriangleAlert, Workflow } from '@lucide/vue'
 import { computed } from 'vue'
+import { LOAD_LABEL, startDelivery } from '../feeds/deliver/start.ts'
 import { runCommand } from '../shell/commands.ts'
 import { useLayout } from '../shell/layout.ts'
 import { formatBytes, formatCount, plural } from '../ui/format.ts'
+import IconButton from '../ui/IconButton.vue'
 import { shortcut } from '../ui/keys.ts'
 import SectionTabs from '../ui/SectionTabs.vue'
 import { useView } from '../view/use-view.ts'
@@ -61,6 +63,12 @@ const summary = computed(() => {
       <Workflow /> <span class="words">Steps</span>
       <span v-if="steps.length" class="badge small figures">{{ steps.length }}</span>
     </button>
+    <IconButton
+      class="load"
+      :icon="DatabaseArrowUp"
+      :label="LOAD_LABEL"
+      @click="startDelivery(dataset, steps)"
+    />
     <button class="convert button primary" title="Convert" @click="layout.dialog = 'convert'">
       <ArrowRightLeft /> <span class="label">Convert</span>
     </button>
@@ -127,6 +135,11 @@ header :deep([role='tab']:nth-child(5)) {
 }
 
 @container (width < 760px) {
+  /* The dataset's menu in the sidebar has it too. */
+  header:has(.warning) .load {
+    display: none;
+  }
+
   header:has(span.warning) .label {
     position: absolute;
     opacity: 0;

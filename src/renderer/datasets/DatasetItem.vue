@@ -1,9 +1,20 @@
 <script setup lang="ts">
-import { ChartLine, FolderOpen, Pencil, RefreshCw, SquareTerminal, Table2, Trash2, Unlink } from '@lucide/vue'
+import {
+  ChartLine,
+  DatabaseArrowUp,
+  FolderOpen,
+  Pencil,
+  RefreshCw,
+  SquareTerminal,
+  Table2,
+  Trash2,
+  Unlink,
+} from '@lucide/vue'
 import { computed } from 'vue'
 import type { Dataset } from '../../contract/dataset.ts'
 import { spellRange } from '../catalog/dates.ts'
 import { desktop } from '../connection/client.ts'
+import { LOAD_LABEL, startDelivery } from '../feeds/deliver/start.ts'
 import { useDraft } from '../sql/draft.ts'
 import { formatBrief } from '../ui/format.ts'
 import { usePopupMenu } from '../ui/popup-menu.ts'
@@ -34,6 +45,7 @@ function showActions(event: MouseEvent): void {
       icon: SquareTerminal,
       run: () => useDraft().startOn(dataset.id),
     },
+    { label: LOAD_LABEL, icon: DatabaseArrowUp, run: () => startDelivery(dataset) },
     query
       ? { label: 'Edit its query', icon: Pencil, run: () => useDraft().edit(query) }
       : {

@@ -5,7 +5,7 @@ import { type TableRef, tableRefOf } from '../../contract/steps.ts'
 import { datasetOf } from '../steps/tables.ts'
 
 /** The window takes each table as it is read now, which may not be as it was when the step or query was made. */
-function withPresentOptions<Table extends TableRef>(table: Table, datasets: Dataset[]): Table {
+export function withPresentOptions<Table extends TableRef>(table: Table, datasets: Dataset[]): Table {
   const present = <Inner extends TableRef>(inner: Inner): Inner => withPresentOptions(inner, datasets)
   const { source, read, steps = [] } = table
   return {
