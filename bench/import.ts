@@ -63,6 +63,7 @@ const sluice = (name: string, ...flags: string[]): string[] => [
 
 try {
   await query(TABLE)
+  await query('ALTER TABLE orders ADD PRIMARY KEY (id)')
   await query('VACUUM ANALYZE orders')
   const jobs = Object.entries({
     '\\copy, then pandas': [

@@ -1,4 +1,5 @@
 import type { DataType } from '../../../contract/data-type.ts'
+import { POWERS_OF_TEN } from '../../vectors/spell.ts'
 import { isLongDecimal } from '../../vectors/vector.ts'
 import {
   type CellReader,
@@ -56,7 +57,7 @@ function decimalReader(scale: number, isLong: boolean): CellReader {
     const shift = 4 * (view.getInt16(at + 2) + 1 - count) + scale
     let digits = 0
     for (let index = 0; index < count; index++) digits = digits * 10_000 + view.getUint16(at + 8 + 2 * index)
-    const units = shift < 0 ? digits / 10 ** -shift : digits * 10 ** shift
+    const units = shift < 0 ? digits / POWERS_OF_TEN[-shift] : digits * POWERS_OF_TEN[shift]
     if (!isLong && digits < 2 ** 53 && units < 2 ** 53) return putWhole(column, sign ? -units : units)
     let big = 0n
     for (let index = 0; index < count; index++)

@@ -1,7 +1,7 @@
 import { Sink } from '../../text/sink.ts'
 
 /**
- * Rows as PostgreSQL's binary COPY lays them out, which the other databases' are brought into too. A row is two bytes
+ * Rows as PostgreSQL's binary COPY lays them out, which the other databases' are brought into too. A row is 7 bytes
  * that are passed over, and then its cells. A cell is its length in four bytes, big-endian, and then that many bytes;
  * a missing one has the length -1. The values are in PostgreSQL's binary form, or else spelled as text.
  */
@@ -10,7 +10,7 @@ export interface Rows {
   count: number
 }
 
-export const ROW_HEAD_BYTES = 2
+export const ROW_HEAD_BYTES = 7
 /** A list's cell starts with its dimensions, two words that we pass over, its length, and its first index. */
 export const LIST_HEAD_BYTES = 20
 const PIECE_BYTES = 256 << 10
