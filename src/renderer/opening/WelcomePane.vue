@@ -33,7 +33,8 @@ async function openSample(sample: Sample): Promise<void> {
       <img :src="icon" alt="" width="52" height="52" draggable="false" />
       <h1>Drop a file or a folder</h1>
       <p class="muted">
-        Any size, packed or not. Sluice types every value, and nothing leaves this computer.
+        Any size, packed or not. Sluice types every value, and nothing leaves this computer unless you send
+        it.
       </p>
       <div class="actions row">
         <button class="button primary" @click="opening.browse('files')">Open files…</button>
