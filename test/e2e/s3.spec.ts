@@ -51,7 +51,7 @@ test('adds a bucket as a store, opens its files, and converts back to it', async
   await saving.getByLabel('Bucket', { exact: true }).fill('s3://keyed/out')
   await saving.getByLabel('Name', { exact: true }).fill('all')
   await sluice.button('Save', saving).click()
-  await expect(page.getByRole('dialog')).toContainText('s3://keyed/out/all.parquet already exists.')
+  await expect(page.getByText('s3://keyed/out/all.parquet already exists.')).toBeVisible()
   await sluice.button('Replace').click()
   await expect(sluice.figure('Rows out')).toHaveText('4')
   await sluice.button('Copy the address').click()
