@@ -54,11 +54,6 @@ function nextPart(): string {
 
   <template v-else>
     <NameField v-model="step.name" />
-    <ExpressionField
-      v-model="step.expression"
-      label="Expression"
-      example="miles * 1.609"
-      :failure
-    />
+    <ExpressionField v-model="step.expression" label="Expression" example="miles * 1.609" :failure />
   </template>
 </template>
