@@ -44,13 +44,15 @@ test('what is saved reads back the same, also when it has been moved with its da
 })
 
 test.each([
-  ['/work/project/recipes/a.csv', 'a.csv'],
-  ['/work/project/recipes/in/a.csv', 'in/a.csv'],
-  ['/work/project/data/a.csv', '../data/a.csv'],
-  ['/work/other/a.csv', '/work/other/a.csv'],
-  ['/work/project-2/a.csv', '/work/project-2/a.csv'],
+  ['/home/ann/project/recipes/a.csv', 'a.csv'],
+  ['/home/ann/project/recipes/in/a.csv', 'in/a.csv'],
+  ['/home/ann/project/data/a.csv', '../data/a.csv'],
+  ['/home/ann/other/a.csv', '/home/ann/other/a.csv'],
+  ['/home/ann/project-2/a.csv', '/home/ann/project-2/a.csv'],
 ])('%s is saved as %s', (path, saved) => {
-  expect(JSON.parse(recipeText({ source: { path } }, '/work/project/recipes/r.json')).source.path).toBe(saved)
+  expect(JSON.parse(recipeText({ source: { path } }, '/home/ann/project/recipes/r.json')).source.path).toBe(
+    saved,
+  )
 })
 
 test('a byte-order mark, CRLF and columns with the names of JavaScript’s own are fine', async () => {
