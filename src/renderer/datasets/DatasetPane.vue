@@ -1,4 +1,5 @@
 <script setup lang="ts">
+import { useTimeoutFn } from '@vueuse/core'
 import { TabsContent, TabsRoot } from 'reka-ui'
 import { computed, defineAsyncComponent, onUnmounted, ref } from 'vue'
 import type { Dataset } from '../../contract/dataset.ts'
@@ -26,12 +27,15 @@ import { AS_READ, type Section, seesSteps, type Tab } from './tabs.ts'
 const ProfilePane = defineAsyncComponent(() => import('../profile/ProfilePane.vue'))
 const ReportPane = defineAsyncComponent(() => import('../reports/ReportPane.vue'))
 const ChecksPane = defineAsyncComponent(() => import('../checks/ChecksPane.vue'))
-const ChartsPane = defineAsyncComponent(() => import('../dashboard/ChartsPane.vue'))
+const loadCharts = () => import('../dashboard/ChartsPane.vue')
+const ChartsPane = defineAsyncComponent(loadCharts)
 const ModelPane = defineAsyncComponent(() => import('../regression/ModelPane.vue'))
 const InspectPane = defineAsyncComponent(() => import('../inspect/InspectPane.vue'))
 const ExportChecksDialog = defineAsyncComponent(() => import('../checks/export/ExportChecksDialog.vue'))
 const ExportDashboardDialog = defineAsyncComponent(() => import('../dashboard/ExportDashboardDialog.vue'))
 const StepsPanel = defineAsyncComponent(() => import('../steps/StepsPanel.vue'))
+// The first chart should not wait for ECharts either, so it is loaded once the rows have had their turn.
+useTimeoutFn(() => requestIdleCallback(loadCharts), 1000)
 
 const { dataset, tab } = defineProps<{ dataset: Dataset; tab: Tab }>()
 const layout = useLayout()
