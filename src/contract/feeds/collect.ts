@@ -65,10 +65,16 @@ export const LISTENING: Omit<Listening, 'port'> = {
   maxConnections: 64,
 }
 
+export const SPOOLING: Omit<SpoolSource, 'from' | 'path'> = {
+  pattern: '*',
+  settleSeconds: 5,
+  whenChanged: 'set-aside',
+}
+
 export function newCollectSource(from: CollectSource['from']): CollectSource {
   switch (from) {
     case 'folder':
-      return { from, path: '', pattern: '*', settleSeconds: 5, whenChanged: 'set-aside' }
+      return { from, path: '', ...SPOOLING }
     case 'log':
       return { from, path: '', lines: { as: 'text' } }
     case 'http':

@@ -1,7 +1,13 @@
 import { isIP } from 'node:net'
 import * as z from 'zod'
 import { toFailure } from '../../contract/errors.ts'
-import { type CollectSettings, whyUnsuited } from '../../contract/feeds/collect.ts'
+import {
+  type CollectSettings,
+  LISTENING,
+  newCollectSettings,
+  SPOOLING,
+  whyUnsuited,
+} from '../../contract/feeds/collect.ts'
 import { compileGlob } from '../catalog/glob.ts'
 import { sinkSchema } from '../feeds/sink.ts'
 import { exactly, path, text } from '../recipes/checks.ts'
@@ -31,35 +37,39 @@ const pattern = text.superRefine((glob, context) => {
   }
 })
 
-const LISTENING = {
-  host: text.refine((host) => isIP(host) > 0, 'must be an IP address, such as 127.0.0.1'),
+const listening = {
+  host: text
+    .refine((host) => isIP(host) > 0, 'must be an IP address, such as 127.0.0.1')
+    .default(LISTENING.host),
   port: z.int().min(1).max(65_535),
-  maxEventKilobytes: z.int().min(1).max(8000),
-  maxEventsPerSecond: z.int().min(1),
-  maxConnections: z.int().min(1).max(1000),
+  maxEventKilobytes: z.int().min(1).max(8000).default(LISTENING.maxEventKilobytes),
+  maxEventsPerSecond: z.int().min(1).default(LISTENING.maxEventsPerSecond),
+  maxConnections: z.int().min(1).max(1000).default(LISTENING.maxConnections),
 }
 
 const source = z.discriminatedUnion('from', [
   z.strictObject({
     from: z.literal('folder'),
     path,
-    pattern,
-    settleSeconds: z.number().min(0).max(86_400),
-    whenChanged: z.enum(['set-aside', 'take-again']),
+    pattern: pattern.default(SPOOLING.pattern),
+    settleSeconds: z.number().min(0).max(86_400).default(SPOOLING.settleSeconds),
+    whenChanged: z.enum(['set-aside', 'take-again']).default(SPOOLING.whenChanged),
   }),
   z.strictObject({ from: z.literal('log'), path, lines }),
-  z.strictObject({ from: z.enum(['http', 'tcp']), ...LISTENING, lines }),
-  z.strictObject({ from: z.literal('syslog'), ...LISTENING, over: z.enum(['udp', 'tcp', 'both']) }),
+  z.strictObject({ from: z.enum(['http', 'tcp']), ...listening, lines }),
+  z.strictObject({ from: z.literal('syslog'), ...listening, over: z.enum(['udp', 'tcp', 'both']) }),
 ])
+
+const usual = newCollectSettings()
 
 export const collectSchema: z.ZodType<CollectSettings> = exactly<CollectSettings>({
   kind: z.literal('collect'),
   source,
   read: TABLE.read,
   steps: TABLE.steps.transform((steps) => steps ?? []),
-  capacityMegabytes: z.number().min(0.01),
-  rollSeconds: z.number().min(0).max(86_400),
-  rollMegabytes: z.number().min(0.001),
+  capacityMegabytes: z.number().min(0.01).default(usual.capacityMegabytes),
+  rollSeconds: z.number().min(0).max(86_400).default(usual.rollSeconds),
+  rollMegabytes: z.number().min(0.001).default(usual.rollMegabytes),
   sink: sinkSchema,
 }).superRefine(({ source, steps, sink }, context) => {
   const refuse = (path: PropertyKey[], message: string): void =>
