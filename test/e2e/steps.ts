@@ -38,7 +38,9 @@ export class Steps {
   }
 
   async add(name) {
-    if (!(await this.panel.isVisible())) await this.sluice.button('Steps').click()
+    // The button knows before the panel is loaded. A dialog hides it from roles.
+    const toggle = this.page.locator('button[aria-label=Steps]')
+    if ((await toggle.getAttribute('aria-pressed')) === 'false') await toggle.click()
     await this.panel.getByRole('button', { name: /^Add a (first )?step/ }).click()
     await this.pick('Search steps', name)
     await expect(this.open).toContainText(name)
