@@ -4,6 +4,7 @@ import type { DataType } from '../../../contract/data-type.ts'
 import type { SourceColumn } from '../../../contract/feeds/import.ts'
 import type { Server } from '../../../contract/feeds/server.ts'
 import type { Secrets } from '../../feeds/kind.ts'
+import { listedTable } from '../listed-table.ts'
 import { QUOTING } from '../quoting.ts'
 import { type Rows, RowWriter } from '../rows/rows.ts'
 import { selectSql } from '../selection.ts'
@@ -117,13 +118,7 @@ export async function open(server: Server, secrets: Secrets): Promise<Session> {
       kind: 'mysql',
       product: `${version.includes('MariaDB') ? 'MariaDB' : 'MySQL'} ${version.split('-')[0]}`,
       rows,
-      tables: async () =>
-        (await rows(TABLES)).map(([schema, name, isView, count]) => ({
-          schema: schema!,
-          name: name!,
-          isView: isView === '1',
-          rows: Number(count) || undefined,
-        })),
+      tables: async () => (await rows(TABLES)).map(listedTable),
       async keyOf({ schema, name }) {
         const names = await rows(`SELECT column_name FROM information_schema.statistics
           WHERE table_schema = ${schema ? quote.text(schema) : 'DATABASE()'} AND table_name = ${quote.text(name)}

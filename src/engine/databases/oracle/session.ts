@@ -3,6 +3,7 @@ import type { DataType } from '../../../contract/data-type.ts'
 import type { SourceColumn } from '../../../contract/feeds/import.ts'
 import type { Server } from '../../../contract/feeds/server.ts'
 import type { Secrets } from '../../feeds/kind.ts'
+import { listedTable } from '../listed-table.ts'
 import { QUOTING } from '../quoting.ts'
 import { RowWriter } from '../rows/rows.ts'
 import { selectSql, subquery } from '../selection.ts'
@@ -85,13 +86,7 @@ export async function open(server: Server, secrets: Secrets): Promise<Session> {
     kind: 'oracle',
     product: `Oracle ${connection.oracleServerVersionString}`,
     rows,
-    tables: async () =>
-      (await rows(TABLES)).map(([schema, name, isView, count]) => ({
-        schema: schema!,
-        name: name!,
-        isView: isView === '1',
-        rows: Number(count) || undefined,
-      })),
+    tables: async () => (await rows(TABLES)).map(listedTable),
     async keyOf({ schema, name }) {
       const names = await rows(`SELECT column_name FROM all_constraints JOIN all_cons_columns
         USING (owner, table_name, constraint_name)

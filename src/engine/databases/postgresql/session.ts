@@ -3,6 +3,7 @@ import type { DataType } from '../../../contract/data-type.ts'
 import type { SourceColumn } from '../../../contract/feeds/import.ts'
 import type { Server } from '../../../contract/feeds/server.ts'
 import type { Secrets } from '../../feeds/kind.ts'
+import { listedTable } from '../listed-table.ts'
 import { QUOTING, quoteTable } from '../quoting.ts'
 import { selectSql } from '../selection.ts'
 import type { Session } from '../session.ts'
@@ -82,13 +83,7 @@ export async function open(server: Server, secrets: Secrets, snapshot?: string):
       kind: 'postgresql',
       product: `PostgreSQL ${version}`,
       rows,
-      tables: async () =>
-        (await rows(TABLES)).map(([schema, name, isView, count]) => ({
-          schema: schema!,
-          name: name!,
-          isView: isView === 't',
-          rows: Number(count) > 0 ? Number(count) : undefined,
-        })),
+      tables: async () => (await rows(TABLES)).map(listedTable),
       async keyOf(table) {
         const names = await rows(`SELECT attname FROM pg_catalog.pg_constraint
           JOIN pg_catalog.pg_attribute ON attrelid = conrelid AND attnum = ANY(conkey)
