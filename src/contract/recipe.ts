@@ -1,3 +1,4 @@
+import type { Cluster } from './cluster.ts'
 import type { Server } from './feeds/server.ts'
 import type { Step, TableRef } from './steps.ts'
 import type { SortKey } from './view.ts'
@@ -18,6 +19,8 @@ export interface Source {
   category?: DateRange & { name: string }
   /** With it, `path` is empty, and the table is the query's result. One that runs on a `server` has no `tables`. */
   query?: { name: string; sql: string; tables: (TableRef & { name: string })[]; server?: Server }
+  /** With it, the source is read on that cluster, where its table stays and its queries run. */
+  cluster?: Cluster
 }
 
 export const READ_AS = {

@@ -2,6 +2,7 @@ import { basename, join } from 'node:path'
 import type { Dataset } from '../../contract/dataset.ts'
 import type { DateRange, Source } from '../../contract/recipe.ts'
 import type { ColumnProfile } from '../../contract/view.ts'
+import type { ClusterParts } from '../cluster/table.ts'
 
 /** The files in a table's folder. The listings exist only if they have something to list. */
 export const DATA_FILE = 'data.parquet'
@@ -27,6 +28,8 @@ export interface Table extends Pick<
 > {
   /** A Parquet source that is queried where it lies. Otherwise the rows are in the folder's `DATA_FILE`. */
   inPlace: string | null
+  /** Set if the rows are on a cluster, and so not on this computer. */
+  onCluster?: ClusterParts
   /** Of a query's result: how many rows its tables had set aside. */
   setAsideBefore?: number
 }
