@@ -30,15 +30,18 @@ export const newServer = (): Server => ({ url: '' })
 export const tableLabel = ({ schema, name }: TableName): string => (schema ? `${schema}.${name}` : name)
 
 /** With nothing left for a driver to fill in. */
-export interface NetworkAddress {
-  kind: Exclude<ServerKind, 'sqlite'>
+export interface Endpoint {
   user: string
   /** An IPv6 address has no brackets. */
   host: string
   port: number
+  usesTls: boolean
+}
+
+export interface NetworkAddress extends Endpoint {
+  kind: Exclude<ServerKind, 'sqlite'>
   /** Empty for MySQL's and ClickHouse's default. */
   database: string
-  usesTls: boolean
 }
 export type Address = NetworkAddress | { kind: 'sqlite'; path: string }
 
@@ -60,10 +63,30 @@ export const DEFAULT_PORTS: Record<NetworkAddress['kind'], { plain: number; tls:
 
 export const isThisComputer = (host: string): boolean => /^(localhost|127(\.\d{1,3}){3}|::1)$/i.test(host)
 
-export const hostAndPort = ({ host, port }: NetworkAddress): string =>
+export const hostAndPort = ({ host, port }: Endpoint): string =>
   `${host.includes(':') ? `[${host}]` : host}:${port}`
 
-/** Gives what is wrong instead, as the end of a sentence. That never quotes the URL, which may hold a password. */
+/**
+ * What a URL names, where the user and the path may be empty and the port 0. Gives what is wrong instead, as the end
+ * of a sentence. That never quotes the URL, which may hold a password.
+ */
+export function readUrl(parsed: URL, tls: Server['tls']): (Endpoint & { path: string }) | string {
+  if (parsed.password) return 'cannot hold a password'
+  if (parsed.search || parsed.hash) return 'cannot have options after ? or #'
+  const host = parsed.hostname.replace(/^\[|\]$/g, '').toLowerCase()
+  if (!/^[\w.:-]+$/.test(host)) return 'must name a host'
+  let user, path
+  try {
+    ;[user, path] = [parsed.username, parsed.pathname.slice(1)].map(decodeURIComponent)
+  } catch {
+    return 'must spell % as %25'
+  }
+  if (`${user}${path}`.includes('\0')) return 'cannot hold %00'
+  const usesTls = tls ? tls === 'verify' : !isThisComputer(host)
+  return { user, host, port: Number(parsed.port), path, usesTls }
+}
+
+/** Gives what is wrong instead, as `readUrl` does. */
 export function readAddress({ url, tls }: Server): Address | string {
   if (url.startsWith('sqlite:')) {
     const path = url.replace(/^sqlite:(\/\/)?/, '')
@@ -73,23 +96,14 @@ export function readAddress({ url, tls }: Server): Address | string {
   const kind = SCHEMES.get(parsed?.protocol.slice(0, -1) ?? '')
   if (!parsed || !kind)
     return 'must be KIND://USER@HOST:PORT/DATABASE, where KIND is postgresql, mysql, clickhouse or oracle; or sqlite:PATH'
-  if (parsed.password) return 'cannot hold a password'
-  if (parsed.search || parsed.hash) return 'cannot have options after ? or #'
-  const host = parsed.hostname.replace(/^\[|\]$/g, '').toLowerCase()
-  if (!/^[\w.:-]+$/.test(host)) return 'must name a host'
-  let user, database
-  try {
-    ;[user, database] = [parsed.username, parsed.pathname.slice(1)].map(decodeURIComponent)
-  } catch {
-    return 'must spell % as %25'
-  }
-  if (`${user}${database}`.includes('\0')) return 'cannot hold %00'
-  if (kind === 'clickhouse') user ||= 'default'
+  const named = readUrl(parsed, tls)
+  if (typeof named === 'string') return named
+  const { host, usesTls } = named
+  const user = named.user || (kind === 'clickhouse' ? 'default' : '')
   if (!user) return 'must name a user'
-  if (kind === 'postgresql') database ||= user
+  const database = named.path || (kind === 'postgresql' ? user : '')
   if (kind === 'oracle' && !/^[\w.$#-]+$/.test(database)) return 'must end in the name of a service'
-  const usesTls = tls ? tls === 'verify' : !isThisComputer(host)
-  const port = Number(parsed.port) || DEFAULT_PORTS[kind][usesTls ? 'tls' : 'plain']
+  const port = named.port || DEFAULT_PORTS[kind][usesTls ? 'tls' : 'plain']
   return { kind, user, host, port, database, usesTls }
 }
 
@@ -100,15 +114,19 @@ export function addressOf(server: Server): Address {
 }
 
 /** The name tells how the password travels too, so that no recipe can take TLS off it, or trust another authority. */
-export function serverSecret(server: Server): SecretNeed | undefined {
-  const address = readAddress(server)
-  if (typeof address === 'string' || address.kind === 'sqlite') return undefined
-  const { kind, user, host, usesTls } = address
-  const way = usesTls ? (server.caFile ? ` trusting ${server.caFile}` : '') : ' without TLS'
-  const place = `${hostAndPort(address)}${isThisComputer(host) ? '' : way}`
+export function passwordAt(kind: string, endpoint: Endpoint, caFile?: string): SecretNeed {
+  const { user, host, usesTls } = endpoint
+  const way = usesTls ? (caFile ? ` trusting ${caFile}` : '') : ' without TLS'
+  const place = `${hostAndPort(endpoint)}${isThisComputer(host) ? '' : way}`
   return {
     name: `${kind}://${encodeURIComponent(user)}@${place}`,
     label: `Password of ${user} at ${place}`,
     isOptional: true,
   }
+}
+
+export function serverSecret(server: Server): SecretNeed | undefined {
+  const address = readAddress(server)
+  if (typeof address === 'string' || address.kind === 'sqlite') return undefined
+  return passwordAt(address.kind, address, server.caFile)
 }

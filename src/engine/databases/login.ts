@@ -2,6 +2,7 @@ import { readFileSync } from 'node:fs'
 import { SluiceError } from '../../contract/errors.ts'
 import {
   addressOf,
+  type Endpoint,
   hostAndPort,
   type NetworkAddress,
   type Server,
@@ -27,11 +28,12 @@ const BAD_CERTIFICATE = /certificate|CERT_|altnames/i
 const NO_TLS = /not support (SSL|secure)|wrong.version.number|EPROTO|packet length too long/i
 const BAD_LOGIN = /password|access denied|authentication|unknown user|ORA-01017/i
 
-export interface Login extends NetworkAddress {
+export interface Credentials {
   password: string
   /** Absent for the usual authorities. */
   ca?: Buffer
 }
+export type Login = NetworkAddress & Credentials
 
 /** A driver's or a server's own words. */
 export function causeOf(error: unknown): string {
@@ -46,15 +48,32 @@ export async function logIn<Connection>(
   connect: (login: Login) => Promise<Connection>,
 ): Promise<Connection> {
   const address = addressOf(server) as NetworkAddress
-  const { name } = serverSecret(server)!
-  const ca = address.usesTls && server.caFile ? readFileSync(server.caFile) : undefined
+  const product = SERVER_KINDS[address.kind]
+  return logInAt(
+    { product, address, caFile: server.caFile, secret: serverSecret(server)!.name },
+    secrets,
+    connect,
+  )
+}
+
+export async function logInAt<At extends Endpoint, Connection>(
+  {
+    product,
+    address,
+    caFile,
+    secret: name,
+  }: { product: string; address: At; caFile?: string; secret: string },
+  secrets: Secrets,
+  connect: (login: At & Credentials) => Promise<Connection>,
+): Promise<Connection> {
+  const ca = address.usesTls && caFile ? readFileSync(caFile) : undefined
   try {
     return await connect({ ...address, password: secrets[name] ?? '', ca })
   } catch (error) {
     if (error instanceof SluiceError) throw error
     const cause = causeOf(error)
     const clues = `${(error as { code?: string }).code} ${cause}`
-    const place = `${SERVER_KINDS[address.kind]} at ${hostAndPort(address)}`
+    const place = `${product} at ${hostAndPort(address)}`
     const unreached = NETWORK_FAULTS.find(([pattern]) => pattern.test(clues))
     if (unreached)
       throw new SluiceError('not-found', `${place} cannot be reached: ${unreached[1]}.`, {
