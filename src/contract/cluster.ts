@@ -1,5 +1,5 @@
 import { SluiceError } from './errors.ts'
-import { type Bucket, bucketSecrets, isBucketUrl } from './feeds/bucket.ts'
+import { type Bucket, BUCKET_URL_FAULT, bucketSecrets, isBucketUrl, readBucketUrl } from './feeds/bucket.ts'
 import type { SecretNeed } from './feeds/feed.ts'
 import { type Endpoint, hostAndPort, passwordAt, readUrl, type Server } from './feeds/server.ts'
 
@@ -12,8 +12,6 @@ export interface Cluster extends Server {
   storage: string
   /** How this computer reaches storage that is in S3. */
   s3?: Omit<Bucket, 'url'>
-  /** The folder of Sluice's engine on the executors, if it is not in the storage. */
-  kit?: string
 }
 
 export interface ClusterAddress extends Endpoint {
@@ -46,6 +44,12 @@ export const clusterLabel = (cluster: Server): string => hostAndPort(clusterAddr
 export function clusterPassword(cluster: Server): SecretNeed | undefined {
   const address = readClusterAddress(cluster)
   return typeof address === 'string' ? undefined : passwordAt('spark', address, cluster.caFile)
+}
+
+/** What is wrong with a cluster's `storage`, as the end of a sentence. */
+export function storageFault(storage: string): string | undefined {
+  if (isBucketUrl(storage)) return readBucketUrl(storage) ? undefined : BUCKET_URL_FAULT
+  return /^\/[^\0]+$/.test(storage) ? undefined : 'must be the full path of a folder, or s3://BUCKET/PREFIX'
 }
 
 /** Undefined if the storage is a folder. */

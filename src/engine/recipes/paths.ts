@@ -9,7 +9,13 @@ import { withServerPaths } from '../databases/server.ts'
 
 type Move = (path: string) => string
 
-function movedSource({ path, parts, query, ...rest }: Source, move: Move): Source {
+/** A cluster's storage has one path on every machine, so that never moves. */
+function movedSource({ cluster, ...source }: Source, move: Move): Source {
+  const trusted = cluster?.caFile && { caFile: move(cluster.caFile) }
+  return { ...movedPlace(source, move), ...(cluster && { cluster: { ...cluster, ...trusted } }) }
+}
+
+function movedPlace({ path, parts, query, ...rest }: Source, move: Move): Source {
   if (query?.server) return { path, query: { ...query, server: withServerPaths(query.server, move) } }
   if (query) return { path, query: { ...query, tables: query.tables.map((table) => moved(table, move)) } }
   return { path: move(path), ...rest, ...(parts && { parts: parts.map(move) }) }

@@ -14,6 +14,7 @@ import {
 } from '../../contract/steps.ts'
 import type { Filter, SortKey } from '../../contract/view.ts'
 import { readOptions } from '../catalog/settings.ts'
+import { clusterSchema } from '../cluster/schema.ts'
 import { serverSchema } from '../databases/server.ts'
 import { count, exactly, type Fields, flag, keyOf, path, share, text, texts } from './checks.ts'
 
@@ -43,12 +44,14 @@ const source = exactly<Source>({
     tables: z.array(queryTable),
     server: z.lazy(() => serverSchema).optional(),
   }).optional(),
+  cluster: z.lazy(() => clusterSchema).optional(),
 })
   .refine(({ path, query }) => Boolean(path) !== Boolean(query), 'must have either a path or a query')
   .refine(
     ({ member, parts, category, query }) => [member ?? parts, category, query].filter(Boolean).length <= 1,
     'can be files, a category or a query, but only one of them',
   )
+  .refine(({ cluster, query }) => !(cluster && query?.server), 'cannot run on both a database and a cluster')
 
 export const TABLE: Fields<TableRef> = {
   source,

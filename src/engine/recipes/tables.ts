@@ -1,3 +1,4 @@
+import { clusterSecrets } from '../../contract/cluster.ts'
 import { SluiceError } from '../../contract/errors.ts'
 import type { SecretNeed } from '../../contract/feeds/feed.ts'
 import type { Source } from '../../contract/recipe.ts'
@@ -14,9 +15,12 @@ export function tablesUnder(table: TableRef, counts = (step: Step) => !step.disa
   return [table, ...inner.flatMap((other) => tablesUnder(other, counts))]
 }
 
-/** The passwords of the servers that its queries run on. */
+/** The passwords of the servers and clusters that it is made on. */
 export const secretsUnder = (table: TableRef): SecretNeed[] =>
-  tablesUnder(table).flatMap(({ source }) => secretsOf(source.query))
+  tablesUnder(table).flatMap(({ source }) => [
+    ...secretsOf(source.query),
+    ...(source.cluster ? clusterSecrets(source.cluster) : []),
+  ])
 
 /** The files that no output may replace. A step that is off still has its source, and a category all its dates. */
 export function filesUnder({ stores }: Workspace, table: TableRef): Source[] {

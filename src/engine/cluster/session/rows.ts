@@ -25,7 +25,8 @@ export function readColumns({ columns }: TableSchema): SparkColumn[] {
     const { type, typeQualifiers } = typeDesc.types[0].primitiveEntry
     const column: SparkColumn = { name: columnName, type: TYPES[type] ?? 'other' }
     if (column.type !== 'decimal') return column
-    const { precision, scale } = typeQualifiers!.qualifiers as Record<string, { i32Value: number }>
+    // The driver declares a Map, but gives an object.
+    const { precision, scale } = typeQualifiers!.qualifiers as object as Record<string, { i32Value: number }>
     return { ...column, precision: precision.i32Value, scale: scale.i32Value }
   })
 }
