@@ -1,7 +1,11 @@
+import { join } from 'node:path'
 import type { Cluster } from '../../contract/cluster.ts'
+import { SluiceError } from '../../contract/errors.ts'
 
 /** A Parquet file with no rows, in the workspace folder of a table whose rows are on a cluster. It gives their schema. */
 export const OUTLINE_FILE = 'outline.parquet'
+
+export const outlineOf = ({ folder }: { folder: string }): string => join(folder, OUTLINE_FILE)
 
 /** Parquet parts of one schema, which hold a table's rows in their order. */
 export interface ClusterParts {
@@ -9,4 +13,12 @@ export interface ClusterParts {
   /** As Spark names it. It holds these parts and no others, and never changes. */
   folder: string
   parts: { name: string; rows: number }[]
+}
+
+export function notOnThisComputer({ cluster }: ClusterParts): SluiceError {
+  return new SluiceError(
+    'unsupported',
+    `This needs the rows on this computer, and they are on the cluster ${cluster.url}.`,
+    { advice: 'Open the source with “Run on: this computer”.' },
+  )
 }

@@ -4,7 +4,7 @@ import { readFooter } from '../formats/parquet/footer.ts'
 import { isDecodable } from '../formats/parquet/misread.ts'
 import { planParquet } from '../formats/parquet/read.ts'
 import { annotationOf, type Node } from '../formats/parquet/read-schema.ts'
-import { parquetOf, type StoredTable } from '../ingest/table.ts'
+import { parquetOf, schemaParquetOf, type StoredTable } from '../ingest/table.ts'
 
 /** A type that only DuckDB knows, such as a variant or an interval, is given as the text that other formats get. */
 export type TableField = Field & { isForeign?: true }
@@ -15,7 +15,7 @@ function elementsOf({ element, children }: Node): Node['element'][] {
 
 /** A table's columns with their whole types, under the names that the window shows. */
 export function fieldsOfTable(table: StoredTable): TableField[] {
-  using file = new SeekableFile(parquetOf(table), parquetOf(table))
+  using file = new SeekableFile(schemaParquetOf(table), schemaParquetOf(table))
   const footer = { ...readFooter(file), row_groups: [] }
   return planParquet(footer, 'us').plan.map((node, place) => {
     const { name } = table.columns[place]

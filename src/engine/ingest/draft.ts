@@ -90,7 +90,7 @@ export class Draft {
       await this.readers.withSource(place, async (source) => {
         if (isBlank(source)) return
         this.begin(source)
-        this.readers.first = { place, opening: source.probe.opening }
+        this.readers.first ??= { place, opening: source.probe.opening }
       })
     }
   }

@@ -2,7 +2,7 @@ import { basename, join } from 'node:path'
 import type { Dataset } from '../../contract/dataset.ts'
 import type { DateRange, Source } from '../../contract/recipe.ts'
 import type { ColumnProfile } from '../../contract/view.ts'
-import type { ClusterParts } from '../cluster/table.ts'
+import { type ClusterParts, notOnThisComputer, outlineOf } from '../cluster/table.ts'
 
 /** The files in a table's folder. The listings exist only if they have something to list. */
 export const DATA_FILE = 'data.parquet'
@@ -41,9 +41,18 @@ export interface StoredTable extends Table {
   folder: string
 }
 
-export function parquetOf({ inPlace, folder }: StoredTable): string {
+export function parquetOf({ inPlace, folder, onCluster }: StoredTable): string {
+  if (onCluster) throw notOnThisComputer(onCluster)
   return inPlace ?? join(folder, DATA_FILE)
 }
+
+/** What queries call a table. For one on a cluster there is no such file, and the query must be sent there. */
+export const queriedParquetOf = (table: StoredTable): string =>
+  table.onCluster ? join(table.folder, DATA_FILE) : parquetOf(table)
+
+/** A Parquet file on this computer that has the table's columns, though perhaps not its rows. */
+export const schemaParquetOf = (table: StoredTable): string =>
+  table.onCluster ? outlineOf(table) : parquetOf(table)
 
 /** Parts of one dump differ only in their number and page range: `enwiki-20260101-pages-articles7.xml-p10p20.bz2`. */
 export function wikiDumpName(path: string): string {

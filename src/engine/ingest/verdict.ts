@@ -37,7 +37,11 @@ function layoutOfAll(lots: Lot[]): FileReading['layout'] | undefined {
 }
 
 /** Decides every column, from all that has been read. */
-export function judge({ files }: TextIngest, hindsight: Hindsight, { lots }: Draft): Verdict {
+export function judge(
+  { files }: Pick<TextIngest, 'files'>,
+  hindsight: Hindsight,
+  { lots }: Pick<Draft, 'lots'>,
+): Verdict {
   const name =
     files.length > 3
       ? `${files[0].name} and ${counted(files.length - 1, 'other file')}`
