@@ -23,7 +23,7 @@ function layer(files, allowed, foreign = []) {
 }
 
 export default defineConfig(
-  globalIgnores(['out', '.cache', 'test-results', 'playwright-report']),
+  globalIgnores(['out', 'dist', '.cache', 'test-results', 'playwright-report']),
   js.configs.recommended,
   ts.configs.recommended,
   vue.configs['flat/recommended'],
@@ -38,6 +38,8 @@ export default defineConfig(
   layer('src/engine/**', ['engine', 'contract'], [ELECTRON]),
   layer('src/main/**', ['main', 'contract']),
   layer('src/main/entries/**', ['main', 'contract', 'engine']),
+  // The lock on a workspace has to find it as the engine does.
+  layer('src/main/single-window.ts', ['main', 'contract', 'engine']),
   layer('src/preload/**', ['preload', 'contract'], [NODE]),
   layer('src/renderer/**', ['renderer', 'contract'], [NODE, ELECTRON]),
   layer('src/cli/**', ['cli', 'contract', 'engine'], [ELECTRON]),

@@ -1,7 +1,6 @@
-import { execFileSync } from 'node:child_process'
 import { join } from 'node:path'
 import { python } from '../python.ts'
-import { expect, ROOT, test } from './sluice.ts'
+import { expect, test } from './sluice.ts'
 
 const sourcePanel = (page) => page.getByRole('complementary', { name: 'Source' })
 
@@ -19,13 +18,7 @@ test('JSON is read from another key, and flat', async ({ sluice }) => {
 
 test('Avro is read as a schema from a file, and as its own again', async ({ sluice }) => {
   const avro = join(sluice.folder, 'old.avro')
-  execFileSync(process.execPath, [
-    join(ROOT, 'bin/sluice.js'),
-    'convert',
-    sluice.write('old.csv', 'a,b\n1,x\n'),
-    '-o',
-    avro,
-  ])
+  await sluice.command(['convert', sluice.write('old.csv', 'a,b\n1,x\n'), '-o', avro])
   const page = await sluice.open(avro)
   await sluice.section('Schema').click()
   await expect(sourcePanel(page).getByLabel('Encoding')).toBeHidden()

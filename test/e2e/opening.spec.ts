@@ -1,10 +1,8 @@
-import { execFile } from 'node:child_process'
-import { mkdirSync } from 'node:fs'
+import { mkdirSync, rmSync } from 'node:fs'
 import { join } from 'node:path'
-import { promisify } from 'node:util'
 import { gzipSync } from 'node:zlib'
 import { ordersCsv } from './files.ts'
-import { expect, ROOT, test } from './sluice.ts'
+import { expect, Sluice, test } from './sluice.ts'
 
 test('opens paths from the command line, passing over flags, and lists them as recent', async ({
   sluice,
@@ -20,12 +18,34 @@ test('opens paths from the command line, passing over flags, and lists them as r
 test('`sluice open` hands its paths to the window that is already running', async ({ sluice }) => {
   await sluice.start()
   sluice.write('orders.csv', ordersCsv())
-  const env = { ...process.env, SLUICE_HOME: sluice.home }
-  await promisify(execFile)(
-    process.execPath,
-    [join(ROOT, 'bin/sluice.js'), 'open', '--disable-gpu', 'orders.csv'],
-    { cwd: sluice.folder, env },
-  )
+  await sluice.command(['open', '--disable-gpu', 'orders.csv'])
+  await expect(sluice.rowsShown).toHaveText('1,000 rows')
+})
+
+test('a workspace has one window by whichever name, and another workspace has its own', async ({
+  sluice,
+}) => {
+  test.skip(process.platform !== 'linux', 'Only Linux has XDG_DATA_HOME.')
+  sluice.home = join(sluice.folder, 'sluice')
+  await sluice.start()
+  const other = new Sluice()
+  try {
+    await other.start(sluice.write('other.csv', 'n\n1\n2\n'))
+    const env = { SLUICE_HOME: '', XDG_DATA_HOME: sluice.folder, XDG_CONFIG_HOME: sluice.folder }
+    await sluice.command(['open', sluice.write('orders.csv', ordersCsv())], { env })
+    await expect(sluice.rowsShown).toHaveText('1,000 rows')
+    await expect(other.rowsShown).toHaveText('2 rows')
+    await expect(sluice.page.getByText('other.csv')).toHaveCount(0)
+  } finally {
+    await other.quit()
+    rmSync(other.folder, { recursive: true })
+  }
+})
+
+test('opens what macOS hands over', async ({ sluice }) => {
+  await sluice.start()
+  const handOver = ({ app }, path) => void app.emit('open-file', { preventDefault() {} }, path)
+  await sluice.app.evaluate(handOver, sluice.write('orders.csv', ordersCsv()))
   await expect(sluice.rowsShown).toHaveText('1,000 rows')
 })
 

@@ -1,8 +1,7 @@
-import { spawnSync } from 'node:child_process'
 import { existsSync, readFileSync, rmSync } from 'node:fs'
 import { join } from 'node:path'
 import { Feeds } from './feeds.ts'
-import { expect, ROOT, test } from './sluice.ts'
+import { expect, test } from './sluice.ts'
 import { Steps } from './steps.ts'
 
 const text = (path) => readFileSync(path, 'utf8')
@@ -69,8 +68,7 @@ test('steps are converted, saved, and replayed to the same output in the window 
   await run(sluice)
   takeOutput()
 
-  const env = { ...process.env, SLUICE_HOME: join(sluice.folder, 'other-home') }
-  expect(spawnSync(process.execPath, [join(ROOT, 'bin/sluice.js'), 'run', saved], { env }).status).toBe(0)
+  await sluice.command(['run', saved], { env: { SLUICE_HOME: join(sluice.folder, 'other-home') } })
   takeOutput()
 })
 

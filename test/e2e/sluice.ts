@@ -1,10 +1,10 @@
-import { mkdtempSync, rmSync, writeFileSync } from 'node:fs'
+import { execFile } from 'node:child_process'
+import { chmodSync, mkdtempSync, rmSync, writeFileSync } from 'node:fs'
 import { tmpdir } from 'node:os'
-import { join, resolve } from 'node:path'
+import { join } from 'node:path'
+import { promisify } from 'node:util'
 import { _electron, test as base, expect } from '@playwright/test'
-import { findElectron, SANDBOX_FLAGS } from '../../scripts/electron.ts'
-
-export const ROOT = resolve(import.meta.dirname, '../..')
+import { COMMAND, ROOT, UNPACKED, WINDOW } from './build.ts'
 
 /** The built app on a workspace of its own, driven as a user would. */
 export class Sluice {
@@ -15,10 +15,17 @@ export class Sluice {
   app
   page
 
+  constructor() {
+    // The package may run as another user than the tests.
+    if (UNPACKED) chmodSync(this.folder, 0o777)
+  }
+
   async start(...args) {
     this.app = await _electron.launch({
-      executablePath: findElectron(),
-      args: [ROOT, ...SANDBOX_FLAGS, ...args],
+      executablePath: WINDOW[0],
+      args: [...WINDOW.slice(1), ...args],
+      chromiumSandbox: true,
+      cwd: this.folder,
       env: { ...process.env, SLUICE_HOME: this.home, TZ: 'Pacific/Auckland' },
       colorScheme: null,
     })
@@ -36,6 +43,12 @@ export class Sluice {
   async quit() {
     await this.app?.close()
     this.app = undefined
+  }
+
+  /** Runs the command line in this test's folder and workspace, and rejects unless it succeeds. */
+  command(args, { env = {}, cwd = this.folder } = {}) {
+    const options = { cwd, env: { ...process.env, SLUICE_HOME: this.home, ...env } }
+    return promisify(execFile)(COMMAND[0], [...COMMAND.slice(1), ...args], options)
   }
 
   write(name, text) {
@@ -166,4 +179,4 @@ export const test = base.extend({
   },
 })
 
-export { expect }
+export { expect, ROOT }
