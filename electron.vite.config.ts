@@ -8,6 +8,9 @@ const CHROME = 'chrome146'
 /** Libraries of many small files that most commands load. Finding each file would slow every start. */
 const BUNDLED = ['commander', 'hyparquet', 'hyparquet-writer', 'picomatch']
 
+/** Each bundle comes with the licences of the libraries in it. */
+const LICENCES = { fileName: 'licences.md' }
+
 /** What a conversion loads, in a few files where there would be sixty. Each takes what it imports and no earlier one has. */
 const START_CHUNKS = Object.entries({
   basics:
@@ -71,7 +74,7 @@ const website: Plugin = {
         emptyOutDir: true,
         // The last to learn `light-dark()`, which the theme is written in.
         cssTarget: ['chrome123', 'firefox120', 'safari17.5'],
-        license: { fileName: 'licences.md' },
+        license: LICENCES,
         lib: {
           entry: 'src/renderer/website/main.ts',
           formats: ['iife'],
@@ -89,6 +92,7 @@ export default defineConfig({
     plugins: [workerInOneFile, builtinsAsTheyAre],
     build: {
       target: NODE,
+      license: LICENCES,
       externalizeDeps: { exclude: BUNDLED },
       rolldownOptions: {
         input: {
@@ -117,6 +121,12 @@ export default defineConfig({
   renderer: {
     plugins: [vuePlugin(), website],
     // The content security policy refuses inlined assets.
-    build: { target: CHROME, assetsInlineLimit: 0, minify: true, chunkSizeWarningLimit: 1000 },
+    build: {
+      target: CHROME,
+      assetsInlineLimit: 0,
+      minify: true,
+      chunkSizeWarningLimit: 1000,
+      license: LICENCES,
+    },
   },
 })

@@ -17,7 +17,9 @@ function rerunOnProjectNode() {
       `node/bin/node${process.platform === 'win32' ? '.exe' : ''}`,
     )
   } catch {
-    refuse(`Sluice needs Node 24 or later, and this is ${process.version}. Run "npm ci" to install its own.`)
+    refuse(
+      `Sluice needs Node 24 or later, and this is ${process.version}. Run "npm rebuild node" where Sluice is installed, with install scripts allowed, to get its own.`,
+    )
   }
   const child = builtin('node:child_process').spawn(node, process.argv.slice(1), { stdio: 'inherit' })
   for (const signal of ['SIGINT', 'SIGTERM', 'SIGHUP']) process.on(signal, () => child.kill(signal))
