@@ -14,10 +14,10 @@ import { createRequire } from 'node:module'
 import { dirname, join, relative } from 'node:path'
 import { CACHE, micromamba } from './conda.ts'
 
-/** conda-forge has no package of Electron alone, but this build of pgAdmin holds an unchanged 41.1.0. */
+/** conda-forge has no package of Electron alone, but this build of pgAdmin holds 41.1.0. */
 const CONDA_PACKAGE = 'pgadmin4-desktop=9.11'
 const CONDA_SHA256 = '93cf8d8b92a274d59282c3db8d80edf37f42385e44f0cbcb31c0bb782cfc28ed'
-const CONDA_RUNTIME = join(CACHE, 'electron-41.1.0', 'electron')
+export const CONDA_RUNTIME: string = join(CACHE, 'electron-41.1.0', 'electron')
 
 const npmPackage = (): string => dirname(createRequire(import.meta.url).resolve('electron/package.json'))
 

@@ -20,6 +20,9 @@ const PROGRAM_PACKAGES = {
   mariadbd: 'mariadb-server',
   openssl: 'openssl',
   nginx: 'nginx-light',
+  readelf: 'binutils',
+  'desktop-file-validate': 'desktop-file-utils',
+  'update-mime-database': 'shared-mime-info',
 }
 export type Program = keyof typeof PROGRAM_PACKAGES
 

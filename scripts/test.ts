@@ -26,7 +26,7 @@ try {
   process.exit(1)
 }
 
-run(['npm', 'run', 'build'])
+if (!process.env.SLUICE_TEST_PACKAGE) run(['npm', 'run', 'build'])
 if (unit) run(['vitest', 'run', ...runnerArguments])
 if (endToEnd) {
   const wrapper = virtualDisplay
