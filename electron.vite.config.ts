@@ -1,6 +1,7 @@
 import vue from '@vitejs/plugin-vue'
 import { defineConfig } from 'electron-vite'
 import { build, type Plugin } from 'vite'
+import { engineIdOf } from './src/engine/cluster/ingest/engine-id.ts'
 
 // The oldest runtime that Sluice runs on is Electron 41.
 const NODE = 'node24.14'
@@ -90,6 +91,7 @@ const website: Plugin = {
 export default defineConfig({
   main: {
     plugins: [workerInOneFile, builtinsAsTheyAre],
+    define: { SLUICE_ENGINE_ID: JSON.stringify(engineIdOf('.')) },
     build: {
       target: NODE,
       license: LICENCES,
@@ -100,6 +102,7 @@ export default defineConfig({
           query: 'src/main/entries/query.ts',
           job: 'src/main/entries/job.ts',
           cli: 'src/cli/index.ts',
+          executor: 'src/engine/cluster/ingest/executor.ts',
           'scan-worker': 'src/engine/catalog/scan-worker.ts',
           'stat-worker': 'src/engine/catalog/stat-worker.ts',
         },

@@ -13,6 +13,8 @@ export interface Progress {
   rows: number
   bytesPerSecond: number
   secondsLeft: number | null
+  /** On a cluster, where many are read at once. */
+  files?: { done: number; all: number }
 }
 
 export interface Conversion {

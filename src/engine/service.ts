@@ -6,6 +6,7 @@ import type { Store } from '../contract/catalog.ts'
 import type { Dataset } from '../contract/dataset.ts'
 import type { Vault } from '../contract/feeds/secrets.ts'
 import { createLiveCatalog } from './catalog/live.ts'
+import { sweepClusters } from './cluster/ingest/claims.ts'
 import { createCollectApi } from './collect/api.ts'
 import { createImportApi } from './databases/import/api.ts'
 import { createDownloadApi } from './download/api.ts'
@@ -78,6 +79,7 @@ export function createService({
           dirname(path) === workspace.samplesFolder && SAMPLES.some(({ id }) => id === basename(path)),
       )
     workspace.remove(ids)
+    await sweepClusters(workspace)
     for (const path of samples) await rm(path, { force: true })
     await announce()
   }

@@ -107,6 +107,11 @@ export class Category {
     return files
   }
 
+  /** None for a folder. */
+  objects(range: DateRange): ObjectVersion[] {
+    return this.bucketFiles(range)?.objects ?? []
+  }
+
   stamp(range: DateRange): string {
     return this.snapshot.stamp(this.totals.name, range)
   }

@@ -1,6 +1,7 @@
 import { join } from 'node:path'
 import type { Cluster } from '../../contract/cluster.ts'
 import { SluiceError } from '../../contract/errors.ts'
+import { isBucketUrl } from '../../contract/feeds/bucket.ts'
 
 /** A Parquet file with no rows, in the workspace folder of a table whose rows are on a cluster. It gives their schema. */
 export const OUTLINE_FILE = 'outline.parquet'
@@ -22,3 +23,10 @@ export function notOnThisComputer({ cluster }: ClusterParts): SluiceError {
     { advice: 'Open the source with “Run on: this computer”.' },
   )
 }
+
+/** A path or an `s3://` URL as Spark names it. */
+export const sparkPathOf = (location: string): string =>
+  isBucketUrl(location) ? location.replace('s3:', 's3a:') : `file:${location}`
+
+export const locationOf = (sparkPath: string): string =>
+  sparkPath.replace(/^file:/, '').replace(/^s3a:/, 's3:')

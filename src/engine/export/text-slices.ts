@@ -1,9 +1,9 @@
 import { createReadStream } from 'node:fs'
 import { rm } from 'node:fs/promises'
-import { availableParallelism } from 'node:os'
 import { join } from 'node:path'
 import { type Database, MAX_QUERIES } from '../query/database.ts'
 import { quotePath, quoteText, ROW } from '../query/sql.ts'
+import { usableCores } from '../threads/cores.ts'
 
 /** A slice ends at the first row group that takes it past one of these. */
 const SLICE_CELLS = 2_000_000
@@ -62,7 +62,7 @@ export async function* textSlices(
   const underWay: ReturnType<typeof writeSlice>[] = []
   try {
     for (let next = 0; next < slices.length || underWay.length > 0;) {
-      while (next < slices.length && underWay.length <= Math.min(availableParallelism(), MAX_QUERIES)) {
+      while (next < slices.length && underWay.length <= Math.min(usableCores(), MAX_QUERIES)) {
         underWay.push(writeSlice(next++))
         // Its failure is met when its turn comes.
         underWay.at(-1)!.catch(() => {})

@@ -83,7 +83,7 @@ export async function writeTyped(
   await file.writeFile(header)
 
   const pieces: WrittenPiece<unknown>[] = []
-  let [offset, started, written] = [header.length, 0, 0]
+  let [offset, started, written] = [header.length, format === 'sequencefile' ? (table.rowsBefore ?? 0) : 0, 0]
   const ahead = 2 * pool.size - 2
   // Shared, so that a piece is not copied again on its way here. Pages never touched cost nothing.
   const roomBytes = Math.ceil(

@@ -36,12 +36,13 @@ export class Draft {
   /** Those of the lots that came from the donor. */
   readonly taken = new Set<Lot>()
   readonly tallies = new Tallies()
+  /** That of the first file, which all must have. */
+  format?: TextFormatName
   private readonly job: TextIngest
   private readonly hindsight: Hindsight
   private readonly readers: Readers
   private readonly file: ParquetFile
   private readonly ledger: Ledger
-  private format?: TextFormatName
   private hasPreviewed = false
   private sharedBytes = SHARED_BYTES
   private bytesToRead = 0

@@ -8,7 +8,7 @@ import type { FinalColumn } from './findings.ts'
 import type { FileRecord, InputFile, Lot } from './lot.ts'
 import type { StoredTable } from './table.ts'
 
-const FILE_FACTS = 'files.json'
+export const FILE_FACTS = 'files.json'
 const MAX_NAMED = 10
 
 /** A file's columns in its own order, each with the type that this file alone would give it. */

@@ -154,10 +154,8 @@ function declaredTable({ layout, notices, contents }: ParquetInput, fields: Fiel
   }
 }
 
-/** Reads files that declare their types. Each becomes Parquet, unless it is that already. */
-export async function ingestTyped(job: TextIngest): Promise<TextTable> {
-  const scratch = join(job.folder, 'scratch')
-  await mkdir(scratch)
+/** Each file becomes Parquet in `scratch`, unless it is that already. */
+export async function toParquetInputs(job: TextIngest, scratch: string): Promise<ParquetInput[]> {
   let pool: TypedPool | undefined
   const total = job.files.reduce((sum, { size }) => sum + size, 0)
   const startPool = (): TypedPool => (pool ??= typedPool(total))
@@ -171,6 +169,18 @@ export async function ingestTyped(job: TextIngest): Promise<TextTable> {
     // A large file keeps all threads busy by itself, and takes memory for each.
     const ahead = job.files.every(({ size }) => size < SMALL_FILE_BYTES) ? FILES_AHEAD : 0
     for await (const [, input] of inOrder(job.files.keys(), ahead, read)) inputs.push(input)
+    return inputs
+  } finally {
+    await pool?.close()
+  }
+}
+
+/** Reads files that declare their types. */
+export async function ingestTyped(job: TextIngest): Promise<TextTable> {
+  const scratch = join(job.folder, 'scratch')
+  await mkdir(scratch)
+  try {
+    const inputs = await toParquetInputs(job, scratch)
     const [first] = inputs
     const { columns = {}, fileColumn, fileDateColumn } = job.options
     const isPlain = !job.isMerge && !fileColumn && !fileDateColumn && Object.keys(columns).length === 0
@@ -187,7 +197,6 @@ export async function ingestTyped(job: TextIngest): Promise<TextTable> {
     const { storeParquet } = await import('./store-parquet.ts')
     return { table: await storeParquet(job, inputs, scratch), profiles: new Map() }
   } finally {
-    await pool?.close()
     await rm(scratch, { recursive: true, force: true })
   }
 }

@@ -3,6 +3,7 @@ import type { ReadOptions } from '../../contract/recipe.ts'
 import { openFile } from '../bytes/file.ts'
 import { openSource } from '../bytes/open.ts'
 import { closingOnFailure, peek, take } from '../bytes/reading.ts'
+import type { ClusterAccess } from '../cluster/ingest/access.ts'
 import { SIGNATURE_BYTES, typedFormatOf } from '../formats/recognise.ts'
 import { effectiveOptions } from '../columns/effective.ts'
 import type { Meter } from '../jobs/meter.ts'
@@ -26,6 +27,9 @@ export interface Ingest {
   meter: Meter
   /** Whether to keep the value counts that profiles are made from. */
   countValues: boolean
+  /** With it, the sources are read there. `signal` then stops the cluster's job. */
+  cluster?: ClusterAccess
+  signal?: AbortSignal
   onPreview?(preview: Preview): void
   /** Both are chosen to suit the sources if left out. */
   pool?: Pool
@@ -53,6 +57,8 @@ async function isTypedAsItLies(path: string): Promise<boolean> {
 export async function ingest({ sources, ...job }: Ingest): Promise<Ingested> {
   // Refuses a bad date format or zone before any file is opened.
   effectiveOptions(job.options)
+  if (job.cluster)
+    return (await import('../cluster/ingest/ingest.ts')).ingestOnCluster({ sources, ...job }, job.cluster)
   const files = await inputFiles(sources)
   if (job.options.fileDateColumn && sources.every(({ date }) => date === undefined))
     await findFileDates(files)

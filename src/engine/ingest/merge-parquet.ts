@@ -1,5 +1,5 @@
 import { type DuckDBType, DuckDBTypeId as Id } from '@duckdb/node-api'
-import { type Column, isNested } from '../../contract/columns.ts'
+import { isNested } from '../../contract/columns.ts'
 import type { Notice } from '../../contract/dataset.ts'
 import { LIMITS } from '../../contract/limits.ts'
 import type { ReadOptions } from '../../contract/recipe.ts'
@@ -12,13 +12,17 @@ import { type FileColumn, fileColumns } from './file-columns.ts'
 import { type FileFacts, listSchemas } from './file-facts.ts'
 import type { ParquetInput } from './ingest-typed.ts'
 
+const NO_TYPE = 'none'
+
 export interface Merge {
   query: string
   facts: FileFacts
   notices: Notice[]
   /** The columns that the query gives as text, for their type to be decided from their values. */
   undecided: string[]
-  added: Column[]
+  /** Each has no `cast` if none serves all files. With these and `added`, some of the files make a part of the table. */
+  columns: { key: string; name: string; cast?: string }[]
+  added: FileColumn[]
 }
 
 interface Examined extends ParquetInput {
@@ -57,14 +61,14 @@ function runsOf(files: Examined[]): Examined[][] {
   return runs
 }
 
-function selectRun(run: Examined[], columns: Map<string, MergedColumn>, added: FileColumn[]): string {
+function selectRun(run: Examined[], { columns, added }: Pick<Merge, 'columns' | 'added'>): string {
   const [{ schema }] = run
   const places = new Map(schema.map(({ name }, place) => [name.toLowerCase(), place]))
-  const values = [...columns].map(([key, { name, type }]) => {
+  const values = columns.map(({ key, name, cast }) => {
     const place = places.get(key) ?? -1
     const value =
-      place < 0 ? 'NULL' : type ? columnAt(place) : textForm(columnAt(place), columnType(schema[place].type))
-    return `${type?.typeId === Id.SQLNULL ? 'NULL' : `(${value})::${type ?? 'VARCHAR'}`} AS ${quoteName(name)}`
+      place < 0 ? 'NULL' : cast ? columnAt(place) : textForm(columnAt(place), columnType(schema[place].type))
+    return `${cast === NO_TYPE ? 'NULL' : `(${value})::${cast ?? 'VARCHAR'}`} AS ${quoteName(name)}`
   })
   const ofFiles = added.map(({ column: { name, type }, texts }) => {
     const list = run.map(({ place }) => (texts[place] === null ? 'NULL' : quoteText(texts[place])))
@@ -88,6 +92,7 @@ export async function planMerge(
   database: Database,
   inputs: ParquetInput[],
   options: ReadOptions,
+  whole?: Pick<Merge, 'columns' | 'added'>,
 ): Promise<Merge> {
   const notices = new Map<string, Notice>()
   const schemas = new Map<string, Promise<Examined['schema']>>()
@@ -122,9 +127,14 @@ export async function planMerge(
       message: `The files declare ${column.name} in different types, so it takes one that keeps every value.`,
       examples: [...column.declared.keys()],
     }))
+  const casts = [...columns].map(([key, { name, type }]) => ({
+    key,
+    name,
+    cast: type?.typeId === Id.SQLNULL ? NO_TYPE : type?.toString(),
+  }))
   return {
     query: runsOf(files.filter(({ path }) => path))
-      .map((run) => selectRun(run, columns, added))
+      .map((run) => selectRun(run, whole ?? { columns: casts, added }))
       .join(' UNION ALL '),
     facts: listSchemas(
       files.map(({ name, date, schema, rows }) => ({
@@ -141,6 +151,7 @@ export async function planMerge(
     ),
     notices: [...notices.values(), ...widened],
     undecided: all.filter((column) => !column.type && isDecidable(column)).map(({ name }) => name),
-    added: added.map(({ column }) => column),
+    columns: casts,
+    added,
   }
 }

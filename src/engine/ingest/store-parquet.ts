@@ -1,6 +1,6 @@
 import { rename } from 'node:fs/promises'
 import { join } from 'node:path'
-import { type ColumnOptions, mergeReadOptions } from '../../contract/recipe.ts'
+import { type ColumnOptions, mergeReadOptions, type ReadOptions } from '../../contract/recipe.ts'
 import { copyToParquet } from '../export/write-parquet.ts'
 import { describeParquet, type Description, hasWrongStatistics } from '../formats/parquet/describe.ts'
 import { Database, JOB_MEGABYTES } from '../query/database.ts'
@@ -14,9 +14,33 @@ import { DATA_FILE } from './table.ts'
 import { noticesOfFiles, rowsOf } from './totals.ts'
 import { optionNotices } from './verdict.ts'
 
-function withMerge(described: Description, { notices, added, facts }: Merge): Description {
-  const columns = described.columns.map((column) => added.find(({ name }) => name === column.name) ?? column)
+function withMerge(described: Description, { notices, added, facts }: Omit<Merge, 'query'>): Description {
+  const columns = described.columns.map(
+    (column) => added.find((each) => each.column.name === column.name)?.column ?? column,
+  )
   return { ...described, columns, notices: [...notices, ...unevenColumnsNotices(facts)] }
+}
+
+/** Adds what the sources tell to what was `found` in their Parquet. */
+export function describeInputs(
+  found: Description,
+  inputs: ParquetInput[],
+  options: ReadOptions,
+  merge?: Omit<Merge, 'query'>,
+): Description {
+  const first = inputs.find(({ path }) => path)!
+  const described = merge ? withMerge(found, merge) : found
+  // Parquet that Sluice wrote does not tell how the source was packed.
+  const inner = first.fields ? [] : described.layout.compression
+  described.layout = { ...first.layout!, compression: [...first.layout!.compression, ...inner] }
+  described.notices.push(
+    ...noticesOfFiles(inputs, inputs.length > 1),
+    ...optionNotices(
+      options,
+      described.columns.map(({ name }) => name),
+    ),
+  )
+  return described
 }
 
 async function store(
@@ -33,17 +57,7 @@ async function store(
   if (merge)
     await copyToParquet(database, merge.query, rowsOf(merge.facts.files).kept, 'zstd', path, job.meter)
   const found = await describeParquet(database, path, first.name)
-  let described = merge ? withMerge(found, merge) : found
-  // Parquet that Sluice wrote does not tell how the source was packed.
-  const inner = first.fields ? [] : described.layout.compression
-  described.layout = { ...first.layout!, compression: [...first.layout!.compression, ...inner] }
-  described.notices.push(
-    ...noticesOfFiles(inputs, inputs.length > 1),
-    ...optionNotices(
-      job.options,
-      described.columns.map(({ name }) => name),
-    ),
-  )
+  let described = describeInputs(found, inputs, job.options, merge)
 
   const options = mergeReadOptions(job.options, {
     columns: Object.fromEntries(merge?.undecided.map((name) => [name, {}]) ?? []),

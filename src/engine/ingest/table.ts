@@ -30,6 +30,8 @@ export interface Table extends Pick<
   inPlace: string | null
   /** Set if the rows are on a cluster, and so not on this computer. */
   onCluster?: ClusterParts
+  /** Of a part: how many of the whole table's rows come before its own. */
+  rowsBefore?: number
   /** Of a query's result: how many rows its tables had set aside. */
   setAsideBefore?: number
 }

@@ -17,7 +17,7 @@ export class Meter {
   }
 
   /** `bytes` and `rows` are those done since the last call. */
-  advance(stage: string, fraction: number, bytes: number, rows: number): void {
+  advance(stage: string, fraction: number, bytes: number, rows: number, files?: Progress['files']): void {
     if (stage !== this.stage) this.restart()
     const now = (this.advancedAt = performance.now())
     this.stage = stage
@@ -34,6 +34,7 @@ export class Meter {
       rows: this.rows,
       bytesPerSecond: this.bytes / seconds,
       secondsLeft,
+      ...(files && { files }),
     })
   }
 

@@ -4,6 +4,7 @@ import type { ComparisonRequest } from '../../contract/format-comparison.ts'
 import type { Progress } from '../../contract/jobs.ts'
 import type { ReadOptions, Recipe } from '../../contract/recipe.ts'
 import type { Query } from '../../contract/sql.ts'
+import type { ClusterAccess } from '../cluster/ingest/access.ts'
 import type { FeedJob } from '../feeds/job.ts'
 import type { Secrets } from '../feeds/kind.ts'
 import type { Input, StoredTable } from '../ingest/table.ts'
@@ -11,7 +12,14 @@ import type { RecipeRun } from '../recipes/run.ts'
 
 /** Plain data, which hosts pass on without looking inside. */
 export type JobSpec =
-  | { kind: 'ingest'; sources: Input[]; donors?: string[]; options: ReadOptions; folder: string }
+  | {
+      kind: 'ingest'
+      sources: Input[]
+      donors?: string[]
+      cluster?: ClusterAccess
+      options: ReadOptions
+      folder: string
+    }
   /** `inputs` holds the stored table of each source that the query reads, by the source's JSON. */
   | {
       kind: 'query'

@@ -20,10 +20,12 @@ async function work(
     const { ingestQuery } = await import('../sql/ingest-query.ts')
     return ingestQuery({ ...spec, meter, resolve: async ({ source }) => spec.inputs[JSON.stringify(source)] })
   }
-  const { sources, donors, options } = spec
+  const { sources, donors, cluster, options } = spec
   return ingest({
     sources,
     donors,
+    cluster,
+    signal,
     options,
     folder,
     meter,

@@ -1,15 +1,15 @@
-import { availableParallelism } from 'node:os'
 import { isDeepStrictEqual } from 'node:util'
 import { type DuckDBConnection, DuckDBInstance, type DuckDBValue } from '@duckdb/node-api'
 import pLimit from 'p-limit'
 import { SluiceError } from '../../contract/errors.ts'
+import { usableCores } from '../threads/cores.ts'
 import { quotePath, quoteText } from './sql.ts'
 
 /** Each query holds one of Node's I/O threads, of which we ask for 16. */
 export const MAX_QUERIES = 6
 const INTERRUPT_EVERY_MS = 20
 /** DuckDB needs about this much for each thread. On two cores it keeps a job's whole process under 1 GB. */
-export const JOB_MEGABYTES = 200 * Math.max(2, availableParallelism())
+export const JOB_MEGABYTES = 200 * Math.max(2, usableCores())
 /** Sluice's own statements set these, and none widens what a query can reach. */
 const OPEN_SETTINGS = [
   'errors_as_json',
@@ -44,6 +44,7 @@ async function newInstance(spillFolder: string, megabytes: number, reach?: Reach
     autoinstall_known_extensions: 'false',
     autoload_known_extensions: 'false',
     memory_limit: `${Math.round(megabytes)}MB`,
+    threads: String(usableCores()),
     temp_directory: spillFolder,
     // The operating system caches files already.
     enable_external_file_cache: 'false',

@@ -26,7 +26,7 @@ export interface Publication {
   meter?: Meter
 }
 
-function deleteObjects({ client, at, attempt }: Connection, keys: string[]): Promise<void> {
+export function deleteObjects({ client, at, attempt }: Connection, keys: string[]): Promise<void> {
   return atOnce(keys, FILES_AT_ONCE, undefined, async (key) => {
     await attempt('write', key, () => client.send(new DeleteObjectCommand(at(key))))
   })

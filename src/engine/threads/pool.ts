@@ -1,7 +1,7 @@
-import { availableParallelism } from 'node:os'
 import { extname } from 'node:path'
 import { Piscina } from 'piscina'
 import { fromFailure } from '../../contract/errors.ts'
+import { usableCores } from './cores.ts'
 import { inlinePoolOf } from './inline-pool.ts'
 import type { Outcome, Tasks } from './serve.ts'
 import type { tasks } from './tasks.ts'
@@ -19,7 +19,6 @@ export interface Pool<Table extends Tasks = typeof tasks> {
 
 /** More threads than this wait on the one that reads and writes. */
 const MAX_THREADS = 12
-const ALL_CORES = Math.min(availableParallelism(), MAX_THREADS)
 
 export const inlinePool: Pool = inlinePoolOf(async () => (await import('./tasks.ts')).tasks)
 
@@ -30,7 +29,7 @@ export function threadPool(size?: number, startAtOnce = true): Pool {
 /** `worker` names the file, beside this one, that serves the tasks. */
 export function poolOf<Table extends Tasks>(
   worker: string,
-  size = ALL_CORES,
+  size = Math.min(usableCores(), MAX_THREADS),
   startAtOnce = true,
 ): Pool<Table> {
   const piscina = new Piscina({

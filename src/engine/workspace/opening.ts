@@ -6,6 +6,7 @@ import type { ReadOptions, Source } from '../../contract/recipe.ts'
 import { inputsOf, type Query, secretsOf } from '../../contract/sql.ts'
 import { saveSettings } from '../catalog/category.ts'
 import { checkedSettings } from '../catalog/settings.ts'
+import { sweepClusters } from '../cluster/ingest/claims.ts'
 import type { Ingested } from '../ingest/ingest.ts'
 import { sourceName } from '../ingest/table.ts'
 import { siteOf, tableNamedBy } from '../reports/site-name.ts'
@@ -50,7 +51,11 @@ export function createOpen({ workspace, queue, announce, secrets }: Services): A
         await announce()
         return {}
       },
-      cleanUp: () => workspace.scratch.remove(folder),
+      stopsInOrder: Boolean(source.cluster),
+      cleanUp() {
+        workspace.scratch.remove(folder)
+        void sweepClusters(workspace)
+      },
     })
   }
 

@@ -28,7 +28,7 @@ export async function readForRun(
   secrets?: Secrets,
 ): Promise<StoredTable> {
   const folder = await mkdtemp(join(within, 'table-'))
-  if (source.category || source.query || workspace.find(datasetId(source)))
+  if (source.category || source.query || source.cluster || workspace.find(datasetId(source)))
     return (await readNow(workspace, source, read, folder, meter, secrets)).dataset
   const { table } = await ingest({
     sources: partsOf(source),

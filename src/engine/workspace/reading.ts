@@ -5,14 +5,16 @@ import type { ReadOptions, Source } from '../../contract/recipe.ts'
 import { inputsOf, type Query } from '../../contract/sql.ts'
 import { Category, settingsOf } from '../catalog/category.ts'
 import { hasStaleCopy, refreshCopies } from '../catalog/copied-files.ts'
+import { accessTo } from '../cluster/ingest/access.ts'
 import type { Ingest, Ingested } from '../ingest/ingest.ts'
 import { readFileFacts } from '../ingest/file-facts.ts'
 import { partsOf } from '../ingest/table.ts'
+import type { ObjectVersion } from '../s3/copies.ts'
 import { pathIn } from '../s3/locations.ts'
 import { datasetId, sourceState, type StoredDataset, type Workspace } from './workspace.ts'
 
 /** What an ingest of a source is to read. */
-export interface Reading extends Pick<Ingest, 'sources' | 'donors'> {
+export interface Reading extends Pick<Ingest, 'sources' | 'donors' | 'cluster'> {
   /** For a category: how its files stood in the index. */
   indexStamp?: string
   /** About the choice of files. */
@@ -63,15 +65,50 @@ export async function stateOf(workspace: Workspace, stored: StoredDataset): Prom
   return isCurrent ? 'current' : 'changed'
 }
 
+/** `origins` gives the object, if any, that each path stands for. */
+async function accessFor(
+  workspace: Workspace,
+  { cluster }: Source,
+  origins: [string, ObjectVersion | undefined][],
+): Promise<Reading['cluster']> {
+  const objects = Object.fromEntries(origins.flatMap(([path, object]) => (object ? [[path, object]] : [])))
+  return cluster && accessTo(workspace, cluster, { objects })
+}
+
 /** Fails if a category has no such files, is offline, or would not fit in the workspace. */
 export async function readingOf(workspace: Workspace, source: Source): Promise<Reading> {
   const name = categoryNameOf(source)
   if (!name) {
     if (hasStaleCopy(workspace.stores, source)) await refreshCopies(workspace.stores, source)
-    return { sources: partsOf(source) }
+    const sources = partsOf(source)
+    const { copies } = workspace.stores.buckets
+    return {
+      sources,
+      cluster: await accessFor(
+        workspace,
+        source,
+        sources.map(({ path }) => [path, copies.originOf(path)]),
+      ),
+    }
   }
   const range = source.category!
   const category = new Category(workspace.stores, name)
+  if (source.cluster) {
+    // Executors fetch a bucket's objects, and the rows take no room here. Any category is a merge, as `donors` says.
+    const sources = await category.inputs(range)
+    const cluster = await accessFor(
+      workspace,
+      source,
+      category.objects(range).map((object) => [object.url, object]),
+    )
+    return {
+      sources,
+      cluster,
+      donors: [],
+      indexStamp: category.stamp(range),
+      notices: category.rangeNotices(range),
+    }
+  }
   const sources = await category.fetchedInputs(range)
   await category.requireRoom(range, workspace.stores.home)
   const isOwn = ({ id }: StoredDataset): number => Number(id === datasetId(source))

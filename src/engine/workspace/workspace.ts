@@ -11,6 +11,7 @@ import type { ReadOptions, Source } from '../../contract/recipe.ts'
 import type { ColumnProfile } from '../../contract/view.ts'
 import { Catalog } from '../catalog/catalog.ts'
 import { StoreTable } from '../catalog/store-table.ts'
+import { sweepClusters } from '../cluster/ingest/claims.ts'
 import { distinctNames } from '../columns/names.ts'
 import type { Ingested } from '../ingest/ingest.ts'
 import { partsOf, type StoredTable, type Table } from '../ingest/table.ts'
@@ -44,11 +45,12 @@ function identifying(key: string, value: unknown): unknown {
   return Object.fromEntries(Object.entries(value).sort(([a], [b]) => (a < b ? -1 : 1)))
 }
 
-export function datasetId({ path, member, parts = [], category, query }: Source): string {
+export function datasetId({ path, member, parts = [], category, query, cluster }: Source): string {
   const selection = category ? [[category.name, category.from || null, category.to || null]] : []
+  const place = cluster ? [{ url: cluster.url, storage: cluster.storage }] : []
   const identity = query
     ? JSON.stringify(query, identifying)
-    : JSON.stringify([located(path), member ?? null, ...parts, ...selection])
+    : JSON.stringify([located(path), member ?? null, ...parts, ...selection, ...place])
   return hash('sha256', identity).slice(0, 24)
 }
 
@@ -241,6 +243,7 @@ export class Workspace {
   }
 
   close(): void {
+    void sweepClusters(this)
     this.catalog.close()
   }
 
