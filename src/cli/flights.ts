@@ -132,7 +132,7 @@ export async function flightsCommand(inputs: string[], flags: FlightsFlags): Pro
   const { files, others } = await flightFiles(inputs, reading)
   for (const path of others) say(`Note: ${path} holds no flights, and is passed over.`)
   const source = await sourceOf(files, flags)
-  await runReport(async (workspace, read) => {
+  await runReport(flags, async (workspace, read) => {
     const planes = flags.planes ? planesOf(asRead(await read({ path: resolve(flags.planes) })), flags) : null
     const table = asRead(await read(source, reading))
     if (!isFlights(table.columns))

@@ -2,6 +2,7 @@ import { Command, CommanderError, Option } from 'commander'
 import { toFailure } from '../contract/errors.ts'
 import { DIALECTS } from '../contract/inspect.ts'
 import { addCatalogCommands, addCategoryInput } from './catalog-commands.ts'
+import { addClusterCommands, addClusterOption } from './cluster-commands.ts'
 import { addConvertCommands } from './convert-commands.ts'
 import { addFlightsCommand } from './flights-command.ts'
 import { addImportCommand } from './import-command.ts'
@@ -118,6 +119,11 @@ reportCommand('wikipedia', 'of a MediaWiki export: one file, its parts, or their
   .action(async (inputs, flags) => (await import('./report.ts')).wikiReportCommand(inputs, flags))
 
 addFlightsCommand(report, addInputOptions)
+
+addClusterCommands(program)
+for (const command of [...program.commands, ...report.commands])
+  if (command.parent === report || ['convert', 'profile', 'sql', 'run'].includes(command.name()))
+    addClusterOption(command)
 
 // A reader such as `head` may leave early, which is no fault.
 process.stdout.on('error', (error: NodeJS.ErrnoException) =>

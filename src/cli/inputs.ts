@@ -1,4 +1,5 @@
 import { resolve } from 'node:path'
+import type { Cluster } from '../contract/cluster.ts'
 import { SluiceError } from '../contract/errors.ts'
 import { isBucketUrl } from '../contract/feeds/bucket.ts'
 import type { DateRange, Source } from '../contract/recipe.ts'
@@ -10,7 +11,13 @@ export interface InputFlags extends ReadFlags, DateRange, BucketFlags {
   output?: string
   store?: string
   category?: string
+  /** Commander has looked its name up. */
+  cluster?: Cluster
 }
+
+/** What a source or a query takes of `--cluster`. */
+export const clusterOf = ({ cluster }: { cluster?: Cluster }): { cluster?: Cluster } =>
+  cluster ? { cluster } : {}
 
 export function refuseMember({ member }: ReadFlags): void {
   if (member !== undefined)
@@ -55,13 +62,18 @@ export async function categoryInput(inputs: string[], flags: InputFlags): Promis
   const { applyAccess, useStore, withCatalog } = await import('./catalog.ts')
   await applyAccess(store, await sourceFlags(store, flags))
   const { path } = await withCatalog((catalog) => useStore(catalog, store, true))
-  return { path, category: { name: category, from, to } }
+  return { path, category: { name: category, from, to }, ...clusterOf(flags) }
 }
 
 /** What the arguments and flags name, as the source of one table. */
 export async function sourceOf(inputs: string[], flags: InputFlags): Promise<Source> {
   const [path, ...parts] = await inputPaths(inputs, flags)
   return (
-    (await categoryInput(inputs, flags)) ?? { path, member: flags.member, ...(parts.length > 0 && { parts }) }
+    (await categoryInput(inputs, flags)) ?? {
+      path,
+      member: flags.member,
+      ...(parts.length > 0 && { parts }),
+      ...clusterOf(flags),
+    }
   )
 }

@@ -1,3 +1,4 @@
+import type { Cluster } from '../contract/cluster.ts'
 import type { Dump } from '../contract/dumps.ts'
 import { SluiceError } from '../contract/errors.ts'
 import type { Period } from '../contract/period.ts'
@@ -7,6 +8,7 @@ import { SITE_PARTS, siteReport } from '../engine/reports/stack-exchange/index.t
 import { wikiReport } from '../engine/reports/wiki/index.ts'
 import type { CommandWorkspace } from '../engine/workspace/for-command.ts'
 import type { StoredDataset } from '../engine/workspace/workspace.ts'
+import { clusterOf } from './inputs.ts'
 import { siteSummary, type WholeSiteReport, wikiSummary } from './report-summary.ts'
 import { printable, printNotices, reportSetAside, say, terminalMeter } from './terminal.ts'
 import { withWorkspace } from './with-workspace.ts'
@@ -21,6 +23,7 @@ interface ReportFlags {
   timeZone?: string
   within?: number
   namespace?: number
+  cluster?: Cluster
 }
 
 function periodOf({ from, to }: ReportFlags): Period | null {
@@ -41,6 +44,7 @@ async function dumpsOf<Kind extends Dump['kind']>(
 }
 
 export async function runReport(
+  flags: Pick<ReportFlags, 'cluster'>,
   work: (
     workspace: CommandWorkspace,
     read: (source: Source, options?: ReadOptions) => Promise<StoredDataset>,
@@ -48,7 +52,7 @@ export async function runReport(
 ): Promise<void> {
   const result = await withWorkspace((workspace) =>
     work(workspace, async (source, options = {}) => {
-      const { dataset } = await workspace.read(source, options, terminalMeter())
+      const { dataset } = await workspace.read({ ...source, ...clusterOf(flags) }, options, terminalMeter())
       printNotices(dataset.notices.filter(({ level }) => level === 'warning'))
       reportSetAside(dataset)
       return dataset
@@ -67,7 +71,7 @@ export async function siteReportCommand(inputs: string[], flags: ReportFlags): P
     withoutOwnAnswers: Boolean(flags.withoutOwnAnswers),
     timeZone: flags.timeZone ?? 'UTC',
   }
-  await runReport(async (workspace, read) => {
+  await runReport(flags, async (workspace, read) => {
     const sites: WholeSiteReport[] = []
     for (const { site, tables } of dumps) {
       const order = {
@@ -96,7 +100,7 @@ export async function wikiReportCommand(inputs: string[], flags: ReportFlags): P
     })
   }
   const [path, ...parts] = files
-  await runReport(async (workspace, read) => {
+  await runReport(flags, async (workspace, read) => {
     const table = await read(parts.length > 0 ? { path, parts } : { path }, { metadataOnly: true })
     const report = await wikiReport(await workspace.database(), table, {
       period: periodOf(flags),

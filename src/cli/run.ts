@@ -8,6 +8,7 @@ import {
   type RecipeFile,
   type RecipeOutput,
   type RecipeReview,
+  tableOn,
   withInput,
 } from '../contract/recipe-file.ts'
 import { readRecipe, readRecipeContent } from '../engine/recipes/file.ts'
@@ -28,6 +29,7 @@ interface RunFlags extends InputFlags {
   force?: boolean
   explain?: boolean
   once?: boolean
+  local?: boolean
 }
 
 /** In place of the recipe's own. `--from` and `--to` alone choose other dates of its category. */
@@ -62,7 +64,8 @@ async function recipeFor(given: string, inputs: string[], flags: RunFlags): Prom
   const read = readOptionsOf(flags)
   const input = await inputFor(recipe, inputs, flags)
   const isChanged = input || Object.keys(read).length > 0
-  const applied = isChanged ? withInput(recipe, input, read) : recipe
+  const changed = isChanged ? withInput(recipe, input, read) : recipe
+  const applied = flags.cluster || flags.local ? tableOn(changed, flags.cluster) : changed
   const output = flags.output === undefined ? recipe.output : outputAt(flags.output, recipe.output)
   return { path, recipe: { ...applied, output } }
 }
@@ -90,8 +93,10 @@ function asMisfit(error: unknown): unknown {
 }
 
 export async function runCommand(given: string, inputs: string[], flags: RunFlags): Promise<void> {
-  if ('feed' in (await readRecipeContent(resolve(given))))
+  if ('feed' in (await readRecipeContent(resolve(given)))) {
+    if (flags.cluster) throw new SluiceError('usage', `${given} is a feed, and those run on this computer.`)
     return (await import('./run-feed.ts')).runFeedCommand(given, inputs, flags)
+  }
   if (flags.once) throw new SluiceError('usage', `--once is for a collector, and ${given} is not a feed.`)
   const opened = await recipeFor(given, inputs, flags)
   const consent = { replace: flags.force, isNamed: flags.output !== undefined }

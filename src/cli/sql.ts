@@ -10,7 +10,7 @@ import type { Resolve } from '../engine/steps/shaper.ts'
 import { counted } from '../engine/text/words.ts'
 import { CommandWorkspace } from '../engine/workspace/for-command.ts'
 import { workspaceHome } from '../engine/workspace/home.ts'
-import type { InputFlags } from './inputs.ts'
+import { clusterOf, type InputFlags } from './inputs.ts'
 import { namedTables } from './sql-tables.ts'
 import {
   alignedLines,
@@ -55,6 +55,13 @@ async function printTable(query: BoundQuery): Promise<void> {
   say(counted(count, 'row'))
 }
 
+/** A cluster's result comes here as a table, and is printed from that. */
+const answerOf = (query: Query): Query => ({
+  name: query.name,
+  sql: 'FROM answer',
+  tables: [{ name: 'answer', source: { path: '', query } }],
+})
+
 async function printResult(query: Query, format: SqlFlags['format'] = 'table'): Promise<void> {
   if (format !== 'table' && format !== 'csv' && format !== 'tsv' && format !== 'jsonl')
     throw new SluiceError('usage', `${format} is written only to a file.`, { advice: 'Name one with -o.' })
@@ -67,7 +74,11 @@ async function printResult(query: Query, format: SqlFlags['format'] = 'table'): 
   }
   await withCleanUp(
     async () => {
-      using bound = await BoundQuery.open(query, resolve, workspace.newFolder())
+      using bound = await BoundQuery.open(
+        query.cluster ? answerOf(query) : query,
+        resolve,
+        workspace.newFolder(),
+      )
       await (format === 'table' ? printTable(bound) : streamLines(bound, format, write))
     },
     () => workspace.clear(),
@@ -98,7 +109,7 @@ function pointAt(sql: string, error: unknown): unknown {
 
 export async function sqlCommand(given: string, inputs: string[], flags: SqlFlags): Promise<void> {
   const sql = given === '-' ? await text(process.stdin) : given
-  const query = { name: 'result', sql, tables: await namedTables(inputs, flags) }
+  const query = { name: 'result', sql, tables: await namedTables(inputs, flags), ...clusterOf(flags) }
   const { format, output, force } = flags
   const explain = (error: unknown): unknown => pointAt(sql, error)
   if (output === undefined) return printResult(query, format).catch((error) => Promise.reject(explain(error)))

@@ -1,6 +1,7 @@
 import type { CatalogApi, Store } from './catalog.ts'
 import type { ChartsApi } from './charts.ts'
 import type { ChecksApi } from './checks.ts'
+import type { ClusterApi } from './cluster.ts'
 import type { ConversionApi } from './conversion.ts'
 import type { Dataset, Member } from './dataset.ts'
 import type { SaveTarget } from './desktop.ts'
@@ -48,6 +49,7 @@ export interface Api
     CatalogApi,
     ChartsApi,
     ChecksApi,
+    ClusterApi,
     ConversionApi,
     DocumentsApi,
     CollectApi,

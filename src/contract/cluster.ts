@@ -61,3 +61,29 @@ export function clusterSecrets(cluster: Cluster): SecretNeed[] {
   const [password, bucket] = [clusterPassword(cluster), storageBucket(cluster)]
   return [...(password ? [password] : []), ...(bucket ? bucketSecrets(bucket) : [])]
 }
+
+/** Whether both name one place, which is this computer for undefined. */
+export const sameCluster = (a?: Cluster, b?: Cluster): boolean =>
+  a?.url === b?.url && a?.storage === b?.storage
+
+export interface SavedCluster {
+  /** Its name. */
+  id: string
+  cluster: Cluster
+}
+
+/** In the order that they are made, since each needs those before it. */
+export const CLUSTER_CHECKS = {
+  server: 'Server',
+  signIn: 'Sign-in',
+  version: 'Spark',
+  executors: 'Executors',
+  transform: 'TRANSFORM',
+} as const
+export type ClusterCheck = keyof typeof CLUSTER_CHECKS
+
+export interface ClusterApi {
+  /** Gives what it found, or fails with what is missing. */
+  checkCluster(cluster: Cluster, check: ClusterCheck): Promise<string>
+  cancelClusterChecks(): Promise<void>
+}

@@ -1,4 +1,5 @@
 import type { Analysis } from './analysis.ts'
+import type { SavedCluster } from './cluster.ts'
 import type { SavedFeed } from './feeds/feed.ts'
 import type { FlightsSettings } from './flights.ts'
 import type { PastQuery, SavedQuery, TableName } from './sql.ts'
@@ -11,6 +12,7 @@ export interface Documents {
   'table-name': TableName
   feed: SavedFeed
   flights: FlightsSettings
+  cluster: SavedCluster
 }
 
 export interface DocumentsApi {

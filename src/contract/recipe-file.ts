@@ -1,4 +1,5 @@
 import type { Analysis, PinnedChart } from './analysis.ts'
+import type { Cluster } from './cluster.ts'
 import type { SaveTarget } from './desktop.ts'
 import { type Failure, SluiceError } from './errors.ts'
 import type { Job } from './jobs.ts'
@@ -64,15 +65,15 @@ export function inputOf(table: TableRef): TableRef | undefined {
   return tables.length === 1 ? inputOf(tables[0]) : undefined
 }
 
-/** The same recipe on other data, if there is a `source`. `read` goes over its read options. */
+/** The same recipe, where it ran, on other data if there is a `source`. `read` goes over its read options. */
 export function withInput<Table extends TableRef>(
   table: Table,
   source: Source | undefined,
   read: ReadOptions = {},
 ): Table {
-  const { query } = table.source
+  const { query, cluster } = table.source
   if (!query)
-    return { ...table, source: source ?? table.source, read: mergeReadOptions(table.read ?? {}, read) }
+    return { ...table, source: source ? sourceOn(source, source.cluster ?? cluster) : table.source, read: mergeReadOptions(table.read ?? {}, read) }
   if (query.tables.length !== 1) {
     throw new SluiceError(
       'usage',
@@ -91,3 +92,18 @@ export function withInput<Table extends TableRef>(
 /** With `change` made to the table of each join and append, disabled or not. */
 export const withTables = (steps: Step[], change: (table: TableRef) => TableRef): Step[] =>
   steps.map((step) => ('table' in step ? { ...step, table: change(step.table) } : step))
+
+/** The same source on a cluster, or on this computer. A database answers its queries itself. */
+export function sourceOn({ cluster: _own, ...source }: Source, cluster?: Cluster): Source {
+  if (source.query?.server) return source
+  if (!source.query) return cluster ? { ...source, cluster } : source
+  const tables = source.query.tables.map((table) => tableOn(table, cluster))
+  return { ...source, query: { ...source.query, tables, cluster } }
+}
+
+/** With all that its steps read. */
+export const tableOn = <Table extends TableRef>(table: Table, cluster?: Cluster): Table => ({
+  ...table,
+  source: sourceOn(table.source, cluster),
+  ...(table.steps && { steps: withTables(table.steps, (other) => tableOn(other, cluster)) }),
+})

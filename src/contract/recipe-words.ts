@@ -1,3 +1,4 @@
+import type { Cluster } from './cluster.ts'
 import { choiceLabel, type ColumnOptions, READ_AS, type ReadOptions, type Source } from './recipe.ts'
 import type { RecipeOutput } from './recipe-file.ts'
 import { describeStep, tableName } from './step-words.ts'
@@ -36,7 +37,7 @@ export function recipeLines({ source: { query }, steps = [] }: TableRef): Recipe
   }))
   return [
     {
-      words: `Run the query ${query.name}${query.server ? ` on ${query.server.url}` : ''}`,
+      words: `Run the query ${query.name}${query.server ? ` on ${query.server.url}` : clusterWords(query.cluster)}`,
       code: query.sql,
       within,
     },
@@ -44,8 +45,13 @@ export function recipeLines({ source: { query }, steps = [] }: TableRef): Recipe
   ]
 }
 
-/** With its full path. Further parts are not named. */
-export function sourceWords({ path, member, category, query }: Source): string {
+const clusterWords = (cluster?: Cluster): string =>
+  cluster ? ` on the cluster ${cluster.url}, with the storage ${cluster.storage}` : ''
+
+/** With its full path, and its cluster. Further parts are not named. */
+export const sourceWords = (source: Source): string => filesWords(source) + clusterWords(source.cluster)
+
+function filesWords({ path, member, category, query }: Source): string {
   if (query) return `The result of the query ${query.name}`
   if (!category) return member === undefined ? path : `${member} in ${path}`
   const { name, from, to } = category

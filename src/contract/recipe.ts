@@ -18,7 +18,14 @@ export interface Source {
   /** With it, `path` is a store's folder. */
   category?: DateRange & { name: string }
   /** With it, `path` is empty, and the table is the query's result. One that runs on a `server` has no `tables`. */
-  query?: { name: string; sql: string; tables: (TableRef & { name: string })[]; server?: Server }
+  query?: {
+    name: string
+    sql: string
+    tables: (TableRef & { name: string })[]
+    server?: Server
+    /** Where its `tables` are, and whose SQL it is. The result comes to this computer. */
+    cluster?: Cluster
+  }
   /** With it, the source is read on that cluster, where its table stays and its queries run. */
   cluster?: Cluster
 }

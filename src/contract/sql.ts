@@ -1,27 +1,28 @@
+import { clusterSecrets } from './cluster.ts'
 import type { Dataset } from './dataset.ts'
 import type { SecretNeed } from './feeds/feed.ts'
-import { type Server, serverSecret } from './feeds/server.ts'
+import { serverSecret } from './feeds/server.ts'
 import type { Source } from './recipe.ts'
 import { type TableRef, tablesIn } from './steps.ts'
 
 export type Query = NonNullable<Source['query']>
 export type NamedTable = Query['tables'][number]
 
+/** Where a query runs. With neither, in the workspace. */
+export type QueryPlace = Pick<Query, 'server' | 'cluster'>
+
 /** A run in the window stops after this many rows, unless all are asked for. */
 export const FIRST_ROWS = 50_000
 
-export interface SavedQuery {
+export interface SavedQuery extends QueryPlace {
   id: string
   name: string
   sql: string
-  /** Where it runs, if not in the workspace. */
-  server?: Server
 }
 
-export interface PastQuery {
+export interface PastQuery extends QueryPlace {
   id: string
   sql: string
-  server?: Server
   /** Milliseconds since 1970. */
   ranAt: number
   /** In words, such as `12 rows · 0.3 s`. */
@@ -51,7 +52,7 @@ export interface SqlFunction {
 
 export interface SqlApi {
   /** `tables` are all that it may name. The result's source lists those that it does. On a `server`, it names that one's instead. Stops any earlier run. */
-  runSql(sql: string, tables: NamedTable[], rows: 'first' | 'all', server?: Server): Promise<SqlResult>
+  runSql(sql: string, tables: NamedTable[], rows: 'first' | 'all', place?: QueryPlace): Promise<SqlResult>
   /** Of a partial result's query in the workspace. The next run stops it. */
   countSql(query: Query): Promise<number>
   cancelSql(): Promise<void>
@@ -64,7 +65,9 @@ export function inputsOf({ tables }: Query): TableRef[] {
 }
 
 export const secretsOf = (query?: Query): SecretNeed[] =>
-  [(query?.server && serverSecret(query.server)) ?? []].flat()
+  query?.cluster
+    ? clusterSecrets(query.cluster)
+    : [(query?.server && serverSecret(query.server)) ?? []].flat()
 
 /** The words that DuckDB takes for a name only in quotes. */
 export const RESERVED_WORDS: ReadonlySet<string> = new Set(

@@ -7,6 +7,7 @@ import type { Dataset } from '../contract/dataset.ts'
 import type { Vault } from '../contract/feeds/secrets.ts'
 import { createLiveCatalog } from './catalog/live.ts'
 import { sweepClusters } from './cluster/ingest/claims.ts'
+import { createClusterApi } from './cluster/connection/api.ts'
 import { createCollectApi } from './collect/api.ts'
 import { createImportApi } from './databases/import/api.ts'
 import { createDownloadApi } from './download/api.ts'
@@ -100,6 +101,7 @@ export function createService({
     ...createCollectApi(services),
     ...createDownloadApi(services),
     ...createS3Api(services),
+    ...createClusterApi(services),
     open: createOpen(services),
     stores,
     datasets,

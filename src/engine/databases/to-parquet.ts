@@ -20,7 +20,7 @@ const SMALL_BYTES = 2 << 20
 const GROUPS_UNDER_WAY = 4
 
 export interface Reader {
-  session: Session
+  session: Pick<Session, 'read' | 'close'> & Partial<Pick<Session, 'kind'>>
   selection: Selection
 }
 

@@ -1,4 +1,5 @@
 import { isAbsolute, parse, relative, resolve, sep } from 'node:path'
+import type { Cluster } from '../../contract/cluster.ts'
 import { isBucketUrl } from '../../contract/feeds/bucket.ts'
 import type { Source } from '../../contract/recipe.ts'
 import { type RecipeFile, withTables } from '../../contract/recipe-file.ts'
@@ -9,16 +10,17 @@ import { withServerPaths } from '../databases/server.ts'
 
 type Move = (path: string) => string
 
-/** A cluster's storage has one path on every machine, so that never moves. */
-function movedSource({ cluster, ...source }: Source, move: Move): Source {
-  const trusted = cluster?.caFile && { caFile: move(cluster.caFile) }
-  return { ...movedPlace(source, move), ...(cluster && { cluster: { ...cluster, ...trusted } }) }
-}
+/** Its storage has one path on every machine, so that never moves. */
+const movedCluster = (cluster: Cluster | undefined, move: Move): { cluster?: Cluster } =>
+  cluster?.caFile ? { cluster: { ...cluster, caFile: move(cluster.caFile) } } : {}
 
-function movedPlace({ path, parts, query, ...rest }: Source, move: Move): Source {
+function movedSource({ path, parts, query, ...rest }: Source, move: Move): Source {
   if (query?.server) return { path, query: { ...query, server: withServerPaths(query.server, move) } }
-  if (query) return { path, query: { ...query, tables: query.tables.map((table) => moved(table, move)) } }
-  return { path: move(path), ...rest, ...(parts && { parts: parts.map(move) }) }
+  if (query) {
+    const tables = query.tables.map((table) => moved(table, move))
+    return { path, query: { ...query, tables, ...movedCluster(query.cluster, move) } }
+  }
+  return { path: move(path), ...rest, ...(parts && { parts: parts.map(move) }), ...movedCluster(rest.cluster, move) }
 }
 
 export function moved<Table extends TableRef>(table: Table, move: Move): Table {

@@ -43,7 +43,10 @@ const source = exactly<Source>({
     sql: text,
     tables: z.array(queryTable),
     server: z.lazy(() => serverSchema).optional(),
-  }).optional(),
+    cluster: z.lazy(() => clusterSchema).optional(),
+  })
+    .refine(({ server, cluster }) => !(server && cluster), 'cannot run on both a database and a cluster')
+    .optional(),
   cluster: z.lazy(() => clusterSchema).optional(),
 })
   .refine(({ path, query }) => Boolean(path) !== Boolean(query), 'must have either a path or a query')
@@ -51,7 +54,7 @@ const source = exactly<Source>({
     ({ member, parts, category, query }) => [member ?? parts, category, query].filter(Boolean).length <= 1,
     'can be files, a category or a query, but only one of them',
   )
-  .refine(({ cluster, query }) => !(cluster && query?.server), 'cannot run on both a database and a cluster')
+  .refine(({ cluster, query }) => !(cluster && query), 'is a query, so its cluster goes within the query')
 
 export const TABLE: Fields<TableRef> = {
   source,

@@ -66,11 +66,17 @@ export function createSql({
   }
 
   return {
-    runSql: (sql, named, rows, server) =>
+    runSql: (sql, named, rows, { server, cluster } = {}) =>
       inTurn(async (folder, signal) => {
         const { ingestQuery } = await import('./ingest-query.ts')
         const startedAt = performance.now()
-        const query = { name: RESULT_NAME, sql, tables: named, ...(server && { server }) }
+        const query = {
+          name: RESULT_NAME,
+          sql,
+          tables: named,
+          ...(server && { server }),
+          ...(cluster && { cluster }),
+        }
         const secrets = await findSecrets(secretsOf(query))
         const limit = rows === 'first' ? FIRST_ROWS : undefined
         const job = { query, resolve, options: {}, folder, meter: new Meter(), limit, secrets, signal }

@@ -13,7 +13,7 @@ import { columnAt, quoteName, quoteText } from '../query/sql.ts'
 import { storable } from '../query/storable.ts'
 import { asRead, type Resolve, Shaper } from '../steps/shaper.ts'
 import { checkQuery } from './check.ts'
-import { queryFault } from './faults.ts'
+import { elsewhere, queryFault } from './faults.ts'
 
 const PROGRESS_EVERY_MS = 100
 /** Each thread holds a whole row group, so rows of long text get smaller ones. */
@@ -119,6 +119,7 @@ export class BoundQuery implements Disposable {
     const views = []
     for (const named of this.tables) {
       const table: StoredTable = asRead(await resolve(named))
+      if (table.onCluster) throw elsewhere(named)
       this.rowBytes += statSync(parquetOf(table)).size / Math.max(ROW_GROUP_STEP, table.rows.kept)
       const select = await this.shaper.query(table, named.steps ?? [], this.signal).catch((error) => {
         const { kind, message, advice } = toFailure(error)

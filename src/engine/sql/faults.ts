@@ -1,4 +1,6 @@
+import { clusterLabel } from '../../contract/cluster.ts'
 import { SluiceError, toFailure } from '../../contract/errors.ts'
+import type { NamedTable } from '../../contract/sql.ts'
 
 const MAX_ADVICE = 400
 
@@ -32,5 +34,13 @@ export function queryFault(error: unknown, sql: string): unknown {
   return new SluiceError(type === 'IO' ? 'damaged' : 'usage', first, {
     advice: advice.length <= MAX_ADVICE ? advice || undefined : undefined,
     position: placeIn(sql, position),
+  })
+}
+
+/** For a table that is not where the query runs. */
+export function elsewhere({ name, source: { cluster } }: NamedTable): SluiceError {
+  const place = cluster ? `the cluster at ${clusterLabel(cluster)}` : 'this computer'
+  return new SluiceError('usage', `The table ${name} is on ${place}, and the query does not run there.`, {
+    advice: 'Run the query there, or open the table where the query runs.',
   })
 }

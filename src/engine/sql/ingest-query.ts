@@ -20,7 +20,7 @@ export interface QueryIngest {
   folder: string
   meter: Meter
   limit?: number
-  /** For a query on a server. */
+  /** For a query on a server or a cluster. */
   secrets?: Secrets
   signal?: AbortSignal
 }
@@ -40,7 +40,11 @@ async function writeResult(
   scratch: string,
   path: string,
 ): Promise<{ tables: NamedTable[]; notices: Notice[] }> {
-  const { server, sql } = query
+  const { server, cluster, sql } = query
+  if (cluster) {
+    const { writeFromCluster } = await import('./cluster-query.ts')
+    return writeFromCluster({ ...query, cluster }, { resolve, scratch, secrets, signal, meter, limit }, path)
+  }
   if (server) {
     const { writeFromServer } = await import('./server-query.ts')
     return {

@@ -17,8 +17,8 @@ export interface ServerQuery {
 }
 
 const COMMENT = String.raw`--[^\n]*|/\*[^]*?\*/`
-const LEAD = new RegExp(String.raw`^(?:\s|\(|${COMMENT})*`)
-const LAST_SEMICOLON = /;(?=(?:\s|--[^\n']*(?:\n|$))*$)/
+export const LEAD = new RegExp(String.raw`^(?:\s|\(|${COMMENT})*`)
+export const LAST_SEMICOLON = /;(?=(?:\s|--[^\n']*(?:\n|$))*$)/
 const CANCEL_WAIT_MS = 3000
 
 function checkIsQuery(sql: string): void {

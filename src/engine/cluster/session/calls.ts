@@ -17,6 +17,7 @@ interface Session {
 /** The request and the answer of each call of HiveServer2's protocol that Sluice makes. */
 export interface Calls {
   OpenSession: [{ client_protocol: number; username: string; configuration: Record<string, string> }, Session]
+  GetInfo: [Session & { infoType: number }, { infoValue: { stringValue: string } }]
   CloseSession: [Session, object]
   ExecuteStatement: [Session & { statement: string; runAsync: true }, Operation]
   GetOperationStatus: [Operation, { operationState: number; errorMessage: string | null }]

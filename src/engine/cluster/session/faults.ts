@@ -44,3 +44,8 @@ export const connectionLost = (place: string, cause: string): SluiceError =>
   })
 
 export const cancelled = (): SluiceError => new SluiceError('cancelled', 'Cancelled.')
+
+export const notSpark = (place: string, product: string): SluiceError =>
+  new SluiceError('unsupported', `The server at ${place} is ${product}, and not Spark.`, {
+    advice: 'Give the port of Spark’s own Thrift server. Beside Hive, that is often 10001.',
+  })

@@ -1,10 +1,11 @@
 import { setTimeout as sleep } from 'node:timers/promises'
-import { type Cluster, clusterAddress, clusterLabel, clusterPassword } from '../../../contract/cluster.ts'
+import { type Cluster, clusterLabel } from '../../../contract/cluster.ts'
 import { SluiceError } from '../../../contract/errors.ts'
-import { causeOf, logInAt } from '../../databases/login.ts'
+import { causeOf } from '../../databases/login.ts'
 import type { Secrets } from '../../feeds/kind.ts'
 import { type Answer, call, type Calls } from './calls.ts'
-import { cancelled, connectionLost, SparkError } from './faults.ts'
+import { cancelled, connectionLost, notSpark, SparkError } from './faults.ts'
+import { logInTo } from './log-in.ts'
 import { readColumns, readRows, type SparkColumn, type SparkRow } from './rows.ts'
 import { openWire, type Wire } from './wire.ts'
 
@@ -20,6 +21,7 @@ const PINNED = {
   'spark.sql.thriftServer.interruptOnCancel': 'true',
 }
 const PROTOCOL_V10 = 9
+const INFO = { product: 17, version: 18 }
 const SUCCESS_WITH_INFO = 1
 const STATES = { finished: 2, cancelled: 3, closed: 4, failed: 5, timedOut: 8 }
 const BATCH_ROWS = 10_000
@@ -42,7 +44,9 @@ export interface SparkBatch {
 }
 
 /** Runs any number of statements at once. A `SET` or a temporary view lasts as long as it does. */
-export interface SparkSession {
+export interface SparkSession extends AsyncDisposable {
+  /** Such as `4.1.2`. */
+  version: string
   /** Gives at least one batch, which may have no rows. Leaving the loop ends the statement. */
   stream(sql: string, options?: StatementOptions): AsyncGenerator<SparkBatch, void>
   run(sql: string, options?: StatementOptions): Promise<SparkBatch>
@@ -68,23 +72,27 @@ export interface SessionOptions {
   signal?: AbortSignal
 }
 
-export function openSpark(
+export async function openSpark(
   cluster: Cluster,
   secrets: Secrets,
   { settings, signal = new AbortController().signal }: SessionOptions = {},
 ): Promise<SparkSession> {
-  const address = clusterAddress(cluster)
-  const at = { product: 'Spark', address, caFile: cluster.caFile, secret: clusterPassword(cluster)!.name }
   const configuration = Object.fromEntries(
     Object.entries({ ...PINNED, ...settings }).map(([name, value]) => [`set:hiveconf:${name}`, value]),
   )
-  return logInAt(at, secrets, async (login) => {
+  return logInTo(cluster, secrets, async (login) => {
     const wire = openWire(login)
     try {
       const request = { client_protocol: PROTOCOL_V10, username: login.user, configuration }
       const opened = await until(signal, call(wire, 'OpenSession', request))
       if (opened.status.statusCode > SUCCESS_WITH_INFO) throw new SparkError(opened.status.errorMessage ?? '')
-      return sessionOn(wire, opened, clusterLabel(cluster))
+      const { sessionHandle } = opened
+      const info = async (infoType: number): Promise<string> =>
+        (await until(signal, call(wire, 'GetInfo', { sessionHandle, infoType }))).infoValue.stringValue
+      const product = await info(INFO.product)
+      // Hive speaks the same protocol, and would give the same SQL another meaning.
+      if (product !== 'Spark SQL') throw notSpark(clusterLabel(cluster), product)
+      return sessionOn(wire, opened, clusterLabel(cluster), await info(INFO.version))
     } catch (error) {
       wire.close()
       throw error
@@ -92,7 +100,12 @@ export function openSpark(
   })
 }
 
-function sessionOn(wire: Wire, { sessionHandle }: Calls['OpenSession'][1], place: string): SparkSession {
+function sessionOn(
+  wire: Wire,
+  { sessionHandle }: Calls['OpenSession'][1],
+  place: string,
+  version: string,
+): SparkSession {
   const life = new AbortController()
 
   function lose(cause: string): SluiceError {
@@ -161,7 +174,15 @@ function sessionOn(wire: Wire, { sessionHandle }: Calls['OpenSession'][1], place
     }
   }
 
+  async function close(): Promise<void> {
+    const closing = ask('CloseSession', { sessionHandle })
+    life.abort(cancelled())
+    await farewell(closing)
+    wire.close()
+  }
+
   return {
+    version,
     stream,
     async run(sql, options) {
       const batches = await Array.fromAsync(stream(sql, options))
@@ -170,11 +191,7 @@ function sessionOn(wire: Wire, { sessionHandle }: Calls['OpenSession'][1], place
     get isOpen() {
       return !life.signal.aborted
     },
-    async close() {
-      const closing = ask('CloseSession', { sessionHandle })
-      life.abort(cancelled())
-      await farewell(closing)
-      wire.close()
-    },
+    close,
+    [Symbol.asyncDispose]: close,
   }
 }

@@ -9,7 +9,7 @@ import { CONNECT_TIMEOUT_MS, type Credentials, KEEP_ALIVE_MS } from '../../datab
 
 // The driver's own transports accept any certificate, and leave a call unanswered for ever when the server goes.
 
-type Login = ClusterAddress & Credentials
+export type Login = ClusterAddress & Credentials
 
 /** Carries Thrift messages, any number at once. */
 export interface Wire {
@@ -18,8 +18,8 @@ export interface Wire {
   close(): void
 }
 
-export const NOT_THRIFT = 'what answers there is no Thrift server of this kind'
-export const BAD_PASSWORD = 'the user or the password is wrong'
+export const NOT_THRIFT = 'it does not answer as a Thrift server does'
+const BAD_PASSWORD = 'the user or the password is wrong'
 export const NEEDS_KERBEROS = 'it asks for Kerberos'
 
 const SASL = { start: 1, ok: 2, bad: 3, error: 4, complete: 5 }
@@ -30,6 +30,25 @@ function frame(payload: Buffer): Buffer {
   const length = Buffer.alloc(4)
   length.writeUInt32BE(payload.length)
   return Buffer.concat([length, payload])
+}
+
+/** An error reaches whoever waits for the socket, or reads next. */
+function dial({ host, port, usesTls, ca }: Login): Socket {
+  const servername = isIP(host) ? undefined : host
+  const socket = usesTls
+    ? connectSecurely({ host, port, ca, servername, rejectUnauthorized: true })
+    : connect({ host, port })
+  return socket.on('error', () => {})
+}
+
+const connected = (socket: Socket, { usesTls }: Login): Promise<unknown> =>
+  once(socket, usesTls ? 'secureConnect' : 'connect')
+
+/** Connects, verifies any certificate, and hangs up. */
+export function knock(login: Login): Promise<unknown> {
+  const socket = dial(login)
+  socket.setTimeout(CONNECT_TIMEOUT_MS, () => socket.destroy(new Error('timed out')))
+  return connected(socket, login).finally(() => socket.destroy())
 }
 
 /** Gives a way to read exact numbers of bytes. */
@@ -50,8 +69,9 @@ function reading(socket: Socket): (count: number) => Promise<Buffer> {
 }
 
 /** Signs in by SASL's PLAIN, which servers without authentication expect too. */
-async function signIn(socket: Socket, { user, password, usesTls }: Login): Promise<Wire['exchange']> {
-  await once(socket, usesTls ? 'secureConnect' : 'connect')
+async function signIn(socket: Socket, login: Login): Promise<Wire['exchange']> {
+  const { user, password } = login
+  await connected(socket, login)
   socket.setNoDelay().setKeepAlive(true, KEEP_ALIVE_MS)
   const read = reading(socket)
   const readFrame = async (): Promise<Buffer> => read((await read(4)).readUInt32BE())
@@ -60,7 +80,7 @@ async function signIn(socket: Socket, { user, password, usesTls }: Login): Promi
     Buffer.concat([...step(SASL.start, 'PLAIN'), ...step(SASL.ok, `\0${user}\0${password || NO_PASSWORD}`)]),
   )
   const [status] = await read(1).catch((error: Error) => {
-    throw error.message === 'timed out' ? error : new Error(NOT_THRIFT)
+    throw new Error(NOT_THRIFT, { cause: error })
   })
   if (![SASL.complete, SASL.bad, SASL.error].includes(status)) throw new Error(NOT_THRIFT)
   const words = (await readFrame()).toString()
@@ -73,21 +93,11 @@ async function signIn(socket: Socket, { user, password, usesTls }: Login): Promi
 
 /** A connection carries one call at a time, so a cancel gets another. The server ends a session with its connection. */
 function binaryWire(login: Login): Wire {
-  const { host, port, usesTls, ca } = login
   const sockets: Socket[] = []
   const idle: Wire['exchange'][] = []
   async function open(): Promise<Wire['exchange']> {
-    const socket = usesTls
-      ? connectSecurely({
-          host,
-          port,
-          ca,
-          servername: isIP(host) ? undefined : host,
-          rejectUnauthorized: true,
-        })
-      : connect({ host, port })
-    // An error reaches whoever reads next.
-    sockets.push(socket.on('error', () => {}))
+    const socket = dial(login)
+    sockets.push(socket)
     const timer = setTimeout(() => socket.destroy(new Error('timed out')), CONNECT_TIMEOUT_MS)
     return signIn(socket, login).finally(() => clearTimeout(timer))
   }
@@ -124,7 +134,7 @@ function httpWire({ host, port, httpPath, usesTls, ca, user, password }: Login):
       if (statusCode === 401)
         throw new Error(/negotiate/i.test(headers['www-authenticate'] ?? '') ? NEEDS_KERBEROS : BAD_PASSWORD)
       if (statusCode !== 200 || !headers['content-type']?.includes('thrift'))
-        throw new Error(`${NOT_THRIFT} (HTTP ${statusCode})`)
+        throw new Error(`${NOT_THRIFT}, but gives the HTTP status ${statusCode}`)
       return body
     },
     close: () => agent.destroy(),
