@@ -4,6 +4,7 @@ import { computed, defineAsyncComponent } from 'vue'
 import { useCatalog } from './catalog/catalog.ts'
 import BucketStoreDialog from './catalog/BucketStoreDialog.vue'
 import RemoveStoreDialog from './catalog/RemoveStoreDialog.vue'
+import { useClusters } from './cluster/clusters.ts'
 import DatasetPane from './datasets/DatasetPane.vue'
 import { useDatasets } from './datasets/datasets.ts'
 import { COMPARISON, FEEDS, SQL, useTabs } from './datasets/tabs.ts'
@@ -32,11 +33,13 @@ import ToastStack from './ui/ToastStack.vue'
 import WorkspaceDialog from './workspace/WorkspaceDialog.vue'
 
 const CatalogPane = defineAsyncComponent(() => import('./catalog/CatalogPane.vue'))
+const ClusterDialog = defineAsyncComponent(() => import('./cluster/ClusterDialog.vue'))
 const ComparisonPane = defineAsyncComponent(() => import('./reports/compare/ComparisonPane.vue'))
 const FeedsPane = defineAsyncComponent(() => import('./feeds/FeedsPane.vue'))
 const SqlPane = defineAsyncComponent(() => import('./sql/SqlPane.vue'))
 
 const catalog = useCatalog()
+const clusters = useClusters()
 const datasets = useDatasets()
 const feeds = useFeeds()
 const layout = useLayout()
@@ -114,6 +117,7 @@ onCommands({
   <WorkspaceDialog v-if="layout.dialog === 'workspace'" @close="layout.dialog = null" />
   <ShortcutsDialog v-if="layout.dialog === 'shortcuts'" @close="layout.dialog = null" />
   <RecipeDialogs />
+  <ClusterDialog v-if="clusters.editing" />
   <PopupMenu />
   <ToastStack />
   <DropOverlay />

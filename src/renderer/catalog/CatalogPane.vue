@@ -32,8 +32,10 @@ const turn = (change: object): void => tabs.update(tab.id, { page: { ...page, ..
     :name
     :section="page.section"
     :range="page.range"
+    :cluster="page.cluster"
     @update:section="turn({ section: $event })"
     @update:range="turn({ range: $event })"
+    @update:cluster="turn({ cluster: $event })"
   />
   <StateMessage
     v-else

@@ -1,4 +1,5 @@
 import type { CategoryName, Store } from '../../contract/catalog.ts'
+import type { Cluster } from '../../contract/cluster.ts'
 import type { DateRange, Source } from '../../contract/recipe.ts'
 
 export const STORE_SECTIONS = { overview: 'Overview', rules: 'Rules', files: 'Files' } as const
@@ -14,6 +15,8 @@ export interface CategoryPage {
   section: keyof typeof CATEGORY_SECTIONS
   /** What Open would read. */
   range: DateRange
+  /** Where it would, if not on this computer. */
+  cluster?: Cluster
 }
 
 /** What a tab shows of the catalog. The tab's source says of which store or category. */

@@ -6,6 +6,7 @@ import type { Dataset } from '../../contract/dataset.ts'
 import type { Failure } from '../../contract/errors.ts'
 import { outputStem } from '../../contract/output-names.ts'
 import { isPartitioned, type Output, outputExtension } from '../../contract/recipe.ts'
+import DatasetRunOn from '../cluster/DatasetRunOn.vue'
 import { useFormatComparison } from '../compare-formats/format-comparison.ts'
 import { api } from '../connection/client.ts'
 import { useQuery } from '../connection/use-query.ts'
@@ -27,6 +28,8 @@ import MoreSettings from './MoreSettings.vue'
 import OutputOptions from './OutputOptions.vue'
 import PlanPanel from './PlanPanel.vue'
 
+const IN_PARTS = ' The executors write a folder of parts, so choose a place that they reach.'
+
 const { dataset } = defineProps<{ dataset: Dataset }>()
 const emit = defineEmits<{ close: [] }>()
 const { view, columns: shownColumns, shown, total, analysis, isFiltered } = useView()
@@ -37,6 +40,7 @@ const { tuning, settings: chosenSettings } = useOutputSettings()
 
 // Taken once: the dataset is replaced whenever any dataset changes.
 const { id, layout } = dataset
+const { cluster } = dataset.source
 const [columns, steps, halt] = [shownColumns.value, view.value.steps ?? [], shown.value?.halt]
 const chosen = shallowRef(new Set(columns))
 const names = computed(() => columns.filter((column) => chosen.value.has(column)).map(({ name }) => name))
@@ -45,6 +49,7 @@ const wantsShape = ref(false)
 const mayKeepShape = computed(
   () =>
     steps.length === 0 &&
+    !cluster &&
     (layout.format === 'xml' || layout.format === 'json') &&
     !layout.settings.nested &&
     ['json', 'jsonl'].includes(chosenSettings.value.format),
@@ -99,7 +104,7 @@ const description = computed(() => {
     isFiltered.value || view.value.sort.length > 0 ? ' The grid’s filters and order do not apply.' : ''
   return halt
     ? 'The steps must fit before their result can be written.'
-    : `All ${rows}${origin}${order}.${ignored}`
+    : `All ${rows}${origin}${order}.${ignored}${cluster ? IN_PARTS : ''}`
 })
 
 const extension = computed(() =>
@@ -207,10 +212,11 @@ function compare(): void {
         <button class="button quiet" :disabled="loading || !!refusal" @click="saveRecipe">
           <ScrollText /> Save as recipe…
         </button>
-        <button v-if="steps.length === 0" class="button quiet" @click="compare">
+        <button v-if="steps.length === 0 && !cluster" class="button quiet" @click="compare">
           <ChartBar /> Compare formats…
         </button>
         <span class="grow" />
+        <DatasetRunOn />
         <button class="button" @click="emit('close')">Cancel</button>
         <ToBucketButton
           verb="Save"

@@ -1,6 +1,7 @@
 <script setup lang="ts">
-import { ArrowRightLeft, DatabaseArrowUp, Lightbulb, TriangleAlert, Workflow } from '@lucide/vue'
+import { ArrowRightLeft, DatabaseArrowUp, Lightbulb, Network, TriangleAlert, Workflow } from '@lucide/vue'
 import { computed } from 'vue'
+import { useClusters } from '../cluster/clusters.ts'
 import { LOAD_LABEL, startDelivery } from '../feeds/deliver/start.ts'
 import { runCommand } from '../shell/commands.ts'
 import { useLayout } from '../shell/layout.ts'
@@ -13,7 +14,9 @@ import { hasReport } from './sites.ts'
 import { SECTIONS, seesSteps } from './tabs.ts'
 
 const { dataset, section, steps, shown, columns, hasSteps, total } = useView()
+const clusters = useClusters()
 const layout = useLayout()
+const cluster = computed(() => dataset.value.source.cluster)
 const sections = computed(() =>
   Object.entries(SECTIONS).filter(([value]) => value !== 'report' || hasReport(dataset.value)),
 )
@@ -35,6 +38,15 @@ const summary = computed(() => {
     <p class="summary cut grow muted figures" role="status" aria-label="Size" :title="summary">
       {{ summary }}
     </p>
+    <button
+      v-if="cluster"
+      class="button quiet"
+      :aria-label="`On the cluster ${clusters.nameOf(cluster)}`"
+      :title="`Its rows are on the cluster ${cluster.url}, and its queries run there.`"
+      @click="clusters.editing = { start: cluster }"
+    >
+      <Network class="accent" /> <span class="place words cut accent">{{ clusters.nameOf(cluster) }}</span>
+    </button>
     <button
       v-if="dataset.rows.setAside"
       class="button quiet"
@@ -64,6 +76,7 @@ const summary = computed(() => {
       <span v-if="steps.length" class="badge small figures">{{ steps.length }}</span>
     </button>
     <IconButton
+      v-if="!cluster"
       class="load"
       :icon="DatabaseArrowUp"
       :label="LOAD_LABEL"
@@ -84,6 +97,10 @@ header {
 .summary {
   padding: 0 6px;
   text-align: right;
+}
+
+.place {
+  max-width: 110px;
 }
 
 .convert {

@@ -3,6 +3,7 @@ import {
   ChartLine,
   DatabaseArrowUp,
   FolderOpen,
+  Network,
   Pencil,
   RefreshCw,
   SquareTerminal,
@@ -38,14 +39,14 @@ const name = computed(() =>
 const problem = computed(() => SOURCE_PROBLEMS[dataset.sourceState])
 
 function showActions(event: MouseEvent): void {
-  const { path, query } = dataset.source
+  const { path, query, cluster } = dataset.source
   menu.show(event, [
     {
       label: 'Query with SQL',
       icon: SquareTerminal,
       run: () => useDraft().startOn(dataset.id),
     },
-    { label: LOAD_LABEL, icon: DatabaseArrowUp, run: () => startDelivery(dataset) },
+    ...(cluster ? [] : [{ label: LOAD_LABEL, icon: DatabaseArrowUp, run: () => startDelivery(dataset) }]),
     query
       ? { label: 'Edit its query', icon: Pencil, run: () => useDraft().edit(query) }
       : {
@@ -80,6 +81,13 @@ function showActions(event: MouseEvent): void {
         :class="problem ? 'warning' : 'faint'"
       />
       <span class="cut grow">{{ name }}</span>
+      <Network
+        v-if="dataset.source.cluster"
+        class="accent"
+        role="img"
+        aria-hidden="false"
+        aria-label="On a cluster"
+      />
       <span v-if="problem" class="small warning">{{ dataset.sourceState }}</span>
       <span v-else class="small faint figures">{{ formatBrief(dataset.rows.kept) }}</span>
     </button>

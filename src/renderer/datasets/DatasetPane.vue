@@ -3,6 +3,7 @@ import { useTimeoutFn } from '@vueuse/core'
 import { TabsContent, TabsRoot } from 'reka-ui'
 import { computed, defineAsyncComponent, onUnmounted, ref } from 'vue'
 import type { Dataset } from '../../contract/dataset.ts'
+import OnlyHere from '../cluster/OnlyHere.vue'
 import ConvertDialog from '../convert/ConvertDialog.vue'
 import DataPane from '../data/DataPane.vue'
 import NoticeBar from '../notices/NoticeBar.vue'
@@ -82,7 +83,8 @@ onCommands({
   'show-charts': () => (section.value = 'charts'),
   'show-model': () => (section.value = 'model'),
   'show-inspect': () => (section.value = 'inspect'),
-  'export-checks': () => (exportingChecks.value = true),
+  'export-checks': () =>
+    dataset.source.cluster ? (section.value = 'checks') : (exportingChecks.value = true),
   'show-report': () => hasReport(dataset) && (section.value = 'report'),
 })
 // Or this dataset's dialog would reappear over the next.
@@ -112,6 +114,7 @@ onUnmounted(() => layout.dialog !== 'workspace' && closeDialog())
         <AsRead v-if="!seesSteps(section)">
           <SchemaPane v-if="section === 'schema'" :dataset />
           <ReportPane v-else-if="section === 'report'" :dataset />
+          <OnlyHere v-else-if="dataset.source.cluster" :cluster="dataset.source.cluster" />
           <ChecksPane v-else-if="section === 'checks'" />
           <InspectPane v-else />
         </AsRead>

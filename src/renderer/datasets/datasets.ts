@@ -2,6 +2,8 @@ import { defineStore } from 'pinia'
 import { computed, shallowRef } from 'vue'
 import type { Column } from '../../contract/columns.ts'
 import type { Dataset } from '../../contract/dataset.ts'
+import type { Source } from '../../contract/recipe.ts'
+import { useClusters } from '../cluster/clusters.ts'
 import { api } from '../connection/client.ts'
 import { useToasts } from '../ui/toasts.ts'
 import { sourceName } from './describe.ts'
@@ -9,6 +11,7 @@ import { datasetTitle, type OpenSite, openSites, siteOf } from './sites.ts'
 import { COMPARISON, FEEDS, SQL, type Tab, useTabs } from './tabs.ts'
 
 export const useDatasets = defineStore('datasets', () => {
+  const clusters = useClusters()
   const tabs = useTabs()
   const toasts = useToasts()
   const all = shallowRef<Dataset[]>([])
@@ -18,12 +21,17 @@ export const useDatasets = defineStore('datasets', () => {
   const siteWith = (posts: Dataset): OpenSite =>
     sites.value.find((site) => site.posts.id === posts.id) ?? { ...siteOf(posts), posts }
 
+  /** A source may be open both here and on a cluster. */
+  const placed = (title: string, { cluster }: Source): string =>
+    cluster ? `${title} on ${clusters.nameOf(cluster)}` : title
+
   function tabTitle({ id, source, page }: Tab): string {
     if (page) return source.category?.name ?? sourceName(source)
     if (id === SQL) return 'SQL'
     if (id === FEEDS) return 'Feeds'
     const dataset = byId.value.get(id)
-    return id === COMPARISON ? 'Sites compared' : dataset ? datasetTitle(dataset) : sourceName(source)
+    if (id === COMPARISON) return 'Sites compared'
+    return placed(dataset ? datasetTitle(dataset) : sourceName(source), source)
   }
 
   async function refresh(): Promise<void> {
@@ -41,5 +49,5 @@ export const useDatasets = defineStore('datasets', () => {
     )
   }
 
-  return { all, byId, sites, siteWith, tabTitle, refresh, remove, rename }
+  return { all, byId, sites, siteWith, placed, tabTitle, refresh, remove, rename }
 })

@@ -37,13 +37,15 @@ export const SOURCE_PROBLEMS: Partial<Record<Dataset['sourceState'], string>> = 
 export const sourceName = ({ path, member, category, query }: Source): string =>
   query?.name ?? (category ? `${category.name} · ${spellRange(category)}` : fileName(member || path))
 
-export const sourceLocation = ({ path, member, category, query }: Source): string =>
-  query ? `${query.name}: ${query.sql}` : [path, member, category?.name].filter(Boolean).join(' › ')
+export const sourceLocation = ({ path, member, category, query, cluster }: Source): string =>
+  query
+    ? `${query.name}: ${query.sql}`
+    : [path, member, category?.name].filter(Boolean).join(' › ') + (cluster ? `, on ${cluster.url}` : '')
 
 /** Says which of a category's files its last read had to take. */
 export const lastUpdate = ({ notices }: Dataset): string | undefined =>
   notices.find(({ isUpdate }) => isUpdate)?.message
 
 /** Such a dataset has no copy in the workspace, so it needs its source. */
-export const isReadInPlace = ({ layout, storedBytes }: Dataset): boolean =>
-  layout.format === 'parquet' && storedBytes === 0
+export const isReadInPlace = ({ layout, storedBytes, source }: Dataset): boolean =>
+  layout.format === 'parquet' && storedBytes === 0 && !source.cluster

@@ -1,3 +1,4 @@
+import type { Cluster } from '../../contract/cluster.ts'
 import type { Dataset } from '../../contract/dataset.ts'
 import type { Site, SiteTable } from '../../contract/dumps.ts'
 import { isFlights } from '../../contract/flights/columns.ts'
@@ -19,12 +20,18 @@ export const hasReport = (dataset: Dataset): boolean =>
 export const siteOf = ({ site, id, source }: Dataset): Site =>
   site ?? { key: id, name: sourceName(source), address: '' }
 
+/** A site may be open both here and on a cluster, and a report reads all its tables in one place. */
+export const siteKey = ({ key }: Site, cluster?: Cluster): string =>
+  cluster ? JSON.stringify([key, cluster.url, cluster.storage]) : key
+
+const keyOf = (dataset: Dataset): string => siteKey(siteOf(dataset), dataset.source.cluster)
+
 export function openSites(datasets: Dataset[]): OpenSite[] {
   const tables = Map.groupBy(datasets, tableOf)
-  const users = new Map(tables.get('Users')?.map((dataset) => [siteOf(dataset).key, dataset]))
+  const users = new Map(tables.get('Users')?.map((dataset) => [keyOf(dataset), dataset]))
   return (tables.get('Posts') ?? []).map((posts) => {
-    const site = siteOf(posts)
-    return { ...site, posts, users: users.get(site.key) }
+    const key = keyOf(posts)
+    return { ...siteOf(posts), key, posts, users: users.get(key) }
   })
 }
 

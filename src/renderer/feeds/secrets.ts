@@ -8,11 +8,14 @@ export const PLACED_SECRETS: InjectionKey<Map<symbol, string>> = Symbol()
 export const useSecrets = defineStore('secrets', () => {
   /** Views watch this to ask again for what a missing secret denied them. */
   const changes = ref(0)
+  let last: Promise<unknown> = Promise.resolve()
 
   async function set(name: string, value: string): Promise<void> {
-    await api.setSecret(name, value)
+    const setting = api.setSecret(name, value)
+    last = Promise.allSettled([last, setting])
+    await setting
     changes.value++
   }
 
-  return { changes, set }
+  return { changes, set, settled: () => last }
 })

@@ -1,6 +1,8 @@
 <script setup lang="ts">
 import { computed, ref, shallowRef } from 'vue'
+import type { Cluster } from '../../contract/cluster.ts'
 import type { Dump } from '../../contract/dumps.ts'
+import RunOnMenu from '../cluster/RunOnMenu.vue'
 import CheckList from '../ui/CheckList.vue'
 import { formatBytes, plural } from '../ui/format.ts'
 import ModalDialog from '../ui/ModalDialog.vue'
@@ -16,6 +18,7 @@ const items = dumps.map((dump) => ({ name: dumpName(dump), dump }))
 const chosen = shallowRef(new Set(items.length <= MAX_TICKED ? items : []))
 const metadataOnly = ref(false)
 const allTables = ref(true)
+const cluster = shallowRef<Cluster>()
 
 const picked = computed(() => items.filter((item) => chosen.value.has(item)).map(({ dump }) => dump))
 const siteCount = computed(() => picked.value.filter(({ kind }) => kind === 'stackexchange').length)
@@ -28,7 +31,11 @@ function contentsOf(dump: Dump): string {
 }
 
 const open = (some: Dump[]): void =>
-  opening.pickDumps(some, { metadataOnly: metadataOnly.value, allTables: allTables.value })
+  opening.pickDumps(some, {
+    metadataOnly: metadataOnly.value,
+    allTables: allTables.value,
+    cluster: cluster.value,
+  })
 </script>
 
 <template>
@@ -64,6 +71,8 @@ const open = (some: Dump[]): void =>
       </span>
     </label>
     <template #actions>
+      <RunOnMenu :cluster @choose="cluster = $event" />
+      <span class="grow" />
       <button class="button" @click="open([])">Cancel</button>
       <button class="button primary" :disabled="picked.length === 0" @click="open(picked)">
         {{ siteCount > 1 && siteCount === picked.length ? 'Compare' : 'Open' }}

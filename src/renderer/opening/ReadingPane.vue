@@ -1,7 +1,10 @@
 <script setup lang="ts">
 import { computed, defineAsyncComponent } from 'vue'
+import type { Cluster } from '../../contract/cluster.ts'
+import { sourceOn } from '../../contract/recipe-file.ts'
 import { useCatalog } from '../catalog/catalog.ts'
 import { categoryOf } from '../catalog/pages.ts'
+import RunOnMenu from '../cluster/RunOnMenu.vue'
 import PreviewGrid from '../data/PreviewGrid.vue'
 import { formatName, hasReadSettings, packingOf, sourceName } from '../datasets/describe.ts'
 import { type Tab, useTabs } from '../datasets/tabs.ts'
@@ -22,6 +25,14 @@ const tabs = useTabs()
 const job = computed(() => jobs.ingestOf(tab.id))
 const category = computed(() => categoryOf(tab.source))
 const name = computed(() => sourceName(tab.source))
+
+/** In place of this read. */
+async function readOn(cluster?: Cluster): Promise<void> {
+  const { id, source } = tab
+  if (job.value?.state === 'running') await jobs.cancel(job.value)
+  tabs.close(id)
+  await reading.read(sourceOn(source, cluster), 'front')
+}
 </script>
 
 <template>
@@ -31,6 +42,7 @@ const name = computed(() => sourceName(tab.source))
       <button v-if="category" class="button" @click="catalog.showCategory(category)">
         Show the category
       </button>
+      <RunOnMenu v-if="tab.source.cluster" :cluster="tab.source.cluster" @choose="readOn" />
       <AnatomyButton :file="tab.source" />
       <button class="button primary" @click="reading.read(tab.source, 'front')">Try again</button>
     </StateMessage>
@@ -57,6 +69,7 @@ const name = computed(() => sourceName(tab.source))
       }}</span>
       <span class="tag">{{ formatName(job.preview.layout) }}</span>
       <span class="tag">{{ plural(job.preview.columns.length, 'column') }}</span>
+      <RunOnMenu v-if="!tab.source.query" :cluster="tab.source.cluster" @choose="readOn" />
     </header>
     <PreviewGrid :preview="job.preview" />
   </template>

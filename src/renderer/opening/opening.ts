@@ -2,13 +2,16 @@ import { defineStore } from 'pinia'
 import { shallowRef } from 'vue'
 import type { Contents, Sample } from '../../contract/api.ts'
 import { SHARED_FILE } from '../../contract/catalog.ts'
+import type { Cluster } from '../../contract/cluster.ts'
 import type { Dump } from '../../contract/dumps.ts'
 import { SluiceError, toFailure } from '../../contract/errors.ts'
+import { sourceOn } from '../../contract/recipe-file.ts'
 import type { Source } from '../../contract/recipe.ts'
 import { useCatalog } from '../catalog/catalog.ts'
 import { api, desktop } from '../connection/client.ts'
 import { useBatch } from '../convert/batch.ts'
 import { useDatasets } from '../datasets/datasets.ts'
+import { siteKey } from '../datasets/sites.ts'
 import { useTabs } from '../datasets/tabs.ts'
 import { useRecipes } from '../recipes/recipes.ts'
 import { useComparison } from '../reports/compare/comparison.ts'
@@ -27,6 +30,7 @@ export interface DumpChoices {
   metadataOnly: boolean
   /** For sites: the other tables follow Posts. */
   allTables: boolean
+  cluster?: Cluster
 }
 
 const withListing = (all: Listing[], listing: Listing): Listing[] => [
@@ -75,12 +79,12 @@ export const useOpening = defineStore('opening', () => {
     queue.add(rest)
   }
 
-  async function openDumps(dumps: Dump[], { metadataOnly, allTables }: DumpChoices): Promise<void> {
+  async function openDumps(dumps: Dump[], { metadataOnly, allTables, cluster }: DumpChoices): Promise<void> {
     if (dumps.length === 0) return
-    const keys = dumps.flatMap((dump) => (dump.kind === 'stackexchange' ? dump.site.key : []))
+    const keys = dumps.flatMap((dump) => (dump.kind === 'stackexchange' ? siteKey(dump.site, cluster) : []))
     const comparing = keys.length > 1
     const [first, ...rest] = dumps.map((dump, place) => ({
-      source: mainSource(dump),
+      source: sourceOn(mainSource(dump), cluster),
       tab: comparing ? 'none' : tabAt(place),
       options: metadataOnly && dump.kind === 'mediawiki' ? { metadataOnly } : undefined,
     }))
@@ -92,7 +96,7 @@ export const useOpening = defineStore('opening', () => {
     queue.add(rest)
     // A lone site's posts get every core. If the user cancels them, the other tables are not wanted either.
     if (allTables && (rest.length > 0 || (await firstRead)))
-      queue.add(otherTables(dumps).map((source) => ({ source, tab: 'none' })))
+      queue.add(otherTables(dumps).map((source) => ({ source: sourceOn(source, cluster), tab: 'none' })))
   }
 
   function offerDumps(dumps: Dump[]): void {

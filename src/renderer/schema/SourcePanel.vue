@@ -69,6 +69,10 @@ const shownLayout = computed(() => ({
           <dt>Size</dt>
           <dd>{{ formatBytes(dataset.sourceBytes) }}</dd>
         </template>
+        <template v-if="dataset.source.cluster">
+          <dt>Stored in</dt>
+          <dd class="cut" :title="dataset.source.cluster.storage">{{ dataset.source.cluster.storage }}</dd>
+        </template>
         <dt>In the workspace</dt>
         <dd>
           {{ isReadInPlace(dataset) ? 'Read in place' : formatBytes(dataset.storedBytes) }}

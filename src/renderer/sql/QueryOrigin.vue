@@ -1,15 +1,17 @@
 <script setup lang="ts">
+import { computed } from 'vue'
 import type { Query } from '../../contract/sql.ts'
 import { sourceLocation, sourceName } from '../datasets/describe.ts'
 import { useDraft } from './draft.ts'
 
-defineProps<{ query: Query }>()
+const { query } = defineProps<{ query: Query }>()
+const url = computed(() => (query.cluster ?? query.server)?.url)
 const draft = useDraft()
 </script>
 
 <template>
   <pre class="code" tabindex="0" aria-label="Query">{{ query.sql }}</pre>
-  <p v-if="query.server" class="cut muted" :title="query.server.url">As answered by {{ query.server.url }}</p>
+  <p v-if="url" class="cut muted" :title="url">As answered by {{ url }}</p>
   <dl v-if="query.tables.length" class="form">
     <template v-for="{ name, source } in query.tables" :key="name">
       <dt class="cut mono" :title="name">{{ name }}</dt>

@@ -95,8 +95,8 @@ const shown = computed(() => (run.failed ? undefined : run.result))
     <StateMessage
       v-else
       :icon="SquareTerminal"
-      :title="draft.server ? 'Query the server' : 'Query any dataset'"
-      :detail="`${shortcut('Mod+Enter')} runs the query, or the selected part of it. It is ${draft.server ? 'the server' : 'DuckDB'}’s SQL, and changes nothing.`"
+      :title="draft.cluster ? 'Query the cluster' : draft.server ? 'Query the server' : 'Query any dataset'"
+      :detail="`${shortcut('Mod+Enter')} runs the query, or the selected part of it. It is ${draft.cluster ? 'Spark' : draft.server ? 'the server' : 'DuckDB'}’s SQL, and changes nothing.`"
     />
   </section>
 </template>

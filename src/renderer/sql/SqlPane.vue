@@ -13,6 +13,7 @@ import { useRun } from './run.ts'
 import { useSqlServer } from './server.ts'
 import SqlEditor from './SqlEditor.vue'
 import SqlOutcome from './SqlOutcome.vue'
+import SqlPlace from './SqlPlace.vue'
 import SqlSide from './SqlSide.vue'
 import { columnsOf, useSqlTables } from './tables.ts'
 
@@ -35,7 +36,7 @@ const onServer = computed(() =>
   })),
 )
 const inWorkspace = computed(() =>
-  tables.all.map((table): KnownTable => ({
+  tables.on(draft.cluster).map((table): KnownTable => ({
     name: table.name,
     isQuick: !table.analysis,
     // Steps that do not fit are reported when the query is run.
@@ -47,12 +48,8 @@ const marked = computed(() => (run.failed?.text === draft.sql ? run.failed.failu
 const isEmpty = computed(() => draft.sql.trim() === '')
 const example = computed(
   () =>
-    `SELECT * FROM ${draft.server ? (server.tables[0]?.spelled ?? '…') : (tables.all[0]?.name ?? 'range(10)')}`,
+    `SELECT * FROM ${draft.server ? (server.tables[0]?.spelled ?? '…') : (inWorkspace.value[0]?.name ?? 'range(10)')}`,
 )
-const place = computed({
-  get: () => draft.server?.url ?? '',
-  set: (chosen) => (draft.server = server.all.find(({ url }) => url === chosen)),
-})
 
 function onKey(event: KeyboardEvent): void {
   if (event.defaultPrevented) return
@@ -80,16 +77,7 @@ onMounted(() => editor.value?.focus(draft.sql.length))
         >
           <Play /> {{ selection.to > selection.from ? 'Run selection' : 'Run' }}
         </button>
-        <select
-          v-if="server.all.length"
-          v-model="place"
-          class="place field"
-          aria-label="Run on"
-          :title="place"
-        >
-          <option value="">This workspace</option>
-          <option v-for="{ url } in server.all" :key="url" :value="url">{{ url }}</option>
-        </select>
+        <SqlPlace />
         <input
           v-model="draft.name"
           class="field inline grow"
@@ -102,11 +90,7 @@ onMounted(() => editor.value?.focus(draft.sql.length))
           <template v-if="draft.isSaved"><Check /> Saved</template>
           <template v-else><Save /> Save query</template>
         </button>
-        <IconButton
-          :icon="FilePlus2"
-          label="New query"
-          @click="(draft.edit({ server: draft.server }), editor?.focus())"
-        />
+        <IconButton :icon="FilePlus2" label="New query" @click="(draft.edit(draft.place), editor?.focus())" />
         <IconButton
           :icon="PanelRight"
           label="Tables, saved queries and history"
@@ -122,7 +106,7 @@ onMounted(() => editor.value?.focus(draft.sql.length))
           label="Query"
           :placeholder="example"
           :tables="draft.server ? onServer : inWorkspace"
-          :spell="draft.server && server.spell"
+          :spell="(draft.server ?? draft.cluster) && server.spell"
           :failure="marked"
           @select="selection = $event"
           @run="run.run(selection)"
@@ -144,14 +128,6 @@ header {
 .go {
   min-width: 84px;
   margin-right: 4px;
-}
-
-.place {
-  flex: 0 1 auto;
-  min-width: 64px;
-  max-width: 32%;
-  field-sizing: content;
-  text-overflow: ellipsis;
 }
 
 input {

@@ -20,6 +20,7 @@ const NOTHING_YET = {
   saved: 'Queries that you save stay here.',
   history: 'Queries that you run are listed here.',
 }
+const NONE_ON_CLUSTER = 'Datasets on this cluster are tables here. SHOW TABLES lists the cluster’s own.'
 
 const emit = defineEmits<{ insert: [text: string]; picked: [] }>()
 const draft = useDraft()
@@ -31,9 +32,11 @@ const search = ref('')
 
 const matches = (...texts: string[]): boolean => texts.some((text) => contains(text, search.value))
 const lists = computed(() => ({
-  tables: sqlTables.all.filter(({ name, title, dataset }) =>
-    matches(name, title, ...dataset.columns.map((column) => column.name)),
-  ),
+  tables: sqlTables
+    .on(draft.cluster)
+    .filter(({ name, title, dataset }) =>
+      matches(name, title, ...dataset.columns.map((column) => column.name)),
+    ),
   saved: library.saved
     .filter(({ name, sql }) => matches(name, sql))
     .sort((a, b) => a.name.localeCompare(b.name, 'en')),
@@ -62,7 +65,9 @@ function pick(query: Partial<SavedQuery>): void {
       @insert="emit('insert', $event)"
     />
     <p v-else-if="lists[part].length === 0" class="faint">
-      {{ search ? 'None matches.' : NOTHING_YET[part] }}
+      {{
+        search ? 'None matches.' : part === 'tables' && draft.cluster ? NONE_ON_CLUSTER : NOTHING_YET[part]
+      }}
     </p>
     <ul v-else class="grow" :aria-label="PARTS[part]">
       <template v-if="part === 'tables'">
@@ -71,7 +76,7 @@ function pick(query: Partial<SavedQuery>): void {
           :key="table.id"
           :table
           :search="matches(table.name, table.title) ? '' : search"
-          :starts-open="sqlTables.all.length === 1"
+          :starts-open="sqlTables.on(draft.cluster).length === 1"
           @insert="emit('insert', $event)"
         />
       </template>
@@ -90,8 +95,8 @@ function pick(query: Partial<SavedQuery>): void {
         </li>
       </template>
       <template v-else>
-        <li v-for="{ id, sql, server, outcome, ranAt } in lists.history" :key="id" class="query">
-          <button class="entry" :title="sql" @click="pick({ sql, server })">
+        <li v-for="{ id, sql, server, cluster, outcome, ranAt } in lists.history" :key="id" class="query">
+          <button class="entry" :title="sql" @click="pick({ sql, server, cluster })">
             <span class="text mono">{{ sql }}</span>
             <span class="cut small faint figures">{{ formatMoment(ranAt) }} · {{ outcome }}</span>
           </button>

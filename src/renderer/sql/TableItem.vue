@@ -9,10 +9,12 @@ import IconButton from '../ui/IconButton.vue'
 import { type MenuItem, usePopupMenu } from '../ui/popup-menu.ts'
 import ColumnList from './ColumnList.vue'
 import { useDraft } from './draft.ts'
+import { useSqlServer } from './server.ts'
 import { columnsOf, type SqlTable, useSqlTables } from './tables.ts'
 
 /** With a `search`, it is open and lists the columns that match. */
 const { table, search, startsOpen } = defineProps<{ table: SqlTable; search: string; startsOpen: boolean }>()
+const server = useSqlServer()
 const emit = defineEmits<{ insert: [text: string] }>()
 const draft = useDraft()
 const menu = usePopupMenu()
@@ -84,7 +86,7 @@ watch(field, (input) => setTimeout(() => input?.select()))
       :table="table.name"
       :columns
       :failure
-      @pick="emit('insert', spelledName($event))"
+      @pick="emit('insert', table.dataset.source.cluster ? server.spell($event) : spelledName($event))"
     />
   </li>
 </template>

@@ -1,15 +1,24 @@
 import { useLocalStorage } from '@vueuse/core'
 import { defineStore } from 'pinia'
-import { computed } from 'vue'
+import { computed, type WritableComputedRef } from 'vue'
+import type { Cluster } from '../../contract/cluster.ts'
 import type { Server } from '../../contract/feeds/server.ts'
-import type { SavedQuery } from '../../contract/sql.ts'
+import type { QueryPlace, SavedQuery } from '../../contract/sql.ts'
 import { useTabs } from '../datasets/tabs.ts'
 import { freeName } from '../steps/names.ts'
 import { useToasts } from '../ui/toasts.ts'
-import { useLibrary } from './library.ts'
+import { placeKey, useLibrary } from './library.ts'
 import { useSqlTables } from './tables.ts'
 
 export const UNTITLED = 'Query'
+
+function storedJson<Value>(key: string): WritableComputedRef<Value | undefined> {
+  const json = useLocalStorage(key, '')
+  return computed({
+    get: () => (json.value ? JSON.parse(json.value) : undefined),
+    set: (value) => (json.value = value ? JSON.stringify(value) : ''),
+  })
+}
 
 /** What is in the editor. */
 export const useDraft = defineStore('sql-draft', () => {
@@ -19,41 +28,42 @@ export const useDraft = defineStore('sql-draft', () => {
   const sql = useLocalStorage('sql-text', '')
   const name = useLocalStorage('sql-name', '')
   const savedId = useLocalStorage('sql-saved-as', '')
-  const serverJson = useLocalStorage('sql-server', '')
-  /** Where it runs, if not in the workspace. */
-  const server = computed({
-    get: (): Server | undefined => (serverJson.value ? JSON.parse(serverJson.value) : undefined),
-    set: (chosen) => (serverJson.value = chosen ? JSON.stringify(chosen) : ''),
+  const server = storedJson<Server>('sql-server')
+  const cluster = storedJson<Cluster>('sql-cluster')
+  const place = computed({
+    get: (): QueryPlace => ({ server: server.value, cluster: cluster.value }),
+    set: (chosen) => ([server.value, cluster.value] = [chosen.server, chosen.cluster]),
   })
   const saved = computed(() => library.saved.find(({ id }) => id === savedId.value))
   const isSaved = computed(
     () =>
       saved.value?.sql === sql.value &&
       saved.value.name === name.value &&
-      saved.value.server?.url === server.value?.url,
+      placeKey(saved.value) === placeKey(place.value),
   )
 
   /** What it replaces can be had again from the history. */
   function edit(query: Partial<SavedQuery>): void {
-    void library.preserve({ sql: sql.value, server: server.value }, 'Not run')
+    void library.preserve({ sql: sql.value, ...place.value }, 'Not run')
     ;[sql.value, name.value, savedId.value] = [query.sql ?? '', query.name ?? '', query.id ?? '']
-    server.value = query.server
+    place.value = query
     tabs.showSql()
   }
 
   async function startOn(tableId: string): Promise<void> {
     const tables = useSqlTables()
     await tables.loaded
-    edit({ sql: `SELECT *\nFROM ${tables.all.find(({ id }) => id === tableId)!.name}\n` })
+    const { name, dataset } = tables.all.find(({ id }) => id === tableId)!
+    edit({ sql: `SELECT *\nFROM ${name}\n`, cluster: dataset.source.cluster })
   }
 
   async function save(): Promise<void> {
     const id = (savedId.value ||= crypto.randomUUID())
     const taken = library.saved.filter((other) => other.id !== id).map((other) => other.name)
     name.value = freeName(name.value.trim() || UNTITLED, taken, ' ')
-    await library.save({ id, name: name.value, sql: sql.value, server: server.value })
+    await library.save({ id, name: name.value, sql: sql.value, ...place.value })
     toasts.confirm(`Saved ${name.value}`)
   }
 
-  return { sql, name, server, savedId, isSaved, edit, startOn, save }
+  return { sql, name, server, cluster, place, savedId, isSaved, edit, startOn, save }
 })

@@ -1,12 +1,16 @@
 import { defineStore } from 'pinia'
 import { shallowRef } from 'vue'
-import type { PastQuery, SavedQuery } from '../../contract/sql.ts'
+import type { PastQuery, QueryPlace, SavedQuery } from '../../contract/sql.ts'
 import { api } from '../connection/client.ts'
 import { useToasts } from '../ui/toasts.ts'
 
 const MAX_PAST_QUERIES = 200
 
-type Text = Pick<SavedQuery, 'sql' | 'server'>
+type Text = Pick<SavedQuery, 'sql' | keyof QueryPlace>
+
+/** Empty for this computer. */
+export const placeKey = ({ server, cluster }: QueryPlace): string =>
+  cluster ? `${cluster.url} ${cluster.storage}` : (server?.url ?? '')
 
 const idsOf = (documents: { id: string }[]): string[] => documents.map(({ id }) => id)
 
@@ -30,11 +34,11 @@ export const useLibrary = defineStore('sql-library', () => {
     })
 
   /** It takes the place of an earlier run of the same text. */
-  const record = ({ sql, server }: Text, outcome: string): Promise<unknown> =>
+  const record = ({ sql, server, cluster }: Text, outcome: string): Promise<unknown> =>
     change(() => {
-      const entry = { id: crypto.randomUUID(), sql, server, outcome, ranAt: Date.now() }
+      const entry = { id: crypto.randomUUID(), sql, server, cluster, outcome, ranAt: Date.now() }
       const kept = past.value
-        .filter((other) => other.sql !== sql || other.server?.url !== server?.url)
+        .filter((other) => other.sql !== sql || placeKey(other) !== placeKey(entry))
         .slice(1 - MAX_PAST_QUERIES)
       const dropped = past.value.filter((other) => !kept.includes(other))
       past.value = [...kept, entry]
@@ -45,10 +49,10 @@ export const useLibrary = defineStore('sql-library', () => {
     })
 
   /** Puts a text that is about to go into the history, unless it can be found elsewhere. */
-  async function preserve({ sql, server }: Text, outcome: string): Promise<void> {
+  async function preserve({ sql, ...place }: Text, outcome: string): Promise<void> {
     await loaded
     const isKept = [...saved.value, ...past.value].some((other) => other.sql.trim() === sql.trim())
-    if (sql.trim() && !isKept) await record({ sql, server }, outcome)
+    if (sql.trim() && !isKept) await record({ sql, ...place }, outcome)
   }
 
   const remove = ({ id, name, ...text }: SavedQuery): Promise<unknown> =>

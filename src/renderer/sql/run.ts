@@ -47,24 +47,25 @@ export const useRun = defineStore('sql-run', () => {
   }
 
   async function start(
-    { sql, tables: named, server }: Omit<Query, 'name'>,
+    { sql, tables: named, server, cluster }: Omit<Query, 'name'>,
     rows: 'first' | 'all',
     offset: number,
   ): Promise<void> {
     const [run, text] = [(running.value = { startedAt: Date.now() }), draft.sql]
+    const isHere = !server && !cluster
     try {
-      const answer = await api.runSql(sql, named, rows, server)
+      const answer = await api.runSql(sql, named, rows, { server, cluster })
       // The engine has dropped the one before, so this is shown even if a later run has started.
-      ;[result.value, total.value, failed.value] = [answer, server ? null : undefined, undefined]
+      ;[result.value, total.value, failed.value] = [answer, isHere ? undefined : null, undefined]
       if (rows === 'first')
         tabs.update(SQL, { filters: [], search: '', sort: [], widths: [], scroll: { row: 0, left: 0 } })
-      void library.record({ sql, server }, `${rowsInWords.value} · ${formatSeconds(answer.seconds)}`)
+      void library.record({ sql, server, cluster }, `${rowsInWords.value} · ${formatSeconds(answer.seconds)}`)
       // A count would have someone else's server do all the work again, unasked.
-      if (answer.isPartial && !server && running.value === run) void count(answer)
+      if (answer.isPartial && isHere && running.value === run) void count(answer)
     } catch (error) {
       const failure = toFailure(error)
       const isCancelled = failure.kind === 'cancelled'
-      void library.record({ sql, server }, isCancelled ? 'Cancelled' : 'Failed')
+      void library.record({ sql, server, cluster }, isCancelled ? 'Cancelled' : 'Failed')
       const position = failure.position === undefined || offset < 0 ? undefined : offset + failure.position
       if (running.value === run && !(isCancelled && rows === 'all'))
         failed.value = { failure: { ...failure, position }, text }
@@ -76,10 +77,10 @@ export const useRun = defineStore('sql-run', () => {
   async function run({ from, to }: { from: number; to: number }): Promise<void> {
     const sql = to > from ? draft.sql.slice(from, to) : draft.sql
     await tables.loaded
-    const { server } = draft
+    const { server, cluster } = draft
     if (sql.trim())
       await start(
-        { sql, server, tables: server ? [] : tables.all.map(namedTable) },
+        { sql, server, cluster, tables: server ? [] : tables.nameableOn(cluster).map(namedTable) },
         'first',
         to > from ? from : 0,
       )

@@ -65,7 +65,7 @@ export const useSqlServer = defineStore('sql-server', () => {
       bare.test(name) &&
       spelledName(name) === name &&
       !/^(key|index|rank|range|rows?|user|groups?|change|condition|read|release|interval|values)$/i.test(name)
-    const mark = kind === 'mysql' ? '`' : '"'
+    const mark = kind === 'mysql' || draft.cluster ? '`' : '"'
     const inner = kind === 'clickhouse' ? name.replace(/["\\]/g, '\\$&') : name.replaceAll(mark, mark + mark)
     return isBare ? name : mark + inner + mark
   }

@@ -1,6 +1,7 @@
 import { defineStore } from 'pinia'
 import { computed, shallowRef, watchEffect } from 'vue'
 import type { Analysis } from '../../contract/analysis.ts'
+import { type Cluster, sameCluster } from '../../contract/cluster.ts'
 import type { Column } from '../../contract/columns.ts'
 import type { Dataset } from '../../contract/dataset.ts'
 import { fromFailure } from '../../contract/errors.ts'
@@ -28,6 +29,11 @@ export const namedTable = ({ name, dataset, analysis }: SqlTable): NamedTable =>
   ...tableRefOf(dataset, analysis?.steps),
 })
 
+const isOn =
+  (cluster?: Cluster) =>
+  ({ dataset }: Pick<SqlTable, 'dataset'>): boolean =>
+    sameCluster(dataset.source.cluster, cluster)
+
 export async function columnsOf({ dataset, analysis }: SqlTable): Promise<Column[]> {
   if (!analysis) return dataset.columns
   const { columns, failure } = await api.shape(dataset.id, analysis.steps)
@@ -35,7 +41,10 @@ export async function columnsOf({ dataset, analysis }: SqlTable): Promise<Column
   return columns.at(-1)!
 }
 
-/** A table keeps its name for as long as it is in the workspace, whatever else comes and goes. */
+/**
+ * A table keeps its name for as long as it is in the workspace, whatever else comes and goes. Tables in different
+ * places may share one, so that a query can run in either.
+ */
 export const useSqlTables = defineStore('sql-tables', () => {
   const analyses = useAnalyses()
   const datasets = useDatasets()
@@ -60,6 +69,14 @@ export const useSqlTables = defineStore('sql-tables', () => {
   const hasOwnRows = ({ analysis }: Omit<SqlTable, 'name'>): boolean =>
     !analysis || analysis.steps.some(({ disabled }) => !disabled)
 
+  function takenBeside(
+    { id, dataset }: Pick<SqlTable, 'id' | 'dataset'>,
+    known: Map<string, string>,
+  ): string[] {
+    const beside = unnamed.value.filter((other) => other.id !== id && isOn(dataset.source.cluster)(other))
+    return beside.flatMap((other) => known.get(other.id) ?? [])
+  }
+
   function nameNewcomers(known: Map<string, string>): void {
     const present = new Set(unnamed.value.map(({ id }) => id))
     const gone = [...known.keys()].filter((id) => !present.has(id))
@@ -69,7 +86,7 @@ export const useSqlTables = defineStore('sql-tables', () => {
     for (const { id, dataset, analysis } of added) {
       const site = dataset.site ? `${shortName(dataset.site)}_` : ''
       const title = analysis ? `${next.get(dataset.id)}_${analysis.name}` : site + sourceName(dataset.source)
-      next.set(id, freeName(tableNameFor(title), [...next.values()]))
+      next.set(id, freeName(tableNameFor(title), takenBeside({ id, dataset }, next)))
     }
     names.value = next
     void toasts.attempt('The tables’ names were not saved', () =>
@@ -90,14 +107,19 @@ export const useSqlTables = defineStore('sql-tables', () => {
       .sort((a, b) => a.name.localeCompare(b.name, 'en', { numeric: true })),
   )
 
+  const on = (cluster?: Cluster): SqlTable[] => all.value.filter(isOn(cluster))
+
+  /** With those elsewhere whose names are free, so that a query which names one is told where it is. */
+  const nameableOn = (cluster?: Cluster): SqlTable[] => [
+    ...new Map([...all.value, ...on(cluster)].map((table) => [table.name, table])).values(),
+  ]
+
   /** The name is made fit to be typed without quotes, and numbered if another table has it. */
-  async function rename({ id }: SqlTable, wanted: string): Promise<void> {
-    const others = [...names.value!].filter(([other]) => other !== id)
-    const taken = others.map(([, name]) => name)
-    const name = freeName(tableNameFor(wanted), taken)
-    names.value = new Map([...others, [id, name]])
+  async function rename({ id, dataset }: SqlTable, wanted: string): Promise<void> {
+    const name = freeName(tableNameFor(wanted), takenBeside({ id, dataset }, names.value!))
+    names.value = new Map([...names.value!, [id, name]])
     await toasts.attempt('The name was not saved', () => api.saveDocument('table-name', { id, name }))
   }
 
-  return { all, loaded, rename }
+  return { all, on, nameableOn, loaded, rename }
 })

@@ -2,6 +2,7 @@
 import { Code, FileDown, FileUp, Redo2, Undo2, X } from '@lucide/vue'
 import { computed, onUnmounted, ref } from 'vue'
 import type { StepKind } from '../../contract/steps.ts'
+import DatasetRunOn from '../cluster/DatasetRunOn.vue'
 import { runCommand } from '../shell/commands.ts'
 import { useLayout } from '../shell/layout.ts'
 import IconButton from '../ui/IconButton.vue'
@@ -78,6 +79,7 @@ function add(kind: StepKind): void {
       </p>
     </div>
 
+    <div class="place row"><DatasetRunOn class="compact" /></div>
     <footer class="row">
       <button class="button quiet compact" :disabled="!live.outcome.value.sql" @click="showsSql = true">
         <Code /> Show SQL
@@ -122,6 +124,11 @@ header {
 
 .empty {
   padding: 4px 10px;
+}
+
+.place {
+  flex: none;
+  padding: 0 4px 4px;
 }
 
 footer {

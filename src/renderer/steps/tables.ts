@@ -3,7 +3,7 @@ import type { Source } from '../../contract/recipe.ts'
 import { type Step, type TableRef, tableRefOf, tablesIn } from '../../contract/steps.ts'
 
 /** A source that comes from a recipe may have its keys in another order. */
-const sourceKey = ({ path, member, parts, category, query }: Source): string =>
+const sourceKey = ({ path, member, parts, category, query, cluster }: Source): string =>
   JSON.stringify([
     path,
     member,
@@ -13,6 +13,8 @@ const sourceKey = ({ path, member, parts, category, query }: Source): string =>
     category?.to,
     query?.sql,
     query?.server?.url,
+    (query?.cluster ?? cluster)?.url,
+    (query?.cluster ?? cluster)?.storage,
   ])
 
 /** A new join or append has a table with no source yet. */

@@ -1,8 +1,13 @@
 <script setup lang="ts">
 import { Table2 } from '@lucide/vue'
 import { TabsContent, TabsRoot } from 'reka-ui'
+import { computed } from 'vue'
 import type { CategoryName, Store } from '../../../contract/catalog.ts'
+import type { Cluster } from '../../../contract/cluster.ts'
+import { sourceOn } from '../../../contract/recipe-file.ts'
 import type { DateRange } from '../../../contract/recipe.ts'
+import { useClusters } from '../../cluster/clusters.ts'
+import RunOnMenu from '../../cluster/RunOnMenu.vue'
 import { useReading } from '../../opening/reading.ts'
 import SectionTabs from '../../ui/SectionTabs.vue'
 import StateMessage from '../../ui/StateMessage.vue'
@@ -18,6 +23,10 @@ import { useCategory } from './use-category.ts'
 const { name } = defineProps<{ store: Store; name: CategoryName }>()
 const section = defineModel<CategoryPage['section']>('section', { required: true })
 const range = defineModel<DateRange>('range', { required: true })
+const chosen = defineModel<Cluster>('cluster')
+const clusters = useClusters()
+/** With the settings that it has now. */
+const cluster = computed(() => clusters.find(chosen.value)?.cluster)
 const catalog = useCatalog()
 const reading = useReading()
 const category = useCategory(name)
@@ -34,10 +43,11 @@ const { result: summary, failure, retry } = category.summary
         </button>
         › {{ name.category }}
       </p>
+      <RunOnMenu :cluster @choose="chosen = $event" />
       <button
         class="button primary"
         :disabled="!category.canRead.value || category.isSaving.value"
-        @click="reading.read(categorySource(name, range), 'front')"
+        @click="reading.read(sourceOn(categorySource(name, range), cluster), 'front')"
       >
         <Table2 /> Open {{ spellRange(range) }}
       </button>
@@ -57,7 +67,7 @@ const { result: summary, failure, retry } = category.summary
           :summary
           @show-columns="section = 'columns'"
         />
-        <OpeningPanel v-model:range="range" :category :summary />
+        <OpeningPanel v-model:range="range" :category :summary :is-on-cluster="Boolean(cluster)" />
       </template>
     </TabsContent>
   </TabsRoot>

@@ -21,7 +21,7 @@ const EXTRAS = [
   { option: 'fileDateColumn', label: 'That file’s date', column: 'file_date' },
 ] as const
 
-const { category } = defineProps<{ category: Category; summary: CategorySummary }>()
+const { category } = defineProps<{ category: Category; summary: CategorySummary; isOnCluster: boolean }>()
 const range = defineModel<DateRange>('range', { required: true })
 const { canRead, settings } = category
 
@@ -122,19 +122,24 @@ function changeEnd(end: keyof DateRange, { target }: Event): void {
         >
           Measure exactly
         </button>
-        <dl class="form">
-          <dt>Room needed</dt>
-          <dd aria-label="Room needed">about {{ formatBytes(estimate.neededBytes) }}</dd>
-          <dt>Free disk</dt>
-          <dd aria-label="Free disk" :class="{ danger: isShort }">{{ formatBytes(estimate.freeBytes) }}</dd>
-        </dl>
-        <ProgressBar
-          label="Share of the free disk needed"
-          :fraction="Math.min(estimate.neededBytes / (estimate.freeBytes || 1), 1)"
-        />
-        <p v-if="isShort" class="small danger" role="alert">
-          The workspace’s disk has too little room. Open fewer dates, or free some space first.
+        <p v-if="isOnCluster" class="small muted">
+          The executors read the files, and the table stays in the cluster’s storage.
         </p>
+        <template v-else>
+          <dl class="form">
+            <dt>Room needed</dt>
+            <dd aria-label="Room needed">about {{ formatBytes(estimate.neededBytes) }}</dd>
+            <dt>Free disk</dt>
+            <dd aria-label="Free disk" :class="{ danger: isShort }">{{ formatBytes(estimate.freeBytes) }}</dd>
+          </dl>
+          <ProgressBar
+            label="Share of the free disk needed"
+            :fraction="Math.min(estimate.neededBytes / (estimate.freeBytes || 1), 1)"
+          />
+          <p v-if="isShort" class="small danger" role="alert">
+            The workspace’s disk has too little room. Open fewer dates, or free some space first.
+          </p>
+        </template>
       </template>
       <p v-else class="muted">{{ loading ? 'Estimating…' : 'No file can be read now.' }}</p>
     </section>

@@ -4,6 +4,7 @@ import { computed, ref } from 'vue'
 import type { Dataset } from '../../../contract/dataset.ts'
 import type { FlightsSettings } from '../../../contract/flights.ts'
 import { choiceName } from '../../../contract/flights/words.ts'
+import DatasetRunOn from '../../cluster/DatasetRunOn.vue'
 import { onCommands } from '../../shell/commands.ts'
 import MessageBar from '../../ui/MessageBar.vue'
 import RemovableChip from '../../ui/RemovableChip.vue'
@@ -39,6 +40,7 @@ onCommands({ 'export-website': () => (exporting.value = true) })
         <strong class="cut">{{ planeTable.name }}</strong>
       </RemovableChip>
     </div>
+    <DatasetRunOn />
     <button class="button" @click="exporting = true"><Globe /> Export website</button>
   </div>
   <MessageBar

@@ -1,6 +1,7 @@
 <script setup lang="ts">
 import { computed } from 'vue'
 import type { Dataset } from '../../../contract/dataset.ts'
+import DatasetRunOn from '../../cluster/DatasetRunOn.vue'
 import { useDatasets } from '../../datasets/datasets.ts'
 import { shortName } from '../../datasets/sites.ts'
 import ExportButton from '../export/ExportButton.vue'
@@ -23,7 +24,7 @@ const ready = computed(() => Object.values(parts).every(({ loading }) => !loadin
 </script>
 
 <template>
-  <SiteBar><ExportButton :sites="[site]" :settings /></SiteBar>
+  <SiteBar><DatasetRunOn /><ExportButton :sites="[site]" :settings /></SiteBar>
   <ReportScroller :id="posts.id" :ready>
     <SiteReport :name="shortName(site)">
       <AddressField :model-value="address" @update:model-value="reports.setAddress(posts, $event)" />

@@ -2,6 +2,7 @@
 import { computed } from 'vue'
 import type { WikiFacts } from '../../../contract/dumps.ts'
 import { WHOLE_WIKI, type WikiReport } from '../../../contract/wiki.ts'
+import DatasetRunOn from '../../cluster/DatasetRunOn.vue'
 import RemovableChip from '../../ui/RemovableChip.vue'
 import PeriodPicker from '../PeriodPicker.vue'
 import { useWiki } from './context.ts'
@@ -47,5 +48,6 @@ function chooseNamespace({ target }: Event): void {
         Clear
       </button>
     </div>
+    <DatasetRunOn />
   </div>
 </template>

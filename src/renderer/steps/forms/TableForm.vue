@@ -24,14 +24,15 @@ const step = defineModel<StepOf<'join' | 'append'>>({ required: true })
 const [analyses, datasets, reading, toasts] = [useAnalyses(), useDatasets(), useReading(), useToasts()]
 const { columns } = useColumns()
 
+const titleOf = (dataset: Dataset): string => datasets.placed(datasetTitle(dataset), dataset.source)
 const choices = computed(() =>
   datasets.all
     .flatMap((dataset): Choice[] => [
-      { label: datasetTitle(dataset), dataset, steps: [] },
+      { label: titleOf(dataset), dataset, steps: [] },
       ...analyses
         .of(dataset.id)
         .filter(({ steps }) => steps.length > 0)
-        .map(({ name, steps }) => ({ label: `${datasetTitle(dataset)} › ${name}`, dataset, steps })),
+        .map(({ name, steps }) => ({ label: `${titleOf(dataset)} › ${name}`, dataset, steps })),
     ])
     .sort((a, b) => a.label.localeCompare(b.label, 'en')),
 )
