@@ -1,5 +1,6 @@
-// Usage: node scripts/test.ts [unit|e2e [arguments for vitest or Playwright]]
+// Usage: node scripts/test.ts [spark | unit|e2e [arguments for vitest or Playwright]]
 import { spawnSync } from 'node:child_process'
+import { installSpark, RUNNING_SPARK, startSpark } from '../test/servers/spark.ts'
 import { findElectron } from './electron.ts'
 import { pythonWith, TEST_PACKAGES } from './python.ts'
 import { type Program, requireSystemPackages } from './system-packages.ts'
@@ -21,16 +22,25 @@ try {
   const display: Program[] = virtualDisplay ? ['xvfb-run', 'xauth'] : []
   requireSystemPackages([...ARCHIVERS, ...display], endToEnd ? findElectron() : undefined)
   if (unit) pythonWith(TEST_PACKAGES)
+  if (only === 'spark') installSpark()
 } catch (error) {
   console.error((error as Error).message)
   process.exit(1)
 }
 
 if (!process.env.SLUICE_TEST_PACKAGE) run(['npm', 'run', 'build'])
-if (unit) run(['vitest', 'run', ...runnerArguments])
+
+// The runners' settings take in the cluster's tests only while this names one.
+delete process.env[RUNNING_SPARK]
+const spark = only === 'spark' ? await startSpark() : undefined
+if (spark) process.env[RUNNING_SPARK] = spark.folder
+const [units, specs] = spark ? [['test/spark/'], ['e2e/cluster']] : [runnerArguments, runnerArguments]
+
+if (unit) run(['vitest', 'run', ...units])
 if (endToEnd) {
   const wrapper = virtualDisplay
     ? ['xvfb-run', '--auto-servernum', '--server-args=-screen 0 1600x1000x24']
     : []
-  run([...wrapper, 'playwright', 'test', ...runnerArguments])
+  run([...wrapper, 'playwright', 'test', ...specs])
 }
+await spark?.stop()

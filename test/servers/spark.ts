@@ -67,11 +67,11 @@ export interface TestSpark extends TestThriftServer {
 
 export interface OwnSpark extends TestSpark {
   /** With its executor and what that runs, as when a machine loses power. */
-  killWorker(index: number): Promise<void>
+  killWorker(index: number): Promise<unknown>
   restartWorker(index: number): Promise<void>
 }
 
-function install(): void {
+export function installSpark(): void {
   const done = join(PREFIX, 'installed')
   if (existsSync(done)) return
   rmSync(PREFIX, { recursive: true, force: true })
@@ -82,7 +82,7 @@ function install(): void {
 interface Daemon {
   /** Waits for a line of its log. */
   said(words: RegExp): Promise<void>
-  kill(): Promise<void>
+  kill(): Promise<unknown>
 }
 
 function launch(folder: string, name: string, [program, ...args]: string[]): Daemon {
@@ -107,8 +107,6 @@ function launch(folder: string, name: string, [program, ...args]: string[]): Dae
   closeSync(log)
   const closed = once(child, 'close')
   const isRunning = (): boolean => child.exitCode === null && child.signalCode === null
-  const end = (): unknown => isRunning() && process.kill(-child.pid!, 'SIGKILL')
-  process.once('exit', end)
   return {
     async said(words) {
       for (const deadline = Date.now() + START_TIMEOUT_MS; ; await sleep(250)) {
@@ -118,16 +116,15 @@ function launch(folder: string, name: string, [program, ...args]: string[]): Dae
           throw new Error(`Spark's ${name} did not start:\n${text.slice(-3000)}`)
       }
     },
-    async kill() {
-      process.off('exit', end)
-      end()
-      await closed
+    kill() {
+      if (isRunning()) process.kill(-child.pid!, 'SIGKILL')
+      return closed
     },
   }
 }
 
 async function prepare(tls = false): Promise<{ folder: string; port: number; caFile?: string }> {
-  install()
+  installSpark()
   const at = await place(tls)
   mkdirSync(join(at.folder, 'storage'))
   const loud = ['org.apache.spark.deploy', 'org.apache.hive.service.cli.thrift']
@@ -205,16 +202,21 @@ async function launchThrift(
 
 const LISTENING = /Start\w+ Thrift\w+CLIService/
 
-/** Stops the daemons, also if `start` fails. */
+/** Stops the daemons, also if `start` fails or this process ends. An interruption would not reach their groups. */
 async function running<Started>(
   folder: string,
   start: (daemons: Daemon[]) => Promise<Started>,
 ): Promise<Started & { stop(): Promise<void> }> {
   const daemons: Daemon[] = []
-  async function stop(): Promise<void> {
-    await Promise.all(daemons.map((daemon) => daemon.kill()))
+  const interrupted = (): never => process.exit(1)
+  function end(): Promise<unknown> {
+    process.off('exit', end).off('SIGINT', interrupted).off('SIGTERM', interrupted)
+    const closed = Promise.all(daemons.map((daemon) => daemon.kill()))
     rmSync(folder, { recursive: true, force: true, maxRetries: 5 })
+    return closed
   }
+  const stop = async (): Promise<void> => void (await end())
+  process.on('exit', end).on('SIGINT', interrupted).on('SIGTERM', interrupted)
   try {
     return { ...(await start(daemons)), stop }
   } catch (error) {
