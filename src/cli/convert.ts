@@ -1,4 +1,3 @@
-import { mkdirSync, rmSync } from 'node:fs'
 import { dirname } from 'node:path'
 import type { Caveat } from '../contract/data-type.ts'
 import { groupCaveats } from '../contract/conversion.ts'
@@ -7,9 +6,12 @@ import type { Conversion } from '../contract/jobs.ts'
 import { mergeReadOptions, type Output, type Recipe, type Source } from '../contract/recipe.ts'
 import { convert } from '../engine/export/convert.ts'
 import { checkDestination, stagingFolder } from '../engine/export/destination.ts'
+import type { Receipt } from '../engine/export/receipts.ts'
 import { type SourceGuard, sourceGuard } from '../engine/export/source-guard.ts'
 import { isWikiIndex } from '../engine/ingest/table.ts'
 import { counted, grouped } from '../engine/text/words.ts'
+import { type ConversionSpace, openConversionSpace } from '../engine/workspace/for-conversion.ts'
+import { workspaceHome } from '../engine/workspace/home.ts'
 import { categoryInput, inputPaths } from './inputs.ts'
 import { type ConvertFlags, outputOf } from './output-options.ts'
 import { readOptionsOf } from './read-options.ts'
@@ -83,25 +85,32 @@ interface Guard {
 
 export const guardOf = (sources: Source[]): Guard => ({ sources, check: sourceGuard(sources) })
 
+export const wholeRecipe = (recipe: Omit<Recipe, 'version' | 'columns'>, flags: ConvertFlags): Recipe => ({
+  version: 1,
+  ...recipe,
+  columns: flags.column?.map((name) => ({ sourceName: name, name })),
+})
+
 /** Converts, and says what was done. */
 export async function convertAloud(
-  recipe: Omit<Recipe, 'version' | 'columns'>,
+  whole: Recipe,
   flags: ConvertFlags,
   guard: Guard,
   shownPath: string,
+  { home, scratch }: ConversionSpace,
+  receipt?: Receipt,
 ): Promise<Conversion> {
-  const whole: Recipe = {
-    version: 1,
-    ...recipe,
-    columns: flags.column?.map((name) => ({ sourceName: name, name })),
-  }
   async function convertTo(output: Output): Promise<Conversion> {
     await checkDestination({ ...whole, output }, guard.check)
     const staging = stagingFolder(output)
-    mkdirSync(staging)
+    scratch.create(staging)
     return withCleanUp(
-      () => convert({ ...whole, output }, staging, terminalMeter(), undefined, printCaveats),
-      () => rmSync(staging, { recursive: true, force: true, maxRetries: 5 }),
+      () =>
+        convert({ ...whole, output }, staging, terminalMeter(), undefined, printCaveats, {
+          keepIn: home,
+          receipt,
+        }),
+      () => scratch.remove(staging),
     )
   }
   const conversion = isBucketUrl(whole.output.path)
@@ -117,6 +126,13 @@ export async function convertCommand(inputs: string[], flags: ConvertFlags): Pro
   const output = outputOf(flags)
   const { sources, read, others } = await readingOf(inputs, flags, dirname(output.path))
   const guard = guardOf([...sources, ...others])
-  const { rejectsPath } = await convertAloud({ sources, read, output }, flags, guard, flags.output)
+  const recipe = wholeRecipe({ sources, read, output }, flags)
+  const { rejectsPath } = await convertAloud(
+    recipe,
+    flags,
+    guard,
+    flags.output,
+    openConversionSpace(workspaceHome()),
+  )
   if (rejectsPath) process.exitCode = EXIT.setAside
 }

@@ -1,5 +1,6 @@
 import { CommandWorkspace } from '../engine/workspace/for-command.ts'
 import { workspaceHome } from '../engine/workspace/home.ts'
+import { whileUnchanged } from '../engine/workspace/in-place.ts'
 import { withCleanUp } from './terminal.ts'
 
 /** What `work` leaves in the workspace only for itself is removed, also if the command is stopped. */
@@ -8,7 +9,7 @@ export function withWorkspace<Result>(
 ): Promise<Result> {
   const workspace = new CommandWorkspace(workspaceHome())
   return withCleanUp(
-    () => work(workspace),
+    () => whileUnchanged(workspace.tables, () => work(workspace)),
     () => workspace.clear(),
   )
 }

@@ -41,6 +41,8 @@ export interface WorkspaceUsage {
   path: string
   bytes: number
   freeBytes: number
+  /** Of `bytes`: what interrupted reads had finished. */
+  keptBytes: number
 }
 
 /** The engine, as the window sees it. Every call rejects with a `SluiceError`. */
@@ -77,6 +79,8 @@ export interface Api
   renameColumn(datasetId: string, sourceName: string, name: string): Promise<void>
   /** Frees the datasets' space in the workspace. Sources are never touched. */
   removeDatasets(datasetIds: string[]): Promise<void>
+  /** Removes what interrupted reads had finished, so that they would start from their first file. */
+  discardKeptWork(): Promise<void>
   workspaceUsage(): Promise<WorkspaceUsage>
 
   count(view: View, lane?: string): Promise<number>

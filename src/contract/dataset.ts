@@ -11,6 +11,8 @@ export interface Notice {
   message: string
   /** Set on the one that tells which files were read to bring the table up to date. */
   isUpdate?: boolean
+  /** Set on the one that tells what was taken over from an interrupted read. */
+  isResumed?: boolean
   /** Lines or values that show the point, as text. */
   examples?: string[]
   /** Each is settled by reading again with `change` merged into the options. */

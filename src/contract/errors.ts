@@ -47,6 +47,10 @@ export class SluiceError extends Error {
 
 const NO_ROOM: Omit<Failure, 'message'> = { kind: 'disk', advice: 'Free some disk space and try again.' }
 const NO_ACCESS: Omit<Failure, 'message'> = { kind: 'disk', advice: 'Check the permissions and try again.' }
+const FAILING_DRIVE: Omit<Failure, 'message'> = {
+  kind: 'disk',
+  advice: 'Check that the drive is connected, and try again.',
+}
 const SYSTEM_FAILURES: Record<string, [string, Omit<Failure, 'message'>]> = {
   ENOENT: [
     'No such file or folder',
@@ -57,6 +61,13 @@ const SYSTEM_FAILURES: Record<string, [string, Omit<Failure, 'message'>]> = {
   EACCES: ['Access is denied', NO_ACCESS],
   EPERM: ['Access is denied', NO_ACCESS],
   EROFS: ['The drive is read-only', NO_ACCESS],
+  EBUSY: ['Another program has locked the file', { kind: 'disk', advice: 'Close it there, and try again.' }],
+  EIO: ['The drive failed to read or write', FAILING_DRIVE],
+  ESTALE: ['The network drive has lost the file', FAILING_DRIVE],
+  SQLITE_FULL: ['The disk is full', NO_ROOM],
+  // SQLite has no room for the index of its log, or is over a quota.
+  SQLITE_IOERR_SHMSIZE: ['The disk is full', NO_ROOM],
+  SQLITE_IOERR_WRITE: ['The disk is full, or failed to write', NO_ROOM],
 }
 
 export function toFailure(error: unknown): Failure {

@@ -1,7 +1,9 @@
+import type { BatchRequest } from './conversion.ts'
 import type { Caveat } from './data-type.ts'
 import type { FormatComparison } from './format-comparison.ts'
 import type { Notice, Preview, RowAccounting } from './dataset.ts'
 import type { Failure } from './errors.ts'
+import type { ReadOptions, Source } from './recipe.ts'
 
 export interface Progress {
   /** What is being done, such as `Reading` or `Writing`. */
@@ -50,6 +52,8 @@ export interface BatchItem extends Pick<Job, 'conversion' | 'failure'> {
   /** Of its output. */
   path: string
   state: 'waiting' | Job['state']
+  /** Set if an interrupted run of the batch had done it. */
+  isTakenOver?: boolean
 }
 
 export interface BatchStatus {
@@ -57,6 +61,20 @@ export interface BatchStatus {
   counts: Record<BatchItem['state'], number>
   /** How many outputs have rows set aside, a warning or a lossy caveat. */
   warned: number
+  /** How many of those done an interrupted run had done. */
+  takenOver: number
+  /** Set once it has ended, if running it again would go on from where it stopped. */
+  resumable?: BatchRequest
+}
+
+/** A batch or a read of many files that has begun and not ended. Asking for it again goes on from its finished files. */
+export type UnfinishedJob = { id: string; title: string; startedAt: number } & (
+  { batch: BatchRequest } | { source: Source; options?: ReadOptions }
+)
+
+/** Whether work stopped for a reason that says nothing against its input. */
+export function wasInterrupted({ state, failure }: Pick<BatchItem, 'state' | 'failure'>): boolean {
+  return state === 'cancelled' || ['crashed', 'disk', 'changed', 'not-found'].includes(failure?.kind ?? '')
 }
 
 export function hasWarnings({ rows, caveats, notices }: Conversion): boolean {

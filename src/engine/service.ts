@@ -19,6 +19,7 @@ import { createSecretsApi, secretsFor } from './feeds/secrets.ts'
 import { sourceName } from './ingest/table.ts'
 import type { SpawnJob } from './jobs/protocol.ts'
 import { JobQueue } from './jobs/queue.ts'
+import { UnfinishedJobs } from './jobs/unfinished.ts'
 import { createQueries } from './query/queries.ts'
 import { createRecipes } from './recipes/api.ts'
 import { siteOf } from './reports/site-name.ts'
@@ -26,6 +27,7 @@ import { createS3Api } from './s3/api.ts'
 import { createSample, SAMPLES } from './samples/index.ts'
 import type { Services } from './services.ts'
 import { createSql } from './sql/api.ts'
+import { discard, keptReads } from './workspace/kept.ts'
 import { createOpen } from './workspace/opening.ts'
 import { stateOf } from './workspace/reading.ts'
 import { type StoredDataset, Workspace } from './workspace/workspace.ts'
@@ -65,6 +67,7 @@ export function createService({
   const services: Services = {
     workspace,
     queue,
+    unfinished: new UnfinishedJobs(workspace.documents, queue),
     shaper,
     announce,
     secrets: (needs) => secretsFor(needs, vault),
@@ -108,10 +111,8 @@ export function createService({
     removeDatasets,
     contents: async (path) => (await import('./workspace/contents.ts')).contentsOf(path),
     dumps: async (paths) => (await import('./reports/find-dumps.ts')).findDumps(paths),
-    async saveFolder(path, files) {
-      const staging = workspace.scratch.create(stagingFolder({ path }))
-      await saveFolder(path, files, staging).finally(() => workspace.scratch.remove(staging))
-    },
+    saveFolder: (path, files) =>
+      workspace.scratch.within((staging) => saveFolder(path, files, staging), stagingFolder({ path })),
     saveFile: async (target, content) =>
       (await import('./export/save-file.ts')).saveFile(workspace, target, content),
     async renameColumn(id, sourceName, name) {
@@ -119,13 +120,16 @@ export function createService({
       await announce()
     },
     workspaceUsage: async () => workspace.usage(),
+    discardKeptWork: async () => discard(keptReads(home)),
     jobs: async () => queue.list(),
     cancel: (id) => queue.cancel(id),
     samples: async () => SAMPLES,
-    createSample: (id) => createSample(workspace.samplesFolder, id),
+    // The work folder tells other processes that the sample's partial file is in use.
+    createSample: (id) => workspace.scratch.within(() => createSample(workspace.samplesFolder, id)),
   }
 
   async function close(): Promise<void> {
+    services.unfinished.close()
     // First, so that no feed starts another job.
     await feeds.close()
     await Promise.all([queue.cancelAll(queue.list()), closeQueries(), closeSql(), catalog.close()])

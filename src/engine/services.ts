@@ -1,6 +1,7 @@
 import type { SecretNeed } from '../contract/feeds/feed.ts'
 import type { Secrets } from './feeds/kind.ts'
 import type { JobQueue } from './jobs/queue.ts'
+import type { UnfinishedJobs } from './jobs/unfinished.ts'
 import type { Shaper } from './steps/shaper.ts'
 import type { Workspace } from './workspace/workspace.ts'
 
@@ -8,6 +9,7 @@ import type { Workspace } from './workspace/workspace.ts'
 export interface Services {
   workspace: Workspace
   queue: JobQueue
+  unfinished: UnfinishedJobs
   /** The one that the window's views use, which has their slow steps worked out already. */
   shaper(): Promise<Shaper>
   /** Tells the window that datasets have changed. */

@@ -32,7 +32,7 @@ export function updatePreferences(change: Partial<Preferences>): void {
   current = { ...preferences(), ...change }
   try {
     mkdirSync(dirname(file()), { recursive: true })
-    writeFileSync(`${file()}.new`, JSON.stringify(current))
+    writeFileSync(`${file()}.new`, JSON.stringify(current), { flush: true })
     renameSync(`${file()}.new`, file())
   } catch (error) {
     console.error(`The preferences were not saved: ${(error as Error).message}`)

@@ -1,9 +1,10 @@
 import { hash } from 'node:crypto'
 import { existsSync } from 'node:fs'
-import { readFile, rename, writeFile } from 'node:fs/promises'
+import { readFile, writeFile } from 'node:fs/promises'
 import { join } from 'node:path'
 import type { CheckName, CheckResult } from '../../contract/checks.ts'
-import { SluiceError } from '../../contract/errors.ts'
+import { SluiceError, toFailure } from '../../contract/errors.ts'
+import { writeWhole } from '../workspace/durable.ts'
 import { checkSchemaDrift } from './drift.ts'
 import { checkDuplicateKeys, checkDuplicateRows, checkKey } from './duplicates.ts'
 import { checkFlatColumns } from './flat-columns.ts'
@@ -40,9 +41,10 @@ async function stored(
   if (existsSync(path)) return JSON.parse(await readFile(path, 'utf8'))
   const result = await compute()
   result.findings.sort((a, b) => Number(b.level === 'warning') - Number(a.level === 'warning'))
-  const unfinished = `${path}.${crypto.randomUUID()}`
-  await writeFile(unfinished, JSON.stringify(result))
-  await rename(unfinished, path)
+  await writeWhole(path, (partial) => writeFile(partial, JSON.stringify(result))).catch((error) => {
+    // The answer stands without room to store it.
+    if (toFailure(error).kind !== 'disk') throw error
+  })
   return result
 }
 

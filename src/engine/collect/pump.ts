@@ -6,7 +6,7 @@ import { counted } from '../text/words.ts'
 import { type Bounds, MAX_BATCH_EVENTS, nextBounds } from './batches/bounds.ts'
 import { type Batch, listingIn, outboxOf, prepare, type Workshop } from './batches/prepare.ts'
 import { encode, type Outlet, publish } from './batches/publish.ts'
-import { makeDurable } from './durable.ts'
+import { makeDurable } from '../workspace/durable.ts'
 import type { Intake } from './intake.ts'
 import { pause } from './pause.ts'
 

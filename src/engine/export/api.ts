@@ -1,3 +1,4 @@
+import { hash } from 'node:crypto'
 import { basename } from 'node:path'
 import type { BatchRequest, ConversionApi } from '../../contract/conversion.ts'
 import { SluiceError } from '../../contract/errors.ts'
@@ -16,9 +17,10 @@ import { outputPaths } from './batch-names.ts'
 import { chosenColumns } from './columns.ts'
 import { checkDestination, stagingFolder } from './destination.ts'
 import { outletFor } from './outlet.ts'
+import { discardReceipts, type Receipt, resumption } from './receipts.ts'
 import { checkSettings } from './settings.ts'
 import { sourceGuard } from './source-guard.ts'
-import { hasSteps, otherTables, type StepsInput } from './steps-input.ts'
+import { hasSteps, otherTables } from './steps-input.ts'
 
 /** The columns that the window knows by these names. */
 function columnsNamed(
@@ -29,7 +31,9 @@ function columnsNamed(
   return names.map((name) => ({ name, sourceName: sourceNames.get(name) ?? name }))
 }
 
-export function createConversions({ workspace, queue, shaper }: Services): ConversionApi {
+type Owner = Pick<Job, 'datasetId' | 'batchId'> & { receipt?: Receipt }
+
+export function createConversions({ workspace, queue, unfinished, shaper }: Services): ConversionApi {
   const batches = new Batches(queue)
 
   async function unchanged(id: string): Promise<StoredDataset> {
@@ -46,26 +50,27 @@ export function createConversions({ workspace, queue, shaper }: Services): Conve
 
   async function start(
     given: Recipe,
-    owner: Pick<Job, 'datasetId' | 'batchId'>,
-    table?: StepsInput,
+    { receipt, ...owner }: Owner,
+    table?: StoredDataset & { others: Record<string, StoredDataset> },
   ): Promise<Job> {
-    const outlet = await outletFor(workspace, given)
+    using taken = new DisposableStack()
+    for (const each of table ? [table, ...Object.values(table.others)] : []) taken.use(workspace.hold(each))
+    const outlet = taken.use(await outletFor(workspace, given))
     const recipe = { ...given, output: outlet?.output ?? given.output }
     const folder = workspace.scratch.create(stagingFolder(recipe.output))
+    taken.defer(() => workspace.scratch.remove(folder))
+    const inUse = taken.move()
     return queue.start<Conversion>({
       ...owner,
       kind: 'convert',
       title: basename(given.output.path),
-      spec: { kind: 'convert', recipe, table, folder },
+      spec: { kind: 'convert', recipe, table, folder, resuming: { keepIn: workspace.home, receipt } },
       async finish(written, signal, meter) {
         const conversion = (await outlet?.upload(written, signal, meter)) ?? written
         // A dataset's own notices were shown when it was opened.
         return { conversion: table ? { ...conversion, notices: [] } : conversion }
       },
-      cleanUp() {
-        workspace.scratch.remove(folder)
-        outlet?.[Symbol.dispose]()
-      },
+      cleanUp: () => inUse.dispose(),
     })
   }
 
@@ -74,7 +79,7 @@ export function createConversions({ workspace, queue, shaper }: Services): Conve
     names: string[] | 'nested' | undefined,
     output: Output,
     steps: Step[] = [],
-    batchId?: string,
+    inBatch?: Omit<Owner, 'datasetId'>,
   ): Promise<Job> {
     const table = await unchanged(datasetId)
     const others = await otherTables(steps, async ({ source }) =>
@@ -92,13 +97,14 @@ export function createConversions({ workspace, queue, shaper }: Services): Conve
     if (names !== 'nested') {
       // The steps' result has only one name for each column.
       const columns = columnsNamed(hasSteps(steps) ? { columns: [] } : table, names)
-      return start({ ...recipe, columns }, { datasetId, batchId }, { ...table, others })
+      return start({ ...recipe, columns }, { datasetId, ...inBatch }, { ...table, others })
     }
     const { sources } = await readingOf(workspace, table.source)
     return start({ ...recipe, sources, steps: [], read: { ...table.options, nested: true } }, { datasetId })
   }
 
-  async function convertEach({ inputs, nested, settings, folder, replace }: BatchRequest): Promise<Job> {
+  async function convertEach(request: BatchRequest): Promise<Job> {
+    const { inputs, nested, settings, folder } = request
     checkSettings(settings)
     const datasets = inputs.map((input) =>
       'datasetId' in input ? workspace.get(input.datasetId) : undefined,
@@ -113,16 +119,31 @@ export function createConversions({ workspace, queue, shaper }: Services): Conve
       name: sourceName(sources[place]),
       path,
       async start(batchId: string) {
-        const output = { ...settings, path, replace }
-        const recipe: Recipe = { version: 1, sources: partsOf(sources[place]), read: { nested }, output }
+        const dataset = datasets[place] && (await unchanged(datasets[place].id))
+        const asked: Recipe = {
+          version: 1,
+          sources: partsOf(sources[place]),
+          read: { nested },
+          output: { ...settings, path, replace: request.replace },
+        }
+        const stored = dataset && [dataset.revision, columnsNamed(dataset)]
+        const { done, receipt, replace } = await resumption(workspace.home, asked, stored)
+        if (done) return dataset ? { ...done, notices: [] } : done
+        const recipe = { ...asked, output: { ...asked.output, replace } }
         await checkDestination(recipe, guard)
-        const dataset = datasets[place]
         return dataset
-          ? convert(dataset.id, undefined, output, [], batchId)
-          : start(recipe, { datasetId: '', batchId })
+          ? convert(dataset.id, undefined, recipe.output, [], { batchId, receipt })
+          : start(recipe, { datasetId: '', batchId, receipt })
       },
     }))
-    return batches.start(folder, tasks)
+    const job = batches.start(request, tasks, () =>
+      discardReceipts(
+        workspace.home,
+        tasks.map(({ path }) => path),
+      ),
+    )
+    unfinished.follow(job, { id: hash('sha256', JSON.stringify([inputs, settings, folder])), batch: request })
+    return job
   }
 
   return {

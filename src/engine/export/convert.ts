@@ -5,22 +5,44 @@ import type { Caveat } from '../../contract/data-type.ts'
 import { fromFailure, SluiceError } from '../../contract/errors.ts'
 import type { Conversion } from '../../contract/jobs.ts'
 import { isPartitioned, isTextFormat, type Output, type Recipe } from '../../contract/recipe.ts'
-import { ingest } from '../ingest/ingest.ts'
+import { ingest, type Ingested } from '../ingest/ingest.ts'
 import { parquetOf, REJECTS_FILE, REPLACED_FILE, type StoredTable } from '../ingest/table.ts'
 import type { Meter } from '../jobs/meter.ts'
+import { whileUnchanged } from '../workspace/in-place.ts'
 import { chosenColumns, type ColumnPick } from './columns.ts'
 import { checkDestination, pathBeside, publish, STAGED_OUTPUT } from './destination.ts'
 import { folderBytes } from './manifest.ts'
+import type { Receipt } from './receipts.ts'
 import { isWholeTable, keepsStoredPages } from './routes.ts'
 import { checkSettings } from './settings.ts'
 import { hasSteps, setAsideElsewhere, type StepsInput } from './steps-input.ts'
 import type { Written } from './write-output.ts'
 
-async function readSources({ sources, read }: Recipe, staging: string, meter: Meter): Promise<StoredTable> {
+/** What lets a conversion go on from where an interrupted one stopped. */
+export interface Resuming {
+  /** As `Ingest.keepIn`. */
+  keepIn?: string
+  /** For an input of a batch. */
+  receipt?: Receipt
+}
+
+async function readSources(
+  { sources, read }: Recipe,
+  staging: string,
+  meter: Meter,
+  keepIn?: string,
+): Promise<StepsInput & Pick<Ingested, 'kept'>> {
   const folder = join(staging, 'table')
   await mkdir(folder)
-  const { table } = await ingest({ sources, options: read, folder, meter, countValues: false })
-  return { ...table, folder }
+  const { table, fingerprint, kept } = await ingest({
+    sources,
+    options: read,
+    folder,
+    meter,
+    countValues: false,
+    keepIn,
+  })
+  return { ...table, folder, stamp: fingerprint.stamp, kept }
 }
 
 /** A Parquet source is described by DuckDB, which takes as long to load as the writer's threads take to start. */
@@ -122,6 +144,7 @@ export async function convert(
   meter: Meter,
   stored?: StepsInput,
   onCaveats?: (caveats: Caveat[]) => void,
+  { keepIn, receipt }: Resuming = {},
 ): Promise<Conversion> {
   const startedAt = performance.now()
   const { output, steps = [] } = recipe
@@ -129,38 +152,48 @@ export async function convert(
   await checkDestination(recipe)
   await using cleanUp = new AsyncDisposableStack()
   if (!stored) cleanUp.use(await threadsAhead(recipe))
-  const table = stored ?? (await readSources(recipe, staging, meter))
-  const shaped = hasSteps(steps)
-    ? await (await import('./apply-steps.ts')).applySteps(table, recipe, staging, meter)
-    : undefined
-  if (shaped) onCaveats?.(shaped.caveats)
-  const isOwn = Boolean(shaped) || !stored
-  const isRewritten = Boolean(shaped) || (!stored && recipe.sources.length > 1)
-  const {
-    rows: rowsWritten,
-    caveats,
-    partitions,
-  } = await stage(shaped?.table ?? table, recipe, { isOwn, isRewritten }, staging, meter, onCaveats)
+  const read = stored ? undefined : await readSources(recipe, staging, meter, keepIn)
+  const table = stored ?? read!
+  const { shaped, written } = await whileUnchanged(
+    [table, ...Object.values(table.others ?? {})],
+    async () => {
+      const shaped = hasSteps(steps)
+        ? await (await import('./apply-steps.ts')).applySteps(table, recipe, staging, meter)
+        : undefined
+      if (shaped) onCaveats?.(shaped.caveats)
+      const isOwn = Boolean(shaped) || !stored
+      const isRewritten = Boolean(shaped) || (!stored && recipe.sources.length > 1)
+      const written = await stage(
+        shaped?.table ?? table,
+        recipe,
+        { isOwn, isRewritten },
+        staging,
+        meter,
+        onCaveats,
+      )
+      return { shaped, written }
+    },
+  )
 
   const staged = join(staging, STAGED_OUTPUT)
-  const outputBytes = isPartitioned(output) ? await folderBytes(staged) : (await stat(staged)).size
-  const rejectsPath = await stageListing(table, REJECTS_FILE, output, staging)
-  const replacedPath = await stageListing(table, REPLACED_FILE, output, staging)
-  await publish(staging, output, steps)
-  const { rows, sourceBytes, notices } = table
-  return {
+  const seconds = (): number => (performance.now() - startedAt) / 1000
+  const conversion: Conversion = {
     path: output.path,
-    rows,
-    rowsWritten,
+    rows: table.rows,
+    rowsWritten: written.rows,
     setAsideElsewhere: setAsideElsewhere(table),
-    partitions,
-    sourceBytes,
-    outputBytes,
-    rejectsPath,
-    replacedPath,
-    seconds: (performance.now() - startedAt) / 1000,
-    caveats: [...(shaped?.caveats ?? []), ...caveats],
-    notices,
+    partitions: written.partitions,
+    sourceBytes: table.sourceBytes,
+    outputBytes: isPartitioned(output) ? await folderBytes(staged) : (await stat(staged)).size,
+    rejectsPath: await stageListing(table, REJECTS_FILE, output, staging),
+    replacedPath: await stageListing(table, REPLACED_FILE, output, staging),
+    seconds: seconds(),
+    caveats: [...(shaped?.caveats ?? []), ...written.caveats],
+    notices: table.notices,
     steps: shaped?.outcome,
   }
+  if (receipt) await (await import('./receipts.ts')).writeReceipt(receipt, staged, conversion)
+  await publish(staging, output, steps)
+  if (read?.kept) (await import('../workspace/kept.ts')).discard(read.kept)
+  return { ...conversion, seconds: seconds() }
 }

@@ -1,11 +1,13 @@
-import { existsSync } from 'node:fs'
-import { rename, rm, stat, writeFile } from 'node:fs/promises'
+import { existsSync, linkSync, type PathLike, renameSync, rmSync, statSync } from 'node:fs'
+import { stat } from 'node:fs/promises'
 import { dirname, join } from 'node:path'
 import { SluiceError } from '../../contract/errors.ts'
 import { isBucketUrl } from '../../contract/feeds/bucket.ts'
 import { isPartitioned, type Output, type Recipe } from '../../contract/recipe.ts'
 import type { Step } from '../../contract/steps.ts'
 import { REJECTS_FILE, REPLACED_FILE } from '../ingest/table.ts'
+import { flushBeforeRename } from '../workspace/durable.ts'
+import { moveTogether } from '../workspace/moves.ts'
 import { codeTableFiles } from './code-tables.ts'
 import { isReplaceable } from './manifest.ts'
 import { sourceGuard } from './source-guard.ts'
@@ -64,42 +66,40 @@ export async function checkDestination(
   }
 }
 
-/** A rename cannot replace a folder, so what is there first moves into `staging`, and comes back if that fails. */
-async function moveFolder(staging: string, { path, replace }: Output): Promise<void> {
-  const [staged, replaced] = [join(staging, STAGED_OUTPUT), join(staging, 'replaced')]
-  if (!existsSync(path)) return rename(staged, path)
-  if (!replace) throw alreadyExists(path)
-  // Files may have been put there during the work.
-  if ((await stat(path)).isDirectory()) await refuseUnlessReplaceable(path)
-  await rename(path, replaced)
-  await rename(staged, path).catch((error) => rename(replaced, path).then(() => Promise.reject(error)))
+/** A link fails where a file has appeared meanwhile, which a rename would replace. Some drives have no links. */
+function moveUnlessTaken(from: PathLike, to: PathLike): void {
+  try {
+    linkSync(from, to)
+  } catch {
+    if (existsSync(to)) throw alreadyExists(String(to))
+    return renameSync(from, to)
+  }
+  rmSync(from)
 }
 
-/** Moves the staged output, its listings and its steps' code tables into place. */
+/**
+ * Moves the staged output, its listings and its steps' code tables into place. Whenever that is cut short, the output
+ * is the old one with its listings, or the new one with its own, or absent until `staging` is cleared.
+ */
 export async function publish(staging: string, output: Output, steps?: Step[]): Promise<void> {
-  // The listings come first, so that the output is never there without them.
-  const moves = filesBeside(steps).map((file) => ({
+  const { path, replace } = output
+  const last = { from: join(staging, STAGED_OUTPUT), to: path }
+  const beside = filesBeside(steps).map((file) => ({
     from: join(staging, file),
-    path: pathBeside(output, file),
+    to: pathBeside(output, file),
   }))
-  if (!isPartitioned(output)) moves.push({ from: join(staging, STAGED_OUTPUT), path: output.path })
-  const claimed: string[] = []
-  try {
-    // Claiming the names first keeps a file that appeared during the work from being replaced.
-    for (const { path } of output.replace ? [] : moves.filter(({ from }) => existsSync(from))) {
-      await writeFile(path, '', { flag: 'wx' }).catch((error) =>
-        Promise.reject(error.code === 'EEXIST' ? alreadyExists(path) : error),
-      )
-      claimed.push(path)
-    }
-    for (const { from, path } of moves) {
-      if (existsSync(from)) await rename(from, path)
-      // A listing left by the output that is being replaced would now mislead.
-      else if (output.replace) await rm(path, { force: true })
-    }
-    if (isPartitioned(output)) await moveFolder(staging, output)
-  } catch (error) {
-    for (const path of claimed) await rm(path, { force: true })
-    throw error
-  }
+  const added = beside.filter(({ from }) => existsSync(from))
+  await Promise.all([last, ...added].map(({ from }) => flushBeforeRename(from)))
+  // Files may have been put there during the work.
+  if (replace && statSync(path, { throwIfNoEntry: false })?.isDirectory()) await refuseUnlessReplaceable(path)
+
+  // A listing left by the output that is being replaced would mislead, so it goes too.
+  const inTheWay = [last, ...(replace ? beside : added)].map(({ to }) => to).filter(existsSync)
+  if (!replace && inTheWay.length > 0) throw alreadyExists(inTheWay[0])
+  // One rename replaces a file, but not a folder.
+  const isOneStep = added.length === 0 && inTheWay.every((old) => old === path) && !isPartitioned(output)
+  const away = isOneStep
+    ? []
+    : inTheWay.map((from, place) => ({ from, to: join(staging, `replaced-${place}`) }))
+  moveTogether(staging, [...away, ...added], last, replace ? renameSync : moveUnlessTaken)
 }

@@ -21,14 +21,11 @@ export async function saveStaged<Result>(
     const sources = await Promise.all(workspace.list().map((dataset) => filesOf(workspace, dataset)))
     await sourceGuard(sources.flat())(path)
   })
-  const staging = workspace.scratch.create(stagingFolder(target))
-  try {
+  return workspace.scratch.within(async (staging) => {
     const result = await write(join(staging, STAGED_OUTPUT), output, staging)
     await publish(staging, output)
     return result
-  } finally {
-    workspace.scratch.remove(staging)
-  }
+  }, stagingFolder(target))
 }
 
 export async function saveFile(

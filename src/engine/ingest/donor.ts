@@ -8,7 +8,7 @@ import type { InputFile, Lot } from './lot.ts'
 
 const MANIFEST_FILE = 'lots.bin'
 /** Raise it with any change to `Lot`, or to what a file is read as. Older tables still open, but are no donors. */
-const MANIFEST_VERSION = 2
+export const MANIFEST_VERSION = 3
 
 /** What a later table needs to take over this one's lots. */
 export interface Manifest {
@@ -28,10 +28,14 @@ export interface Donor extends Manifest {
   folder: string
   /** The lots that are still good, by the place of their first file among the new table's. */
   reusable: Map<number, Lot>
+  /** The size of their files. */
+  saved: number
+  /** Set if it is no finished table, but what an interrupted read left. */
+  isInterrupted?: boolean
 }
 
 /** The added columns are made last, from the files' names. */
-function affectingRows(options: ReadOptions): unknown {
+export function affectingRows(options: ReadOptions): unknown {
   return JSON.parse(JSON.stringify({ columns: {}, ...options, fileColumn: false, fileDateColumn: false }))
 }
 
@@ -57,23 +61,28 @@ function reusableLots(lots: Lot[], files: InputFile[]): Donor['reusable'] {
   )
 }
 
+export function donorOf(folder: string, manifest: Manifest, files: InputFile[]): Donor {
+  const reusable = reusableLots(manifest.lots, files)
+  const saved = [...reusable]
+    .flatMap(([first, lot]) => files.slice(first, first + lot.files.length))
+    .reduce((sum, { size }) => sum + size, 0)
+  return { ...manifest, folder, reusable, saved }
+}
+
 /** The table that saves most reading. One whose manifest cannot be used only means that the files are read. */
 export async function findDonor(
   folders: string[],
   files: InputFile[],
   chosen: ReadOptions,
 ): Promise<Donor | undefined> {
-  let best: { donor: Donor; saved: number } | undefined
+  let best: Donor | undefined
   for (const folder of folders) {
     const manifest: (Manifest & { version: number }) | undefined = await readFile(join(folder, MANIFEST_FILE))
       .then(deserialize)
       .catch(() => undefined)
     if (manifest?.version !== MANIFEST_VERSION || !readAlike(manifest.chosen, chosen)) continue
-    const reusable = reusableLots(manifest.lots, files)
-    const saved = [...reusable]
-      .flatMap(([first, lot]) => files.slice(first, first + lot.files.length))
-      .reduce((sum, { size }) => sum + size, 0)
-    if (!best || saved > best.saved) best = { donor: { ...manifest, folder, reusable }, saved }
+    const donor = donorOf(folder, manifest, files)
+    if (!best || donor.saved > best.saved) best = donor
   }
-  return best?.donor
+  return best
 }

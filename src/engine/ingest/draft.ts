@@ -15,6 +15,7 @@ import { type FileReading, type FileRecord, type Lot, optionsIn } from './lot.ts
 import { firstPass, type Span } from './passes.ts'
 import { previewOf } from './preview.ts'
 import type { Readers } from './readers.ts'
+import type { TextCheckpoints } from './resume-text.ts'
 import type { Piece } from './small-files.ts'
 import { type Step, stepsFor } from './steps.ts'
 import { DATA_FILE } from './table.ts'
@@ -43,17 +44,27 @@ export class Draft {
   private readonly readers: Readers
   private readonly file: ParquetFile
   private readonly ledger: Ledger
+  private readonly checkpoints?: TextCheckpoints
+  private noted = 0
   private hasPreviewed = false
   private sharedBytes = SHARED_BYTES
   private bytesToRead = 0
   private bytesRead = 0
 
-  constructor(job: TextIngest, hindsight: Hindsight, readers: Readers, file: ParquetFile) {
+  /** The listings go into the checkpoints' folder, if there is one. */
+  constructor(
+    job: TextIngest,
+    hindsight: Hindsight,
+    readers: Readers,
+    file: ParquetFile,
+    checkpoints?: TextCheckpoints,
+  ) {
+    this.checkpoints = checkpoints
     this.job = job
     this.hindsight = hindsight
     this.readers = readers
     this.file = file
-    this.ledger = new Ledger(job.folder, job.isMerge)
+    this.ledger = new Ledger((checkpoints ?? job).folder, job.isMerge)
   }
 
   async write(donor?: Donor): Promise<void> {
@@ -76,13 +87,26 @@ export class Draft {
     const theirs =
       reusable.size > 0 ? await ParquetFile.openToRead(join(donor!.folder, DATA_FILE)) : undefined
     try {
-      for await (const [step, pieces] of inOrder(steps, 2 * job.pool.size - 2, start))
+      for await (const [step, pieces] of inOrder(steps, 2 * job.pool.size - 2, start)) {
         await (step.way === 'taken'
           ? this.takeOver(step.lot, donor!, theirs!)
           : this.enterPieces(step.first, pieces))
+        this.noteFinished()
+      }
     } finally {
       await theirs?.close()
     }
+  }
+
+  private noteFinished(): void {
+    const { options, presets, recordPaths } = this.hindsight
+    for (; this.noted < this.lots.length; this.noted++)
+      this.checkpoints?.noteLot({
+        lot: this.lots[this.noted],
+        options,
+        presets,
+        firstPath: recordPaths.get(JSON_ROOT),
+      })
   }
 
   /** The first file that holds something gives the preview. */
@@ -172,6 +196,7 @@ export class Draft {
       else if (piece.result && this.isSpelledOtherwise(piece.result.keys))
         await this.enterPieces(first, await this.readers.readWhole(first, count, this.sharedBytes))
       else await this.enterPiece(first, piece)
+      this.noteFinished()
       first += count
     }
   }

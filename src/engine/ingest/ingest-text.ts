@@ -16,6 +16,7 @@ import { LISTING_HEADERS } from './ledger.ts'
 import type { InputFile } from './lot.ts'
 import { outcomeOf } from './outcome.ts'
 import { Readers } from './readers.ts'
+import type { TextCheckpoints } from './resume-text.ts'
 import { leavesOf } from './structs.ts'
 import { DATA_FILE, type Profiles, type Table } from './table.ts'
 import { updateNotices } from './update-notices.ts'
@@ -27,6 +28,8 @@ export interface TextIngest {
   /** Whether there are several files, or may come to be. */
   isMerge: boolean
   donors?: string[]
+  /** Set only if the read is worth resuming. */
+  keepIn?: string
   /** The first file, if it is open already. */
   opened?: OpenSource
   options: ReadOptions
@@ -38,19 +41,27 @@ export interface TextIngest {
   chunkBytes?: number
 }
 
-export type TextTable = { table: Omit<Table, 'sourceBytes'>; profiles: Profiles }
+export type TextTable = { table: Omit<Table, 'sourceBytes'>; profiles: Profiles; kept?: string[] }
 
 const FIRST_DRAFT = 'draft.parquet'
 
-async function attempt(job: TextIngest, hindsight: Hindsight, donor?: Donor): Promise<TextTable> {
+const draftPathOf = (job: TextIngest, checkpoints?: TextCheckpoints): string =>
+  checkpoints ? join(checkpoints.folder, DATA_FILE) : join(job.folder, FIRST_DRAFT)
+
+async function attempt(
+  job: TextIngest,
+  hindsight: Hindsight,
+  donor?: Donor,
+  checkpoints?: TextCheckpoints,
+): Promise<TextTable> {
   const { folder, files, options } = job
-  const [draftPath, path] = [join(folder, FIRST_DRAFT), join(folder, DATA_FILE)]
+  const [draftPath, path] = [draftPathOf(job, checkpoints), join(folder, DATA_FILE)]
   await using open = new AsyncDisposableStack()
   const create = async (at: string): Promise<ParquetFile> =>
     open.adopt(await ParquetFile.create(at), (file) => file.close())
   const readers = new Readers(job, hindsight)
   const draftFile = await create(draftPath)
-  const draft = new Draft(job, hindsight, readers, draftFile)
+  const draft = new Draft(job, hindsight, readers, draftFile, checkpoints)
   await draft.write(donor)
 
   const { lots } = draft
@@ -70,7 +81,8 @@ async function attempt(job: TextIngest, hindsight: Hindsight, donor?: Donor): Pr
   )
   await completeFile(file, lots, columns, added)
   await open.disposeAsync()
-  await (stale.size > 0 ? rm(draftPath) : rename(draftPath, path))
+  if (checkpoints) await checkpoints.handOver(stale.size === 0)
+  else await (stale.size > 0 ? rm(draftPath) : rename(draftPath, path))
 
   const outcome = await outcomeOf(job, draft, verdict, added)
   if (job.donors) {
@@ -96,21 +108,29 @@ async function attempt(job: TextIngest, hindsight: Hindsight, donor?: Donor): Pr
 /** Reads sources of text into one Parquet file in `folder`, merging their columns by name. */
 export async function ingestText(job: TextIngest): Promise<TextTable> {
   const hindsight = new Hindsight(job.options)
-  let donor = await findDonor(job.donors ?? [], job.files, job.options)
+  await using checkpoints = job.keepIn
+    ? new (await import('./resume-text.ts')).TextCheckpoints(job.keepIn, job)
+    : undefined
+  const finished = await findDonor(job.donors ?? [], job.files, job.options)
+  const interrupted = await checkpoints?.findDonor()
+  let donor = interrupted && interrupted.saved > (finished?.saved ?? 0) ? interrupted : finished
   if (donor?.reusable.size) {
     hindsight.options = donor.options
     for (const name of donor.presets) hindsight.presets.add(name)
   }
   for (;;) {
     try {
-      return await attempt(job, hindsight, donor)
+      return { ...(await attempt(job, hindsight, donor, checkpoints)), kept: checkpoints?.folders() }
     } catch (error) {
       // The user may remove the earlier table meanwhile, and the files are still there to be read.
       if (donor && (error as NodeJS.ErrnoException).path?.startsWith(donor.folder)) donor = undefined
       else if (!(error instanceof StartOver)) throw error
+      // Its lots were read without what has just been found out.
+      else if (donor?.isInterrupted) donor = finished
     }
-    for (const file of [FIRST_DRAFT, ...LISTING_HEADERS.keys()])
-      await rm(join(job.folder, file), { force: true })
+    await checkpoints?.startOver()
+    const listings = [...LISTING_HEADERS.keys()].map((file) => join((checkpoints ?? job).folder, file))
+    for (const path of [draftPathOf(job, checkpoints), ...listings]) await rm(path, { force: true })
     job.meter.restart()
   }
 }

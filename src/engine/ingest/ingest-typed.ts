@@ -18,6 +18,7 @@ import { inOrder } from '../threads/in-order.ts'
 import { type TypedPool, typedPool } from '../threads/typed-pool.ts'
 import type { TextIngest, TextTable } from './ingest-text.ts'
 import type { InputFile } from './lot.ts'
+import type { TypedCheckpoints } from './resume-typed.ts'
 import { DATA_FILE } from './table.ts'
 
 const SMALL_FILE_BYTES = 8 << 20
@@ -155,15 +156,21 @@ function declaredTable({ layout, notices, contents }: ParquetInput, fields: Fiel
 }
 
 /** Each file becomes Parquet in `scratch`, unless it is that already. */
-export async function toParquetInputs(job: TextIngest, scratch: string): Promise<ParquetInput[]> {
+export async function toParquetInputs(
+  job: TextIngest,
+  scratch: string,
+  checkpoints?: TypedCheckpoints,
+): Promise<ParquetInput[]> {
   let pool: TypedPool | undefined
   const total = job.files.reduce((sum, { size }) => sum + size, 0)
   const startPool = (): TypedPool => (pool ??= typedPool(total))
   let done = 0
-  const read = (place: number): Promise<ParquetInput> =>
-    toParquet(job, place, scratch, startPool, (share, bytes, rows) =>
+  const readAnew = (place: number): Promise<ParquetInput> =>
+    toParquet(job, place, checkpoints?.folder ?? scratch, startPool, (share, bytes, rows) =>
       job.meter.advance('Reading', (done += share * job.files[place].size) / total, bytes, rows),
     )
+  const read = (place: number): Promise<ParquetInput> =>
+    checkpoints?.inputAt(place, () => readAnew(place)) ?? readAnew(place)
   try {
     const inputs: ParquetInput[] = []
     // A large file keeps all threads busy by itself, and takes memory for each.
@@ -179,8 +186,11 @@ export async function toParquetInputs(job: TextIngest, scratch: string): Promise
 export async function ingestTyped(job: TextIngest): Promise<TextTable> {
   const scratch = join(job.folder, 'scratch')
   await mkdir(scratch)
+  await using checkpoints = job.keepIn
+    ? await (await import('./resume-typed.ts')).TypedCheckpoints.open(job.keepIn, job)
+    : undefined
   try {
-    const inputs = await toParquetInputs(job, scratch)
+    const inputs = await toParquetInputs(job, scratch, checkpoints)
     const [first] = inputs
     const { columns = {}, fileColumn, fileDateColumn } = job.options
     const isPlain = !job.isMerge && !fileColumn && !fileDateColumn && Object.keys(columns).length === 0
@@ -195,7 +205,9 @@ export async function ingestTyped(job: TextIngest): Promise<TextTable> {
       return { table: { ...table, inPlace: first.path }, profiles: new Map() }
     }
     const { storeParquet } = await import('./store-parquet.ts')
-    return { table: await storeParquet(job, inputs, scratch), profiles: new Map() }
+    const table = await storeParquet(job, inputs, scratch)
+    table.notices.unshift(...(checkpoints?.notices() ?? []))
+    return { table, profiles: new Map(), kept: checkpoints?.folders() }
   } finally {
     await rm(scratch, { recursive: true, force: true })
   }

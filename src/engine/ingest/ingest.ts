@@ -1,3 +1,4 @@
+import { statSync } from 'node:fs'
 import type { Preview } from '../../contract/dataset.ts'
 import type { ReadOptions } from '../../contract/recipe.ts'
 import { openFile } from '../bytes/file.ts'
@@ -8,7 +9,8 @@ import { SIGNATURE_BYTES, typedFormatOf } from '../formats/recognise.ts'
 import { effectiveOptions } from '../columns/effective.ts'
 import type { Meter } from '../jobs/meter.ts'
 import { inlinePool, type Pool, threadPool } from '../threads/pool.ts'
-import { type Fingerprint, joinFingerprints } from '../workspace/fingerprint.ts'
+import { freeBytes } from '../workspace/disk.ts'
+import { type Fingerprint, joinFingerprints, outwaitClock } from '../workspace/fingerprint.ts'
 import type { TextIngest } from './ingest-text.ts'
 import { findFileDates, inputFiles, refuseIfChanged } from './input-files.ts'
 import { FILE_COST_BYTES } from './steps.ts'
@@ -21,6 +23,8 @@ export interface Ingest {
    * With it, even if it is empty, this table can serve so in its turn.
    */
   donors?: string[]
+  /** A workspace's folder. A long read of many files keeps those that it has finished there, and goes on from them. */
+  keepIn?: string
   options: ReadOptions
   /** An empty folder for the table's files. */
   folder: string
@@ -41,6 +45,8 @@ export interface Ingested {
   profiles: Profiles
   /** Of all the sources, as they were read. */
   fingerprint: Fingerprint
+  /** The folders that it kept for another try. The caller discards them once the table is safe. */
+  kept?: string[]
 }
 
 /** Less text than this is read before threads could start and warm up. */
@@ -53,6 +59,12 @@ async function isTypedAsItLies(path: string): Promise<boolean> {
   return Boolean(typedFormatOf(await take(file, SIGNATURE_BYTES).finally(() => file.close())))
 }
 
+/** A table that is made on another drive must not fail for lack of room in the workspace. */
+function canKeep({ keepIn, folder }: Pick<Ingest, 'keepIn' | 'folder'>, sourceBytes: number): boolean {
+  if (!keepIn) return false
+  return statSync(keepIn).dev === statSync(folder).dev || freeBytes(keepIn) > sourceBytes * LIKELY_PACKING
+}
+
 /** Reads sources into one table. */
 export async function ingest({ sources, ...job }: Ingest): Promise<Ingested> {
   // Refuses a bad date format or zone before any file is opened.
@@ -62,6 +74,7 @@ export async function ingest({ sources, ...job }: Ingest): Promise<Ingested> {
   const files = await inputFiles(sources)
   if (job.options.fileDateColumn && sources.every(({ date }) => date === undefined))
     await findFileDates(files)
+  await outwaitClock(files)
   const fingerprint = joinFingerprints(files)
   const work = fingerprint.size + (files.length - 1) * FILE_COST_BYTES
   const first = files.find(({ size }) => size > 0) ?? files[0]
@@ -76,17 +89,19 @@ export async function ingest({ sources, ...job }: Ingest): Promise<Ingested> {
     const isSmall = opened.compression.length === 0 && work < SMALL_BYTES
     const reading: TextIngest = {
       ...job,
+      keepIn:
+        files.length > 1 && work >= SMALL_BYTES && canKeep(job, fingerprint.size) ? job.keepIn : undefined,
       files,
       isMerge: files.length > 1 || job.donors !== undefined,
       opened: first === files[0] ? opened : undefined,
       pool: isSmall ? (job.pool ?? inlinePool) : pool,
     }
-    const { table, profiles } = await (typedFormatOf(start)
+    const { table, ...rest } = await (typedFormatOf(start)
       ? (await import('./ingest-typed.ts')).ingestTyped(reading)
       : (await import('./ingest-text.ts')).ingestText(reading))
     // One member is not the whole archive.
     const memberBytes = files.length === 1 && first.source.member ? opened.size : null
-    return { table: { ...table, sourceBytes: memberBytes ?? fingerprint.size }, profiles, fingerprint }
+    return { table: { ...table, sourceBytes: memberBytes ?? fingerprint.size }, ...rest, fingerprint }
   } finally {
     if (!job.pool) await pool.close()
     // Also after a failure, since a change would be its real cause.

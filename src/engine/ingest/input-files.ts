@@ -43,9 +43,14 @@ export async function findFileDates(files: InputFile[]): Promise<void> {
 }
 
 export async function refuseIfChanged(files: InputFile[]): Promise<void> {
-  const now = await Promise.all(files.map(({ source }) => fingerprintOf(source.path)))
-  const changed = files.find(({ stamp }, place) => stamp !== now[place].stamp)
+  const now = await Promise.all(files.map(({ source }) => fingerprintOf(source.path).catch(() => null)))
+  const place = files.findIndex(({ stamp }, place) => stamp !== now[place]?.stamp)
+  const changed = files[place]
   if (!changed) return
+  if (!now[place])
+    throw new SluiceError('not-found', `${changed.source.path} went away while it was read.`, {
+      advice: 'Check that it is still there, and that its drive is connected.',
+    })
   throw new SluiceError('changed', `${changed.source.path} changed while it was read.`, {
     advice: 'Wait until it is fully written, then open it again.',
   })

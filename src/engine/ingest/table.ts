@@ -41,6 +41,8 @@ export type Profiles = Map<string, ColumnProfile>
 
 export interface StoredTable extends Table {
   folder: string
+  /** Of its source's fingerprint, as it was read. */
+  stamp?: string
 }
 
 export function parquetOf({ inPlace, folder, onCluster }: StoredTable): string {

@@ -40,9 +40,17 @@ function whyRedone({ donor, redone, outdated }: Update): Notice[] {
   ]
 }
 
+export function resumedNotice(takenOver: number, total: number): Notice {
+  const rest = takenOver < total ? `, and ${counted(total - takenOver, 'file')} read now` : ''
+  const message = `Went on from an interrupted read: ${counted(takenOver, 'finished file')} taken over${rest}.`
+  return { level: 'info', isUpdate: true, isResumed: true, message }
+}
+
 /** Says what was read to bring an earlier table up to date. */
 export function updateNotices(update: Update): Notice[] {
   const { donor, files, taken, redone } = update
+  const kept = fileCount(taken) - fileCount(redone)
+  if (donor.isInterrupted) return kept > 0 ? [resumedNotice(kept, files.length)] : []
   const stamps = new Map(donor.lots.flatMap((lot) => lot.files.map(({ name, stamp }) => [name, stamp])))
   const added = files.filter(({ name }) => !stamps.has(name))
   const changed = files.filter(({ name, stamp }) => (stamps.get(name) ?? stamp) !== stamp)
@@ -53,7 +61,6 @@ export function updateNotices(update: Update): Notice[] {
     [unchanged - fileCount(taken) + fileCount(redone), 'unchanged file'],
   ]
   const read = counts.filter(([count]) => count > 0).map(([count, noun]) => counted(count, noun))
-  const kept = fileCount(taken) - fileCount(redone)
   const sentences = [
     read.length > 0 ? `Read ${new Intl.ListFormat('en-GB').format(read)}.` : 'No file had to be read.',
     ...(kept > 0 ? [`The rows of ${counted(kept, 'file')} were stored already.`] : []),

@@ -1,10 +1,19 @@
+import type { BatchRequest } from '../../contract/conversion.ts'
 import { SluiceError, toFailure } from '../../contract/errors.ts'
-import { type BatchItem, type BatchStatus, hasWarnings, type Job } from '../../contract/jobs.ts'
+import {
+  type BatchItem,
+  type BatchStatus,
+  type Conversion,
+  hasWarnings,
+  type Job,
+  wasInterrupted,
+} from '../../contract/jobs.ts'
 import { counted } from '../text/words.ts'
 import type { JobQueue } from './queue.ts'
 
 export interface BatchTask extends Pick<BatchItem, 'name' | 'path'> {
-  start(batchId: string): Promise<Job>
+  /** Gives the conversion instead, if an interrupted run has done it. */
+  start(batchId: string): Promise<Job | Conversion>
 }
 
 /** Runs its tasks one at a time, which leaves room in the queue for what the user does meanwhile. */
@@ -14,7 +23,7 @@ class Batch {
   private readonly tasks: BatchTask[]
   private readonly status: BatchStatus
   private changed: (change: Partial<Job>) => void = () => {}
-  private current?: { place: number; job: Promise<Job> }
+  private current?: { place: number; job: Promise<Job | Conversion> }
 
   constructor(queue: JobQueue, folder: string, tasks: BatchTask[]) {
     this.queue = queue
@@ -27,7 +36,7 @@ class Batch {
       failure: null,
     }))
     const counts = { waiting: tasks.length, running: 0, done: 0, failed: 0, cancelled: 0 }
-    this.status = { folder, counts, warned: 0 }
+    this.status = { folder, counts, warned: 0, takenOver: 0 }
   }
 
   async run(id: string, signal: AbortSignal, changed: (change: Partial<Job>) => void): Promise<void> {
@@ -39,13 +48,18 @@ class Batch {
       this.announce()
       this.current = { place, job: task.start(id) }
       try {
-        const { state, conversion, failure } = await this.queue.ended((await this.current.job).id)
-        this.mark(place, { state, conversion, failure })
+        this.mark(place, await this.outcomeOf(await this.current.job))
       } catch (error) {
         this.mark(place, { state: 'failed', failure: toFailure(error) })
       }
     }
+  }
+
+  /** Tells whether nothing is left to go on with. */
+  end(request: BatchRequest): boolean {
+    if (this.items.some(wasInterrupted)) this.status.resumable = request
     this.announce()
+    return !this.status.resumable
   }
 
   async cancel(places: number[]): Promise<void> {
@@ -54,13 +68,20 @@ class Batch {
     this.announce()
     const job =
       this.current && places.includes(this.current.place) && (await this.current.job.catch(() => null))
-    if (job) await this.queue.cancel(job.id)
+    if (job && 'id' in job) await this.queue.cancel(job.id)
+  }
+
+  private async outcomeOf(started: Job | Conversion): Promise<Pick<BatchItem, 'state'> & Partial<BatchItem>> {
+    if (!('id' in started)) return { state: 'done', conversion: started, isTakenOver: true }
+    const { state, conversion, failure } = await this.queue.ended(started.id)
+    return { state, conversion, failure }
   }
 
   private mark(place: number, change: Pick<BatchItem, 'state'> & Partial<BatchItem>): void {
     this.status.counts[this.items[place].state]--
     this.status.counts[change.state]++
     if (change.conversion && hasWarnings(change.conversion)) this.status.warned++
+    if (change.isTakenOver) this.status.takenOver++
     Object.assign(this.items[place], change)
   }
 
@@ -78,13 +99,15 @@ export class Batches {
     this.queue = queue
   }
 
-  start(folder: string, tasks: BatchTask[]): Job {
+  /** `completed` is called unless an input was interrupted. */
+  start(request: BatchRequest, tasks: BatchTask[], completed: () => void): Job {
     if (tasks.length === 0) throw new SluiceError('usage', 'No file is chosen.')
-    const batch = new Batch(this.queue, folder, tasks)
+    const batch = new Batch(this.queue, request.folder, tasks)
     const title = `Convert ${counted(tasks.length, 'file')}`
-    return this.queue.supervise({ kind: 'batch', datasetId: '', title }, (id, signal, changed) => {
+    return this.queue.supervise({ kind: 'batch', datasetId: '', title }, async (id, signal, changed) => {
       this.byId.set(id, batch)
-      return batch.run(id, signal, changed)
+      await batch.run(id, signal, changed)
+      if (batch.end(request)) completed()
     })
   }
 

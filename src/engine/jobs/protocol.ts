@@ -5,6 +5,7 @@ import type { Progress } from '../../contract/jobs.ts'
 import type { ReadOptions, Recipe } from '../../contract/recipe.ts'
 import type { Query } from '../../contract/sql.ts'
 import type { ClusterAccess } from '../cluster/ingest/access.ts'
+import type { Resuming } from '../export/convert.ts'
 import type { FeedJob } from '../feeds/job.ts'
 import type { Secrets } from '../feeds/kind.ts'
 import type { Input, StoredTable } from '../ingest/table.ts'
@@ -19,6 +20,7 @@ export type JobSpec =
       cluster?: ClusterAccess
       options: ReadOptions
       folder: string
+      keepIn: string
     }
   /** `inputs` holds the stored table of each source that the query reads, by the source's JSON. */
   | {
@@ -30,7 +32,7 @@ export type JobSpec =
       secrets?: Secrets
       limit?: number
     }
-  | { kind: 'convert'; recipe: Recipe; table?: StoredTable; folder: string }
+  | { kind: 'convert'; recipe: Recipe; table?: StoredTable; folder: string; resuming: Resuming }
   | ({ kind: 'recipe' } & RecipeRun)
   | ({ kind: 'feed' } & FeedJob)
   | { kind: 'compare'; table: StoredTable; request: ComparisonRequest; folder: string }

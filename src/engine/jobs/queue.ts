@@ -1,6 +1,7 @@
 import pLimit, { type LimitFunction } from 'p-limit'
 import { type Failure, fromFailure, SluiceError, toFailure } from '../../contract/errors.ts'
 import type { Job } from '../../contract/jobs.ts'
+import { ifPossible } from '../workspace/scratch.ts'
 import { Meter } from './meter.ts'
 import type { JobSpec, SpawnJob } from './protocol.ts'
 
@@ -122,7 +123,7 @@ export class JobQueue {
         ? { state: 'cancelled' }
         : { state: 'failed', failure: toFailure(error) }
     }
-    order.cleanUp()
+    ifPossible(() => order.cleanUp())
     this.update(entry, { ...ending, preview: null })
   }
 
@@ -164,7 +165,7 @@ export class JobQueue {
     clearTimeout(patience)
     if (!last)
       throw new SluiceError('crashed', `The job for ${entry.job.title} stopped: ${cause}.`, {
-        advice: stopsInOrder ? 'Run it again.' : 'Nothing was changed. Try again.',
+        advice: stopsInOrder ? 'Run it again.' : 'Nothing was left half done. Try again.',
       })
     if ('failure' in last) throw fromFailure(last.failure)
     return last.result

@@ -11,7 +11,8 @@ async function work(
 ): Promise<unknown> {
   const meter = new Meter((progress) => post({ progress }))
   const { folder } = spec
-  if (spec.kind === 'convert') return convert(spec.recipe, folder, meter, spec.table)
+  if (spec.kind === 'convert')
+    return convert(spec.recipe, folder, meter, spec.table, undefined, spec.resuming)
   if (spec.kind === 'compare')
     return (await import('../compare/compare.ts')).compareFormats(spec.table, spec.request, folder, meter)
   if (spec.kind === 'recipe') return (await import('../recipes/run.ts')).runRecipe(spec, meter)
@@ -20,10 +21,11 @@ async function work(
     const { ingestQuery } = await import('../sql/ingest-query.ts')
     return ingestQuery({ ...spec, meter, resolve: async ({ source }) => spec.inputs[JSON.stringify(source)] })
   }
-  const { sources, donors, cluster, options } = spec
+  const { sources, donors, cluster, options, keepIn } = spec
   return ingest({
     sources,
     donors,
+    keepIn,
     cluster,
     signal,
     options,

@@ -13,7 +13,8 @@ import { createInspector } from '../inspect/api.ts'
 import { openQueryDatabase, profileColumn, queryMegabytes } from '../profile/profiler.ts'
 import { createRegression } from '../regression/api.ts'
 import type { Shaper } from '../steps/shaper.ts'
-import { openTable, readable } from '../workspace/readable.ts'
+import { readable, whileUnchanged } from '../workspace/in-place.ts'
+import { openTable } from '../workspace/readable.ts'
 import type { StoredDataset, Workspace } from '../workspace/workspace.ts'
 import type { Database } from './database.ts'
 import type { Pager } from './pager.ts'
@@ -84,7 +85,10 @@ export function createQueries(workspace: Workspace): Queries {
       lanes.set(lane, stop)
     }
     try {
-      return await work(await readable(workspace.get(id)), AbortSignal.any([stop.signal, closing.signal]))
+      const dataset = await readable(workspace.get(id))
+      return await whileUnchanged([dataset], () =>
+        work(dataset, AbortSignal.any([stop.signal, closing.signal])),
+      )
     } finally {
       if (lane !== undefined && lanes.get(lane) === stop) lanes.delete(lane)
     }

@@ -6,6 +6,7 @@ import { SluiceError } from '../../contract/errors.ts'
 import { parquetOf, type StoredTable } from '../ingest/table.ts'
 import { type Database, JOB_MEGABYTES } from '../query/database.ts'
 import { columnAt, quoteText, readParquet, ROW } from '../query/sql.ts'
+import { flushFile, PARTIAL } from '../workspace/durable.ts'
 
 /** Raise it when a definition changes, and stored facts are worked out anew. */
 const FACTS_VERSION = 1
@@ -98,13 +99,14 @@ export async function prepareFacts(
   if (existsSync(path)) return
   const partials: string[] = []
   async function copy(query: string): Promise<void> {
-    partials.push(`${path}.${crypto.randomUUID()}.partial`)
+    partials.push(`${path}.${crypto.randomUUID()}${PARTIAL}`)
     await database.rows(`COPY (${query}) TO ${quoteText(partials.at(-1)!)} (FORMAT parquet)`)
   }
   async function write(): Promise<void> {
     try {
       for (const query of await queries()) await copy(query)
       if (partials.length > 1) await copy(`FROM ${readParquet([...partials])}`)
+      await flushFile(partials.at(-1)!)
       await rename(partials.at(-1)!, path)
     } finally {
       underWay.delete(path)

@@ -1,6 +1,6 @@
 import { createWriteStream } from 'node:fs'
-import { rename } from 'node:fs/promises'
 import { pipeline } from 'node:stream/promises'
+import { writeWhole } from '../workspace/durable.ts'
 
 /** Writes whole records until the file has about `bytes` bytes, and then `end`. The file appears by rename. */
 export async function writeRecords(
@@ -22,7 +22,5 @@ export async function writeRecords(
     }
     yield batch + end
   }
-  const partial = `${path}.${crypto.randomUUID()}.partial`
-  await pipeline(batches, createWriteStream(partial))
-  await rename(partial, path)
+  await writeWhole(path, (partial) => pipeline(batches, createWriteStream(partial)))
 }

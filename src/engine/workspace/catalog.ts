@@ -1,6 +1,8 @@
-import { join } from 'node:path'
+import { existsSync } from 'node:fs'
+import { dirname, join } from 'node:path'
 import Sqlite from 'better-sqlite3'
 import { SluiceError } from '../../contract/errors.ts'
+import { withReserve } from './reserve.ts'
 
 /** Each runs once, in order, and `user_version` counts those that have. Released ones never change. */
 const MIGRATIONS = [
@@ -27,6 +29,7 @@ const MIGRATIONS = [
      dates BLOB NOT NULL
    );`,
   'CREATE TABLE documents (kind TEXT NOT NULL, id TEXT NOT NULL, record TEXT NOT NULL, PRIMARY KEY (kind, id))',
+  'DROP TABLE IF EXISTS scratch_folders; ALTER TABLE documents ADD COLUMN version INTEGER NOT NULL DEFAULT 1',
 ]
 
 /** Another process may be placing a million files under the lock. */
@@ -44,23 +47,53 @@ function useWriteAheadLog(catalog: Sqlite.Database, triesLeft = 10): void {
   }
 }
 
-export function openCatalog(home: string): Sqlite.Database {
-  const path = join(home, 'catalog.sqlite')
+const catalogPath = (home: string): string => join(home, 'catalog.sqlite')
+
+const versionOf = (catalog: Sqlite.Database): number =>
+  catalog.pragma('user_version', { simple: true }) as number
+
+/** Changes nothing, whatever it finds. */
+function connect(path: string): Sqlite.Database {
   const catalog = new Sqlite(path, { timeout: LOCK_WAIT_MS })
-  const version = (): number => catalog.pragma('user_version', { simple: true }) as number
-  if (version() > MIGRATIONS.length) {
-    catalog.close()
+  try {
+    if (versionOf(catalog) <= MIGRATIONS.length) return catalog
     throw new SluiceError('unsupported', `The workspace ${path} is from a newer release of Sluice.`, {
       advice: 'Update Sluice, or set SLUICE_HOME to another folder.',
     })
+  } catch (error) {
+    catalog.close()
+    if (!/^SQLITE_(NOTADB|CORRUPT)/.test(String((error as { code?: string }).code))) throw error
+    throw new SluiceError('damaged', `The workspace’s catalog ${path} is damaged.`, {
+      advice: 'Restore it from a backup, or set SLUICE_HOME to another folder.',
+    })
   }
+}
+
+/** Fails for a workspace that must not be written to. */
+export function checkCatalog(home: string): void {
+  if (existsSync(catalogPath(home))) connect(catalogPath(home)).close()
+}
+
+export function openCatalog(home: string): Sqlite.Database {
+  const catalog = withReserve(home, () => connect(catalogPath(home)))
   // Large pages write a store's index in fewer calls. A file that exists keeps its own.
   catalog.pragma('page_size = 32768')
   useWriteAheadLog(catalog)
-  const migrate = catalog.transaction(() => {
-    for (const migration of MIGRATIONS.slice(version())) catalog.exec(migration)
+  // Else a power cut could take back the record of a dataset whose forerunner is already removed.
+  catalog.pragma('synchronous = FULL')
+  const migrate = (): void => {
+    for (const migration of MIGRATIONS.slice(versionOf(catalog))) catalog.exec(migration)
     catalog.pragma(`user_version = ${MIGRATIONS.length}`)
-  })
-  if (version() < MIGRATIONS.length) migrate.immediate()
+  }
+  if (versionOf(catalog) < MIGRATIONS.length) transact(catalog, migrate)
   return catalog
+}
+
+/** Does the work as one transaction, under the catalog's lock. On a full disk it may be begun twice. */
+export function transact<Result>(catalog: Sqlite.Database, work: () => Result): Result {
+  return withReserve(
+    dirname(catalog.name),
+    () => catalog.transaction(work).immediate(),
+    () => catalog.pragma('wal_checkpoint(TRUNCATE)'),
+  )
 }

@@ -11,6 +11,8 @@ import { type StoredDataset, Workspace } from './workspace.ts'
 
 /** The workspace as one command uses it: everything runs in this process, and `clear` removes what was only for it. */
 export class CommandWorkspace {
+  /** All that have been read. */
+  readonly tables: StoredDataset[] = []
   private readonly workspace: Workspace
   private readonly folders: string[] = []
   private opened?: Promise<Database>
@@ -19,12 +21,14 @@ export class CommandWorkspace {
     this.workspace = new Workspace(home)
   }
 
-  read(
+  async read(
     source: Source,
     options: ReadOptions,
     meter: Meter,
   ): Promise<{ dataset: StoredDataset; profiles: Profiles }> {
-    return readNow(this.workspace, source, options, this.newFolder(), meter)
+    const read = await readNow(this.workspace, source, options, this.newFolder(), meter)
+    this.tables.push(read.dataset)
+    return read
   }
 
   database(): Promise<Database> {

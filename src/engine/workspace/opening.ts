@@ -13,6 +13,7 @@ import { siteOf, tableNamedBy } from '../reports/site-name.ts'
 import { located } from '../s3/locations.ts'
 import type { Services } from '../services.ts'
 import { type QueryReading, readingOfQuery } from '../sql/reading.ts'
+import { discard } from './kept.ts'
 import { categoryNameOf, inheritedOptions, type Reading, readingOf, stateOf, withNotices } from './reading.ts'
 import { datasetId } from './workspace.ts'
 
@@ -23,7 +24,7 @@ function jobTitle(source: Source): string {
 }
 
 /** `Api.open`. `announce` tells the window that datasets, and perhaps a category's settings, have changed. */
-export function createOpen({ workspace, queue, announce, secrets }: Services): Api['open'] {
+export function createOpen({ workspace, queue, unfinished, announce, secrets }: Services): Api['open'] {
   const { stores } = workspace
 
   function startIngest(
@@ -35,16 +36,17 @@ export function createOpen({ workspace, queue, announce, secrets }: Services): A
     const options = chosen ?? inheritedOptions(workspace, source) ?? workspace.find(id)?.options ?? {}
     const folder = workspace.newWorkFolder()
     const isQuery = 'query' in reading
-    return queue.start<Ingested>({
+    const job = queue.start<Ingested>({
       kind: 'ingest',
       datasetId: id,
       title: jobTitle(source),
       spec: isQuery
         ? { kind: 'query', ...reading, options, folder }
-        : { kind: 'ingest', ...reading, options, folder },
+        : { kind: 'ingest', ...reading, options, folder, keepIn: workspace.home },
       async finish(ingested) {
         const read = isQuery ? { path: '', query: reading.query } : source
-        workspace.publish(read, options, folder, withNotices(ingested, notices), indexStamp)
+        await workspace.publish(read, options, folder, withNotices(ingested, notices), indexStamp)
+        discard(ingested.kept)
         const name = categoryNameOf(source)
         if (name && chosen && stores.table.find(name.store))
           saveSettings(stores, name, (settings) => ({ ...settings, read: chosen }))
@@ -57,6 +59,8 @@ export function createOpen({ workspace, queue, announce, secrets }: Services): A
         void sweepClusters(workspace)
       },
     })
+    if (!isQuery && reading.sources.length > 1) unfinished.follow(job, { id, source, options: chosen })
+    return job
   }
 
   /** Brings a query's tables up to date. Those that the window has keep the options chosen there. */

@@ -13,6 +13,7 @@ import { partsOf, type Profiles, sourceName, type StoredTable } from '../ingest/
 import type { Meter } from '../jobs/meter.ts'
 import { Memo } from '../query/memo.ts'
 import type { Resolve } from '../steps/shaper.ts'
+import { discard } from './kept.ts'
 import { inheritedOptions, readingOf, stateOf, withNotices } from './reading.ts'
 import { datasetId, passingDataset, type StoredDataset, type Workspace } from './workspace.ts'
 
@@ -30,14 +31,16 @@ export async function readForRun(
   const folder = await mkdtemp(join(within, 'table-'))
   if (source.category || source.query || source.cluster || workspace.find(datasetId(source)))
     return (await readNow(workspace, source, read, folder, meter, secrets)).dataset
-  const { table } = await ingest({
+  const { table, fingerprint, kept } = await ingest({
     sources: partsOf(source),
+    keepIn: workspace.home,
     options: read,
     folder,
     meter,
     countValues: false,
   })
-  return { ...table, folder }
+  discard(kept)
+  return { ...table, folder, stamp: fingerprint.stamp }
 }
 
 /** Never takes a stored result, since the query may ask what day it is. Nobody has seen its tables' warnings yet. */
@@ -90,11 +93,16 @@ export async function readNow(
     stored &&
     !isDeepStrictEqual(stored.options, options) &&
     !(metadataOnly && isDeepStrictEqual(stored.options, choices))
-  if (stored && !hasOtherOptions && (await stateOf(workspace, stored)) === 'current')
+  if (
+    stored &&
+    !hasOtherOptions &&
+    (await stateOf(workspace, stored)) === 'current' &&
+    workspace.hold(stored)
+  )
     return { dataset: stored, profiles: new Map() }
   const { indexStamp, notices, ...reading } = await readingOf(workspace, source)
   const ingested = withNotices(
-    await ingest({ ...reading, options, folder, meter, countValues: true }),
+    await ingest({ ...reading, options, folder, meter, countValues: true, keepIn: workspace.home }),
     notices,
   )
   // A dataset read with other options is the user's work, and one command's flags must not become the window's.
@@ -102,7 +110,9 @@ export async function readNow(
     ? isDeepStrictEqual(options, inherited)
     : !hasOtherOptions && Object.keys(choices).length === 0
   const dataset = isKept
-    ? workspace.publish(source, options, folder, ingested, indexStamp)
-    : passingDataset(ingested.table, source, options, folder)
+    ? await workspace.publish(source, options, folder, ingested, indexStamp)
+    : passingDataset(ingested.table, source, options, folder, ingested.fingerprint.stamp)
+  if (isKept) workspace.hold(dataset)
+  discard(ingested.kept)
   return { dataset, profiles: ingested.profiles }
 }

@@ -1,19 +1,8 @@
 import { SluiceError } from '../../contract/errors.ts'
 import type { Source } from '../../contract/recipe.ts'
 import { sourceName } from '../ingest/table.ts'
-import { datasetId, sourceState, type StoredDataset, type Workspace } from './workspace.ts'
-
-/** Fails for a dataset that is read where it lies, if its file has changed or gone. */
-export async function readable(dataset: StoredDataset): Promise<StoredDataset> {
-  const state = dataset.inPlace ? await sourceState(dataset) : 'current'
-  if (state === 'changed')
-    throw new SluiceError('changed', `${dataset.inPlace} has changed.`, { advice: 'Open it again.' })
-  if (state === 'missing')
-    throw new SluiceError('not-found', `${dataset.inPlace} is gone, and Parquet is read where it lies.`, {
-      advice: 'Connect its drive, or open it in its new place.',
-    })
-  return dataset
-}
+import { readable } from './in-place.ts'
+import { datasetId, type StoredDataset, type Workspace } from './workspace.ts'
 
 /** The dataset that the window has of a source. */
 export async function openTable(workspace: Workspace, source: Source): Promise<StoredDataset> {

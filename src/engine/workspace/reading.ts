@@ -11,6 +11,7 @@ import { readFileFacts } from '../ingest/file-facts.ts'
 import { partsOf } from '../ingest/table.ts'
 import type { ObjectVersion } from '../s3/copies.ts'
 import { pathIn } from '../s3/locations.ts'
+import { hasItsRows } from './dataset-folders.ts'
 import { datasetId, sourceState, type StoredDataset, type Workspace } from './workspace.ts'
 
 /** What an ingest of a source is to read. */
@@ -55,6 +56,7 @@ async function queryState(
 /** Whether a dataset still shows its source. For a category the index answers, so no file is asked. */
 export async function stateOf(workspace: Workspace, stored: StoredDataset): Promise<Dataset['sourceState']> {
   const { path, category, query } = stored.source
+  if (!hasItsRows(stored)) return 'changed'
   if (query) return queryState(workspace, query, stored.indexStamp)
   if (!category) return hasStaleCopy(workspace.stores, stored.source) ? 'changed' : sourceState(stored)
   const { stores } = workspace

@@ -1,12 +1,12 @@
 import { hash } from 'node:crypto'
-import { existsSync, mkdirSync, readdirSync, renameSync, rmSync, statSync } from 'node:fs'
+import { mkdirSync } from 'node:fs'
 import { join } from 'node:path'
 import { isDeepStrictEqual } from 'node:util'
 import type Sqlite from 'better-sqlite3'
 import type { WorkspaceUsage } from '../../contract/api.ts'
 import type { Dataset } from '../../contract/dataset.ts'
 import type { DocumentsApi } from '../../contract/documents.ts'
-import { SluiceError } from '../../contract/errors.ts'
+import { SluiceError, toFailure } from '../../contract/errors.ts'
 import type { ReadOptions, Source } from '../../contract/recipe.ts'
 import type { ColumnProfile } from '../../contract/view.ts'
 import { Catalog } from '../catalog/catalog.ts'
@@ -16,11 +16,15 @@ import { distinctNames } from '../columns/names.ts'
 import type { Ingested } from '../ingest/ingest.ts'
 import { partsOf, type StoredTable, type Table } from '../ingest/table.ts'
 import { located } from '../s3/locations.ts'
-import { openCatalog } from './catalog.ts'
-import { freeBytes } from './disk.ts'
+import { openCatalog, transact } from './catalog.ts'
+import { DatasetFolders, hasItsRows, removePartialFiles } from './dataset-folders.ts'
+import { folderBytes, freeBytes } from './disk.ts'
 import { documentsIn } from './documents.ts'
+import { flushBeforeRename } from './durable.ts'
 import { fingerprintOf, joinFingerprints } from './fingerprint.ts'
-import { ScratchFolders } from './scratch.ts'
+import { keptFolder, keptReads, tidyKept } from './kept.ts'
+import { setReserveAside } from './reserve.ts'
+import { DAY_MS, ifPossible, ScratchFolders } from './scratch.ts'
 
 /** What the catalog keeps of a dataset, as JSON. */
 interface DatasetRecord extends Table, Pick<Dataset, 'source' | 'options' | 'storedBytes'> {
@@ -60,8 +64,9 @@ export function passingDataset(
   source: Source,
   options: ReadOptions,
   folder: string,
+  stamp = '',
 ): StoredDataset {
-  return { ...table, id: '', revision: '', source, options, folder, stamp: '', storedBytes: 0, openedAt: 0 }
+  return { ...table, id: '', revision: '', source, options, folder, stamp, storedBytes: 0, openedAt: 0 }
 }
 
 /** By asking the files themselves. Of a category it knows only the one Parquet file that is read where it lies. */
@@ -73,16 +78,6 @@ export function sourceState({ source, stamp, inPlace }: StoredDataset): Promise<
   )
 }
 
-function folderBytes(folder: string): number {
-  const files = readdirSync(folder, { recursive: true, withFileTypes: true }).filter((entry) =>
-    entry.isFile(),
-  )
-  return files.reduce(
-    (sum, file) => sum + (statSync(join(file.parentPath, file.name), { throwIfNoEntry: false })?.size ?? 0),
-    0,
-  )
-}
-
 /** The datasets on disk, and the catalog that lists them. Several processes may have one workspace open. */
 export class Workspace {
   readonly scratch: ScratchFolders
@@ -91,30 +86,35 @@ export class Workspace {
   readonly samplesFolder: string
   /** The SQL editor's result, which `find` knows and `list` does not. */
   passing?: StoredDataset
-  private readonly home: string
+  readonly home: string
   private readonly catalog: Sqlite.Database
-  private readonly datasetsFolder: string
-  private readonly workFolder: string
+  private readonly folders: DatasetFolders
+  private readonly holds = new Set<Disposable>()
 
   constructor(home: string) {
     this.home = home
-    ;[this.datasetsFolder, this.workFolder, this.samplesFolder] = ['datasets', 'work', 'samples'].map(
-      (name) => join(home, name),
-    )
-    // They hold copies of the user's data, which other accounts have no business reading.
-    for (const folder of [this.datasetsFolder, this.workFolder, this.samplesFolder])
-      mkdirSync(folder, { recursive: true, mode: 0o700 })
+    // It holds copies of the user's data, which other accounts have no business reading.
+    mkdirSync(home, { recursive: true, mode: 0o700 })
+    // First, since a workspace that is refused must stay as it is.
     this.catalog = openCatalog(home)
+    this.samplesFolder = join(home, 'samples')
+    mkdirSync(this.samplesFolder, { recursive: true, mode: 0o700 })
+    this.folders = new DatasetFolders(home)
     this.stores = new Catalog(new StoreTable(this.catalog), home)
     this.documents = documentsIn(this.catalog)
-    this.scratch = new ScratchFolders(this.catalog)
-    this.scratch.removeAbandoned()
+    this.scratch = new ScratchFolders(home)
+    const startedAt = Date.now()
+    const { hasCrashed, isBusy } = this.scratch.removeAbandoned()
+    if (hasCrashed)
+      removePartialFiles([this.samplesFolder, ...this.folders.all()], startedAt - (isBusy ? DAY_MS : 0))
     this.removeUnlisted()
+    tidyKept(home)
+    this.ifRoom(() => setReserveAside(home))
   }
 
   /** To be given to `publish` or to `scratch.remove`. */
   newWorkFolder(): string {
-    return this.scratch.create(join(this.workFolder, crypto.randomUUID()))
+    return this.scratch.create()
   }
 
   find(id: string): StoredDataset | undefined {
@@ -132,6 +132,24 @@ export class Workspace {
     return dataset
   }
 
+  /**
+   * Keeps a dataset's files there until the hold or the workspace is closed, even if another process removes the
+   * dataset or reads it again meanwhile. Gives nothing if one already has.
+   */
+  hold({ id, revision }: StoredDataset): Disposable | undefined {
+    const held = this.locked(() => this.find(id)?.revision === revision && this.folders.hold(revision))
+    if (!held) return undefined
+    const hold = {
+      [Symbol.dispose]: () => {
+        if (!this.holds.delete(hold)) return
+        held[Symbol.dispose]()
+        if (this.find(id)?.revision !== revision) this.removeUnlisted()
+      },
+    }
+    this.holds.add(hold)
+    return hold
+  }
+
   list(): StoredDataset[] {
     return this.catalog
       .prepare<[], Row>('SELECT * FROM datasets ORDER BY opened_at DESC')
@@ -140,20 +158,23 @@ export class Workspace {
   }
 
   touch(id: string): void {
-    this.catalog.prepare('UPDATE datasets SET opened_at = ? WHERE id = ?').run(Date.now(), id)
+    this.ifRoom(() =>
+      this.catalog.prepare('UPDATE datasets SET opened_at = ? WHERE id = ?').run(Date.now(), id),
+    )
   }
 
   /**
    * Makes a finished work folder the source's dataset, in place of any earlier one, whose renames carry over. If
    * another process has just stored the same reading, and may be using it, that stays and the folder is left alone.
    */
-  publish(
+  async publish(
     source: Source,
     options: ReadOptions,
     folder: string,
     { table, profiles, fingerprint }: Ingested,
     indexStamp?: string,
-  ): StoredDataset {
+  ): Promise<StoredDataset> {
+    await flushBeforeRename(folder)
     const [id, revision] = [datasetId(source), crypto.randomUUID()]
     const storedBytes = folderBytes(folder)
     this.locked(() => {
@@ -161,7 +182,7 @@ export class Workspace {
       // That of many files is long, and the record is read often.
       const stamp = source.category && !table.inPlace ? '' : fingerprint.stamp
       const isSame = earlier?.stamp === stamp && earlier.indexStamp === indexStamp
-      if (isSame && isDeepStrictEqual(earlier.options, options)) return
+      if (isSame && isDeepStrictEqual(earlier.options, options) && hasItsRows(earlier)) return
       const renames = new Map(earlier?.columns.map(({ sourceName, name }) => [sourceName, name]))
       const names = distinctNames(
         table.columns.map(({ sourceName }) => renames.get(sourceName) ?? sourceName),
@@ -176,12 +197,12 @@ export class Workspace {
         stamp,
         indexStamp,
       }
-      renameSync(folder, join(this.datasetsFolder, revision))
+      this.folders.adopt(folder, revision)
       this.catalog.prepare('DELETE FROM datasets WHERE id = ?').run(id)
       this.catalog
         .prepare('INSERT INTO datasets VALUES (?, ?, ?, ?)')
         .run(id, revision, Date.now(), JSON.stringify(record))
-      for (const [column, profile] of profiles) this.saveProfile(revision, column, profile)
+      for (const [column, profile] of profiles) this.insertProfile(revision, column, profile)
     })
     this.removeUnlisted()
     return this.get(id)
@@ -208,7 +229,9 @@ export class Workspace {
   }
 
   remove(ids: string[]): void {
-    for (const id of ids) this.catalog.prepare('DELETE FROM datasets WHERE id = ?').run(id)
+    this.locked(() => {
+      for (const id of ids) this.catalog.prepare('DELETE FROM datasets WHERE id = ?').run(id)
+    })
     this.removeUnlisted()
   }
 
@@ -224,27 +247,38 @@ export class Workspace {
 
   /** Does nothing if the dataset has been replaced meanwhile. */
   saveProfile(revision: string, sourceName: string, profile: ColumnProfile): void {
-    this.catalog
-      .prepare('INSERT OR REPLACE INTO profiles SELECT revision, ?, ? FROM datasets WHERE revision = ?')
-      .run(sourceName, JSON.stringify(profile), revision)
+    this.ifRoom(() => this.insertProfile(revision, sourceName, profile))
   }
 
   usage(): WorkspaceUsage {
-    const bytes = [
-      this.datasetsFolder,
-      this.workFolder,
+    const bytesIn = (folders: string[]): number =>
+      folders.reduce((sum, folder) => sum + folderBytes(folder), 0)
+    const bytes = bytesIn([
+      this.folders.root,
+      this.scratch.workFolder,
       this.samplesFolder,
+      keptFolder(this.home),
       join(this.home, 'feeds'),
       this.stores.buckets.copies.folder,
-    ]
-      .filter(existsSync)
-      .reduce((sum, folder) => sum + folderBytes(folder), 0)
-    return { path: this.home, bytes, freeBytes: freeBytes(this.home) }
+    ])
+    return {
+      path: this.home,
+      bytes,
+      freeBytes: freeBytes(this.home),
+      keptBytes: bytesIn(keptReads(this.home)),
+    }
   }
 
   close(): void {
     void sweepClusters(this)
+    for (const hold of this.holds) hold[Symbol.dispose]()
     this.catalog.close()
+  }
+
+  private insertProfile(revision: string, sourceName: string, profile: ColumnProfile): void {
+    this.catalog
+      .prepare('INSERT OR REPLACE INTO profiles SELECT revision, ?, ? FROM datasets WHERE revision = ?')
+      .run(sourceName, JSON.stringify(profile), revision)
   }
 
   private fromRow({ id, revision, opened_at, record }: Row): StoredDataset {
@@ -253,23 +287,31 @@ export class Workspace {
       id,
       revision,
       openedAt: opened_at,
-      folder: join(this.datasetsFolder, revision),
+      folder: this.folders.pathOf(revision),
     }
   }
 
-  private locked(work: () => void): void {
-    this.catalog.transaction(work).immediate()
+  private locked<Result>(work: () => Result): Result {
+    return transact(this.catalog, work)
+  }
+
+  /** For what can be done without, which must not stop a dataset from opening on a full disk. */
+  private ifRoom(work: () => unknown): void {
+    try {
+      work()
+    } catch (error) {
+      if (toFailure(error).kind !== 'disk') throw error
+    }
   }
 
   /** Under the lock, so that another process is never caught between its rename and its record. */
   private removeUnlisted(): void {
-    this.locked(() => {
-      const listed = new Set(this.catalog.prepare<[], string>('SELECT revision FROM datasets').pluck().all())
-      // Only our own folders: the user may have pointed the workspace at a folder that holds other things.
-      const unlisted = readdirSync(this.datasetsFolder).filter(
-        (name) => /^[\da-f]{8}-[\da-f-]{27}$/.test(name) && !listed.has(name),
-      )
-      for (const name of unlisted) rmSync(join(this.datasetsFolder, name), { recursive: true, force: true })
-    })
+    ifPossible(() =>
+      this.locked(() =>
+        this.folders.keepOnly(
+          this.catalog.prepare<[], string>('SELECT revision FROM datasets').pluck().all(),
+        ),
+      ),
+    )
   }
 }

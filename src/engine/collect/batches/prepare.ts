@@ -9,7 +9,7 @@ import { parquetOf, REJECTS_FILE, type StoredTable } from '../../ingest/table.ts
 import type { Database } from '../../query/database.ts'
 import { quotePath } from '../../query/sql.ts'
 import type { Channel } from '../channel.ts'
-import { makeDurable } from '../durable.ts'
+import { makeDurable } from '../../workspace/durable.ts'
 import { readAgreeing } from './agree.ts'
 import { type Bounds, pagesOf } from './bounds.ts'
 import { type BatchInput, eventsInput, filesInput } from './input.ts'

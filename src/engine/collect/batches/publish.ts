@@ -7,7 +7,7 @@ import { convert } from '../../export/convert.ts'
 import type { Secrets } from '../../feeds/kind.ts'
 import { parquetOf, type StoredTable } from '../../ingest/table.ts'
 import { Meter } from '../../jobs/meter.ts'
-import { makeDurable } from '../durable.ts'
+import { makeDurable } from '../../workspace/durable.ts'
 import type { Batch } from './prepare.ts'
 
 export interface Outlet {

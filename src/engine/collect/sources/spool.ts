@@ -7,7 +7,7 @@ import { toFailure } from '../../../contract/errors.ts'
 import type { SpoolSource } from '../../../contract/feeds/collect.ts'
 import { compileGlob } from '../../catalog/glob.ts'
 import { fingerprintOf } from '../../workspace/fingerprint.ts'
-import { makeDurable } from '../durable.ts'
+import { makeDurable } from '../../workspace/durable.ts'
 import type { Intake } from '../intake.ts'
 import { pause } from '../pause.ts'
 
