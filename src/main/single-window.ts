@@ -7,7 +7,8 @@ import { workspaceHome } from '../engine/workspace/home.ts'
 export function claimWorkspace(paths: string[]): boolean {
   const folder = join(workspaceHome(), 'window')
   try {
-    mkdirSync(folder, { recursive: true })
+    // This may be what makes the workspace, which is its user's alone.
+    mkdirSync(folder, { recursive: true, mode: 0o700 })
     accessSync(folder, constants.W_OK)
   } catch {
     // Electron would take this for a lock that is held. The window is needed to say what is wrong.

@@ -1,4 +1,4 @@
-import { mkdirSync, rmSync } from 'node:fs'
+import { mkdirSync, rmSync, statSync } from 'node:fs'
 import { join } from 'node:path'
 import { gzipSync } from 'node:zlib'
 import { ordersCsv } from './files.ts'
@@ -28,6 +28,7 @@ test('a workspace has one window by whichever name, and another workspace has it
   test.skip(process.platform !== 'linux', 'Only Linux has XDG_DATA_HOME.')
   sluice.home = join(sluice.folder, 'sluice')
   await sluice.start()
+  expect(statSync(sluice.home).mode & 0o777).toBe(0o700)
   const other = new Sluice()
   try {
     await other.start(sluice.write('other.csv', 'n\n1\n2\n'))
