@@ -96,6 +96,8 @@ export default {
   mac: {
     target: ['dmg', 'zip'],
     icon: MAC_ICON,
+    // Apple's processors run nothing unsigned, so without a certificate the app is signed ad hoc.
+    identity: process.env.CSC_LINK || process.env.CSC_NAME ? undefined : '-',
     category: 'public.app-category.developer-tools',
     darkModeSupport: true,
     fileAssociations: FILE_TYPES.map(({ name, extensions }) => ({

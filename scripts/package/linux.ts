@@ -22,7 +22,7 @@ const HOME = 'usr/lib/sluice'
 const MAINTAINER = process.env.SLUICE_MAINTAINER || `${manifest.author} <maintainer@sluice.invalid>`
 
 /** All that Electron, Node and DuckDB link to. Where a package was renamed, its successor provides the old name. */
-const DEPENDS = `libc6 (>= 2.28), libgcc-s1, libstdc++6, libasound2t64 | libasound2, libatk-bridge2.0-0, libatk1.0-0,
+const DEPENDS = `libc6 (>= 2.34), libgcc-s1, libstdc++6 (>= 11), libasound2t64 | libasound2, libatk-bridge2.0-0, libatk1.0-0,
   libatspi2.0-0, libcairo2, libcups2, libdbus-1-3, libexpat1, libgbm1, libglib2.0-0, libgtk-3-0, libnspr4, libnss3,
   libpango-1.0-0, libudev1, libx11-6, libxcb1, libxcomposite1, libxdamage1, libxext6, libxfixes3, libxkbcommon0, libxrandr2`
 

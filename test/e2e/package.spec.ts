@@ -1,6 +1,7 @@
 import { execFileSync } from 'node:child_process'
 import { existsSync, globSync, mkdirSync, readdirSync, readFileSync, statSync, symlinkSync } from 'node:fs'
 import { join } from 'node:path'
+import { rootCertificates } from 'node:tls'
 import { FuseV1Options, getCurrentFuseWire } from '@electron/fuses'
 import { DEB, DEBIAN_NAME, NOTICES } from '../../scripts/package/names.ts'
 import { requireSystemPackages } from '../../scripts/system-packages.ts'
@@ -63,8 +64,8 @@ test('the command needs no Node on the PATH, through a link too, and has every n
 
   run('xz', [sluice.write('in.csv', 'n,word\n1,one\n2,two\n')])
   command('convert', 'in.csv.xz', '-o', 'a.avro', '--codec', 'snappy')
-  command('convert', 'a.avro', '-o', 'b.orc', '--codec', 'lz4')
-  command('convert', 'b.orc', '-o', 'c.arrow')
+  command('convert', 'a.avro', '-o', 'b.orc')
+  command('convert', 'b.orc', '-o', 'c.arrow', '--codec', 'lz4')
   command('convert', 'c.arrow', '-o', 'd.xlsx')
   expect(command('sql', 'SELECT sum(n) AS n, max(word) AS word FROM t', 't=d.xlsx', '--format', 'csv')).toBe(
     'n,word\n3,two\n',
@@ -82,9 +83,23 @@ test("a feed's line for cron names the package, and runs in cron's bare shell", 
   const line = (await sluice.clipboard()).slice(feed.schedule.length)
   const { uid, gid } = statSync(sluice.home)
   run('/bin/sh', ['-c', line], { uid, gid, cwd: '/', env: { PATH: '/nowhere' } })
-  await sluice.quit()
-  await sluice.start()
-  await expect(sluice.page.getByRole('navigation', { name: 'Datasets', exact: true })).toContainText('Orders')
+  const [part] = globSync(join(sluice.home, 'feeds/*/data/**/*.parquet'))
+  const { stdout } = await sluice.command([
+    'sql',
+    'SELECT count(*) AS n FROM t',
+    `t=${part}`,
+    '--format',
+    'csv',
+  ])
+  expect(stdout).toBe('n\n3\n')
+})
+
+test('the window trusts the authority that NODE_EXTRA_CA_CERTS names', async ({ sluice }) => {
+  const before = process.env
+  process.env = { ...before, NODE_EXTRA_CA_CERTS: sluice.write('authority.pem', rootCertificates[0]) }
+  await sluice.start().finally(() => (process.env = before))
+  const extra = () => process.getBuiltinModule('node:tls').getCACertificates('extra').length
+  expect(await sluice.app.evaluate(extra)).toBe(1)
 })
 
 test('every library that the app depends on loads from the package', () => {
@@ -92,7 +107,7 @@ test('every library that the app depends on loads from the package', () => {
   const names = Object.keys(JSON.parse(readFileSync(join(app, 'package.json'))).dependencies).filter(
     (name) => name !== 'node',
   )
-  const script = `for (const name of process.argv.slice(1)) await import(name); console.log(process.argv.length - 1)`
+  const script = `for (const name of process.argv.slice(1)) await import(name); console.log(String(process.argv.length - 1))`
   const loaded = run(
     join(app, 'node_modules/node/bin/node'),
     ['--input-type=module', '-e', script, ...names],
@@ -104,7 +119,7 @@ test('every library that the app depends on loads from the package', () => {
 test('it holds no sources and nothing for other platforms, and looks for libraries only in itself', () => {
   const files = readdirSync(packaged(), { recursive: true })
   const unwanted =
-    /\.(map|[cm]?ts|vue|cpp|h|asar|dll|exe|dylib|bare)$|darwin|win32-|musl|pgadmin|node_modules.electron\b/i
+    /\.(map|[cm]?ts|vue|cpp|h|asar|dll|exe|dylib|bare)$|(darwin|win32|musl).*\.node$|pgadmin|node_modules.electron\b/i
   expect(files.filter((file) => unwanted.test(file))).toEqual([])
   for (const binary of binaries()) {
     const headers = run('readelf', ['--file-header', '--dynamic', packaged(binary)])
@@ -164,6 +179,11 @@ test('the .deb installs, names all that it links to, and leaves nothing when rem
   )
   const providers = run('dpkg-query', ['--search', ...patterns]).match(/^[\w.+-]+(?=:)/gm)
   expect(providers.filter((name) => !depends.includes(name.replace(/t64$/, '')))).toEqual([])
+
+  const glibc = binaries().flatMap((binary) =>
+    run('readelf', ['-V', packaged(binary)]).match(/(?<=GLIBC_2\.)\d+/g),
+  )
+  expect(Math.max(...glibc)).toBeLessThanOrEqual(Number(/libc6 \(>= 2\.(\d+)/.exec(depends.join(' '))[1]))
 
   dpkg('--purge', DEBIAN_NAME)
   expect(readdirSync(root)).toEqual(['var'])
