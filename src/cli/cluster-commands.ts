@@ -44,6 +44,11 @@ export function addClusterCommands(program: Command): void {
     .description('check all that Sluice needs there, and say what is missing')
     .action(async (name) => (await clusters()).test(name))
   cluster
+    .command('prepare')
+    .description("write Sluice's engine with Node for executors like this machine, and print its path")
+    .argument('<target>', "a folder such as /opt/sluice or the storage's kits, or a .tar.gz to unpack in one")
+    .action(async (target) => (await import('./cluster-prepare.ts')).prepareCommand(target))
+  cluster
     .command('remove <name>')
     .description('forget a cluster; its tables stay')
     .action(async (name) => (await clusters()).remove(name))

@@ -27,6 +27,10 @@ async function tablesIn(source: Source): Promise<Source[]> {
 }
 
 export async function convertEachCommand(inputs: string[], flags: ConvertFlags): Promise<void> {
+  if (flags.cluster)
+    throw new SluiceError('usage', '--each runs on this computer only.', {
+      advice: 'Without it, a cluster writes a part for each file.',
+    })
   const settings = settingsOf(
     flags,
     new SluiceError('usage', '--each needs --format, such as --format parquet.'),

@@ -66,7 +66,9 @@ export function sayConverted(conversion: Conversion, shownPath: string): void {
   const { rows, rowsWritten, notices, steps, outputBytes, partitions, seconds, rejectsPath, replacedPath } =
     conversion
   const size =
-    byteSize(outputBytes) + (partitions === undefined ? '' : `, ${counted(partitions, 'partition')}`)
+    byteSize(outputBytes) +
+    (partitions === undefined ? '' : `, ${counted(partitions, 'partition')}`) +
+    (conversion.parts ? `, ${counted(conversion.parts, 'part')}` : '')
   printNotices(notices)
   if (steps) printNotices(steps.notices)
   say(
@@ -123,6 +125,13 @@ export async function convertAloud(
 }
 
 export async function convertCommand(inputs: string[], flags: ConvertFlags): Promise<void> {
+  if (flags.cluster) {
+    const { convertOnCluster } = await import('./convert-on-cluster.ts')
+    const conversion = await convertOnCluster(withoutWikiIndexes(inputs), flags, flags.cluster)
+    sayConverted(conversion, flags.output)
+    if (conversion.rejectsPath) process.exitCode = EXIT.setAside
+    return
+  }
   const output = outputOf(flags)
   const { sources, read, others } = await readingOf(inputs, flags, dirname(output.path))
   const guard = guardOf([...sources, ...others])

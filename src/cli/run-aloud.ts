@@ -25,7 +25,14 @@ export async function runAloud(
     folders.push(workspace.scratch.create(stagingFolder(output)))
     folders.push(workspace.newWorkFolder())
     const [staging, folder] = folders
-    const job = { ...withOutputAt(opened, output.path), ...consent, home, folder, staging }
+    const job = {
+      ...withOutputAt(opened, output.path),
+      ...consent,
+      home,
+      folder,
+      staging,
+      partsTo: output.partsTo,
+    }
     return runRecipe(job, terminalMeter(), printCaveats).catch((error) => Promise.reject(explain(error)))
   }
   const runAndClear = (output: Output): Promise<Conversion> =>

@@ -35,6 +35,8 @@ export interface Conversion {
   seconds: number
   /** How many, if the output is a partitioned folder. */
   partitions?: number
+  /** How many files, if a cluster wrote it as a folder. */
+  parts?: number
   caveats: Caveat[]
   /** From reading the source. */
   notices: Notice[]

@@ -1,4 +1,5 @@
 import type { Cluster } from './cluster.ts'
+import type { Bucket } from './feeds/bucket.ts'
 import type { Server } from './feeds/server.ts'
 import type { Step, TableRef } from './steps.ts'
 import type { SortKey } from './view.ts'
@@ -183,9 +184,16 @@ export interface Output extends OutputSettings {
   path: string
   /** Without it, an existing file makes the conversion fail as `exists`. */
   replace?: boolean
+  /** Set by the engine for a table on a cluster, whose executors write a folder of parts. */
+  inParts?: boolean
+  /** Set by the engine for such a folder in S3. `path` is then a folder here, which gets only its manifest. */
+  partsTo?: Bucket
 }
 
 export const isPartitioned = ({ partitionBy = [] }: ParquetSettings): boolean => partitionBy.length > 0
+
+export const isFolderOutput = (output: ParquetSettings & Pick<Output, 'inParts'>): boolean =>
+  Boolean(output.inParts) || isPartitioned(output)
 
 export const isTextFormat = (format: OutputFormat): boolean => 'isText' in OUTPUT_FORMATS[format]
 

@@ -51,7 +51,10 @@ export function createService({
   events: Events
 }): { api: Api; close(): Promise<void> } {
   const workspace = new Workspace(home)
-  const queue = new JobQueue(spawnJob, (job) => events.jobChanged(job))
+  const queue = new JobQueue(spawnJob, (job) => {
+    if (job.state !== 'running') void sweepClusters(workspace)
+    events.jobChanged(job)
+  })
   const { close: closeQueries, shaper, ...queries } = createQueries(workspace)
   const datasets = (): Promise<Dataset[]> =>
     Promise.all(workspace.list().map((stored) => toDataset(workspace, stored)))

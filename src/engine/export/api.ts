@@ -6,6 +6,8 @@ import type { FormatComparison } from '../../contract/format-comparison.ts'
 import type { Conversion, Job } from '../../contract/jobs.ts'
 import type { Output, Recipe } from '../../contract/recipe.ts'
 import type { Step } from '../../contract/steps.ts'
+import { accessTo } from '../cluster/ingest/access.ts'
+import { notOnThisComputer } from '../cluster/table.ts'
 import { partsOf, sourceName, type Table } from '../ingest/table.ts'
 import { Batches } from '../jobs/batches.ts'
 import type { Services } from '../services.ts'
@@ -57,6 +59,9 @@ export function createConversions({ workspace, queue, unfinished, shaper }: Serv
     for (const each of table ? [table, ...Object.values(table.others)] : []) taken.use(workspace.hold(each))
     const outlet = taken.use(await outletFor(workspace, given))
     const recipe = { ...given, output: outlet?.output ?? given.output }
+    const cluster =
+      table?.source.cluster &&
+      (await accessTo(workspace, table.source.cluster, { output: recipe.output.partsTo }))
     const folder = workspace.scratch.create(stagingFolder(recipe.output))
     taken.defer(() => workspace.scratch.remove(folder))
     const inUse = taken.move()
@@ -64,7 +69,15 @@ export function createConversions({ workspace, queue, unfinished, shaper }: Serv
       ...owner,
       kind: 'convert',
       title: basename(given.output.path),
-      spec: { kind: 'convert', recipe, table, folder, resuming: { keepIn: workspace.home, receipt } },
+      spec: {
+        kind: 'convert',
+        recipe,
+        table,
+        folder,
+        cluster,
+        resuming: { keepIn: workspace.home, receipt },
+      },
+      stopsInOrder: Boolean(cluster),
       async finish(written, signal, meter) {
         const conversion = (await outlet?.upload(written, signal, meter)) ?? written
         // A dataset's own notices were shown when it was opened.
@@ -91,7 +104,7 @@ export function createConversions({ workspace, queue, unfinished, shaper }: Serv
       sources: [...files.flat(), ...filesUnder(workspace, { source: table.source, steps })],
       read: table.options,
       steps,
-      output,
+      output: table.onCluster ? { ...output, inParts: true } : output,
     }
     await checkDestination(recipe)
     if (names !== 'nested') {
@@ -99,6 +112,7 @@ export function createConversions({ workspace, queue, unfinished, shaper }: Serv
       const columns = columnsNamed(hasSteps(steps) ? { columns: [] } : table, names)
       return start({ ...recipe, columns }, { datasetId, ...inBatch }, { ...table, others })
     }
+    if (table.onCluster) throw notOnThisComputer(table.onCluster)
     const { sources } = await readingOf(workspace, table.source)
     return start({ ...recipe, sources, steps: [], read: { ...table.options, nested: true } }, { datasetId })
   }
@@ -124,7 +138,12 @@ export function createConversions({ workspace, queue, unfinished, shaper }: Serv
           version: 1,
           sources: partsOf(sources[place]),
           read: { nested },
-          output: { ...settings, path, replace: request.replace },
+          output: {
+            ...settings,
+            path,
+            replace: request.replace,
+            ...(dataset?.onCluster && { inParts: true }),
+          },
         }
         const stored = dataset && [dataset.revision, columnsNamed(dataset)]
         const { done, receipt, replace } = await resumption(workspace.home, asked, stored)

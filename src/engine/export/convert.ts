@@ -5,6 +5,7 @@ import type { Caveat } from '../../contract/data-type.ts'
 import { fromFailure, SluiceError } from '../../contract/errors.ts'
 import type { Conversion } from '../../contract/jobs.ts'
 import { isPartitioned, isTextFormat, type Output, type Recipe } from '../../contract/recipe.ts'
+import type { OnCluster } from '../cluster/ingest/convert.ts'
 import { ingest, type Ingested } from '../ingest/ingest.ts'
 import { parquetOf, REJECTS_FILE, REPLACED_FILE, type StoredTable } from '../ingest/table.ts'
 import type { Meter } from '../jobs/meter.ts'
@@ -144,7 +145,7 @@ export async function convert(
   meter: Meter,
   stored?: StepsInput,
   onCaveats?: (caveats: Caveat[]) => void,
-  { keepIn, receipt }: Resuming = {},
+  { keepIn, receipt, onCluster }: Resuming & { onCluster?: OnCluster } = {},
 ): Promise<Conversion> {
   const startedAt = performance.now()
   const { output, steps = [] } = recipe
@@ -157,6 +158,10 @@ export async function convert(
   const { shaped, written } = await whileUnchanged(
     [table, ...Object.values(table.others ?? {})],
     async () => {
+      if (onCluster) {
+        const { stageOnCluster } = await import('../cluster/ingest/convert.ts')
+        return stageOnCluster(table, recipe, staging, meter, onCluster, onCaveats)
+      }
       const shaped = hasSteps(steps)
         ? await (await import('./apply-steps.ts')).applySteps(table, recipe, staging, meter)
         : undefined
@@ -184,7 +189,9 @@ export async function convert(
     setAsideElsewhere: setAsideElsewhere(table),
     partitions: written.partitions,
     sourceBytes: table.sourceBytes,
-    outputBytes: isPartitioned(output) ? await folderBytes(staged) : (await stat(staged)).size,
+    parts: written.parts,
+    outputBytes:
+      written.bytes ?? (isPartitioned(output) ? await folderBytes(staged) : (await stat(staged)).size),
     rejectsPath: await stageListing(table, REJECTS_FILE, output, staging),
     replacedPath: await stageListing(table, REPLACED_FILE, output, staging),
     seconds: seconds(),

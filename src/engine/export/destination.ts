@@ -3,7 +3,7 @@ import { stat } from 'node:fs/promises'
 import { dirname, join } from 'node:path'
 import { SluiceError } from '../../contract/errors.ts'
 import { isBucketUrl } from '../../contract/feeds/bucket.ts'
-import { isPartitioned, type Output, type Recipe } from '../../contract/recipe.ts'
+import { isFolderOutput, type Output, type Recipe } from '../../contract/recipe.ts'
 import type { Step } from '../../contract/steps.ts'
 import { REJECTS_FILE, REPLACED_FILE } from '../ingest/table.ts'
 import { flushBeforeRename } from '../workspace/durable.ts'
@@ -58,7 +58,7 @@ export async function checkDestination(
   const beside = filesBeside(steps).map((file) => pathBeside(output, file))
   for (const path of [output.path, ...beside].filter(existsSync)) {
     const isFolder = (await stat(path)).isDirectory()
-    if (isFolder && !(path === output.path && isPartitioned(output)))
+    if (isFolder && !(path === output.path && isFolderOutput(output)))
       throw new SluiceError('usage', `${path} is a folder.`, { advice: 'Name a file.' })
     await guard(path)
     if (isFolder) await refuseUnlessReplaceable(path)
@@ -97,7 +97,7 @@ export async function publish(staging: string, output: Output, steps?: Step[]): 
   const inTheWay = [last, ...(replace ? beside : added)].map(({ to }) => to).filter(existsSync)
   if (!replace && inTheWay.length > 0) throw alreadyExists(inTheWay[0])
   // One rename replaces a file, but not a folder.
-  const isOneStep = added.length === 0 && inTheWay.every((old) => old === path) && !isPartitioned(output)
+  const isOneStep = added.length === 0 && inTheWay.every((old) => old === path) && !isFolderOutput(output)
   const away = isOneStep
     ? []
     : inTheWay.map((from, place) => ({ from, to: join(staging, `replaced-${place}`) }))

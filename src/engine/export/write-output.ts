@@ -11,6 +11,9 @@ import { needsReshaping } from './routes.ts'
 export interface Written {
   rows: number
   partitions?: number
+  /** These two are set by a cluster. */
+  parts?: number
+  bytes?: number
 }
 
 /** The table that a Parquet file of these columns is. */

@@ -32,7 +32,14 @@ export type JobSpec =
       secrets?: Secrets
       limit?: number
     }
-  | { kind: 'convert'; recipe: Recipe; table?: StoredTable; folder: string; resuming: Resuming }
+  | {
+      kind: 'convert'
+      recipe: Recipe
+      table?: StoredTable
+      folder: string
+      resuming: Resuming
+      cluster?: ClusterAccess
+    }
   | ({ kind: 'recipe' } & RecipeRun)
   | ({ kind: 'feed' } & FeedJob)
   | { kind: 'compare'; table: StoredTable; request: ComparisonRequest; folder: string }

@@ -11,11 +11,14 @@ async function work(
 ): Promise<unknown> {
   const meter = new Meter((progress) => post({ progress }))
   const { folder } = spec
-  if (spec.kind === 'convert')
-    return convert(spec.recipe, folder, meter, spec.table, undefined, spec.resuming)
+  if (spec.kind === 'convert') {
+    const onCluster = spec.cluster && { access: spec.cluster, signal }
+    return convert(spec.recipe, folder, meter, spec.table, undefined, { ...spec.resuming, onCluster })
+  }
   if (spec.kind === 'compare')
     return (await import('../compare/compare.ts')).compareFormats(spec.table, spec.request, folder, meter)
-  if (spec.kind === 'recipe') return (await import('../recipes/run.ts')).runRecipe(spec, meter)
+  if (spec.kind === 'recipe')
+    return (await import('../recipes/run.ts')).runRecipe(spec, meter, undefined, signal)
   if (spec.kind === 'feed') return (await import('../feeds/job.ts')).serveFeedJob(spec, meter, signal)
   if (spec.kind === 'query') {
     const { ingestQuery } = await import('../sql/ingest-query.ts')

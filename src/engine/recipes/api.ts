@@ -1,4 +1,5 @@
 import { basename, dirname } from 'node:path'
+import { bucketSecrets, isBucketUrl } from '../../contract/feeds/bucket.ts'
 import type { Conversion } from '../../contract/jobs.ts'
 import type { RecipesApi } from '../../contract/recipe-file.ts'
 import { stagingFolder } from '../export/destination.ts'
@@ -26,16 +27,23 @@ export function createRecipes({ workspace, queue, announce, secrets: findSecrets
       ])
       const text = recipeText(recipe, target.path)
       const { output } = recipe
-      if (output) await checkName({ ...output, path: located(output.path, dirname(target.path)) })
+      if (output)
+        await checkName({
+          ...output,
+          inParts: Boolean(recipe.source.cluster),
+          path: located(output.path, dirname(target.path)),
+        })
       await saveFile(workspace, target, { text })
     },
     reviewRecipe: (opened) => reviewRecipe(workspace, opened),
     recipeInputAt: inputAt,
     async runRecipe(opened, replace) {
       const planned = await conversionOf(workspace, opened, { replace })
+      const { path, inParts } = planned.output
       const secrets = await findSecrets([
         ...bucketSecretsUnder(workspace, opened.recipe),
         ...secretsUnder(opened.recipe),
+        ...(inParts && isBucketUrl(path) ? bucketSecrets(workspace.stores.buckets.accessTo(path)) : []),
       ])
       const outlet = await outletFor(workspace, planned)
       const { output } = outlet ?? planned
@@ -48,11 +56,13 @@ export function createRecipes({ workspace, queue, announce, secrets: findSecrets
           kind: 'recipe',
           ...withOutputAt(opened, output.path),
           replace,
+          partsTo: output.partsTo,
           home: workspace.stores.home,
           folder,
           staging,
           secrets,
         },
+        stopsInOrder: inParts,
         finish: async (written, ...rest) => ({
           conversion: (await outlet?.upload(written, ...rest)) ?? written,
         }),

@@ -5,9 +5,10 @@ import { SluiceError, toFailure } from '../../contract/errors.ts'
 import { isBucketUrl } from '../../contract/feeds/bucket.ts'
 import {
   choicesNamedBy,
-  isPartitioned,
+  isFolderOutput,
   mergeReadOptions,
   outputExtension,
+  type Output,
   type Recipe,
 } from '../../contract/recipe.ts'
 import type { OpenedRecipe, RecipeOutput, RecipeReview, ReviewedTable } from '../../contract/recipe-file.ts'
@@ -44,13 +45,13 @@ function readingFor(workspace: Workspace, table: TableRef): Omit<ReviewedTable, 
 }
 
 /** Its text is the author's to choose, so under another name it could be a script or a program's settings. */
-export async function checkName(output: RecipeOutput): Promise<void> {
+export async function checkName(output: RecipeOutput & Pick<Output, 'inParts'>): Promise<void> {
   const { path, format, codec } = output
-  const isFit = isPartitioned(output)
+  const isFit = isFolderOutput(output)
     ? !existsSync(path) || (await stat(path)).isDirectory()
     : choicesNamedBy(path).some((named) => named.format === format && named.codec === codec)
   if (isFit) return
-  const fault = isPartitioned(output)
+  const fault = isFolderOutput(output)
     ? 'is a file, and not a folder'
     : `does not end in ${outputExtension(format, codec)}`
   throw new SluiceError('unsupported', `The recipe’s output ${path} ${fault}.`, {
@@ -71,7 +72,8 @@ export async function conversionOf(
     })
   }
   if (!recipe.output) throw new SluiceError('usage', 'The recipe has no output.', { advice: 'Choose one.' })
-  const { columns, ...output } = recipe.output
+  const { columns, ...own } = recipe.output
+  const output = { ...own, ...(recipe.source.cluster && { inParts: true }) }
   checkSettings(output)
   if (!isNamed) await checkName(output)
   const conversion: Recipe = {

@@ -1,9 +1,10 @@
 import { existsSync } from 'node:fs'
+import { readFile } from 'node:fs/promises'
 import { join } from 'node:path'
 import { SluiceError } from '../../contract/errors.ts'
 import { type Bucket, objectUrl } from '../../contract/feeds/bucket.ts'
 import type { Conversion } from '../../contract/jobs.ts'
-import { isPartitioned, type Output, type Recipe } from '../../contract/recipe.ts'
+import { isFolderOutput, type Output, type Recipe } from '../../contract/recipe.ts'
 import { alreadyExists, filesBeside, foreignFiles, pathBeside } from '../export/destination.ts'
 import { filesIn, listedIn, MANIFEST } from '../export/manifest.ts'
 import { sourceInTheWay } from '../export/source-guard.ts'
@@ -11,7 +12,7 @@ import type { Meter } from '../jobs/meter.ts'
 import type { Workspace } from '../workspace/workspace.ts'
 import type { Connection } from './client.ts'
 import { plainName, versionOf } from './copies.ts'
-import { splitUrl } from './locations.ts'
+import { located, splitUrl } from './locations.ts'
 import { listObjects } from './objects.ts'
 import { publishFiles, takenAmong } from './publish.ts'
 import { readRange } from './ranges.ts'
@@ -26,15 +27,15 @@ export interface Outlet extends Disposable {
   upload(conversion: Conversion, signal: AbortSignal, meter: Meter): Promise<Conversion>
 }
 
-/** The objects of an earlier partitioned output. Fails if there are others among them. */
-async function earlierPartitions(connection: Connection, name: string): Promise<string[]> {
+/** The objects of an earlier partitioned output. Fails if there are others among them, beside its successor's `own`. */
+async function earlierPartitions(connection: Connection, name: string, own: Set<string>): Promise<string[]> {
   const start = `${name}/`
   const manifestKey = start + MANIFEST
   const [hasManifest] = await takenAmong(connection, [manifestKey])
   const keys: string[] = []
   let listed = new Set<string>()
   for await (const page of listObjects(connection, start)) {
-    for (const { key, bytes, etag } of page.filter(({ key }) => !key.endsWith('/'))) {
+    for (const { key, bytes, etag } of page.filter(({ key }) => !key.endsWith('/') && !own.has(key))) {
       keys.push(key)
       if (key !== manifestKey || bytes > MAX_MANIFEST_BYTES) continue
       const object = { url: objectUrl(connection.bucket, key), bytes, version: versionOf(etag) }
@@ -52,10 +53,11 @@ async function inTheWay(
   name: string,
   { steps, output }: Recipe,
   sources: Set<string>,
+  own = new Set<string>(),
 ): Promise<Set<string>> {
   const beside = filesBeside(steps).map((file) => pathBeside({ path: name }, file))
-  const keys = isPartitioned(output)
-    ? [...(await earlierPartitions(connection, name)), ...(await takenAmong(connection, beside))]
+  const keys = isFolderOutput(output)
+    ? [...(await earlierPartitions(connection, name, own)), ...(await takenAmong(connection, beside))]
     : await takenAmong(connection, [name, ...beside])
   const urls = keys.map((key) => objectUrl(connection.bucket, key))
   const source = urls.find((url) => sources.has(url))
@@ -83,14 +85,25 @@ export async function openOutlet(
   await listObjects(connection, name, { pageSize: 1 }).next()
   await inTheWay(connection, name, recipe, sources)
   const scratch = parts.adopt(workspace.newWorkFolder(), (path) => workspace.scratch.remove(path))
-  const local = { ...output, path: join(scratch, plainName(name)), replace: false }
+  const partsTo = { ...connection.bucket, url: located(output.path) }
+  const local = {
+    ...output,
+    path: join(scratch, plainName(name)),
+    replace: false,
+    ...(output.inParts && { partsTo }),
+  }
   const moved = (path: string): string => objectUrl(connection.bucket, name) + path.slice(local.path.length)
+  /** Of the parts that a cluster's executors have uploaded. */
+  async function keysSent(): Promise<Set<string>> {
+    const listed = output.inParts ? listedIn(await readFile(join(local.path, MANIFEST), 'utf8'))! : []
+    return new Set([...listed].flatMap((file) => (file === MANIFEST ? [] : `${name}/${file}`)))
+  }
   const kept = parts.move()
   return {
     output: local,
     async upload(conversion, signal, meter) {
       const startedAt = performance.now()
-      const own = isPartitioned(output)
+      const own = isFolderOutput(output)
         ? [...(await filesIn(local.path)).filter((file) => file !== MANIFEST), MANIFEST].map(
             (file) => `/${file}`,
           )
@@ -99,7 +112,7 @@ export async function openOutlet(
         .map((ending) => ({ key: name + ending, path: local.path + ending }))
         .filter(({ path }) => existsSync(path))
       // Objects may have been put there during the work.
-      const replaced = await inTheWay(connection, name, recipe, sources)
+      const replaced = await inTheWay(connection, name, recipe, sources, await keysSent())
       await publishFiles(connection, { files, replaced, signal, meter })
       const { path, rejectsPath, replacedPath, seconds, steps: outcome } = conversion
       return {

@@ -6,7 +6,6 @@ import type { ReadOptions, Source } from '../../contract/recipe.ts'
 import { inputsOf, type Query, secretsOf } from '../../contract/sql.ts'
 import { saveSettings } from '../catalog/category.ts'
 import { checkedSettings } from '../catalog/settings.ts'
-import { sweepClusters } from '../cluster/ingest/claims.ts'
 import type { Ingested } from '../ingest/ingest.ts'
 import { sourceName } from '../ingest/table.ts'
 import { siteOf, tableNamedBy } from '../reports/site-name.ts'
@@ -54,12 +53,10 @@ export function createOpen({ workspace, queue, unfinished, announce, secrets }: 
         return {}
       },
       stopsInOrder: Boolean(source.cluster),
-      cleanUp() {
-        workspace.scratch.remove(folder)
-        void sweepClusters(workspace)
-      },
+      cleanUp: () => workspace.scratch.remove(folder),
     })
-    if (!isQuery && reading.sources.length > 1) unfinished.follow(job, { id, source, options: chosen })
+    if (!isQuery && reading.sources.length > 1 && !source.cluster)
+      unfinished.follow(job, { id, source, options: chosen })
     return job
   }
 

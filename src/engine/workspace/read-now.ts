@@ -14,7 +14,7 @@ import type { Meter } from '../jobs/meter.ts'
 import { Memo } from '../query/memo.ts'
 import type { Resolve } from '../steps/shaper.ts'
 import { discard } from './kept.ts'
-import { inheritedOptions, readingOf, stateOf, withNotices } from './reading.ts'
+import { accessForFiles, inheritedOptions, readingOf, stateOf, withNotices } from './reading.ts'
 import { datasetId, passingDataset, type StoredDataset, type Workspace } from './workspace.ts'
 
 /**
@@ -27,12 +27,15 @@ export async function readForRun(
   within: string,
   meter: Meter,
   secrets?: Secrets,
+  signal?: AbortSignal,
 ): Promise<StoredTable> {
   const folder = await mkdtemp(join(within, 'table-'))
-  if (source.category || source.query || source.cluster || workspace.find(datasetId(source)))
-    return (await readNow(workspace, source, read, folder, meter, secrets)).dataset
+  if (source.category || source.query || workspace.find(datasetId(source)))
+    return (await readNow(workspace, source, read, folder, meter, secrets, signal)).dataset
   const { table, fingerprint, kept } = await ingest({
     sources: partsOf(source),
+    cluster: await accessForFiles(workspace, source.cluster, partsOf(source)),
+    signal,
     keepIn: workspace.home,
     options: read,
     folder,
@@ -79,6 +82,7 @@ export async function readNow(
   folder: string,
   meter: Meter,
   secrets?: Secrets,
+  signal?: AbortSignal,
 ): Promise<{ dataset: StoredDataset; profiles: Profiles }> {
   if (source.query) {
     const { table, profiles } = await runQuery(workspace, source.query, flags, folder, meter, secrets)
@@ -102,7 +106,7 @@ export async function readNow(
     return { dataset: stored, profiles: new Map() }
   const { indexStamp, notices, ...reading } = await readingOf(workspace, source)
   const ingested = withNotices(
-    await ingest({ ...reading, options, folder, meter, countValues: true, keepIn: workspace.home }),
+    await ingest({ ...reading, options, folder, meter, signal, countValues: true, keepIn: workspace.home }),
     notices,
   )
   // A dataset read with other options is the user's work, and one command's flags must not become the window's.

@@ -1,5 +1,6 @@
 import { isDeepStrictEqual } from 'node:util'
 import type { CategoryName } from '../../contract/catalog.ts'
+import type { Cluster } from '../../contract/cluster.ts'
 import type { Dataset, Notice } from '../../contract/dataset.ts'
 import type { ReadOptions, Source } from '../../contract/recipe.ts'
 import { inputsOf, type Query } from '../../contract/sql.ts'
@@ -9,7 +10,6 @@ import { accessTo } from '../cluster/ingest/access.ts'
 import type { Ingest, Ingested } from '../ingest/ingest.ts'
 import { readFileFacts } from '../ingest/file-facts.ts'
 import { partsOf } from '../ingest/table.ts'
-import type { ObjectVersion } from '../s3/copies.ts'
 import { pathIn } from '../s3/locations.ts'
 import { hasItsRows } from './dataset-folders.ts'
 import { datasetId, sourceState, type StoredDataset, type Workspace } from './workspace.ts'
@@ -67,14 +67,18 @@ export async function stateOf(workspace: Workspace, stored: StoredDataset): Prom
   return isCurrent ? 'current' : 'changed'
 }
 
-/** `origins` gives the object, if any, that each path stands for. */
-async function accessFor(
+/** For a copy of an object in S3, executors read the object. */
+export async function accessForFiles(
   workspace: Workspace,
-  { cluster }: Source,
-  origins: [string, ObjectVersion | undefined][],
+  cluster: Cluster | undefined,
+  files: Source[],
 ): Promise<Reading['cluster']> {
-  const objects = Object.fromEntries(origins.flatMap(([path, object]) => (object ? [[path, object]] : [])))
-  return cluster && accessTo(workspace, cluster, { objects })
+  if (!cluster) return undefined
+  const origins = files.flatMap(({ path }) => {
+    const object = workspace.stores.buckets.copies.originOf(path)
+    return object ? [[path, object]] : []
+  })
+  return accessTo(workspace, cluster, { objects: Object.fromEntries(origins) })
 }
 
 /** Fails if a category has no such files, is offline, or would not fit in the workspace. */
@@ -83,26 +87,15 @@ export async function readingOf(workspace: Workspace, source: Source): Promise<R
   if (!name) {
     if (hasStaleCopy(workspace.stores, source)) await refreshCopies(workspace.stores, source)
     const sources = partsOf(source)
-    const { copies } = workspace.stores.buckets
-    return {
-      sources,
-      cluster: await accessFor(
-        workspace,
-        source,
-        sources.map(({ path }) => [path, copies.originOf(path)]),
-      ),
-    }
+    return { sources, cluster: await accessForFiles(workspace, source.cluster, sources) }
   }
   const range = source.category!
   const category = new Category(workspace.stores, name)
   if (source.cluster) {
     // Executors fetch a bucket's objects, and the rows take no room here. Any category is a merge, as `donors` says.
     const sources = await category.inputs(range)
-    const cluster = await accessFor(
-      workspace,
-      source,
-      category.objects(range).map((object) => [object.url, object]),
-    )
+    const objects = Object.fromEntries(category.objects(range).map((object) => [object.url, object]))
+    const cluster = await accessTo(workspace, source.cluster, { objects })
     return {
       sources,
       cluster,

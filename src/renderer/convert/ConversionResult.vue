@@ -29,6 +29,9 @@ const caveats = computed(() => [
   <div class="row">
     <CircleCheck class="accent" />
     <strong class="selectable" :title="conversion.path">Wrote {{ fileName(conversion.path) }}</strong>
+    <span v-if="conversion.parts && !conversion.partitions" class="muted"
+      >in {{ plural(conversion.parts, 'part') }}</span
+    >
     <span v-if="conversion.partitions" class="muted"
       >in {{ plural(conversion.partitions, 'partition') }}</span
     >

@@ -1,16 +1,17 @@
 <script setup lang="ts">
 import { computed } from 'vue'
 import type { Job } from '../../contract/jobs.ts'
-import { formatBytes, formatDuration, plural } from '../ui/format.ts'
+import { formatBytes, formatCount, formatDuration, plural } from '../ui/format.ts'
 import ProgressBar from '../ui/ProgressBar.vue'
 
 const { job } = defineProps<{ job: Job }>()
 
 const figures = computed(() => {
   if (!job.progress) return ['Starting']
-  const { stage, bytes, rows, bytesPerSecond, secondsLeft } = job.progress
+  const { stage, bytes, rows, bytesPerSecond, secondsLeft, files } = job.progress
   return [
     stage,
+    files && files.all > 1 && `${formatCount(files.done)} of ${plural(files.all, 'file')}`,
     bytes > 0 && formatBytes(bytes),
     rows > 0 && plural(rows, 'row'),
     bytesPerSecond > 0 && `${formatBytes(bytesPerSecond)}/s`,

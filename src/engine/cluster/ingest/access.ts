@@ -1,6 +1,6 @@
 import { join } from 'node:path'
 import { type Cluster, clusterSecrets, storageBucket } from '../../../contract/cluster.ts'
-import { type Bucket, bucketSecrets, isBucketUrl } from '../../../contract/feeds/bucket.ts'
+import { type Bucket, bucketSecrets } from '../../../contract/feeds/bucket.ts'
 import type { Secrets } from '../../feeds/kind.ts'
 import type { ObjectVersion } from '../../s3/copies.ts'
 import { bucketNameOf } from '../../s3/locations.ts'
@@ -22,20 +22,20 @@ export const claimsFolder = (home: string): string => join(home, 'cluster-claims
 
 export interface Reached {
   objects?: ClusterAccess['objects']
-  /** A path or URL that executors write. */
-  output?: string
+  /** Of an output that executors write. */
+  output?: Bucket
 }
 
 export async function accessTo(
   { stores }: Workspace,
   cluster: Cluster,
-  { objects = {}, output = '' }: Reached = {},
+  { objects = {}, output }: Reached = {},
 ): Promise<ClusterAccess> {
   const firstInEach = new Map(Object.values(objects).map(({ url }) => [bucketNameOf(url), url]))
   const all = [
     storageBucket(cluster) ?? [],
     [...firstInEach.values()].map((url) => stores.buckets.sourceAccessTo(url)),
-    isBucketUrl(output) ? stores.buckets.accessTo(output) : [],
+    output ?? [],
   ].flat()
   const buckets = [...Map.groupBy(all, ({ url }) => bucketNameOf(url)).values()].map(([first]) => first)
   const secrets = await stores.buckets.secrets([

@@ -3,6 +3,7 @@ import { hostname } from 'node:os'
 import { join } from 'node:path'
 import type { Preview } from '../../../contract/dataset.ts'
 import { toFailure } from '../../../contract/errors.ts'
+import { isBucketUrl } from '../../../contract/feeds/bucket.ts'
 import { openSource } from '../../bytes/open.ts'
 import { closingOnFailure, peek } from '../../bytes/reading.ts'
 import type { OpenSource } from '../../bytes/stream.ts'
@@ -40,6 +41,8 @@ interface Check {
 
 interface Checked {
   host: string
+  /** Why it cannot write the output. */
+  unwritable?: string
   isTyped?: boolean
   first?: FirstFile
 }
@@ -90,10 +93,13 @@ async function check(
   const trial = join(await attempt.newFolder(), 'trial')
   await writeFile(trial, '')
   await attempt.keep(trial)
-  if (output) {
-    const location = `${output}/.trial-${crypto.randomUUID()}`
-    await attempt.storage.put(trial, location)
-    await attempt.storage.remove(location)
+  const location = `${output}/.trial-${crypto.randomUUID()}`
+  try {
+    if (output) await attempt.storage.put(trial, location).then(() => attempt.storage.remove(location))
+  } catch (error) {
+    const { kind, message } = toFailure(error)
+    const isUnseen = kind === 'not-found' && !isBucketUrl(location)
+    return { host: hostname(), unwritable: isUnseen ? 'It does not see that folder.' : message }
   }
   await atOnce(files, FILES_AT_ONCE, undefined, async (file) => {
     if (!file.object) return requireSeen(file)

@@ -3,6 +3,7 @@
 import { existsSync, mkdirSync, readdirSync, readFileSync, rmSync, writeFileSync } from 'node:fs'
 import { join } from 'node:path'
 import { type Bucket, bucketSecrets, isBucketUrl } from '../../../contract/feeds/bucket.ts'
+import { MANIFEST } from '../../export/manifest.ts'
 import { writeJson } from '../../s3/copies.ts'
 import type { Workspace } from '../../workspace/workspace.ts'
 import { type ClusterAccess, claimsFolder } from './access.ts'
@@ -16,6 +17,8 @@ interface Claim {
   /** The first holds the leases. */
   locations: string[]
   buckets: Bucket[]
+  /** Parts in S3 whose names hold `mark`. They stay if their folder's manifest has come to list them. */
+  output?: { folder: string; mark: string }
 }
 
 export function claim(
@@ -23,10 +26,11 @@ export function claim(
   id: string,
   holder: string,
   locations: string[],
+  output?: Claim['output'],
 ): void {
   writeFileSync(join(holder, HOLDER_FILE), id)
   mkdirSync(claims, { recursive: true, mode: 0o700 })
-  writeJson(join(claims, `${id}.json`), { holder, locations, buckets } satisfies Claim)
+  writeJson(join(claims, `${id}.json`), { holder, locations, buckets, output } satisfies Claim)
 }
 
 export const release = ({ claims }: Pick<ClusterAccess, 'claims'>, id: string): void =>
@@ -54,24 +58,32 @@ function lapsedClaims(home: string): [string, Claim][] {
   return unheld.filter(([id]) => !held.has(id))
 }
 
-async function clear({ buckets: access }: Workspace['stores'], { locations, buckets }: Claim): Promise<void> {
+async function clear(
+  { buckets: access }: Workspace['stores'],
+  { locations, buckets, output }: Claim,
+): Promise<void> {
   const { Storage } = await import('../storage.ts')
   using storage = new Storage(buckets, await access.secrets(buckets.flatMap(bucketSecrets)))
   for (const location of locations) await storage.remove(location)
+  if (!output || (await storage.read(`${output.folder}/${MANIFEST}`))?.includes(output.mark)) return
+  for (const name of await storage.list(output.folder))
+    if (name.includes(output.mark)) await storage.remove(`${output.folder}/${name}`)
 }
 
-/**
- * Clears the storage of tables that were removed or replaced, and of jobs that never ended. What is out of reach is
- * left for the next time. Folders are cleared before this returns, so that it serves a command that is interrupted.
- */
-export async function sweepClusters({ stores }: Workspace): Promise<void> {
+async function sweep(stores: Workspace['stores']): Promise<void> {
   const claims = claimsFolder(stores.home)
   if (!existsSync(claims)) return
   const clearing = lapsedClaims(stores.home).map(async ([id, lapsed]) => {
-    if (lapsed.locations.some(isBucketUrl)) await clear(stores, lapsed)
+    if (lapsed.output || lapsed.locations.some(isBucketUrl)) await clear(stores, lapsed)
     else if (!existsSync(join(lapsed.locations[0], '..'))) return
     else for (const path of lapsed.locations) rmSync(path, { recursive: true, force: true, maxRetries: 5 })
     release({ claims }, id)
   })
   await Promise.allSettled(clearing)
 }
+
+/**
+ * Clears the storage of tables that were removed or replaced, and of jobs that never ended. What is out of reach is
+ * left for the next time. Folders are cleared before this returns, so that it serves a command that is interrupted.
+ */
+export const sweepClusters = ({ stores }: Workspace): Promise<void> => sweep(stores).catch(() => {})

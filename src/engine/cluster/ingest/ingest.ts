@@ -5,7 +5,7 @@ import type { Ingest, Ingested } from '../../ingest/ingest.ts'
 import type { TextTable } from '../../ingest/ingest-text.ts'
 import { findFileDates, inputFiles, refuseIfChanged } from '../../ingest/input-files.ts'
 import type { Input } from '../../ingest/table.ts'
-import { joinFingerprints } from '../../workspace/fingerprint.ts'
+import { joinFingerprints, outwaitClock } from '../../workspace/fingerprint.ts'
 import { type ClusterParts, outlineOf, sparkPathOf } from '../table.ts'
 import type { ClusterAccess } from './access.ts'
 import type { Connect } from './executors.ts'
@@ -100,6 +100,7 @@ export async function ingestOnCluster(
   const { sources, options, folder, meter, countValues, signal } = job
   const files = await sharedFiles(sources, access)
   if (options.fileDateColumn && sources.every(({ date }) => date === undefined)) await findFileDates(files)
+  await outwaitClock(files.filter(({ object }) => !object))
   const common = { options, countValues, isMerge: files.length > 1 || job.donors !== undefined }
   const fingerprint = joinFingerprints(files)
   await using run = await Run.start(access, { meter, signal, holder: folder, connect })
