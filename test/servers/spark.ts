@@ -1,4 +1,4 @@
-import { execFileSync, spawn } from 'node:child_process'
+import { execFile, execFileSync, spawn } from 'node:child_process'
 import { once } from 'node:events'
 import {
   closeSync,
@@ -12,6 +12,7 @@ import {
 } from 'node:fs'
 import { basename, join } from 'node:path'
 import { setTimeout as sleep } from 'node:timers/promises'
+import { promisify } from 'node:util'
 import { CACHE, micromamba } from '../../scripts/conda.ts'
 import type { Cluster } from '../../src/contract/cluster.ts'
 import { freePort, PASSWORD, place } from './serve.ts'
@@ -85,10 +86,8 @@ interface Daemon {
   kill(): Promise<unknown>
 }
 
-function launch(folder: string, name: string, [program, ...args]: string[]): Daemon {
-  const logFile = join(folder, `${name}.log`)
-  const log = openSync(logFile, 'w')
-  const env = {
+function environment(folder: string): NodeJS.ProcessEnv {
+  return {
     ...{ PATH: '/usr/bin:/bin', HOME: folder, LC_ALL: 'C.UTF-8', JAVA_HOME, SPARK_HOME },
     ...{ SPARK_LOCAL_IP: '127.0.0.1', SPARK_LOCAL_HOSTNAME: '127.0.0.1', SPARK_SCALA_VERSION: '2.13' },
     ...{ SPARK_CONF_DIR: folder, SPARK_LOCAL_DIRS: join(folder, 'local') },
@@ -97,10 +96,43 @@ function launch(folder: string, name: string, [program, ...args]: string[]): Dae
       SPARK_WORKER_OPTS: THRIFTY_JAVA,
     },
   }
+}
+
+/** Runs a Python script on a Spark of its own, and gives what it prints. */
+export async function runPySpark(
+  script: string,
+  args: string[],
+  env: NodeJS.ProcessEnv = {},
+): Promise<string> {
+  const { folder } = await prepare()
+  const flags = [
+    '--master',
+    'local[1]',
+    '--conf',
+    'spark.ui.enabled=false',
+    '--driver-java-options',
+    THRIFTY_JAVA,
+  ]
+  const options = {
+    cwd: folder,
+    maxBuffer: Infinity,
+    env: { ...environment(folder), PYSPARK_PYTHON: join(PREFIX, 'bin/python'), ...env },
+  }
+  const running = promisify(execFile)(
+    join(SPARK_HOME, 'bin/spark-submit'),
+    [...flags, script, ...args],
+    options,
+  )
+  return (await running.finally(() => rmSync(folder, { recursive: true, force: true }))).stdout
+}
+
+function launch(folder: string, name: string, [program, ...args]: string[]): Daemon {
+  const logFile = join(folder, `${name}.log`)
+  const log = openSync(logFile, 'w')
   // A process group of its own holds its executors too.
   const child = spawn(join(SPARK_HOME, 'bin', program), args, {
     cwd: folder,
-    env,
+    env: environment(folder),
     detached: true,
     stdio: ['ignore', log, log],
   })

@@ -3,6 +3,8 @@ import { ATTRIBUTE, type Kind, KINDS, type StoredType } from './messages.ts'
 
 const INTEGER_KINDS = { 8: 'tinyint', 16: 'smallint', 32: 'int', 64: 'bigint' } as const
 const UNIT_NAMES = { ms: 'milliseconds', us: 'microseconds', ns: 'nanoseconds' }
+/** Spark does not know ORC's name for an instant, and refuses the whole file unless it is told its own. */
+const INSTANT_IN_SPARK = { key: 'spark.sql.catalyst.type', value: 'timestamp' }
 
 /** ORC has no unsigned integers, and no column without a type. */
 export function storedAs(type: DataType): DataType {
@@ -49,7 +51,7 @@ export function storedTypes(fields: Field[]): StoredType[] {
     }
     if ('unit' in type) stored.attributes.push({ key: ATTRIBUTE.unit, value: type.unit })
     if (type.kind === 'timestamp' && type.zone)
-      stored.attributes.push({ key: ATTRIBUTE.zone, value: type.zone })
+      stored.attributes.push({ key: ATTRIBUTE.zone, value: type.zone }, INSTANT_IN_SPARK)
     const id = types.push(stored) - 1
     stored.children = childrenOf(type).map((child) => add(storedAs(child.type)))
     return id
