@@ -22,10 +22,10 @@ async function writeWhole(path: string, write: (staged: string) => Promise<void>
 }
 
 /** The desktop and the executors are seldom one user, so whoever may write the folder above may write this one. */
-export async function makeSharedFolder(path: string): Promise<void> {
+export async function makeSharedFolder(path: string, bits = MODE_BITS): Promise<void> {
   const { mode } = await stat(dirname(path))
   await mkdir(path).then(
-    () => chmod(path, mode & MODE_BITS),
+    () => chmod(path, mode & bits),
     (error) => (error.code === 'EEXIST' ? undefined : Promise.reject(error)),
   )
 }

@@ -192,13 +192,22 @@ export class Draft {
   private async enterPieces(first: number, pieces: (Piece | null)[]): Promise<void> {
     for (const piece of pieces) {
       const count = piece?.files.length ?? 1
-      if (!piece) await this.stream(first)
+      if (!piece || this.hasOtherRecords(piece))
+        for (let place = first; place < first + count; place++) await this.stream(place)
       else if (piece.result && this.isSpelledOtherwise(piece.result.keys))
         await this.enterPieces(first, await this.readers.readWhole(first, count, this.sharedBytes))
       else await this.enterPiece(first, piece)
       this.noteFinished()
       first += count
     }
+  }
+
+  /** Small files are read ahead, perhaps before the one that showed where XML of their root has its records. */
+  private hasOtherRecords({ files }: Piece): boolean {
+    return files.some(({ reading }) => {
+      const path = reading?.layout.format === 'xml' && reading.layout.settings.recordPath
+      return path && (this.hindsight.recordPaths.get(path.split('/')[0]) ?? path) !== path
+    })
   }
 
   private async enterPiece(first: number, { files, result }: Piece): Promise<void> {

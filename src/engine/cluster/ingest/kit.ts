@@ -19,6 +19,8 @@ const ENTRY = BUILT_ID ? 'out/main/executor.js' : 'src/engine/cluster/ingest/exe
 /** Executors reach no database, and keep no catalog. */
 const DESKTOP_LIBRARIES = /^(@clickhouse\/|better-sqlite3|hive-driver|thrift|mysql2|node$|oracledb|pg($|-))/
 const UNNEEDED = /\.(d\.[cm]?ts|map)$|-musl[\\/]/
+/** Executors run what lies in the folder of kits, so it is never left for everyone to write. */
+const NOT_FOR_OTHERS = 0o7775
 const FILES_AT_ONCE = 16
 
 const RUN = `#!/bin/sh
@@ -85,7 +87,7 @@ async function filesOfKit(): Promise<Map<string, string>> {
 export async function buildKit(kits: string, meter: Meter, signal?: AbortSignal): Promise<string> {
   const kit = join(kits, kitStem() + PLATFORM)
   if (existsSync(kit)) return kit
-  await makeSharedFolder(kits)
+  await makeSharedFolder(kits, NOT_FOR_OTHERS)
   const [staged, files] = [join(kits, `.partial-${crypto.randomUUID()}`), await filesOfKit()]
   try {
     const folders = new Set([staged])
