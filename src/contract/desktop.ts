@@ -1,43 +1,7 @@
-export type Theme = 'system' | 'light' | 'dark'
+import type { Command } from './commands.ts'
 
-/** What the native menus ask of the window. */
-export type Command =
-  | 'open-files'
-  | 'open-folder'
-  | 'add-store'
-  | 'convert'
-  | 'convert-many'
-  | 'compare-formats'
-  | 'close-tab'
-  | 'next-tab'
-  | 'previous-tab'
-  | 'show-data'
-  | 'show-schema'
-  | 'show-profile'
-  | 'show-checks'
-  | 'show-charts'
-  | 'show-model'
-  | 'show-report'
-  | 'show-sql'
-  | 'show-feeds'
-  | 'toggle-steps'
-  | 'add-step'
-  | 'undo'
-  | 'redo'
-  | 'save-recipe'
-  | 'open-recipe'
-  | 'export-dashboard'
-  | 'show-inspect'
-  | 'compare-sites'
-  | 'export-website'
-  | 'export-checks'
-  | 'search'
-  | 'add-filter'
-  | 'go-to-row'
-  | 'toggle-sidebar'
-  | 'toggle-formatting'
-  | 'show-workspace'
-  | 'show-shortcuts'
+export const THEMES = { system: 'System', light: 'Light', dark: 'Dark' } as const
+export type Theme = keyof typeof THEMES
 
 export interface SaveTarget {
   path: string
@@ -48,6 +12,13 @@ export interface SaveTarget {
 export interface TextFile {
   name: string
   text: string
+}
+
+/** The work that quitting would stop. */
+export interface Activity {
+  titles: string[]
+  /** From 0 to 1. Null if none of it has an end in sight. */
+  fraction: number | null
 }
 
 /** What the window asks of the main process. */
@@ -65,6 +36,11 @@ export interface DesktopCalls {
   showInFolder(path: string): Promise<void>
   addRecent(path: string): Promise<void>
   setTheme(theme: Theme): Promise<void>
+  /** The menus grey out all others. */
+  offerCommands(commands: Command[]): Promise<void>
+  showActivity(activity: Activity): Promise<void>
+  /** Shows the system's notification, unless the user is at the window, and tells whether it did. Some systems take `body` for markup. */
+  notifyIfAway(title: string, body: string): Promise<boolean>
 }
 
 /** What the main process tells the window unasked. */

@@ -2,8 +2,9 @@ import { stat } from 'node:fs/promises'
 import { normalize } from 'node:path'
 import { app, ipcMain, nativeTheme, shell } from 'electron'
 import { CHANNELS, type DesktopCalls, type DesktopEvents } from '../contract/desktop.ts'
+import { bringForward, followActivity, notifyIfAway } from './activity.ts'
 import { chooseNewFolder, choosePaths, chooseSaveTarget } from './dialogs.ts'
-import { type MenuActions, showMenu } from './menu.ts'
+import { type MenuActions, offerCommands, showMenu } from './menu.ts'
 import { type Preferences, preferences, updatePreferences } from './preferences.ts'
 import { superviseEngine } from './supervisor.ts'
 import { websiteAssets } from './website-assets.ts'
@@ -23,6 +24,7 @@ export function startDesktop(): Desktop {
   nativeTheme.themeSource = preferences().theme
   const window = createWindow()
   const page = window.webContents
+  const showActivity = followActivity(window)
   const firstReady = Promise.withResolvers<void>()
   let listening = false
 
@@ -48,6 +50,7 @@ export function startDesktop(): Desktop {
     run: (command) => send('command', command),
     open: (paths) => void firstReady.promise.then(() => send('openPaths', paths)),
     setTheme: (theme) => prefer({ theme }),
+    quit: () => window.close(),
     clearRecent() {
       app.clearRecentDocuments()
       prefer({ recent: [] })
@@ -67,6 +70,9 @@ export function startDesktop(): Desktop {
     isFolder: async (path) => (await stat(path)).isDirectory(),
     showInFolder: async (path) => shell.showItemInFolder(normalize(path)),
     setTheme: async (theme) => actions.setTheme(theme),
+    offerCommands: async (commands) => offerCommands(commands),
+    showActivity: async (activity) => showActivity(activity),
+    notifyIfAway: async (title, body) => notifyIfAway(window, title, body),
     async addRecent(path) {
       app.addRecentDocument(path)
       prefer({ recent: [...new Set([path, ...preferences().recent])].slice(0, MAX_RECENT) })
@@ -87,8 +93,7 @@ export function startDesktop(): Desktop {
   return {
     open(paths) {
       if (window.isDestroyed()) return
-      if (window.isMinimized()) window.restore()
-      window.focus()
+      bringForward(window)
       actions.open(paths)
     },
     close: engine.close,

@@ -1,29 +1,40 @@
 import { Menu, type MenuItemConstructorOptions as Item } from 'electron'
-import type { Command, Theme } from '../contract/desktop.ts'
+import { type Command, COMMANDS } from '../contract/commands.ts'
+import { type Theme, THEMES } from '../contract/desktop.ts'
 import { preferences } from './preferences.ts'
 
 export interface MenuActions {
   run(command: Command): void
   open(paths: string[]): void
   clearRecent(): void
+  quit(): void
   setTheme(theme: Theme): void
 }
 
 const IS_MAC = process.platform === 'darwin'
 const LINE: Item = { type: 'separator' }
-const THEMES: [Theme, string][] = [
-  ['system', 'System'],
-  ['light', 'Light'],
-  ['dark', 'Dark'],
-]
+const EDITING: Command[] = ['undo', 'redo']
+
+let offered = new Set<Command>()
+
+/** A text field answers undo and redo wherever it is. */
+const isEnabled = (command: Command): boolean => offered.has(command) || EDITING.includes(command)
+
+export function offerCommands(commands: Command[]): void {
+  offered = new Set(commands)
+  const menu = Menu.getApplicationMenu()!
+  for (const command of Object.keys(COMMANDS) as Command[])
+    menu.getMenuItemById(command)!.enabled = isEnabled(command)
+}
 
 /** Builds the menu bar from the current preferences. */
 export function showMenu(actions: MenuActions): void {
   const { recent, theme } = preferences()
-  const item = (command: Command, label: string, accelerator?: string): Item => ({
+  const item = (command: Command): Item => ({
     id: command,
-    label,
-    accelerator,
+    label: COMMANDS[command].label,
+    accelerator: COMMANDS[command].keys?.replace('Mod', 'CmdOrCtrl'),
+    enabled: isEnabled(command),
     click: () => actions.run(command),
   })
 
@@ -34,62 +45,64 @@ export function showMenu(actions: MenuActions): void {
     { label: 'Clear Recent', enabled: recent.length > 0, click: actions.clearRecent },
   ]
   const file: Item[] = [
-    item('open-files', 'Open…', 'CmdOrCtrl+O'),
-    item('open-folder', 'Open Folder…', 'CmdOrCtrl+Shift+O'),
-    item('add-store', 'Add Store…'),
+    item('open-files'),
+    item('open-folder'),
+    item('add-store'),
     { id: 'recent', label: 'Open Recent', submenu: recentItems },
     LINE,
-    item('convert', 'Convert…', 'CmdOrCtrl+E'),
-    item('convert-many', 'Convert Many…', 'CmdOrCtrl+Shift+M'),
-    item('compare-formats', 'Compare Formats…'),
-    item('export-checks', 'Export Profile and Checks…'),
-    item('export-website', 'Export Report as Website…', 'CmdOrCtrl+Shift+E'),
-    item('export-dashboard', 'Export Dashboard…'),
+    item('convert'),
+    item('convert-many'),
+    item('compare-formats'),
+    item('export-checks'),
+    item('export-website'),
+    item('export-dashboard'),
     LINE,
-    item('open-recipe', 'Open Recipe…'),
-    item('save-recipe', 'Save as Recipe…', 'CmdOrCtrl+S'),
+    item('open-recipe'),
+    item('save-recipe'),
     LINE,
-    item('show-workspace', 'Workspace…'),
+    item('show-workspace'),
     LINE,
-    item('close-tab', 'Close Tab', 'CmdOrCtrl+W'),
-    ...(IS_MAC ? [] : [{ role: 'quit', accelerator: 'Ctrl+Q' } as const]),
+    item('close-tab'),
+    ...(IS_MAC ? [] : [{ id: 'quit', label: 'Quit', accelerator: 'Ctrl+Q', click: actions.quit }]),
   ]
   const edit: Item[] = [
-    item('undo', 'Undo', 'CmdOrCtrl+Z'),
-    item('redo', 'Redo', 'CmdOrCtrl+Shift+Z'),
+    item('undo'),
+    item('redo'),
     LINE,
     { role: 'cut' },
     { role: 'copy' },
     { role: 'paste' },
     { role: 'selectAll' },
     LINE,
-    item('search', 'Search Rows', 'CmdOrCtrl+F'),
-    item('add-filter', 'Add Filter…', 'CmdOrCtrl+Shift+F'),
-    item('add-step', 'Add Step…', 'CmdOrCtrl+K'),
-    item('go-to-row', 'Go to Row…', 'CmdOrCtrl+G'),
+    item('search'),
+    item('add-filter'),
+    item('add-step'),
+    item('go-to-row'),
   ]
   const view: Item[] = [
-    item('show-data', 'Data', 'CmdOrCtrl+1'),
-    item('show-schema', 'Schema', 'CmdOrCtrl+2'),
-    item('show-profile', 'Profile', 'CmdOrCtrl+3'),
-    item('show-checks', 'Checks', 'CmdOrCtrl+4'),
-    item('show-report', 'Report', 'CmdOrCtrl+5'),
-    item('show-charts', 'Charts', 'CmdOrCtrl+6'),
-    item('show-model', 'Model', 'CmdOrCtrl+7'),
-    item('show-inspect', 'Inspect', 'CmdOrCtrl+I'),
-    item('show-sql', 'SQL', 'CmdOrCtrl+L'),
-    item('show-feeds', 'Feeds', 'CmdOrCtrl+Shift+L'),
-    item('compare-sites', 'Compare Sites'),
+    item('show-palette'),
     LINE,
-    item('next-tab', 'Next Tab', 'Ctrl+Tab'),
-    item('previous-tab', 'Previous Tab', 'Ctrl+Shift+Tab'),
+    item('show-data'),
+    item('show-schema'),
+    item('show-profile'),
+    item('show-checks'),
+    item('show-report'),
+    item('show-charts'),
+    item('show-model'),
+    item('show-inspect'),
+    item('show-sql'),
+    item('show-feeds'),
+    item('compare-sites'),
     LINE,
-    item('toggle-sidebar', 'Show or Hide Sidebar', 'CmdOrCtrl+B'),
-    item('toggle-steps', 'Show or Hide Steps', 'CmdOrCtrl+J'),
-    item('toggle-formatting', 'Formatted or Plain Values', 'CmdOrCtrl+Shift+P'),
+    item('next-tab'),
+    item('previous-tab'),
+    LINE,
+    item('toggle-sidebar'),
+    item('toggle-steps'),
+    item('toggle-formatting'),
     {
       label: 'Theme',
-      submenu: THEMES.map(([value, label]) => ({
+      submenu: (Object.entries(THEMES) as [Theme, string][]).map(([value, label]) => ({
         id: `theme-${value}`,
         label,
         type: 'radio',
@@ -113,7 +126,7 @@ export function showMenu(actions: MenuActions): void {
       ...(IS_MAC ? [{ role: 'windowMenu' } as const] : []),
       {
         role: 'help',
-        submenu: [item('show-shortcuts', 'Keyboard Shortcuts', 'CmdOrCtrl+/'), { role: 'about' }],
+        submenu: [item('show-help'), item('show-shortcuts'), LINE, { role: 'about' }],
       },
     ]),
   )

@@ -1,18 +1,20 @@
 <script setup lang="ts">
 import { useTitle } from '@vueuse/core'
-import { computed, defineAsyncComponent } from 'vue'
+import { computed, defineAsyncComponent, watchEffect } from 'vue'
 import { useCatalog } from './catalog/catalog.ts'
 import BucketStoreDialog from './catalog/BucketStoreDialog.vue'
 import RemoveStoreDialog from './catalog/RemoveStoreDialog.vue'
 import { useClusters } from './cluster/clusters.ts'
 import DatasetPane from './datasets/DatasetPane.vue'
 import { useDatasets } from './datasets/datasets.ts'
-import { COMPARISON, FEEDS, SQL, useTabs } from './datasets/tabs.ts'
+import { COMPARISON, FEEDS, HELP, SQL, useTabs } from './datasets/tabs.ts'
 import { desktop } from './connection/client.ts'
 import { useConnection } from './connection/connection.ts'
 import { useFeeds } from './feeds/feeds.ts'
 import { useFollowing } from './feeds/use-following.ts'
+import { useHelp } from './help/help.ts'
 import JobTray from './jobs/JobTray.vue'
+import { useActivity } from './jobs/use-activity.ts'
 import DropOverlay from './opening/DropOverlay.vue'
 import DumpPicker from './opening/DumpPicker.vue'
 import MemberPicker from './opening/MemberPicker.vue'
@@ -23,7 +25,8 @@ import ReadingPane from './opening/ReadingPane.vue'
 import WelcomePane from './opening/WelcomePane.vue'
 import RecipeDialogs from './recipes/RecipeDialogs.vue'
 import AppSidebar from './shell/AppSidebar.vue'
-import { onCommands, runCommand } from './shell/commands.ts'
+import CommandPalette from './shell/CommandPalette.vue'
+import { offeredCommands, onCommands, runCommand } from './shell/commands.ts'
 import { useLayout } from './shell/layout.ts'
 import ShortcutsDialog from './shell/ShortcutsDialog.vue'
 import TabStrip from './shell/TabStrip.vue'
@@ -36,12 +39,14 @@ const CatalogPane = defineAsyncComponent(() => import('./catalog/CatalogPane.vue
 const ClusterDialog = defineAsyncComponent(() => import('./cluster/ClusterDialog.vue'))
 const ComparisonPane = defineAsyncComponent(() => import('./reports/compare/ComparisonPane.vue'))
 const FeedsPane = defineAsyncComponent(() => import('./feeds/FeedsPane.vue'))
+const HelpPane = defineAsyncComponent(() => import('./help/HelpPane.vue'))
 const SqlPane = defineAsyncComponent(() => import('./sql/SqlPane.vue'))
 
 const catalog = useCatalog()
 const clusters = useClusters()
 const datasets = useDatasets()
 const feeds = useFeeds()
+const help = useHelp()
 const layout = useLayout()
 const opening = useOpening()
 const reading = useReading()
@@ -52,18 +57,19 @@ desktop.on('command', runCommand)
 desktop.on('openPaths', (paths) => void opening.openPaths(paths))
 const connection = useConnection()
 
+useActivity()
 useFollowing()
 
 const dataset = computed(() => datasets.byId.get(tabs.activeId))
 useTitle(() => (tabs.active ? `${datasets.tabTitle(tabs.active)} – Sluice` : 'Sluice'))
 
-onCommands({
+onCommands(() => ({
   'open-files': () => opening.browse('files'),
   'open-folder': () => opening.browse('folder'),
   'add-store': catalog.browse,
-  'close-tab': () => tabs.close(tabs.activeId),
-  'next-tab': () => tabs.step(1),
-  'previous-tab': () => tabs.step(-1),
+  'close-tab': tabs.active && (() => tabs.close(tabs.activeId)),
+  'next-tab': tabs.all.length > 0 && (() => tabs.step(1)),
+  'previous-tab': tabs.all.length > 0 && (() => tabs.step(-1)),
   'toggle-sidebar': () => (layout.sidebarOpen = !layout.sidebarOpen),
   'toggle-formatting': () => (layout.formatted = !layout.formatted),
   'compare-sites': tabs.showComparison,
@@ -71,7 +77,10 @@ onCommands({
   'show-feeds': () => feeds.show(),
   'show-workspace': () => (layout.dialog = 'workspace'),
   'show-shortcuts': () => (layout.dialog = 'shortcuts'),
-})
+  'show-palette': () => (layout.paletteOpen = !layout.paletteOpen),
+  'show-help': help.showForScreen,
+}))
+watchEffect(() => desktop.call('offerCommands', offeredCommands.value))
 </script>
 
 <template>
@@ -79,7 +88,8 @@ onCommands({
     <AppSidebar v-if="layout.sidebarOpen" />
     <main class="pane">
       <TabStrip />
-      <StateMessage v-if="!connection.ready" title="Opening the workspace" />
+      <HelpPane v-if="tabs.activeId === HELP" />
+      <StateMessage v-else-if="!connection.ready" title="Opening the workspace" />
       <StateMessage
         v-else-if="connection.failure"
         title="The workspace did not open"
@@ -118,6 +128,7 @@ onCommands({
   <ShortcutsDialog v-if="layout.dialog === 'shortcuts'" @close="layout.dialog = null" />
   <RecipeDialogs />
   <ClusterDialog v-if="clusters.editing" />
+  <CommandPalette v-if="layout.paletteOpen" @close="layout.paletteOpen = false" />
   <PopupMenu />
   <ToastStack />
   <DropOverlay />

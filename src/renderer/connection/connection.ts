@@ -3,7 +3,7 @@ import { ref } from 'vue'
 import { type Failure, toFailure } from '../../contract/errors.ts'
 import { useCatalog } from '../catalog/catalog.ts'
 import { useDatasets } from '../datasets/datasets.ts'
-import { COMPARISON, FEEDS, SQL, useTabs } from '../datasets/tabs.ts'
+import { SCREEN_TITLES, useTabs } from '../datasets/tabs.ts'
 import { useFeeds } from '../feeds/feeds.ts'
 import { useJobs } from '../jobs/jobs.ts'
 import { useAnalyses } from '../steps/analyses.ts'
@@ -30,7 +30,7 @@ export const useConnection = defineStore('connection', () => {
       await Promise.all([datasets.refresh(), jobs.refresh(), catalog.refresh(), analyses.refresh()])
       tabs.keepOnly(
         (id) =>
-          [COMPARISON, SQL, FEEDS].includes(id) ||
+          SCREEN_TITLES.has(id) ||
           Boolean(tabs.find(id)?.page) ||
           datasets.byId.has(id) ||
           jobs.ingestOf(id) !== undefined,

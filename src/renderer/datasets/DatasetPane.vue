@@ -1,7 +1,9 @@
 <script setup lang="ts">
+import { Columns3 } from '@lucide/vue'
 import { useTimeoutFn } from '@vueuse/core'
 import { TabsContent, TabsRoot } from 'reka-ui'
 import { computed, defineAsyncComponent, onUnmounted, ref } from 'vue'
+import { typeLabel } from '../../contract/columns.ts'
 import type { Dataset } from '../../contract/dataset.ts'
 import OnlyHere from '../cluster/OnlyHere.vue'
 import ConvertDialog from '../convert/ConvertDialog.vue'
@@ -13,6 +15,7 @@ import { useReading } from '../opening/reading.ts'
 import SchemaPane from '../schema/SchemaPane.vue'
 import { onCommands } from '../shell/commands.ts'
 import { useLayout } from '../shell/layout.ts'
+import { offerInPalette } from '../shell/palette.ts'
 import StepsBar from '../steps/StepsBar.vue'
 import { useUndo } from '../steps/use-undo.ts'
 import MessageBar from '../ui/MessageBar.vue'
@@ -43,6 +46,8 @@ const layout = useLayout()
 const reading = useReading()
 const {
   update,
+  columns,
+  showProfile,
   section: shownSection,
   analysisId,
   shown,
@@ -71,7 +76,7 @@ function hideSteps(): void {
   if (previewed.value !== AS_READ) previewed.value = undefined
 }
 
-onCommands({
+onCommands(() => ({
   'toggle-steps': () => (layout.stepsOpen && seesSteps(section.value) ? hideSteps() : showSteps()),
   'add-step': () => (showSteps(), (layout.stepPicker = {})),
   'export-dashboard': () => (layout.dialog = 'export-dashboard'),
@@ -83,10 +88,18 @@ onCommands({
   'show-charts': () => (section.value = 'charts'),
   'show-model': () => (section.value = 'model'),
   'show-inspect': () => (section.value = 'inspect'),
-  'export-checks': () =>
-    dataset.source.cluster ? (section.value = 'checks') : (exportingChecks.value = true),
-  'show-report': () => hasReport(dataset) && (section.value = 'report'),
-})
+  'export-checks': !dataset.source.cluster && (() => (exportingChecks.value = true)),
+  'show-report': hasReport(dataset) && (() => (section.value = 'report')),
+}))
+offerInPalette(() =>
+  columns.value.map((column) => ({
+    name: column.name,
+    group: 'Columns',
+    icon: Columns3,
+    note: typeLabel(column.type),
+    run: () => showProfile(column),
+  })),
+)
 // Or this dataset's dialog would reappear over the next.
 onUnmounted(() => layout.dialog !== 'workspace' && closeDialog())
 </script>

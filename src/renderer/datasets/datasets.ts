@@ -8,7 +8,7 @@ import { api } from '../connection/client.ts'
 import { useToasts } from '../ui/toasts.ts'
 import { sourceName } from './describe.ts'
 import { datasetTitle, type OpenSite, openSites, siteOf } from './sites.ts'
-import { COMPARISON, FEEDS, SQL, type Tab, useTabs } from './tabs.ts'
+import { SCREEN_TITLES, type Tab, useTabs } from './tabs.ts'
 
 export const useDatasets = defineStore('datasets', () => {
   const clusters = useClusters()
@@ -27,11 +27,8 @@ export const useDatasets = defineStore('datasets', () => {
 
   function tabTitle({ id, source, page }: Tab): string {
     if (page) return source.category?.name ?? sourceName(source)
-    if (id === SQL) return 'SQL'
-    if (id === FEEDS) return 'Feeds'
     const dataset = byId.value.get(id)
-    if (id === COMPARISON) return 'Sites compared'
-    return placed(dataset ? datasetTitle(dataset) : sourceName(source), source)
+    return SCREEN_TITLES.get(id) ?? placed(dataset ? datasetTitle(dataset) : sourceName(source), source)
   }
 
   async function refresh(): Promise<void> {

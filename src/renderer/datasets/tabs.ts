@@ -32,6 +32,16 @@ export const COMPARISON = 'comparison'
 export const SQL = 'sql'
 /** The id of the Feeds screen's tab. */
 export const FEEDS = 'feeds'
+/** The id of the manual's tab. */
+export const HELP = 'help'
+
+/** Of the tabs that show no source, by their ids. */
+export const SCREEN_TITLES = new Map([
+  [COMPARISON, 'Sites compared'],
+  [SQL, 'SQL'],
+  [FEEDS, 'Feeds'],
+  [HELP, 'Manual'],
+])
 
 /** How one dataset is being looked at. Columns go by their source names here, which outlast a rename. */
 export interface Tab extends Omit<View, 'datasetId' | 'steps'> {

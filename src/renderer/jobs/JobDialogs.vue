@@ -22,10 +22,10 @@ const queued = computed(() => jobs.byId.get(batch.shownJobId ?? ''))
 const compared = computed(() => jobs.byId.get(comparison.shownJobId ?? ''))
 const toCompare = computed(() => datasets.byId.get(comparison.datasetId ?? ''))
 
-onCommands({
+onCommands(() => ({
   'convert-many': () => batch.isGathering || batch.gather(),
-  'compare-formats': () => datasets.byId.has(tabs.activeId) && comparison.setUp(tabs.activeId),
-})
+  'compare-formats': datasets.byId.has(tabs.activeId) && (() => comparison.setUp(tabs.activeId)),
+}))
 </script>
 
 <template>

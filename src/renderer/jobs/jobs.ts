@@ -59,5 +59,5 @@ export const useJobs = defineStore('jobs', () => {
     toasts.attempt('The job was not cancelled', () => api.cancel(job.id))
   const dismiss = (job: Job): void => void dismissed.add(job.id)
 
-  return { byId, inTray, ingestOf, partOf, update, track, ended, refresh, failRunning, cancel, dismiss }
+  return { all, byId, inTray, ingestOf, partOf, update, track, ended, refresh, failRunning, cancel, dismiss }
 })

@@ -1,12 +1,12 @@
 <script setup lang="ts">
 import { defineAsyncComponent } from 'vue'
+import type { Dataset } from '../../contract/dataset.ts'
 import { outputStem } from '../../contract/output-names.ts'
 import { useDatasets } from '../datasets/datasets.ts'
-import { FEEDS, useTabs } from '../datasets/tabs.ts'
+import { useTabs } from '../datasets/tabs.ts'
 import { useFeeds } from '../feeds/feeds.ts'
 import { onCommands } from '../shell/commands.ts'
 import { useAnalyses } from '../steps/analyses.ts'
-import { useToasts } from '../ui/toasts.ts'
 import { recipeOf } from './from-analysis.ts'
 import { useRecipes } from './recipes.ts'
 
@@ -19,18 +19,16 @@ const datasets = useDatasets()
 const feeds = useFeeds()
 const recipes = useRecipes()
 const tabs = useTabs()
-const toasts = useToasts()
 
-function save(): void {
-  // A feed answers for itself.
-  if (tabs.activeId === FEEDS) return
-  const dataset = datasets.byId.get(tabs.activeId)
-  if (!dataset) return toasts.confirm('Show a dataset first, and then save it as a recipe')
+function save(dataset: Dataset): void {
   const analysis = analyses.of(dataset.id).find(({ id }) => id === tabs.active?.analysisId)
   recipes.saving ??= { recipe: recipeOf(dataset, analysis, datasets.all), stem: outputStem(dataset.name) }
 }
 
-onCommands({ 'save-recipe': save, 'open-recipe': recipes.browse })
+onCommands(() => {
+  const dataset = datasets.byId.get(tabs.activeId)
+  return { 'save-recipe': dataset && (() => save(dataset)), 'open-recipe': recipes.browse }
+})
 </script>
 
 <template>

@@ -1,6 +1,8 @@
 <script setup lang="ts">
 import {
   ArrowRightLeft,
+  BookOpen,
+  CircleQuestionMark,
   Cloud,
   Database,
   File,
@@ -10,6 +12,7 @@ import {
   Monitor,
   Moon,
   Plus,
+  Search,
   SquareTerminal,
   Sun,
   SunMoon,
@@ -26,11 +29,10 @@ import { useFeeds } from '../feeds/feeds.ts'
 import { useOpening } from '../opening/opening.ts'
 import { formatBytes } from '../ui/format.ts'
 import IconButton from '../ui/IconButton.vue'
-import { shortcut } from '../ui/keys.ts'
 import { type MenuItem, usePopupMenu } from '../ui/popup-menu.ts'
 import ResizeHandle from '../ui/ResizeHandle.vue'
 import { useUsage } from '../workspace/use-usage.ts'
-import { runCommand } from './commands.ts'
+import { keysOf, runCommand } from './commands.ts'
 import { useLayout } from './layout.ts'
 
 const { result: usage } = useUsage()
@@ -43,11 +45,11 @@ const tabs = useTabs()
 const failedFeeds = computed(() => feeds.all.filter(({ lastRun }) => lastRun?.failure).length)
 
 const OPEN_ITEMS: MenuItem[] = [
-  { label: 'Files…', icon: File, shortcut: shortcut('Mod+O'), run: () => opening.browse('files') },
+  { label: 'Files…', icon: File, shortcut: keysOf('open-files'), run: () => opening.browse('files') },
   {
     label: 'Folder…',
     icon: FolderOpen,
-    shortcut: shortcut('Mod+Shift+O'),
+    shortcut: keysOf('open-folder'),
     run: () => opening.browse('folder'),
   },
   { label: 'Add a store…', icon: Database, run: catalog.browse },
@@ -57,8 +59,17 @@ const CONVERT_ITEMS: MenuItem[] = [
   {
     label: 'Convert many…',
     icon: ArrowRightLeft,
-    shortcut: shortcut('Mod+Shift+M'),
+    shortcut: keysOf('convert-many'),
     run: () => runCommand('convert-many'),
+  },
+]
+const HELP_ITEMS: MenuItem[] = [
+  { label: 'Manual', icon: BookOpen, shortcut: keysOf('show-help'), run: () => runCommand('show-help') },
+  {
+    label: 'Keyboard shortcuts',
+    icon: Keyboard,
+    shortcut: keysOf('show-shortcuts'),
+    run: () => runCommand('show-shortcuts'),
   },
 ]
 const THEME_ITEMS: MenuItem[] = [
@@ -83,13 +94,22 @@ const THEME_ITEMS: MenuItem[] = [
     </header>
     <button
       class="screen entry row"
+      title="Any command, dataset or column"
+      @click="runCommand('show-palette')"
+    >
+      <Search class="faint" />
+      <span class="grow">Find anything</span>
+      <span class="small faint" aria-hidden="true">{{ keysOf('show-palette') }}</span>
+    </button>
+    <button
+      class="screen entry row"
       :aria-current="tabs.activeId === SQL"
       title="Query any of the datasets"
       @click="tabs.showSql"
     >
       <SquareTerminal class="faint" />
       <span class="grow">SQL editor</span>
-      <span class="small faint" aria-hidden="true">{{ shortcut('Mod+L') }}</span>
+      <span class="small faint" aria-hidden="true">{{ keysOf('show-sql') }}</span>
     </button>
     <button
       class="screen entry row"
@@ -100,7 +120,7 @@ const THEME_ITEMS: MenuItem[] = [
       <Waypoints class="faint" />
       <span class="grow">Feeds</span>
       <span v-if="failedFeeds" class="small danger figures">{{ failedFeeds }} failed</span>
-      <span v-else class="small faint" aria-hidden="true">{{ shortcut('Mod+Shift+L') }}</span>
+      <span v-else class="small faint" aria-hidden="true">{{ keysOf('show-feeds') }}</span>
     </button>
     <StoreList />
     <DatasetList />
@@ -115,9 +135,9 @@ const THEME_ITEMS: MenuItem[] = [
       <span class="grow" />
       <IconButton
         class="compact"
-        :icon="Keyboard"
-        label="Keyboard shortcuts"
-        @click="layout.dialog = 'shortcuts'"
+        :icon="CircleQuestionMark"
+        label="Help"
+        @click="menu.dropDown($event, HELP_ITEMS)"
       />
       <IconButton class="compact" :icon="SunMoon" label="Theme" @click="menu.dropDown($event, THEME_ITEMS)" />
     </footer>

@@ -1,29 +1,12 @@
 <script setup lang="ts">
+import { COMMANDS } from '../../contract/commands.ts'
 import { shortcut } from '../ui/keys.ts'
 import ModalDialog from '../ui/ModalDialog.vue'
 
 const GROUPS = {
-  Anywhere: {
-    'Open files': 'Mod+O',
-    'Open a folder': 'Mod+Shift+O',
-    Convert: 'Mod+E',
-    'Convert many': 'Mod+Shift+M',
-    'Data, Schema, Profile': 'Mod+1, 2, 3',
-    'Checks, Report': 'Mod+4, 5',
-    'Charts, Model': 'Mod+6, 7',
-    Inspect: 'Mod+I',
-    SQL: 'Mod+L',
-    Feeds: 'Mod+Shift+L',
-    'Save as a recipe': 'Mod+S',
-    'Export a report as a website': 'Mod+Shift+E',
-    'Search rows': 'Mod+F',
-    'Add a filter': 'Mod+Shift+F',
-    'Go to a row': 'Mod+G',
-    'Formatted or plain values': 'Mod+Shift+P',
-    'Next tab': 'Ctrl+Tab',
-    'Close the tab': 'Mod+W',
-    'Show or hide the sidebar': 'Mod+B',
-  },
+  'In the menus': Object.fromEntries(
+    Object.values(COMMANDS).flatMap(({ label, keys }) => (keys ? [[label.replace('…', ''), keys]] : [])),
+  ),
   'In the grid': {
     Move: 'Arrows, Page Up, Page Down',
     'Jump to an edge': 'Mod+Arrows',
@@ -38,10 +21,6 @@ const GROUPS = {
     'All actions': 'Shift+F10',
   },
   'With steps': {
-    'Show or hide the steps': 'Mod+J',
-    'Add a step': 'Mod+K',
-    Undo: 'Mod+Z',
-    Redo: 'Mod+Shift+Z',
     'Go from step to step': 'Up, Down',
     'Open or close a step': 'Enter, Esc',
     'Move a step or a column': 'Alt+Up, Down',
@@ -62,14 +41,13 @@ const GROUPS = {
   'In the catalog': {
     'Move in a calendar': 'Arrows, Page Up, Page Down',
     'Pick a range of dates': 'Shift+any move',
-    'Search paths': 'Mod+F',
     'Move a rule': 'Alt+Up, Down',
   },
 }
 </script>
 
 <template>
-  <ModalDialog title="Keyboard shortcuts" description="Tab reaches every other control." :width="760">
+  <ModalDialog title="Keyboard shortcuts" description="Tab reaches every other control." :width="1040">
     <div class="groups">
       <section v-for="(shortcuts, title) in GROUPS" :key="title" class="stack">
         <h3>{{ title }}</h3>
@@ -88,12 +66,19 @@ const GROUPS = {
 
 <style scoped>
 .groups {
-  columns: 2;
-  column-gap: 40px;
+  columns: 3;
+  column-gap: 36px;
 
   > section {
-    margin-bottom: 20px;
-    break-inside: avoid;
+    margin-bottom: 16px;
+
+    + section {
+      break-inside: avoid;
+    }
+  }
+
+  dl {
+    row-gap: 3px;
   }
 }
 

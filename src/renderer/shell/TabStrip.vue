@@ -1,9 +1,19 @@
 <script setup lang="ts">
-import { Database, Layers, LoaderCircle, PanelLeft, Plus, SquareTerminal, Waypoints, X } from '@lucide/vue'
+import {
+  BookOpen,
+  Database,
+  Layers,
+  LoaderCircle,
+  PanelLeft,
+  Plus,
+  SquareTerminal,
+  Waypoints,
+  X,
+} from '@lucide/vue'
 import { type Component, computed, useTemplateRef, watch } from 'vue'
 import { useDatasets } from '../datasets/datasets.ts'
 import { sourceLocation } from '../datasets/describe.ts'
-import { FEEDS, SQL, useTabs } from '../datasets/tabs.ts'
+import { FEEDS, HELP, SQL, useTabs } from '../datasets/tabs.ts'
 import { useJobs } from '../jobs/jobs.ts'
 import { useOpening } from '../opening/opening.ts'
 import { fileName } from '../ui/format.ts'
@@ -11,7 +21,11 @@ import IconButton from '../ui/IconButton.vue'
 import { runCommand } from './commands.ts'
 
 const PAGE_ICONS = { store: Database, category: Layers }
-const SCREEN_ICONS: Record<string, Component | undefined> = { [SQL]: SquareTerminal, [FEEDS]: Waypoints }
+const SCREEN_ICONS: Record<string, Component | undefined> = {
+  [SQL]: SquareTerminal,
+  [FEEDS]: Waypoints,
+  [HELP]: BookOpen,
+}
 
 const datasets = useDatasets()
 const jobs = useJobs()

@@ -1,19 +1,34 @@
-import { useEventBus } from '@vueuse/core'
-import type { Command } from '../../contract/desktop.ts'
-import { typingField } from '../ui/keys.ts'
+import { computed, type MaybeRefOrGetter, onScopeDispose, shallowReactive, toValue } from 'vue'
+import { type Command, COMMANDS } from '../../contract/commands.ts'
+import { shortcut, typingField } from '../ui/keys.ts'
 
-const bus = () => useEventBus<Command>('command')
+/** One that is no function does not apply just now. */
+type Handlers = Partial<Record<Command, false | undefined | (() => unknown)>>
+
+const listening = shallowReactive(new Set<MaybeRefOrGetter<Handlers>>())
+
+const handlersOf = (command: Command): (() => unknown)[] =>
+  [...listening].flatMap((handlers) => toValue(handlers)[command] || [])
+
+/** Those that something on the screen answers. */
+export const offeredCommands = computed(() =>
+  (Object.keys(COMMANDS) as Command[]).filter((command) => handlersOf(command).length > 0),
+)
+
+/** A command's shortcut, as this platform spells it. */
+export const keysOf = (command: Command): string => shortcut(COMMANDS[command].keys ?? '')
 
 /** A text field keeps its own undo. CodeMirror has a history of its own, which answers the event. */
 export function runCommand(command: Command): void {
   const field = (command === 'undo' || command === 'redo') && typingField()
-  if (!field) return bus().emit(command)
+  if (!field) return handlersOf(command).forEach((handle) => handle())
   const inputType = command === 'undo' ? 'historyUndo' : 'historyRedo'
   if (field.isContentEditable) field.dispatchEvent(new InputEvent('beforeinput', { inputType }))
   else document.execCommand(command)
 }
 
-/** Answers menu commands for as long as the calling component is shown. */
-export function onCommands(handlers: Partial<Record<Command, () => unknown>>): void {
-  bus().on((command) => handlers[command]?.())
+/** Answers commands for as long as the calling component is shown. */
+export function onCommands(handlers: MaybeRefOrGetter<Handlers>): void {
+  listening.add(handlers)
+  onScopeDispose(() => listening.delete(handlers))
 }

@@ -13,6 +13,7 @@ export const useLayout = defineStore('layout', () => ({
   /** Set while the list of steps to add is open, with the column that they are to suit. */
   stepPicker: shallowRef<{ column?: Column } | null>(null),
   formatted: useLocalStorage('formatted', true),
+  paletteOpen: ref(false),
   dialog: ref<'convert' | 'export-dashboard' | 'notices' | 'set-aside' | 'workspace' | 'shortcuts' | null>(
     null,
   ),

@@ -3,9 +3,9 @@ import { Plus } from '@lucide/vue'
 import { computed, ref, watch } from 'vue'
 import type { Column } from '../../contract/columns.ts'
 import { STEP_LABELS, type StepKind } from '../../contract/steps.ts'
-import { contains } from '../ui/format.ts'
 import PickList from '../ui/PickList.vue'
 import PopoverPanel from '../ui/PopoverPanel.vue'
+import { bestMatches } from '../ui/ranking.ts'
 import { KINDS, suitsKind } from './kinds.ts'
 
 const ALL = (Object.keys(KINDS) as StepKind[]).map((kind) => ({
@@ -25,14 +25,10 @@ watch(open, () => (query.value = ''))
 const found = computed(() => {
   const suited = ALL.filter(({ kind }) => !column || suitsKind(kind, column))
   if (!query.value.trim()) return suited
-  const rank = ({ name, hint, group }: (typeof ALL)[number]): number =>
-    [name.slice(0, query.value.trim().length), name, `${hint} ${group}`].findIndex((text) =>
-      contains(text, query.value),
-    )
-  return suited
-    .filter((item) => rank(item) >= 0)
-    .sort((a, b) => rank(a) - rank(b))
-    .map((item) => ({ ...item, group: '' }))
+  return bestMatches(suited, query.value, ({ hint, group }) => `${hint} ${group}`).map((item) => ({
+    ...item,
+    group: '',
+  }))
 })
 
 function pick(kind: StepKind): void {

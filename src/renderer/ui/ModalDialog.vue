@@ -41,7 +41,7 @@ const emit = defineEmits<{ close: [] }>()
   align-items: center;
   justify-content: center;
   padding: 28px;
-  background: light-dark(#1b2a4147, #00000090);
+  background: var(--veil);
 }
 
 .dialog {

@@ -8,7 +8,7 @@ import ExportDialog from './ExportDialog.vue'
 
 const { sites } = defineProps<{ sites: OpenSite[]; settings: SiteSettings }>()
 const open = ref(false)
-onCommands({ 'export-website': () => (open.value = sites.length > 0) })
+onCommands(() => ({ 'export-website': sites.length > 0 && (() => (open.value = true)) }))
 </script>
 
 <template>

@@ -1,0 +1,59 @@
+import { app, type BrowserWindow, dialog, Notification } from 'electron'
+import { plural } from '../contract/count-words.ts'
+import type { Activity } from '../contract/desktop.ts'
+
+const LISTED_TITLES = 5
+const NO_PROGRESS = -1
+
+export function bringForward(window: BrowserWindow): void {
+  if (window.isMinimized()) window.restore()
+  window.focus()
+}
+
+async function agreesToStop(window: BrowserWindow, titles: string[]): Promise<boolean> {
+  const rest = titles.length - LISTED_TITLES
+  const listed = [...titles.slice(0, LISTED_TITLES), ...(rest > 0 ? [`and ${rest} more`] : [])]
+  const { response } = await dialog.showMessageBox(window, {
+    type: 'warning',
+    title: 'Sluice',
+    message: `Quit and stop ${plural(titles.length, 'job')}?`,
+    detail: `${listed.join('\n')}\n\nYour files stay as they are, and nothing half written is left behind.`,
+    buttons: ['Keep Working', 'Stop and Quit'],
+    defaultId: 0,
+    cancelId: 0,
+    noLink: true,
+  })
+  return response === 1
+}
+
+/** Shows the jobs' progress in the taskbar, and asks before the user's quitting stops them. Gives the way to tell it of them. */
+export function followActivity(window: BrowserWindow): (activity: Activity) => void {
+  let running: string[] = []
+  let isAsking = false
+  let mayClose = false
+
+  // Only on macOS does a user quit the app rather than close its window. Elsewhere it is a signal, which nobody is there to confirm.
+  app.on('before-quit', () => (mayClose ||= process.platform !== 'darwin'))
+  window.on('close', async (event) => {
+    if (mayClose || running.length === 0) return
+    event.preventDefault()
+    if (isAsking) return
+    isAsking = true
+    mayClose = await agreesToStop(window, running)
+    isAsking = false
+    if (mayClose) window.close()
+  })
+
+  return ({ titles, fraction }) => {
+    running = titles
+    window.setProgressBar(fraction ?? NO_PROGRESS)
+  }
+}
+
+export function notifyIfAway(window: BrowserWindow, title: string, body: string): boolean {
+  if (window.isFocused()) return false
+  new Notification({ title, body }).on('click', () => bringForward(window)).show()
+  window.flashFrame(true)
+  window.once('focus', () => window.flashFrame(false))
+  return true
+}
