@@ -61,9 +61,9 @@ test('the manual opens on the screen in hand, is searched, and shows every page'
   const search = page.getByRole('searchbox', { name: 'Search the manual' })
   await search.fill('gaps duplicate calendar')
   await expect(page.getByRole('navigation', { name: 'Passages found' })).toContainText('The window › Catalog')
-  await search.fill('exit status')
+  await search.fill('electron runtime')
   await search.press('Enter')
-  await expect(page.getByRole('heading', { name: /^Exit status/ })).toBeInViewport()
+  await expect(page.getByRole('heading', { name: 'The Electron runtime' })).toBeInViewport()
   await search.fill('')
 
   const pages = await page.getByRole('navigation', { name: 'Contents' }).getByRole('button').all()

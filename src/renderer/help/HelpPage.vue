@@ -75,12 +75,9 @@ h1 {
   white-space: pre-wrap;
 }
 
-/* The shape of every picture in the manual, so that a heading stays in view while they load. */
 :deep(img) {
   width: 100%;
-  aspect-ratio: 16 / 10;
   border: 1px solid var(--line);
   border-radius: var(--radius);
-  object-fit: contain;
 }
 </style>
