@@ -1,0 +1,46 @@
+import { join } from 'node:path'
+import { AxeBuilder } from '@axe-core/playwright'
+import { expect } from './sluice.ts'
+
+/** Names a folder for a picture of each screen, in both themes. */
+const PICTURES = process.env.SLUICE_PICTURES
+
+async function faultsOf(axe) {
+  // Electron cannot open the blank page in which axe would otherwise finish.
+  const { violations } = await axe.setLegacyMode().analyze()
+  return violations
+    .filter(({ impact }) => impact === 'serious' || impact === 'critical')
+    .flatMap(({ id, nodes }) =>
+      nodes.slice(0, 4).map(({ html, any }) => `${id}: ${html.slice(0, 160)} ${any[0]?.message ?? ''}`),
+    )
+}
+
+/** Runs in the page: the controls that lie beyond the window's edge, where no scrolling brings them into view. */
+function controlsOutOfReach() {
+  const scrolls = (element) =>
+    element && (/auto|scroll/.test(getComputedStyle(element).overflow) || scrolls(element.parentElement))
+  return [...document.querySelectorAll('button, input, select, a')]
+    .filter((control) => {
+      const { right, bottom } = control.getBoundingClientRect()
+      return (right > innerWidth + 1 || bottom > innerHeight + 1) && !control.closest('[role=grid]') && !scrolls(control)
+    })
+    .map((control) => `out of reach: ${control.outerHTML.slice(0, 160)}`)
+}
+
+export async function makeSmall({ app, page }) {
+  await app.evaluate(({ BrowserWindow }) => BrowserWindow.getAllWindows()[0].setSize(1280, 720))
+  await expect.poll(() => page.evaluate(() => innerWidth)).toBe(1280)
+}
+
+/** Checks the screen in both themes: that it fits, and that axe finds nothing serious. */
+export async function look({ page }, name) {
+  await expect(page.locator('[aria-busy=true]:not([role=group]), .state.loading')).toHaveCount(0)
+  const faults = await page.evaluate(controlsOutOfReach)
+  for (const colorScheme of ['dark', 'light']) {
+    await page.emulateMedia({ colorScheme, reducedMotion: 'reduce' })
+    const axe = new AxeBuilder({ page }).options({ resultTypes: ['violations'] })
+    faults.push(...(await faultsOf(colorScheme === 'dark' ? axe.withRules('color-contrast') : axe)))
+    if (PICTURES) await page.screenshot({ path: join(PICTURES, `${name}-${colorScheme}.png`) })
+  }
+  expect.soft(faults, name).toEqual([])
+}
