@@ -93,7 +93,7 @@ test('reaches every row of 120 million', async ({ sluice }) => {
   }
   await expectRow(1)
 
-  await page.getByRole('scrollbar', { name: 'Rows' }).hover()
+  await page.locator('.track.y > div').hover()
   await page.mouse.down()
   await page.mouse.move(500, 2000, { steps: 8 })
   await page.mouse.up()

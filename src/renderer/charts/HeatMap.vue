@@ -45,7 +45,7 @@ const step = (by: number): void => table.value?.querySelectorAll('button')[curre
       <th v-if="rows.length > 1" scope="row">{{ name }}</th>
       <td v-for="({ text, description, heat, pick }, column) in cells[row]" :key="column">
         <button
-          :class="{ thin: heat === null, hot: (heat ?? 0) > 0.7, pick }"
+          :class="{ thin: heat === null, pick }"
           :style="{ '--heat': `${12 + 88 * (heat ?? 0)}%` }"
           :aria-label="description"
           :tabindex="placeOf(row, column) === current ? 0 : -1"
@@ -94,16 +94,12 @@ button {
   height: 26px;
   overflow: clip;
   border-radius: 4px;
-  background: color-mix(in srgb, var(--accent) var(--heat), var(--surface));
+  background: color-mix(in srgb, var(--hottest) var(--heat), var(--surface));
   text-align: center;
   white-space: nowrap;
 
   .strip & {
     height: 52px;
-  }
-
-  &.hot {
-    color: var(--on-accent);
   }
 
   &.thin {

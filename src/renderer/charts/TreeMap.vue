@@ -146,7 +146,6 @@ button {
 }
 
 .size {
-  opacity: 0.75;
   white-space: nowrap;
 }
 </style>

@@ -33,10 +33,6 @@ function drag(press: PointerEvent): void {
 <template>
   <div ref="track" class="track" :class="[axis, { idle: total <= page }]" @pointerdown.left="drag">
     <div
-      role="scrollbar"
-      :aria-orientation="axis === 'x' ? 'horizontal' : 'vertical'"
-      :aria-label="axis === 'x' ? 'Columns' : 'Rows'"
-      :aria-valuenow="Math.round((100 * position) / (total - page)) || 0"
       :style="
         axis === 'x'
           ? { width: `${thumb}px`, left: `${start}px` }

@@ -23,7 +23,7 @@ const offset = ref(0)
         {{ oneLine(key) }} <span class="mono muted">{{ oneLine(value.slice(0, 300)) }}</span>
       </summary>
       <div class="value row">
-        <pre class="code grow selectable">{{ indentJson(value) }}</pre>
+        <pre class="code grow selectable" tabindex="0">{{ indentJson(value) }}</pre>
         <IconButton :icon="Copy" :label="`Copy ${key}`" @click="copyText('the value', () => value)" />
       </div>
     </details>

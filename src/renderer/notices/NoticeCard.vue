@@ -27,7 +27,7 @@ const examples = computed(() => {
     <component :is="LOOKS[notice.level].icon" :class="LOOKS[notice.level].tone" />
     <div class="stack">
       <p class="selectable">{{ notice.message }}</p>
-      <pre v-if="examples" class="code" v-text="examples" />
+      <pre v-if="examples" class="code" tabindex="0" v-text="examples" />
       <div v-if="notice.choices?.length" class="choices">
         <button
           v-for="{ label, change, preview } in notice.choices"

@@ -12,7 +12,7 @@ defineProps<{ lines: RecipeLine[] }>()
         <p class="selectable" :class="{ faint: isOff }">
           {{ words }} <span v-if="isOff" class="tag">Off</span>
         </p>
-        <pre v-if="code" class="code">{{ code }}</pre>
+        <pre v-if="code" class="code" tabindex="0">{{ code }}</pre>
         <RecipeLines v-if="within.length" class="inner" :lines="within" />
       </div>
     </li>

@@ -87,7 +87,7 @@ function onKey(event: KeyboardEvent): void {
       class="list"
       :class="rows ? 'short' : 'grow'"
       role="listbox"
-      :tabindex="rows ? -1 : 0"
+      tabindex="0"
       :aria-label="listLabel ?? label"
       :aria-multiselectable="multiple"
       :aria-activedescendant="`${id}-${place}`"

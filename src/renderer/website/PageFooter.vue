@@ -10,7 +10,7 @@ defineProps<{ page: Imprint }>()
     Made with Sluice on {{ formatTemporal(page.day) }}. <slot />
     <details>
       <summary>Licences of the code in this page</summary>
-      <pre class="code" v-text="page.licences" />
+      <pre class="code" tabindex="0" v-text="page.licences" />
     </details>
   </footer>
 </template>

@@ -99,6 +99,7 @@ export function journey(title, steps) {
     test(`${title}, by ${way}`, async ({ sluice }) => {
       test.slow()
       const page = await sluice.start()
+      page.setDefaultTimeout(20_000)
       await makeSmall(sluice)
       await steps({ sluice, page, analyst: new Analyst(sluice), way })
     })

@@ -32,7 +32,7 @@ journey('years of flights are merged, mended and modelled', async ({ sluice, pag
   await analyst.open(feeds.path)
   await analyst.press('Add as a store')
   await analyst.press('Accept 1 rule')
-  await analyst.use(page.getByRole('navigation', { name: 'Stores' }).getByRole('button').nth(1))
+  await analyst.use(feeds.entry('feeds 3'))
   await analyst.press('Open all files')
   await expect(sluice.rowsShown).toHaveText('1,803 rows')
   await analyst.look('data')

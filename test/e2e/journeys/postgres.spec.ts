@@ -39,6 +39,6 @@ journey('a table is imported twice, and compared with Avro', async ({ sluice, pa
   await analyst.look('compare-setup')
   await analyst.press('Compare')
   await expect(page.getByRole('dialog')).toContainText('Every format gives 50 as the average of total')
-  await expect(sluice.table('Formats').getByRole('rowheader')).toContainText(['Parquet', 'Avro'])
+  await expect(sluice.table('Formats').getByRole('row', { name: /^(Parquet|Avro)/ })).toHaveCount(2)
   await analyst.look('compared')
 })

@@ -15,9 +15,10 @@ journey('two sites are compared, and exported as a website', async ({ sluice, pa
   await analyst.press('brew.stackexchange.com', sluice.table('Sites'))
   await expect(sluice.figure('Questions')).toHaveText('240')
   await analyst.look('site-report')
+  await analyst.use(page.getByRole('radio', { name: 'Hour', exact: true }))
   await analyst.select(page.getByLabel('Time zone'), 'Asia/Tokyo')
   // Every question is asked at noon UTC.
-  await expect(sluice.table('Best time to ask').locator('tbody tr').first()).toContainText('21:00')
+  await expect(sluice.table('Best time to ask').getByRole('button', { name: /240 questions/ })).toHaveAccessibleName(/^21:00/)
   await analyst.look('best-time')
 
   await analyst.press('Compare sites')

@@ -142,6 +142,7 @@ defineExpose({ showYear })
       ref="list"
       v-slot="{ item }"
       class="rows"
+      role="rowgroup"
       tabindex="-1"
       :items="rows"
       :item-height="ROW_HEIGHT"

@@ -6,7 +6,7 @@ defineProps<{ label: string; paths: FileChanges }>()
 </script>
 
 <template>
-  <ul class="code" :aria-label="label">
+  <ul class="code" tabindex="0" :aria-label="label">
     <li v-for="path in paths.examples" :key="path" class="cut" :title="path">{{ path }}</li>
     <li v-if="paths.count > paths.examples.length" class="muted">
       and {{ formatCount(paths.count - paths.examples.length) }} more
