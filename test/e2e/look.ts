@@ -22,7 +22,11 @@ function controlsOutOfReach() {
   return [...document.querySelectorAll('button, input, select, a')]
     .filter((control) => {
       const { right, bottom } = control.getBoundingClientRect()
-      return (right > innerWidth + 1 || bottom > innerHeight + 1) && !control.closest('[role=grid]') && !scrolls(control)
+      return (
+        (right > innerWidth + 1 || bottom > innerHeight + 1) &&
+        !control.closest('[role=grid]') &&
+        !scrolls(control)
+      )
     })
     .map((control) => `out of reach: ${control.outerHTML.slice(0, 160)}`)
 }

@@ -19,7 +19,9 @@ function open(path: string): void {
 <template>
   <template v-if="job.conversion">
     <ShowOutputButton :path="job.conversion.path" />
-    <button v-if="!isBucketUrl(job.conversion.path)" class="button" @click="open(job.conversion.path)">Open it</button>
+    <button v-if="!isBucketUrl(job.conversion.path)" class="button" @click="open(job.conversion.path)">
+      Open it
+    </button>
     <button class="button primary" @click="emit('close')">Done</button>
   </template>
   <template v-else>

@@ -7,11 +7,13 @@ const MAX_PRESSES = 150
 function keyTowards(control) {
   const focused = document.activeElement
   const pointed = document.getElementById(focused.getAttribute('aria-activedescendant'))
-  if (control.contains(pointed ?? focused)) return null
+  if (control.contains(focused) || control.contains(pointed)) return null
   const isAfter = (other) => other.compareDocumentPosition(control) & Node.DOCUMENT_POSITION_FOLLOWING
   const group = control.closest('[role=tablist], [role=menu], [role=listbox]')
-  if (group?.role === 'tablist' && group.contains(focused)) return isAfter(focused) ? 'ArrowRight' : 'ArrowLeft'
-  const isBeside = control.type === 'radio' ? focused.name === control.name : group?.contains(pointed ?? focused)
+  if (group?.role === 'tablist' && group.contains(focused))
+    return isAfter(focused) ? 'ArrowRight' : 'ArrowLeft'
+  const isBeside =
+    control.type === 'radio' ? focused.name === control.name : group?.contains(pointed ?? focused)
   if (isBeside) return isAfter(pointed ?? focused) ? 'ArrowDown' : 'ArrowUp'
   return isAfter(focused) || focused === document.body ? 'Tab' : 'Shift+Tab'
 }

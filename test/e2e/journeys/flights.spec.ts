@@ -11,7 +11,7 @@ function yearOf(Year) {
     Array.from({ length: 60 }, (_, index) => {
       const hour = 6 + (index % 3) * 6
       const day = { Year, DayofMonth: 1 + (index % 28), FlightNum: index }
-      return { ...day, TailNum, CRSDepTime: hour * 100, ArrDelay: 2 * (Year - built) + hour }
+      return { ...day, TailNum, CRSDepTime: hour * 100, DepDelay: hour, ArrDelay: 2 * (Year - built) + hour }
     }),
   )
   return flightsCsv([...flights, { Year, TailNum: 'N01', ArrDelay: Year === 2005 ? '?' : 'NA' }])
@@ -47,8 +47,7 @@ journey('years of flights are merged, mended and modelled', async ({ sluice, pag
   await analyst.look('schema')
 
   await analyst.show('Report')
-  // The planes are 10.5 years old on average.
-  await expect(await card(page, 'By scheduled hour')).toContainText(/0?6:00.*27/)
+  await expect(await card(page, 'By scheduled hour')).toContainText('18:00 is worst, at 18 min')
   await analyst.look('flights-report')
 
   await analyst.press('Planes')

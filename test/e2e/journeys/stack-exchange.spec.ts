@@ -18,7 +18,9 @@ journey('two sites are compared, and exported as a website', async ({ sluice, pa
   await analyst.use(page.getByRole('radio', { name: 'Hour', exact: true }))
   await analyst.select(page.getByLabel('Time zone'), 'Asia/Tokyo')
   // Every question is asked at noon UTC.
-  await expect(sluice.table('Best time to ask').getByRole('button', { name: /240 questions/ })).toHaveAccessibleName(/^21:00/)
+  await expect(
+    sluice.table('Best time to ask').getByRole('button', { name: /240 questions/ }),
+  ).toHaveAccessibleName(/^21:00/)
   await analyst.look('best-time')
 
   await analyst.press('Compare sites')

@@ -6,7 +6,10 @@ import { journey } from './analyst.ts'
 /** Synthetic logs of a shop. Day `n` has `10 n` purchases of 2.5 each. */
 function writeDay(feeds, day) {
   const lines = (count, rest) =>
-    Array.from({ length: count }, (_, row) => `2014-09-0${day}T10:00:00,${4000 + row},${row % 7}${rest}\n`).join('')
+    Array.from(
+      { length: count },
+      (_, row) => `2014-09-0${day}T10:00:00,${4000 + row},${row % 7}${rest}\n`,
+    ).join('')
   feeds.write(`browse_2014090${day}.gz`, `eventDate,userID,articleID\n${lines(200, '')}`)
   feeds.write(`purchase_2014090${day}.gz`, `purchaseDate,userID,articleID,price\n${lines(10 * day, ',2.5')}`)
 }

@@ -109,6 +109,6 @@ p {
   width: 72px;
   height: 8px;
   border-radius: 4px;
-  background: linear-gradient(to right, var(--hottest-soft), var(--hottest));
+  background: linear-gradient(to right, var(--accent-soft), var(--hottest));
 }
 </style>
