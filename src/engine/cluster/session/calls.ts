@@ -37,10 +37,10 @@ interface Thrift {
 }
 type Client = Record<string, (...args: unknown[]) => void>
 
-// Neither has types.
-const require = createRequire(import.meta.url)
-const { TFramedTransport, TBinaryProtocol } = require('thrift') as Thrift
-const { Client } = require('hive-driver/thrift/gen-nodejs/TCLIService.js') as {
+// Neither has types. The build declares a `require` of its own wherever it sees that name.
+const load = createRequire(import.meta.url)
+const { TFramedTransport, TBinaryProtocol } = load('thrift') as Thrift
+const { Client } = load('hive-driver/thrift/gen-nodejs/TCLIService.js') as {
   Client: new (transport: object, protocol: unknown) => Client
 }
 
