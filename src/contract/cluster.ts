@@ -78,7 +78,10 @@ export const CLUSTER_CHECKS = {
   signIn: 'Sign-in',
   version: 'Spark',
   executors: 'Executors',
+  storage: 'Storage, from here',
+  sharing: 'Storage, from the executors',
   transform: 'TRANSFORM',
+  engine: 'Sluice’s engine',
 } as const
 export type ClusterCheck = keyof typeof CLUSTER_CHECKS
 

@@ -20,6 +20,7 @@ const TABLE = {
   'open-recipe': { label: 'Open Recipe…', also: 'run replay' },
   'save-recipe': { label: 'Save as Recipe…', keys: 'Mod+S' },
   'show-workspace': { label: 'Workspace…', also: 'disk space free remove' },
+  'show-clusters': { label: 'Clusters…', also: 'spark thrift run on emr dataproc' },
   'close-tab': { label: 'Close Tab', keys: 'Mod+W' },
 
   undo: { label: 'Undo', keys: 'Mod+Z' },

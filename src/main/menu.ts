@@ -61,6 +61,7 @@ export function showMenu(actions: MenuActions): void {
     item('save-recipe'),
     LINE,
     item('show-workspace'),
+    item('show-clusters'),
     LINE,
     item('close-tab'),
     ...(IS_MAC ? [] : [{ id: 'quit', label: 'Quit', accelerator: 'Ctrl+Q', click: actions.quit }]),

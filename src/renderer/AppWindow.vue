@@ -76,6 +76,7 @@ onCommands(() => ({
   'show-sql': tabs.showSql,
   'show-feeds': () => feeds.show(),
   'show-workspace': () => (layout.dialog = 'workspace'),
+  'show-clusters': () => (clusters.editing = { start: clusters.saved[0]?.cluster }),
   'show-shortcuts': () => (layout.dialog = 'shortcuts'),
   'show-palette': () => (layout.paletteOpen = !layout.paletteOpen),
   'show-help': help.showForScreen,

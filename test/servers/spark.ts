@@ -15,10 +15,12 @@ import { setTimeout as sleep } from 'node:timers/promises'
 import { promisify } from 'node:util'
 import { CACHE, micromamba } from '../../scripts/conda.ts'
 import type { Cluster } from '../../src/contract/cluster.ts'
-import { freePort, PASSWORD, place } from './serve.ts'
+import { freePort, place } from './serve.ts'
 
 /** Holds the `folder` of a cluster that is running, which `sharedSpark` then gives instead of starting one. */
 export const RUNNING_SPARK = 'SLUICE_TEST_SPARK'
+/** The server garbles what is not ASCII, and over HTTP ends a password at a colon. */
+export const PASSWORD = 'p@ss/w0rd #1'
 const PREFIX = join(CACHE, 'spark-4.1.2')
 const SPARK_HOME = join(PREFIX, 'lib/python3.11/site-packages/pyspark')
 const JAVA_HOME = join(PREFIX, 'lib/jvm')
@@ -48,6 +50,7 @@ export interface ThriftOptions extends SparkOptions {
   tls?: boolean
   /** Lets in only the user `test`, with `PASSWORD`. */
   needsPassword?: boolean
+  forbidsTransform?: boolean
 }
 
 export interface TestThriftServer {
@@ -169,29 +172,31 @@ async function prepare(tls = false): Promise<{ folder: string; port: number; caF
   return at
 }
 
-function passwordSettings(folder: string): Record<string, string> {
-  writeFileSync(
-    join(folder, 'OneUser.java'),
-    `import javax.security.sasl.AuthenticationException;
-    public class OneUser implements org.apache.hive.service.auth.PasswdAuthenticationProvider {
-      public void Authenticate(String user, String password) throws AuthenticationException {
-        if (!user.equals("test") || !password.equals(${JSON.stringify(PASSWORD)})) throw new AuthenticationException("No");
-      }
-    }`,
-  )
-  const compile = [
-    '-encoding',
-    'utf8',
-    '-proc:none',
-    '-cp',
-    `${SPARK_HOME}/jars/*`,
-    '-d',
-    'classes',
-    'OneUser.java',
-  ]
-  execFileSync(join(JAVA_HOME, 'bin/javac'), compile, { cwd: folder })
-  return { authentication: 'CUSTOM', 'custom.authentication.class': 'OneUser' }
+/** Compiles a class for the server to load, and gives its name. */
+function plugIn(folder: string, name: string, rest: string): string {
+  writeFileSync(join(folder, `${name}.java`), `public class ${name} ${rest}`)
+  const flags = ['-encoding', 'utf8', '-proc:none', '-cp', `${SPARK_HOME}/jars/*`, '-d', 'classes']
+  execFileSync(join(JAVA_HOME, 'bin/javac'), [...flags, `${name}.java`], { cwd: folder })
+  return name
 }
+
+const ONE_USER = `implements org.apache.hive.service.auth.PasswdAuthenticationProvider {
+  public void Authenticate(String user, String password) throws javax.security.sasl.AuthenticationException {
+    if (!user.equals("test") || !password.equals(${JSON.stringify(PASSWORD)}))
+      throw new javax.security.sasl.AuthenticationException("No");
+  }
+}`
+
+/** As the extensions that enforce access rights do. */
+const NO_SCRIPTS = `implements scala.Function1<org.apache.spark.sql.SparkSessionExtensions, Object> {
+  public Object apply(org.apache.spark.sql.SparkSessionExtensions extensions) {
+    extensions.injectCheckRule(session -> plan -> {
+      if (plan.toString().contains("ScriptTransformation")) throw new SecurityException("Scripts are forbidden");
+      return scala.runtime.BoxedUnit.UNIT;
+    });
+    return scala.runtime.BoxedUnit.UNIT;
+  }
+}`
 
 function tlsSettings(folder: string): Record<string, string> {
   const pack = 'pkcs12 -export -in server.crt -inkey server.key -out keys.p12 -passout pass:synthetic'
@@ -202,20 +207,24 @@ function tlsSettings(folder: string): Record<string, string> {
 async function launchThrift(
   { folder, port, caFile }: Awaited<ReturnType<typeof prepare>>,
   master: string,
-  { isUntuned, settings, overHttp, needsPassword }: ThriftOptions,
+  { isUntuned, settings, overHttp, needsPassword, forbidsTransform }: ThriftOptions,
 ): Promise<Omit<TestThriftServer, 'stop'> & { daemon: Daemon }> {
   const uiPort = await freePort()
   const spark = {
     ...{ 'spark.driver.host': '127.0.0.1', 'spark.ui.port': uiPort, 'spark.driver.memory': '2g' },
     ...{ 'spark.executor.memory': '1500m', 'spark.driver.extraClassPath': join(folder, 'classes') },
     'spark.hadoop.hive.exec.scratchdir': join(folder, 'hive'),
+    ...(forbidsTransform && { 'spark.sql.extensions': plugIn(folder, 'NoScripts', NO_SCRIPTS) }),
     ...(isUntuned ? {} : THRIFTY_SPARK),
     ...settings,
   }
   const hive = {
     ...{ 'thrift.bind.host': '127.0.0.1', 'thrift.port': port, 'thrift.http.port': port },
     ...{ 'transport.mode': overHttp ? 'http' : 'binary', 'enable.doAs': false },
-    ...(needsPassword ? passwordSettings(folder) : {}),
+    ...(needsPassword && {
+      authentication: 'CUSTOM',
+      'custom.authentication.class': plugIn(folder, 'OneUser', ONE_USER),
+    }),
     ...(caFile ? tlsSettings(folder) : {}),
   }
   const daemon = launch(folder, 'thrift', [
@@ -258,13 +267,13 @@ async function running<Started>(
 }
 
 /** A Thrift server that runs its tasks itself, for trying the ways to connect. */
-export async function startThriftServer(options: ThriftOptions): Promise<TestThriftServer> {
+export async function startThriftServer(options: ThriftOptions): Promise<TestSpark> {
   const at = await prepare(options.tls)
   return running(at.folder, async (daemons) => {
     const { daemon, ...server } = await launchThrift(at, 'local[1]', options)
     daemons.push(daemon)
     await daemon.said(LISTENING)
-    return server
+    return { ...server, ...watching(server) }
   })
 }
 

@@ -52,7 +52,7 @@ export function createOpen({ workspace, queue, unfinished, announce, secrets }: 
         await announce()
         return {}
       },
-      stopsInOrder: Boolean(source.cluster),
+      stopsInOrder: Boolean(source.cluster ?? source.query?.cluster),
       cleanUp: () => workspace.scratch.remove(folder),
     })
     if (!isQuery && reading.sources.length > 1 && !source.cluster)

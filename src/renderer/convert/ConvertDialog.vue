@@ -119,7 +119,10 @@ function convert(output: Output): Promise<void> {
 }
 
 async function chooseAndConvert(): Promise<void> {
-  const target = await chooseOutput(outputStem(dataset.name), settings.value)
+  const target = await chooseOutput(outputStem(dataset.name), {
+    ...settings.value,
+    inParts: Boolean(cluster),
+  })
   if (target) await convert({ ...settings.value, ...target })
 }
 

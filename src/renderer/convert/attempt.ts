@@ -1,18 +1,24 @@
 import { computed, type ComputedRef, shallowRef, watch } from 'vue'
 import { type Failure, toFailure } from '../../contract/errors.ts'
 import type { Job } from '../../contract/jobs.ts'
-import { isPartitioned, type Output, outputExtension, type OutputSettings } from '../../contract/recipe.ts'
+import {
+  isFolderOutput,
+  isPartitioned,
+  type Output,
+  outputExtension,
+  type OutputSettings,
+} from '../../contract/recipe.ts'
 import { desktop } from '../connection/client.ts'
 import { useJobs } from '../jobs/jobs.ts'
 
 /** Asks where to write. Null if the user cancels. */
 export async function chooseOutput(
   stem: string,
-  settings: OutputSettings,
+  settings: OutputSettings & Pick<Output, 'inParts'>,
 ): Promise<Pick<Output, 'path' | 'replace'> | null> {
-  if (!isPartitioned(settings))
-    return desktop.call('chooseSaveTarget', stem, outputExtension(settings.format, settings.codec))
-  const path = await desktop.call('chooseNewFolder', stem)
+  const extension = outputExtension(settings.format, settings.codec)
+  if (!isFolderOutput(settings)) return desktop.call('chooseSaveTarget', stem, extension)
+  const path = await desktop.call('chooseNewFolder', isPartitioned(settings) ? stem : stem + extension)
   return path === null ? null : { path }
 }
 
