@@ -1,8 +1,9 @@
 import { stat } from 'node:fs/promises'
 import { normalize } from 'node:path'
-import { app, ipcMain, nativeTheme, shell } from 'electron'
+import { app, nativeTheme, shell } from 'electron'
 import { CHANNELS, type DesktopCalls, type DesktopEvents } from '../contract/desktop.ts'
 import { bringForward, followActivity, notifyIfAway } from './activity.ts'
+import { answerCalls } from './calls.ts'
 import { chooseNewFolder, choosePaths, chooseSaveTarget } from './dialogs.ts'
 import { type MenuActions, offerCommands, showMenu } from './menu.ts'
 import { type Preferences, preferences, updatePreferences } from './preferences.ts'
@@ -78,9 +79,7 @@ export function startDesktop(): Desktop {
       prefer({ recent: [...new Set([path, ...preferences().recent])].slice(0, MAX_RECENT) })
     },
   }
-  ipcMain.handle(CHANNELS.call, (_event, name: keyof DesktopCalls, ...args) =>
-    Reflect.apply(calls[name], calls, args),
-  )
+  answerCalls(page, calls)
 
   window.on('closed', () => (listening = false))
   page.on('render-process-gone', (_event, { reason }) => {

@@ -1,5 +1,7 @@
 import { join } from 'node:path'
 import { BrowserWindow, nativeTheme, type Rectangle, screen } from 'electron'
+import { ICON, takeOverEarlierStorage } from './earlier-storage.ts'
+import { PAGE_URL } from './page-scheme.ts'
 import { preferences, updatePreferences } from './preferences.ts'
 
 export const RENDERER_FOLDER: string = join(import.meta.dirname, '../renderer')
@@ -21,7 +23,7 @@ export function createWindow(): BrowserWindow {
     minWidth: 960,
     minHeight: 560,
     title: 'Sluice',
-    icon: join(import.meta.dirname, '../../resources/icon.png'),
+    icon: ICON,
     backgroundColor: nativeTheme.shouldUseDarkColors ? '#17191d' : '#ffffff',
     webPreferences: {
       preload: join(import.meta.dirname, '../preload/index.cjs'),
@@ -34,6 +36,12 @@ export function createWindow(): BrowserWindow {
   window.on('close', () =>
     updatePreferences({ bounds: window.getNormalBounds(), maximized: window.isMaximized() }),
   )
-  void window.loadFile(join(RENDERER_FOLDER, 'index.html'))
+  const page = window.webContents
+  takeOverEarlierStorage(page)
+    .catch(console.error)
+    .then(() => page.loadURL(PAGE_URL))
+    // Going back would lead to where the storage came from.
+    .then(() => page.navigationHistory.clear())
+    .catch(console.error)
   return window
 }
