@@ -70,8 +70,11 @@ export function addReadOptions(command: Command): Command {
       text === 'tab' || text === '\\t' ? '\t' : text,
     )
     .option('--quote <character>', 'one character, or "" for none')
+    .option('--escape <character>', 'a backslash, if one comes before each quote within quotes; "" for none')
     .option('--skip-lines <count>', 'lines above the table', wholeNumber)
     .option('--header-rows <count>', 'rows that make up the names; 0 for none', wholeNumber)
+    .option('--skip-rows <count>', 'rows below the header, such as units', wholeNumber)
+    .option('--skip-last-rows <count>', 'rows at the end, such as totals', wholeNumber)
     .option('--names <a,b,c>', "the columns' names, in place of the header's", nameList)
     .option('--record-path <path>', 'for XML, such as posts/row; for JSON, the keys that lead to the records')
     .option('--row-element <name>', 'for XML: a child of the record, each of which makes a row; "" for none')
@@ -105,8 +108,11 @@ const TABLE_FLAGS = [
   'encoding',
   'delimiter',
   'quote',
+  'escape',
   'skipLines',
   'headerRows',
+  'skipRows',
+  'skipLastRows',
   'names',
   'recordPath',
   'rowElement',

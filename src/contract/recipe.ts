@@ -70,10 +70,15 @@ export interface ReadOptions {
   delimiter?: string
   /** One ASCII character, or empty for none. */
   quote?: string
+  /** A backslash, if `\"` spells a quote within quotes. Empty if only `""` does. */
+  escape?: string
   /** Lines above the header, or above the first row if there is no header. */
   skipLines?: number
   /** How many rows are joined into the names; 0 for no header. */
   headerRows?: number
+  /** Rows to skip below the header, and at the end of each file. Empty rows do not count. */
+  skipRows?: number
+  skipLastRows?: number
   /** For delimited text: the columns' names, in place of the header's. */
   names?: string[]
   /** XML elements from the root to the record, such as `posts/row`. For JSON, the keys that lead to the records. */

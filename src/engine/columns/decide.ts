@@ -95,6 +95,13 @@ function whyChosen({ dateFormat, timeZone, isImplied }: EffectiveOptions, { kind
   return sentences.filter(Boolean).join(' ')
 }
 
+const ADDRESS = /^\s*(?:(?:25[0-5]|2[0-4]\d|1?\d?\d)(?:\.(?=\d)|\s*$)){4}$/
+
+/** `192.168.100.200` would also pass for a number with its thousands marked. */
+function areAddresses({ examples }: Evidence): boolean {
+  return examples.length > 0 && examples.every((example) => ADDRESS.test(example))
+}
+
 /** The narrowest type that changes no value. An override takes the first reading that its options leave open. */
 export function decide(evidence: Evidence, options: EffectiveOptions): Decision {
   if (options.readAs === 'text') return text(CHOSEN)
@@ -103,6 +110,8 @@ export function decide(evidence: Evidence, options: EffectiveOptions): Decision 
       return text('Every value is empty text.')
     return { type: { kind: 'empty' }, reason: 'Every value is missing, so there is no type yet.' }
   }
+  if (!options.readAs && !options.decimalMark && areAddresses(evidence))
+    return text('The values look like IP addresses.')
   for (const [family, readings] of openReadings(options)) {
     const fitting = readings.filter((reading) => options.readAs || evidence.fits[reading]?.misfits === 0)
     if (fitting.length === 0) continue
@@ -136,7 +145,7 @@ export function nearMiss(
 }
 
 export function looksLikeCode(value: string): boolean {
-  return /^\s*[+0]\d+\s*$/.test(value)
+  return /^\s*([+0]\d+|\d{2,}e\d+)\s*$/i.test(value)
 }
 
 function whyText(evidence: Evidence): string {
@@ -148,7 +157,8 @@ function whyText(evidence: Evidence): string {
   const code = [...evidence.examples, ...(evidence.fits['.']?.odd ?? []).map(({ value }) => value)].find(
     looksLikeCode,
   )
-  if (code && !evidence.quoting) return `As a number, “${code}” would lose its first character.`
+  if (code && !evidence.quoting)
+    return `As a number, “${code}” would lose ${/e/i.test(code) ? 'its letter' : 'its first character'}.`
   const near = nearMiss(evidence, {})
   if (!near) return 'The values are not all numbers, all dates or all true and false.'
   const [odd] = near.fit.odd

@@ -35,6 +35,8 @@ export interface Evidence {
   examples: string[]
   /** Where quotes tell text from other values: `STRINGS` and `LITERALS`, as far as they were seen. */
   quoting?: number
+  /** Whether some values are a sheet's, whose text cells take no guessed convention. */
+  isSheet?: boolean
 }
 
 export const STRINGS = 1
@@ -73,6 +75,7 @@ export function mergeEvidence(first: Evidence, second: Evidence, options: Column
     markers: [...new Set([...first.markers, ...second.markers])],
     fits,
     quoting: (first.quoting ?? 0) | (second.quoting ?? 0),
+    isSheet: first.isSheet ?? second.isSheet,
     examples: [...new Set([...first.examples, ...second.examples])].slice(0, MAX_EXAMPLES),
   }
 }

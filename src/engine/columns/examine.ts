@@ -49,6 +49,7 @@ export function examine(values: Values, circumstances: Circumstances): Examined 
   const find = circumstances.quotesText && !options.readAs ? findExactContent : findContent
   const examined = find(values, MAX_EXAMPLES - known.examples.length > 0)
   if (examined.evidence.values === 0) return examined
+  if (circumstances.isSheet) examined.evidence.isSheet = true
   // Values that all fit one family fit no other.
   let settled = false
   for (const [, readings] of openReadings(options)) {

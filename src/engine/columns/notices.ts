@@ -1,12 +1,14 @@
 import type { Notice } from '../../contract/dataset.ts'
 import type { ColumnOptions } from '../../contract/recipe.ts'
 import { counted } from '../text/words.ts'
+import { numberInAmount } from './amounts.ts'
+import { fittingDateFormats, parsedDayInWords } from './date-offers.ts'
 import { type Decision, FAMILY_NOUNS, looksLikeCode, nearMiss } from './decide.ts'
 import { type Evidence, STRINGS } from './evidence.ts'
-import { numberInAmount, plainSpelling } from './numbers.ts'
-import { mixedConventions } from './readings.ts'
+import { parseNumber, plainSpelling } from './numbers.ts'
+import { type Family, mixedConventions } from './readings.ts'
 import { parseTime } from './times.ts'
-import { parsed, POINTED, REPEATED_TIME, SKIPPED_TIME, VALUE } from './traits.ts'
+import { CODE_LIKE, POINTED, REPEATED_TIME, SKIPPED_TIME } from './traits.ts'
 
 interface Choice {
   label: string
@@ -16,28 +18,40 @@ interface Choice {
 
 type Finding = Omit<Notice, 'choices' | 'column'> & { choices: Choice[] }
 
-function readingsInDoubt({ examples }: Evidence, { doubt }: Decision): Choice[] {
-  const texts = examples.map((example) => Buffer.from(example.trim()))
-  if (doubt === 'number') {
-    return (['.', ','] as const).map((decimalMark) => ({
+const trimmedBytes = (values: string[]): Buffer[] => values.map((value) => Buffer.from(value.trim()))
+
+/** Those under which all the values are numbers. */
+function decimalMarks(values: string[]): Choice[] {
+  const texts = trimmedBytes(values)
+  return (['.', ','] as const).flatMap((decimalMark) => {
+    const mark = decimalMark.charCodeAt(0)
+    // A misfit has every trait.
+    if (texts.some((text) => parseNumber(text, 0, text.length, mark) & CODE_LIKE)) return []
+    return {
       label: `${decimalMark === '.' ? 'Dot' : 'Comma'} is the decimal mark`,
       options: { decimalMark },
-      preview: texts.map((text) => plainSpelling(text, 0, text.length, decimalMark.charCodeAt(0))),
-    }))
-  }
+      preview: texts.map((text) => plainSpelling(text, 0, text.length, mark)),
+    }
+  })
+}
+
+function readingsInDoubt({ examples }: Evidence, { doubt }: Decision): Choice[] {
+  if (doubt === 'number') return decimalMarks(examples)
+  const texts = trimmedBytes(examples)
   return (['month-first', 'day-first'] as const).map((dateOrder) => ({
     label: dateOrder === 'month-first' ? 'Month first' : 'Day first',
     options: { dateOrder },
     preview: texts.map((text) => {
       parseTime(text, 0, text.length, dateOrder === 'month-first')
-      return new Date(parsed[VALUE] * 1000).toLocaleDateString('en-GB', {
-        dateStyle: 'long',
-        timeZone: 'UTC',
-      })
+      return parsedDayInWords()
     }),
   }))
 }
 
+const DOUBTS: Partial<Record<Family, string>> = {
+  number: 'whether a dot or a comma is the decimal mark',
+  time: 'whether the month or the day comes first',
+}
 const PLAIN_NUMBER = /^-?(0|[1-9]\d*)(\.\d+)?$/
 
 function aboutText(
@@ -51,11 +65,7 @@ function aboutText(
     { label: 'Treat as missing', options: { missing: [...(options.missing ?? []), ...values] } },
   ]
   if (decision.doubt) {
-    const doubt =
-      decision.doubt === 'number'
-        ? 'whether a dot or a comma is the decimal mark'
-        : 'whether the month or the day comes first'
-    const message = `${name} is kept as text, because no value shows ${doubt}.`
+    const message = `${name} is kept as text, because no value shows ${DOUBTS[decision.doubt]}.`
     return { level: 'warning', message, examples, choices: readingsInDoubt(evidence, decision) }
   }
   const areNumbers = evidence.quoting === STRINGS && examples.every((example) => PLAIN_NUMBER.test(example))
@@ -70,11 +80,26 @@ function aboutText(
   }
   const near = nearMiss(evidence, options)
   const odd = near?.fit.odd.map(({ value }) => value) ?? []
+  const unread = near?.family === 'number' ? odd : examples
+  const marks = evidence.isSheet && !options.decimalMark && unread.length > 0 ? decimalMarks(unread) : []
+  if (marks.length > 0) {
+    const message = `${name} is text, because the sheet holds some of its numbers as text.`
+    return { level: 'offer', message, examples: unread, choices: marks }
+  }
+  const formats = near ? [] : fittingDateFormats(examples)
+  if (formats.length > 0) {
+    const choices = formats.map(({ dateFormat, days }) => ({
+      label: `Read as ${dateFormat}`,
+      options: { dateFormat },
+      preview: days,
+    }))
+    return { level: 'offer', message: `${name} is text, but looks like dates.`, examples, choices }
+  }
   const mixed = near && mixedConventions(name, near.family, odd)
   if (mixed) return { level: 'warning', message: mixed, examples: odd, choices: [] }
   const notNumbers =
     near?.family === 'number' ? odd : examples.filter((example) => !/^-?[\d.,]+$/.test(example))
-  if (notNumbers.length > 0 && notNumbers.every((value) => numberInAmount(value.trim()))) {
+  if (notNumbers.length > 0 && notNumbers.every((value) => numberInAmount(value))) {
     const choices: Choice[] = [{ label: 'Convert to numbers', options: { readAs: 'amount' } }]
     return {
       level: 'offer',
@@ -181,4 +206,24 @@ export function columnNotices(
     change: { columns: { [name]: chosen } },
   }))
   return [{ ...finding, column: name, choices }]
+}
+
+/** One program wrote all of a file's columns, so a doubt that several share can be settled for all at once. */
+export function withSharedDoubts(doubts: { column: string; doubt?: Family }[], notices: Notice[]): Notice[] {
+  const shared = (['number', 'time'] as const).flatMap((family): Notice | [] => {
+    const names = new Set(doubts.filter(({ doubt }) => doubt === family).map(({ column }) => column))
+    if (names.size < 2) return []
+    const { examples, choices } = notices.find(({ column }) => names.has(column!))!
+    return {
+      level: 'warning',
+      message: `${counted(names.size, 'column')} are kept as text, because no value shows ${DOUBTS[family]}.`,
+      examples,
+      choices: choices!.map(({ label, change, preview }) => {
+        const [chosen] = Object.values(change.columns!)
+        const columns = Object.fromEntries([...names].map((name) => [name, chosen]))
+        return { label: `${label} in all`, change: { columns }, preview }
+      }),
+    }
+  })
+  return [...shared, ...notices]
 }

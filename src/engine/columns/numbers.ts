@@ -54,6 +54,8 @@ export function parseNumber(bytes: Buffer, start: number, end: number, mark: num
   if (at < end) {
     const exponent = (bytes[at] | 0x20) === LETTER_E ? parseExponent(bytes, at + 1, end) : NaN
     if (Number.isNaN(exponent)) return MISFIT
+    // No program spells a number as `2310009E13`, but ids and part numbers are spelled so.
+    if (digits > 1 && !(traits & POINTED) && isDigit(bytes[at + 1])) traits |= CODE_LIKE
     traits |= POINTED
     scale -= exponent
     wholeDigits = Math.max(0, wholeDigits + exponent)
@@ -130,20 +132,4 @@ export function unscaled(text: string, scale: number): bigint {
   const { digits, exponent } = splitNumber(text)
   const size = BigInt(digits + '0'.repeat(exponent + scale))
   return text[0] === '-' ? -size : size
-}
-
-const AMOUNT =
-  /^([+\-−(]?)\s*(\p{Sc}?)\s*([+\-−]?)([\d.,]+|\d{1,3}(?:[\s'’]\d{3})+(?:[.,]\d+)?)\s*([\p{Sc}%]?)([-)]?)$/u
-
-/**
- * The number in an amount as accounts write it: `£65.60`, `3,50 €`, `12%`, `(20.25)`, `20.25-`, `−5` or `1 234,5`.
- * Null for anything else, a plain number too.
- */
-export function numberInAmount(text: string): string | null {
-  const match = text.length < 60 && AMOUNT.exec(text)
-  if (!match || /^[+-]?[\d.,]+$/.test(text)) return null
-  const [, before, prefix, inner, digits, suffix, after] = match
-  const sign = before + inner + after
-  if ((prefix && suffix) || !/^([+\-−]?|\(\))$/.test(sign)) return null
-  return (sign === '' || sign === '+' ? '' : '-') + digits.replace(/[\s'’]/g, '')
 }

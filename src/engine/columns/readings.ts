@@ -1,6 +1,7 @@
 import type { ColumnOptions, ReadAs } from '../../contract/recipe.ts'
+import { numberInAmount } from './amounts.ts'
 import { compileDateFormat } from './date-format.ts'
-import { COMMA, DOT, numberInAmount, parseNumber, plainSpelling, unscaled } from './numbers.ts'
+import { COMMA, DOT, parseNumber, plainSpelling, unscaled } from './numbers.ts'
 import { parseTime } from './times.ts'
 import {
   BEYOND_DECIMAL,

@@ -20,9 +20,13 @@ const [DASH, SLASH, COLON, LETTER_T, LETTER_Z] = Buffer.from('-/:TZ')
 const DAYS_IN_MONTH = [31, 29, 31, 30, 31, 30, 31, 31, 30, 31, 30, 31]
 export const MONTHS =
   'january february march april may june july august september october november december'.split(' ')
-const NAMED_MONTH = /^(?:[a-z]{3,9}, )?(?:(\d\d?)[ -]([a-z]{3,9})\.?[ -]|([a-z]{3,9})\.? (\d\d?),? )(\d{4})/i
-const CLOCK_SUFFIX = /^ ?(?:([ap])m)? ?(?:(z|utc|gmt)?(?:([+-])(\d\d)(?::?([0-5]\d))?)?)$/i
+const NAMED_MONTH =
+  /^(?:[a-z]{3,9}, )?(?:(\d\d?)[ -]([a-z]{3,9})\.?[ -]|([a-z]{3,9})\.?  ?(\d\d?)(?:st|nd|rd|th)?,? )(\d{4})/i
+/** Over bytes. Browsers and macOS put a no-break space before `PM`. */
+const CLOCK_SUFFIX =
+  /^(?: |\xe2\x80\xaf|\xc2\xa0)?(?:([ap])(?:m|\.m\.))? ?(?:(z|utc|gmt)?(?:([+-])(\d\d)(?::?([0-5]\d))?)?)$/i
 const LONGEST_TIME = 64
+const LOWER_CASE = 0x20
 
 /** Where the last `readDigits` stopped. */
 export const cursor = { at: 0 }
@@ -118,8 +122,9 @@ function finishTime(bytes: Buffer, end: number, year: number, month: number, day
 
 function addClock(bytes: Buffer, start: number, end: number): number {
   const at = bytes[start] === COMMA ? start + 1 : start
-  if (bytes[at] !== LETTER_T && bytes[at] !== SPACE) return MISFIT
-  let hour = readDigits(bytes, at + 1, end, 1, 2)
+  if ((bytes[at] & ~LOWER_CASE) !== LETTER_T && bytes[at] !== SPACE) return MISFIT
+  // SQL Server pads an hour of one digit with a space.
+  let hour = readDigits(bytes, at + (bytes[at + 1] === SPACE ? 2 : 1), end, 1, 2)
   const minute = bytes[cursor.at] === COLON ? readDigits(bytes, cursor.at + 1, end, 2, 2) : -1
   let second = 0
   let nanoseconds = 0

@@ -57,6 +57,10 @@ export interface Probe<Plan> {
   rewrite?: Codec
   /** The offset at which scanning starts. */
   dataStart: number
+  /** Where the rows of a complete head end, if `rewrite` leaves some out. */
+  dataEnd?: number
+  /** What to say of the end of a source that is longer than its head. */
+  describeTail?(tail: Buffer): Notice[]
   /** The state that a scan is expected to be in at a `cut`. Scanning starts in the empty state. */
   stateAtCut: string
   lineEnd: number
@@ -64,6 +68,7 @@ export interface Probe<Plan> {
   rowBytes?: number
   /** Whether an unquoted dot can only be a decimal mark. */
   dotIsDecimal: boolean
+  /** Those of `describeTail` join them once the source has been read. */
   notices: Notice[]
 }
 

@@ -6,7 +6,7 @@ import type { ColumnOptions, ReadOptions } from '../../contract/recipe.ts'
 import { decide, type Decision, nearMiss } from '../columns/decide.ts'
 import { type Evidence, mergeEvidence, NO_EVIDENCE } from '../columns/evidence.ts'
 import { type Level, listDepthOf } from '../columns/nesting.ts'
-import { columnNotices } from '../columns/notices.ts'
+import { columnNotices, withSharedDoubts } from '../columns/notices.ts'
 import { BY_CONVENTION } from '../columns/traits.ts'
 import type { TextFormatName } from '../formats/table.ts'
 import type { ChunkResult, ColumnResult, Encoded } from './encode-chunk.ts'
@@ -148,10 +148,16 @@ export function finalColumns(known: Knowledge, format: TextFormatName, options: 
 }
 
 export function noticesOfColumns(columns: FinalColumn[], dotIsDecimal: boolean): Notice[] {
-  return leavesOf(columns).flatMap(
-    ({ column: { sourceName: name }, evidence, decision, options, whyJson }) =>
+  const leaves = leavesOf(columns)
+  const notices = leaves.flatMap(
+    ({ column: { sourceName: name }, evidence, decision, options, whyJson }): Notice[] =>
       whyJson
         ? [{ level: 'info', column: name, message: `${name} is text. ${whyJson}` }]
         : columnNotices(name, evidence, decision, options, dotIsDecimal),
   )
+  const doubts = leaves.map(({ column, decision, whyJson }) => ({
+    column: column.sourceName,
+    doubt: whyJson ? undefined : decision.doubt,
+  }))
+  return withSharedDoubts(doubts, notices)
 }

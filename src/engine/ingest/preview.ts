@@ -15,7 +15,11 @@ const PREVIEW_BYTES = 400
 
 function scanHead(source: TextSource, options: ReadOptions): ScannedChunk {
   const { head, probe } = source
-  const chunk = { bytes: head.bytes.subarray(probe.dataStart), isLast: head.complete, state: '' }
+  const chunk = {
+    bytes: head.bytes.subarray(probe.dataStart, probe.dataEnd),
+    isLast: head.complete,
+    state: '',
+  }
   return new ScannedChunk(chunkRequest(source, chunk, options, emptyKnowledge()))
 }
 

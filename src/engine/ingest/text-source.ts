@@ -17,6 +17,7 @@ import {
   toUtf8,
   UTF8,
 } from '../text/encoding.ts'
+import { withoutEndMark, withTail } from '../text/file-end.ts'
 import { copyPadded, countByte, isSpace } from '../text/search.ts'
 import type { Unpackers } from '../bytes/unpackers.ts'
 import type { FileReading } from './lot.ts'
@@ -149,7 +150,11 @@ export function probeText(
     )
     const encoding = lateEncoding ?? found
     const decoder = new TextDecoder(scannedEncoding({ encoding }), { ignoreBOM: true })
-    for (let size = headBytesOf(text), rest = text; size <= 2 * LIMITS.recordBytes; size *= 4) {
+    for (
+      let size = headBytesOf(text), rest = withoutEndMark(text);
+      size <= 2 * LIMITS.recordBytes;
+      size *= 4
+    ) {
       const [start, stream] = await peek(rest, size)
       rest = stream
       const head: Head = {
@@ -170,9 +175,9 @@ export function probeText(
       if (!probe) continue
       await stream.skip(probe.dataStart)
       const firstLine = 1 + countByte(head.bytes, 0, probe.dataStart, probe.lineEnd)
-      const records = probe.rewrite
-        ? { ...decoded(stream, probe.rewrite, name, pool), size: stream.size }
-        : stream
+      const { describeTail, rewrite, notices } = probe
+      const watched = describeTail ? withTail(stream, (tail) => notices.push(...describeTail(tail))) : stream
+      const records = rewrite ? { ...decoded(watched, rewrite, name, pool), size: stream.size } : watched
       return { name, format, probe, head, stream: records, firstLine, compression: raw.compression, encoding }
     }
     throw recordLimit(1)

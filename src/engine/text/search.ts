@@ -115,6 +115,13 @@ export function isSpace(byte: number): boolean {
   return byte === SPACE || byte === LF || byte === TAB || byte === CR
 }
 
+export const BOM_BYTES = 3
+
+/** Files that were joined end to end have a byte-order mark where each began. */
+export function isBomAt(bytes: Buffer, at: number): boolean {
+  return bytes[at] === 0xef && bytes[at + 1] === 0xbb && bytes[at + 2] === 0xbf
+}
+
 /** Gives the number of line ends before an offset; quickly when the offsets asked for rise. */
 export function lineCounter(bytes: Buffer, lineEnd: number): (offset: number) => number {
   let position = 0

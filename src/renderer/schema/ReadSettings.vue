@@ -8,8 +8,10 @@ import { DELIMITERS, ENCODINGS, JSON_PATHS, QUOTES } from './choices.ts'
 import ReaderSchemaField from './ReaderSchemaField.vue'
 
 const COUNTS = [
-  ['headerRows', 'Header rows'],
   ['skipLines', 'Lines to skip'],
+  ['headerRows', 'Header rows'],
+  ['skipRows', 'Skip below header'],
+  ['skipLastRows', 'Skip at the end'],
 ] as const
 
 const { layout } = defineProps<{ layout: Layout }>()
@@ -69,6 +71,15 @@ function changeCount(option: keyof ReadOptions, { target }: Event): void {
       v-bind="field"
       @change="emit('change', { [option]: $event })"
     />
+    <label v-if="layout.settings.quote" title='Reads \" within quotes as a quote'>
+      <span>Backslash escapes</span>
+      <input
+        class="tick"
+        type="checkbox"
+        :checked="Boolean(layout.settings.escape)"
+        @change="emit('change', { escape: layout.settings.escape ? '' : '\\' })"
+      />
+    </label>
     <label
       v-if="layout.settings.metadataOnly !== undefined"
       title="Keeps the length of each text, and not the text"

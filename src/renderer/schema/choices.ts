@@ -6,6 +6,7 @@ export const DELIMITERS: Choices = [
   ['\t', 'Tab'],
   ['|', 'Pipe'],
   [' ', 'Space'],
+  ['\x01', 'Control-A (Hive)'],
 ]
 
 export const QUOTES: Choices = [

@@ -1,13 +1,15 @@
 import { SluiceError } from '../../../contract/errors.ts'
 import type { ReadOptions } from '../../../contract/recipe.ts'
-import { CR, LF } from '../../text/search.ts'
+import { CR, LF, SPACE } from '../../text/search.ts'
 import type { Head } from '../text-format.ts'
 import { findTable } from './header.ts'
-import type { Dialect } from './row.ts'
+import { BACKSLASH, type Dialect } from './row.ts'
 import { fieldsOf, mostCommon, sampleRows } from './sample.ts'
 
 /** On a tie the earlier wins: commas turn up inside values far more often than the others do. */
-const DELIMITERS = [...Buffer.from('\t;|,')]
+const DELIMITERS = [...Buffer.from('\x01\t;|,')]
+/** These are so common within values that they are only offered. */
+const RARE_DELIMITERS = [...'^~: ']
 const [COMMA, DOUBLE_QUOTE, SINGLE_QUOTE] = Buffer.from(',"\'')
 const SAMPLE_ROWS = 200
 
@@ -51,15 +53,43 @@ function findQuote(start: string): number {
 function isSpaced(text: string, delimiter: number): boolean {
   const first = text.indexOf(String.fromCharCode(delimiter))
   if (first < 0 || (/[^ \r\n]/.test(text[first + 1] ?? '') && text.lastIndexOf('"', first) < 0)) return false
-  const [, ...fields] = text.replace(/"[^"]*("|$)/g, 'x').split(String.fromCharCode(delimiter))
+  const [, ...fields] = text.replace(/"[^"]*("|$)/g, '"').split(String.fromCharCode(delimiter))
   return (
     fields.length > 1 &&
     fields.some((field) => field[0] === ' ') &&
-    fields.every((field) => /^([ \r\n]|$)/.test(field))
+    fields.every((field) => /^([ "\r\n]|$)/.test(field))
   )
 }
 
-export function findDialect(
+/** Columns that are lined up have runs of spaces between them. */
+function bySpaces(head: Head, dialect: Dialect, from: number): Dialect {
+  const [single, runs] = [false, true].map((spaced) => ({ ...dialect, delimiter: SPACE, spaced }))
+  return evenness(head, runs, from) > evenness(head, single, from) ? runs : single
+}
+
+/** For text that is read as one column: the delimiters that would split nearly all rows as they do the first. */
+export function otherDelimiters(head: Head, dialect: Dialect, from: number): string[] {
+  return RARE_DELIMITERS.filter((character) => {
+    const other =
+      character === ' ' ? bySpaces(head, dialect, from) : { ...dialect, delimiter: character.charCodeAt(0) }
+    return evenness(head, other, from) > 1.15
+  })
+}
+
+/** Backslashes count only where they explain quotes that would otherwise be amiss. Undefined if none does. */
+function findEscapes(head: Head, dialect: Dialect, from: number, escape?: string): boolean | undefined {
+  if (escape && escape !== '\\')
+    throw new SluiceError('usage', `The escape must be a backslash or nothing, not “${escape}”.`)
+  if (escape !== undefined) return escape !== ''
+  if (dialect.quote < 0 || !head.bytes.includes(Buffer.of(BACKSLASH, dialect.quote))) return undefined
+  const [without, under] = [false, true].map(
+    (escapes) =>
+      sampleRows(head, { ...dialect, escapes }, from, Infinity).filter(({ clean }) => !clean).length,
+  )
+  return under * 2 < without || undefined
+}
+
+function findSeparators(
   head: Head,
   start: string,
   from: number,
@@ -72,12 +102,10 @@ export function findDialect(
       : options.quote === ''
         ? -1
         : byteOf('quote', options.quote)
-  const dialectOf = (delimiter: number): Dialect => ({
-    delimiter,
-    quote,
-    lineEnd,
-    spaced: isSpaced(start.slice(from), delimiter),
-  })
+  const dialectOf = (delimiter: number): Dialect => {
+    const dialect = { delimiter, quote, lineEnd, spaced: isSpaced(start.slice(from), delimiter) }
+    return delimiter === SPACE ? bySpaces(head, dialect, from) : dialect
+  }
   if (options.delimiter !== undefined) {
     if (options.delimiter.charCodeAt(0) === quote)
       throw new SluiceError('usage', 'The delimiter and the quote must differ.')
@@ -91,4 +119,15 @@ export function findDialect(
   const splitsNothing = (dialect: Dialect): boolean =>
     sampleRows(head, dialect, from, SAMPLE_ROWS).every(({ fieldCount }) => fieldCount <= 1)
   return dialects.toReversed().find(splitsNothing) ?? dialectOf(COMMA)
+}
+
+export function findDialect(
+  head: Head,
+  start: string,
+  from: number,
+  lineEnd: number,
+  options: ReadOptions,
+): Dialect {
+  const dialect = findSeparators(head, start, from, lineEnd, options)
+  return { ...dialect, escapes: findEscapes(head, dialect, from, options.escape) }
 }

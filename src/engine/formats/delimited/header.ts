@@ -1,5 +1,5 @@
+import { numberInAmount } from '../../columns/amounts.ts'
 import { MISSING_MARKERS } from '../../columns/content.ts'
-import { numberInAmount } from '../../columns/numbers.ts'
 import { openReadings, parserFor } from '../../columns/readings.ts'
 import { MISFIT } from '../../columns/traits.ts'
 import { mostCommon } from './sample.ts'
@@ -12,33 +12,40 @@ export interface Table {
 }
 
 const MOST_SUBHEADINGS = 4
+const MOST_PREAMBLE_ROWS = 40
 const PARSERS = openReadings({}).flatMap(([, readings]) => readings.map((reading) => parserFor(reading, {})))
 
 function isFilled(field: string | undefined): field is string {
   return Boolean(field) && !MISSING_MARKERS.includes(field!)
 }
 
-/** Clock times, IP addresses and the like, e-mail addresses, URLs and paths. */
-const UNLIKE_A_NAME = /^(\d+([:.]\d+){2,}|\d+:\d\d|\S+@\S+\.\w+|\w+:\/\/.*|\/\w+\/.*)$/
+/** Clock times, IP addresses and the like, e-mail addresses, URLs, paths, and the times of logs. */
+const UNLIKE_A_NAME =
+  /^(\d+([:.]\d+){2,}|\d+:\d\d|\S+@\S+\.\w+|\w+:\/\/.*|\/\w+\/.*|\[[^\]]*\d:\d\d:\d\d[^\]]*\])$/
 
-function isValue(field: string): boolean {
+export function isValue(field: string): boolean {
   if (UNLIKE_A_NAME.test(field)) return true
   const bytes = Buffer.from(numberInAmount(field) ?? field)
   return PARSERS.some((parse) => parse(bytes, 0, bytes.length) !== MISFIT)
 }
 
 function judgeHeader([first, ...below]: string[][]): Table['header'] {
-  let [namesOverValues, repeats] = [0, 0]
+  let [namesOverValues, gapsOverValues, repeats] = [0, 0, 0]
   const values: string[] = []
   first.forEach((field, column) => {
-    if (!isFilled(field)) return
     const under = below.map((row) => row[column]).filter(isFilled)
-    if (isValue(field)) values.push(field)
-    else if (under.filter(isValue).length * 2 > under.length) namesOverValues++
+    const isOverValues = (): boolean => under.filter(isValue).length * 2 > under.length
+    if (!isFilled(field)) gapsOverValues += Number(column > 0 && isOverValues())
+    else if (isValue(field)) values.push(field)
+    else if (isOverValues()) namesOverValues++
     else if (under.filter((other) => other === field).length > 1) repeats++
   })
-  if (values.length === 0) return namesOverValues > 0 ? 'certain' : repeats > 0 ? 'doubtful' : 'likely'
+  if (values.length === 0)
+    return namesOverValues > 0 ? 'certain' : repeats + gapsOverValues > 0 ? 'doubtful' : 'likely'
   if (namesOverValues > values.length) return 'certain'
+  // pandas numbers the columns that have no name, and leaves the corner empty.
+  if (first.length > 2 && first.every((field, column) => field === (column ? String(column - 1) : '')))
+    return 'doubtful'
   // Years or dates across the top, as in `country,2019,2020`.
   const isSeries =
     values.length > 1 &&
@@ -49,7 +56,7 @@ function judgeHeader([first, ...below]: string[][]): Table['header'] {
   return isSeries && !seriesBelow ? 'doubtful' : 'absent'
 }
 
-/** How many rows below the header hold only text, over columns of values: units, or more names. */
+/** How many rows below the header are units, codes or more names: text over values, or the one row with no label. */
 export function countSubheadings(rows: string[][]): number {
   const count = rows.findIndex((row) => row.filter(isFilled).some(isValue))
   const areNames =
@@ -57,18 +64,51 @@ export function countSubheadings(rows: string[][]): number {
     count <= MOST_SUBHEADINGS &&
     rows.length > count * 2 &&
     judgeHeader(rows.slice(count - 1)) === 'certain'
-  return areNames ? count : 0
+  if (areNames) return count
+  const [first, ...below] = rows
+  return Number(below.length >= 5 && first[0] === '' && below.every((row) => row[0]))
 }
 
-/** Finds where the table starts among a file's first rows that are not empty. */
-export function findTable(rows: string[][], mayHaveTitles = true): Table {
+/** Whether the rows above an empty line tell about the table below it, as a bank statement's labels and values do. */
+function isPreamble(above: string[][], below: string[][]): boolean {
+  const filled = (row: string[]): number => row.filter(Boolean).length
+  const shapeOf = (row: string[]): string =>
+    String(row.flatMap((field, column) => (isValue(field) ? column : [])))
+  const [names, ...rows] = below
+  if (filled(names) < 2 || names.some(isValue) || judgeHeader(below) !== 'certain') return false
+  const isNarrower = above.every((row) => filled(row) < filled(names))
+  const shapes = new Set(rows.map(shapeOf).filter(Boolean))
+  return (
+    (isNarrower || (above.length <= rows.length && above.some((row) => row.some(isValue)))) &&
+    above.length <= Math.max(5, rows.length) &&
+    filled(names) >= mostCommon(rows.map(filled)) &&
+    !above.some((row) => filled(row) >= filled(names) && shapes.has(shapeOf(row)))
+  )
+}
+
+/** Finds where the table starts among a file's first rows that are not empty. `gaps` are those after an empty one. */
+export function findTable(rows: string[][], mayHaveTitles = true, gaps: number[] = []): Table {
+  const start = gaps.find(
+    (at) =>
+      mayHaveTitles &&
+      at > 0 &&
+      at <= MOST_PREAMBLE_ROWS &&
+      at < rows.length &&
+      isPreamble(rows.slice(0, at), rows.slice(at)),
+  )
+  const table = belowTitles(rows, mayHaveTitles)
+  return start && start > table.titleRows ? { titleRows: start, header: 'certain' } : table
+}
+
+function belowTitles(rows: string[][], mayHaveTitles: boolean): Table {
   const filled = rows.map((row) => row.filter(Boolean).length)
   const usual = mostCommon(filled.filter((count) => count > 1).reverse())
   const usualWidth = mostCommon(rows.map((row) => row.length).reverse())
   const isTitle = (row: string[], index: number): boolean => {
     // An index column's header is often empty, as in `,value`.
     if (row.length > 1 && !row[0] && row.slice(1).every(Boolean)) return false
-    if (filled[index] <= 1) return usual > 1
+    // PowerShell names the type of its objects.
+    if (filled[index] <= 1) return usual > 1 || (index === 0 && /^#TYPE \S+$/.test(row[0]))
     // A label and its value. A sparse row with more than that is likelier the top of a header.
     const isNarrow = row.length < usualWidth
     return (filled[index] === 2 && (usual > 4 || isNarrow)) || row[0].startsWith(isNarrow ? '#' : '# ')

@@ -2,7 +2,8 @@ import type { Notice } from '../../../contract/dataset.ts'
 import { counted } from '../../text/words.ts'
 import type { TextFormat } from '../text-format.ts'
 import { cutDelimited } from './cut.ts'
-import { probeDelimited, UNNAMED } from './probe.ts'
+import { UNNAMED } from './keys.ts'
+import { probeDelimited } from './probe.ts'
 import { type DelimitedPlan, scanDelimited } from './scan.ts'
 
 const WITHOUT_QUOTES = { label: 'Read quotes as text', change: { quote: '' } }
@@ -13,6 +14,15 @@ const REMARKS: Record<string, (count: number) => Notice> = {
   }),
   empty: (count) => ({ level: 'info', message: `Skipped ${counted(count, 'empty line')}.` }),
   header: (count) => ({ level: 'warning', message: `Skipped ${counted(count, 'repeat')} of the header.` }),
+  mark: (count) => ({ level: 'info', message: `Took a byte-order mark off ${counted(count, 'row')}.` }),
+  backslash: (count) => ({
+    level: 'warning',
+    message: `In ${counted(count, 'row')}, a quote has a backslash before it, which is read as text.`,
+    choices: [
+      { label: 'Read \\" as a quote', change: { escape: '\\' } },
+      { label: 'Keep it so', change: { escape: '' } },
+    ],
+  }),
   joined: (count) => ({
     level: 'warning',
     message: `In ${counted(count, 'row')}, quotes join lines that each look like a whole row.`,

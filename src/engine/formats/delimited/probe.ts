@@ -5,16 +5,17 @@ import type { ReadOptions } from '../../../contract/recipe.ts'
 import { distinctNames } from '../../columns/names.ts'
 import { COMMA } from '../../columns/numbers.ts'
 import { countByte, findByte, TAB } from '../../text/search.ts'
-import { counted, shortened } from '../../text/words.ts'
+import { counted } from '../../text/words.ts'
 import type { Earlier, Head, Probe } from '../text-format.ts'
 import { findDialect, findLineEnd } from './dialect.ts'
-import { countSubheadings, findTable, type Table } from './header.ts'
-import { SHEET_DIALECT } from './row.ts'
+import { endingNotices, startOfLastRows, withoutLastRows } from './ending.ts'
+import { findTable, type Table } from './header.ts'
+import { areKnownNames, keysOf, spelledAsEarlier } from './keys.ts'
+import { topNotices } from './notices.ts'
+import { type Dialect, SHEET_DIALECT } from './row.ts'
 import { fieldsOf, mostCommon, type SampleRow, sampleRows } from './sample.ts'
 import type { DelimitedPlan } from './scan.ts'
 
-/** Starts the key of a column that has no name. */
-export const UNNAMED = '\0'
 const SAMPLE_ROWS = 200
 /** Judging the header needs only so many cells, however wide the rows. */
 const SAMPLE_CELLS = 1500
@@ -26,31 +27,6 @@ function afterLines(head: Head, count: number, lineEnd: number): number {
   return Math.min(at, head.bytes.length)
 }
 
-function keysOf(headerRows: string[][], width: number): string[] {
-  const joined = Array.from({ length: width }, (_, column) =>
-    headerRows
-      .map((row) => row[column])
-      .filter(Boolean)
-      .join(' ')
-      .replace(/[\0\r\n]+/g, ' ')
-      .replace(/ {2,}/g, ' '),
-  )
-  const names = distinctNames(joined.map((name, column) => name || `column_${column + 1}`))
-  return names.map((name, column) => (joined[column] ? name : UNNAMED + name))
-}
-
-/** In a merge, `ID` goes on as the `id` of an earlier file. */
-function spelledAsEarlier(keys: string[], earlierKeys: string[]): string[] {
-  const spellings = new Map(earlierKeys.toReversed().map((key) => [key.toLowerCase(), key]))
-  return keys.map((key) => spellings.get(key.toLowerCase()) ?? key)
-}
-
-/** A header that looks like data is still one if the first file has those names too. */
-function areKnownNames(row: string[], earlierKeys: string[]): boolean {
-  const known = new Set(earlierKeys.map((key) => key.toLowerCase()))
-  return row.filter((field) => known.has(field.toLowerCase())).length * 2 > row.length
-}
-
 /** The header's width, unless the rows below agree on a greater one. */
 function tableWidth(header: SampleRow[], rows: SampleRow[]): number {
   if (header.length === 0)
@@ -60,16 +36,11 @@ function tableWidth(header: SampleRow[], rows: SampleRow[]): number {
   return allLonger ? mostCommon(rows.map(({ fieldCount }) => fieldCount)) : named
 }
 
-function headerNotice(header: Table['header'], firstLine: string): Notice[] {
-  if (header === 'certain') return []
-  const absent = header === 'absent'
-  const message = absent
-    ? 'The first row looks like data, so it is kept as a row and the columns are numbered.'
-    : `The first row is read as the header${header === 'likely' ? '' : ', but it could be data'}.`
-  const choices = [
-    { label: absent ? 'Use it as the header' : 'Keep it as a row', change: { headerRows: absent ? 1 : 0 } },
-  ]
-  return [{ level: header === 'likely' ? 'info' : 'warning', message, examples: [firstLine], choices }]
+/** R writes each row's name in quotes, and no header over them. */
+function hasRowNames({ bytes }: Head, { quote }: Dialect, header: SampleRow[], rows: SampleRow[]): boolean {
+  const isOneLonger = ({ start, filledCount }: SampleRow): boolean =>
+    bytes[start] === quote && filledCount === header[0].fieldCount + 1
+  return header.length === 1 && rows.length >= 3 && rows.every(isOneLonger)
 }
 
 export function probeDelimited(
@@ -91,10 +62,12 @@ export function probeDelimited(
         ...options,
         delimiter: options.delimiter ?? separator?.[1],
       })
-  const sample = sampleRows(head, dialect, from, SAMPLE_ROWS)
-  if (!head.complete && sample.length < 2 + (options.headerRows ?? 0)) return null
+  const { skipRows = 0, skipLastRows } = options
+  const sample = sampleRows(head, dialect, from, SAMPLE_ROWS + skipRows)
+  if (!head.complete && sample.length < (skipRows ? SAMPLE_ROWS + skipRows : 2 + (options.headerRows ?? 0)))
+    return null
 
-  const widest = Math.max(1, ...sample.map(({ fieldCount }) => fieldCount))
+  const widest = sample.reduce((most, { fieldCount }) => Math.max(most, fieldCount), 1)
   const isSettled = options.skipLines !== undefined && options.headerRows !== undefined
   const judged = Math.max(
     sample.findIndex(({ filledCount }) => filledCount * 2 > widest) + 10,
@@ -105,14 +78,17 @@ export function probeDelimited(
     .map((row) => fieldsOf(head, dialect, row))
   const table: Table =
     sample.length > 0 && !isSettled
-      ? findTable(fields, options.skipLines === undefined)
+      ? findTable(
+          fields,
+          options.skipLines === undefined,
+          sample.flatMap(({ followsGap }, row) => (followsGap ? row : [])),
+        )
       : { titleRows: 0, header: 'likely' }
   if (areKnownNames(fields[table.titleRows] ?? [], openings[0]?.keys ?? [])) table.header = 'certain'
   const headerRows = options.headerRows ?? (table.header === 'absent' ? 0 : 1)
   const header = sample.slice(table.titleRows, table.titleRows + headerRows)
   const rows = sample.slice(table.titleRows + headerRows)
-  const textOf = (from: number, to: number): string =>
-    shortened(head.decode(head.bytes.subarray(from, to)), 300)
+  const skipped = rows.splice(0, skipRows)
   if (header.some(({ fieldCount }) => fieldCount === 0)) {
     throw new SluiceError('damaged', 'A quoted name in the header is not closed.', {
       advice: 'Close the quote, or read the file with no quote character.',
@@ -124,6 +100,7 @@ export function probeDelimited(
       `It has ${counted(header.length, 'row')}, so it cannot have a header of ${headerRows}.`,
     )
   }
+  const isShifted = hasRowNames(head, dialect, header, rows)
   const width = tableWidth(header, rows)
   if (width > LIMITS.columns)
     throw new SluiceError(
@@ -133,60 +110,23 @@ export function probeDelimited(
 
   const tableStart = sample[table.titleRows]?.start ?? from
   const skipLines = countByte(head.bytes, 0, tableStart, lineEnd)
-  const notices =
-    options.headerRows === undefined && (rows.length > 0 || table.header === 'absent')
-      ? headerNotice(table.header, textOf(tableStart, sample[table.titleRows].end))
-      : []
-  const subheadings =
-    options.headerRows === undefined ? countSubheadings(fields.slice(table.titleRows + headerRows)) : 0
-  if (subheadings > 0) {
-    notices.push({
-      level: 'warning',
-      message: `The header may go on for ${counted(subheadings, 'more row')}, kept as data for now.`,
-      examples: rows.slice(0, subheadings).map((row) => textOf(row.start, row.end)),
-      choices: [{ label: 'Join them to the names', change: { headerRows: headerRows + subheadings } }],
-    })
-  }
-  if (skipLines > (separator ? 1 : 0)) {
-    notices.push({
-      level: table.titleRows > 0 ? 'warning' : 'info',
-      message: `Skipped ${counted(skipLines, 'line')} above the table.`,
-      examples: sampleRows(head, dialect, 0, 50)
-        .filter((row) => row.start < tableStart)
-        .map((row) => textOf(row.start, row.end)),
-      choices:
-        table.titleRows > 0
-          ? [{ label: 'Start at the first line', change: { skipLines: separator ? 1 : 0 } }]
-          : undefined,
-    })
-  }
-  if (
-    header.length > 0 &&
-    header[0].fieldCount < width &&
-    rows.some(({ filledCount }) => filledCount > header[0].fieldCount)
-  ) {
-    const message = `The header has ${counted(header[0].fieldCount, 'name')} but the rows have ${width} fields. The names are given to the first columns.`
-    notices.push({ level: 'warning', message })
-  }
-  if (options.quote === undefined && dialect.quote !== '"'.charCodeAt(0)) {
-    const choices = [{ label: 'Keep them as text', change: { quote: '"' } }]
-    notices.push({
-      level: 'warning',
-      message: 'Single quotes around values are read as quoting, and taken off.',
-      choices,
-    })
-  }
+  const separatorLines = separator ? 1 : 0
+  const top = { head, dialect, options, table, separatorLines, tableStart, header, skipped, rows, width }
+  const notices = topNotices({ ...top, hasRowNames: isShifted })
+  const names = fields.slice(table.titleRows, table.titleRows + headerRows)
   const keys = spelledAsEarlier(
-    options.names
-      ? distinctNames(options.names)
-      : keysOf(fields.slice(table.titleRows, table.titleRows + headerRows), width),
+    options.names ? distinctNames(options.names) : keysOf(isShifted ? [['', ...names[0]]] : names, width),
     earlierKeys,
   )
   const character = (byte: number): string => (byte < 0 ? '' : String.fromCharCode(byte))
   const delimiter = character(dialect.delimiter)
-  const dataStart = header.at(-1)?.next ?? (width > 0 ? tableStart : head.bytes.length)
+  const headerEnd = header.at(-1)?.next ?? (width > 0 ? tableStart : head.bytes.length)
+  const dataStart = skipped.at(-1)?.next ?? headerEnd
+  const data = head.bytes.subarray(dataStart)
+  const rowBytes = ((rows.at(-1)?.next ?? dataStart) - dataStart) / (rows.length || 1)
+  const describeTail = (tail: Buffer): Notice[] => endingNotices(tail, head, dialect, rowBytes, skipLastRows)
   const opening = {
-    bytes: Uint8Array.from(head.bytes.subarray(0, dataStart)),
+    bytes: Uint8Array.from(head.bytes.subarray(0, headerEnd)),
     settings: { delimiter, skipLines, headerRows },
     keys,
   }
@@ -203,13 +143,21 @@ export function probeDelimited(
     opening: like ?? (header.length > 0 && opening.bytes.at(-1) === lineEnd ? opening : undefined),
     settings: {
       ...(!isSheet && { delimiter, quote: character(dialect.quote) }),
+      ...(dialect.escapes && { escape: '\\' }),
       skipLines,
       headerRows,
+      ...(skipRows > 0 && { skipRows }),
+      ...(skipLastRows && { skipLastRows }),
     },
     dataStart,
+    ...(skipLastRows && {
+      rewrite: withoutLastRows(dialect, skipLastRows),
+      dataEnd: head.complete ? dataStart + startOfLastRows(data, dialect, skipLastRows) : undefined,
+    }),
+    describeTail: head.complete ? undefined : describeTail,
     stateAtCut: '',
     lineEnd,
     dotIsDecimal: dialect.delimiter === COMMA,
-    notices: [...(head.sheetNotices ?? []), ...notices],
+    notices: [...(head.sheetNotices ?? []), ...notices, ...(head.complete ? describeTail(data) : [])],
   }
 }

@@ -1,10 +1,10 @@
-import type { Unescape } from '../../columns/values.ts'
 import {
-  countByte,
+  BOM_BYTES,
   CR,
   findByte,
   findEither,
   inEveryByte,
+  isBomAt,
   isSpace,
   type Padded,
   SPACE,
@@ -16,8 +16,10 @@ export interface Dialect {
   quote: number
   /** LF, which any number of CRs may precede, or another byte. */
   lineEnd: number
-  /** Whether a space follows each delimiter, as in `a, b`. */
+  /** Whether a space follows each delimiter, as in `a, b`. If the delimiter is a space, any number may. */
   spaced: boolean
+  /** Whether a backslash within quotes makes text of a quote or a backslash, as Spark and MySQL write. */
+  escapes?: boolean
 }
 
 /** Of a workbook's sheets. The record separator leaves line breaks to the cells, so a line's number is its row's. */
@@ -25,6 +27,7 @@ export const SHEET_DIALECT: Dialect = { delimiter: 0x2c, quote: 0x22, lineEnd: 0
 
 export type Outcome = 'row' | 'unfinished' | 'unclosed-quote'
 
+export const BACKSLASH = 0x5c
 const UNFINISHED = -1
 const UNCLOSED = -2
 
@@ -34,7 +37,8 @@ export class RowSplitter {
   fieldCount = 0
   /** The number of fields up to the last that is not empty. */
   filledCount = 0
-  /** Where the row's text ends, and where the next row starts. */
+  /** Where the row's text starts and ends, and where the next row starts. */
+  start = 0
   end = 0
   next = 0
   hasQuotes = false
@@ -67,8 +71,9 @@ export class RowSplitter {
     const delimiters = inEveryByte(delimiter)
     const lineEnds = inEveryByte(lineEnd)
     let filledCount = 0
-    for (let field = 0, start = rowStart; ; field++) {
-      if (spaced && field > 0 && start < length && bytes[start] === SPACE) start++
+    this.start = isBomAt(bytes, rowStart) ? rowStart + BOM_BYTES : rowStart
+    for (let field = 0, start = this.start; ; field++) {
+      if (spaced) start = this.afterSpace(start, field)
       const first = view.getUint8(start)
       if (first === this.dialect.quote && field < width) this.quotedFields[field] = true
       const stop =
@@ -94,6 +99,19 @@ export class RowSplitter {
     }
   }
 
+  private afterSpace(start: number, field: number): number {
+    const { bytes } = this.source
+    if (this.dialect.delimiter !== SPACE) return field > 0 && bytes[start] === SPACE ? start + 1 : start
+    while (bytes[start] === SPACE) start++
+    return start
+  }
+
+  private isEscaped(at: number): boolean {
+    let first = at
+    while (this.source.bytes[first - 1] === BACKSLASH) first--
+    return (at - first) % 2 === 1
+  }
+
   private isBlank(start: number, end: number): boolean {
     while (start < end && isSpace(this.source.bytes[start])) start++
     return start === end
@@ -115,13 +133,19 @@ export class RowSplitter {
   private quotedFieldEnd(start: number): number {
     this.hasQuotes = true
     const { bytes } = this.source
-    const { delimiter, quote, lineEnd } = this.dialect
-    for (let at = start + 1; ; at++) {
+    const { delimiter, quote, lineEnd, escapes } = this.dialect
+    for (let at = start + 1; ;) {
       at = findByte(this.source, at, quote) + 1
       if (at > bytes.length) return this.isLast ? UNCLOSED : UNFINISHED
+      if (escapes && this.isEscaped(at - 1)) continue
       if (at === bytes.length || bytes[at] === delimiter) return at
-      if (bytes[at] === quote) continue
+      if (bytes[at] === quote) {
+        at++
+        continue
+      }
       let stop = at
+      while (stop < bytes.length && bytes[stop] === SPACE) stop++
+      if (bytes[stop] === delimiter) return stop
       while (lineEnd !== CR && stop < bytes.length && bytes[stop] === CR) stop++
       if (stop === bytes.length || bytes[stop] === lineEnd) return stop
       return findByte(this.source, start, lineEnd) < at ? UNCLOSED : this.strayQuotedFieldEnd(at)
@@ -143,36 +167,5 @@ export class RowSplitter {
       if (bytes[at] !== CR) afterQuote = bytes[at] === quote
       if (bytes[at] === quote) paired = !paired
     }
-  }
-}
-
-export function unquoter(quote: number): Unescape {
-  return (source, start, end, sink) => {
-    const { bytes, view } = source
-    if (bytes[start] !== quote || bytes[end - 1] !== quote || end - start < 2) {
-      sink.copy(view, start, end)
-      return false
-    }
-    const written = sink.length
-    // Each search ends at the closing quote at the latest.
-    for (let from = start + 1, strays = 0; from < end - 1;) {
-      const at = findByte(source, from, quote)
-      const isDoubled = at + 1 < end && bytes[at + 1] === quote
-      // In `"A" and "B"` the first stray quote closes a word, so the outer ones are text too.
-      if (
-        !isDoubled &&
-        at < end - 1 &&
-        strays++ === 0 &&
-        bytes[at - 1] !== SPACE &&
-        countByte(bytes, at, end, quote) % 2 === 1
-      ) {
-        sink.length = written
-        sink.copy(view, start, end)
-        return false
-      }
-      sink.copy(view, from, Math.min(at + 1, end - 1))
-      from = at + (isDoubled ? 2 : 1)
-    }
-    return true
   }
 }

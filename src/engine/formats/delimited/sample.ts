@@ -1,7 +1,12 @@
 import { LIMITS } from '../../../contract/limits.ts'
 import { Sink } from '../../text/sink.ts'
+import { shortened } from '../../text/words.ts'
 import type { Head } from '../text-format.ts'
-import { type Dialect, RowSplitter, unquoter } from './row.ts'
+import { type Dialect, RowSplitter } from './row.ts'
+import { unquoter } from './unquote.ts'
+
+/** A head, or another piece of a file. */
+export type Sampled = Pick<Head, 'bytes' | 'view' | 'complete' | 'decode'>
 
 export interface SampleRow {
   start: number
@@ -11,13 +16,20 @@ export interface SampleRow {
   filledCount: number
   /** Whether its quotes are as they should be. */
   clean: boolean
+  /** Whether an empty row comes before it. */
+  followsGap: boolean
 }
 
 const bounds = new Int32Array(LIMITS.columns * 2)
 const sink = new Sink()
 
 /** The first whole rows that are not empty. */
-export function sampleRows(head: Head, dialect: Dialect, from: number, limit: number): SampleRow[] {
+export function sampleRows(
+  head: Omit<Sampled, 'decode'>,
+  dialect: Dialect,
+  from: number,
+  limit: number,
+): SampleRow[] {
   const splitter = new RowSplitter(head, dialect, head.complete)
   const rows: SampleRow[] = []
   for (let start = from; start < head.bytes.length && rows.length < limit; start = splitter.next) {
@@ -25,22 +37,32 @@ export function sampleRows(head: Head, dialect: Dialect, from: number, limit: nu
     const outcome = splitter.split(start, bounds, 0, 0)
     if (outcome === 'unfinished') break
     const { end, next, fieldCount, filledCount, strayQuotes } = splitter
+    const followsGap = start > (rows.at(-1)?.next ?? from)
     if (outcome === 'unclosed-quote')
-      rows.push({ start, end, next, fieldCount: 0, filledCount: 0, clean: false })
+      rows.push({ start, end, next, fieldCount: 0, filledCount: 0, clean: false, followsGap })
     else if (filledCount > 0)
-      rows.push({ start, end, next, fieldCount, filledCount, clean: strayQuotes === 0 })
+      rows.push({ start, end, next, fieldCount, filledCount, clean: strayQuotes === 0, followsGap })
   }
   return rows
 }
 
-export function fieldsOf(head: Head, dialect: Dialect, row: SampleRow): string[] {
+export function fieldsOf(head: Sampled, dialect: Dialect, row: SampleRow): string[] {
   new RowSplitter(head, dialect, head.complete).split(row.start, bounds, 0, LIMITS.columns)
-  const unquote = unquoter(dialect.quote)
+  const unquote = unquoter(dialect)
   return Array.from({ length: Math.min(row.fieldCount, LIMITS.columns) }, (_, field) => {
     sink.length = 0
     unquote(head, bounds[field * 2], bounds[field * 2 + 1], sink)
     return head.decode(sink.written()).trim()
   })
+}
+
+const SHOWN_ROWS = 50
+
+/** As a notice shows them. */
+export function textsOf(head: Sampled, rows: SampleRow[]): string[] {
+  return rows
+    .slice(0, SHOWN_ROWS)
+    .map(({ start, end }) => shortened(head.decode(head.bytes.subarray(start, end)), 300))
 }
 
 /** The most common of the numbers; the earliest of equally common ones. 0 if there are none. */

@@ -1,10 +1,11 @@
 import { ARENA, TABLE_BYTES, unfilled } from '../../columns/arena.ts'
 import type { Cells } from '../../columns/cells.ts'
 import { IntList } from '../../columns/int-list.ts'
-import { countByte, CR, findByte } from '../../text/search.ts'
+import { countByte, CR, findByte, isBomAt } from '../../text/search.ts'
 import { counted } from '../../text/words.ts'
 import { MAX_SET_ASIDE, type Remark, remark, type Scan, type ScanRequest } from '../text-format.ts'
-import { type Dialect, type Outcome, RowSplitter, unquoter } from './row.ts'
+import { BACKSLASH, type Dialect, type Outcome, RowSplitter } from './row.ts'
+import { unquoter } from './unquote.ts'
 
 export interface DelimitedPlan extends Dialect {
   keys: string[]
@@ -122,7 +123,8 @@ class DelimitedScanner {
       const isEmpty = next - bounds[row * width] < width + lastGap
       if (isEmpty || bytes[next - 1] !== plan.lineEnd || bytes[next - 1 - lastGap] === CR) return false
       if (lastGap === 2 && bytes[next - 2] !== CR) return false
-      if (this.isHeader(bounds[row * width], next - lastGap)) return false
+      if (this.isHeader(bounds[row * width], next - lastGap) || isBomAt(bytes, bounds[row * width]))
+        return false
     }
     for (let row = 0; row < rowCount; row++) {
       this.rowStarts.push(bounds[row * width])
@@ -178,9 +180,11 @@ class DelimitedScanner {
     let rowCount = 0
     let finished = true
     for (let tried = 0; tried < mostRows && this.position < bytes.length; tried++) {
+      splitter.strayQuotes = 0
       const outcome = this.splitRow(rowCount * stride)
       finished = outcome !== 'unfinished'
       if (!finished) break
+      if (outcome === 'unclosed-quote' || splitter.strayQuotes > 0) this.noteBackslash()
       if (outcome === 'unclosed-quote') this.refuse('A quoted field is not closed.')
       else if (this.acceptRow(rowCount * stride)) rowCount++
       this.position = splitter.next
@@ -202,6 +206,14 @@ class DelimitedScanner {
     return plan.linesWin ? splitter.split(position, this.bounds, at, width, -1) : outcome
   }
 
+  /** For a row whose quotes are amiss. The head may have had no such row to learn from. */
+  private noteBackslash(): void {
+    const { request, plan, position, splitter } = this
+    const row = request.bytes.subarray(position, splitter.end)
+    if (plan.escapes === undefined && row.includes(Buffer.of(BACKSLASH, plan.quote)))
+      remark(this.remarks, 'backslash', position)
+  }
+
   /** Whether each line of the range has just the delimiters of a row. */
   private areWholeRows(start: number, end: number): boolean {
     const { request, plan } = this
@@ -214,7 +226,7 @@ class DelimitedScanner {
   }
 
   private acceptRow(at: number): boolean {
-    const { fieldCount, filledCount, end } = this.splitter
+    const { fieldCount, filledCount, start, end } = this.splitter
     const {
       position,
       request: { refused },
@@ -225,7 +237,7 @@ class DelimitedScanner {
       remark(this.remarks, 'empty', position)
       return false
     }
-    if (this.isHeader(position, end)) {
+    if (this.isHeader(start, end)) {
       remark(this.remarks, 'header', position)
       return false
     }
@@ -234,6 +246,7 @@ class DelimitedScanner {
         `It has ${counted(fieldCount, 'field')}, but the table has ${counted(width, 'column')}.`,
       )
     if (refused.has(position)) return this.refuse(refused.get(position)!)
+    if (start > position) remark(this.remarks, 'mark', position)
     if (fieldCount < width) {
       this.bounds.fill(0, at + fieldCount * 2, at + width * 2)
       remark(this.remarks, 'short', position)
@@ -271,7 +284,7 @@ export function scanDelimited(request: ScanRequest, plan: DelimitedPlan): Scan {
       verbatim: scanner.splitter.quotedFields[index] ? undefined : ('bare' as const),
     }),
   }))
-  const unescape = unquoter(plan.quote)
+  const unescape = unquoter(plan)
   return {
     columns,
     rowStarts,

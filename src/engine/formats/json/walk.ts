@@ -1,6 +1,6 @@
 import { LIMITS } from '../../../contract/limits.ts'
 import type { RawText } from '../../columns/values.ts'
-import { findByte, isSpace } from '../../text/search.ts'
+import { BOM_BYTES, findByte, isBomAt, isSpace } from '../../text/search.ts'
 import { ITEMS, type JsonPlan, membersOf, pathBelow, WHOLE } from './plan.ts'
 import { resumeByBrackets, resumeByIndent } from './resume.ts'
 import {
@@ -94,6 +94,10 @@ export class Walk {
       )
         at++
       if (at === bytes.length || this.isStopped) return at
+      if (isBomAt(bytes, at)) {
+        at += BOM_BYTES
+        continue
+      }
       const frame = frames[frames.length - 1]
       if (bytes[at] === frame.closer) {
         frames.pop()
