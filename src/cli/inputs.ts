@@ -1,7 +1,9 @@
-import { resolve } from 'node:path'
+import { statSync } from 'node:fs'
+import { relative, resolve } from 'node:path'
 import type { Cluster } from '../contract/cluster.ts'
 import { SluiceError } from '../contract/errors.ts'
 import { isBucketUrl } from '../contract/feeds/bucket.ts'
+import { partitionedTable } from '../contract/partitions.ts'
 import type { DateRange, Source } from '../contract/recipe.ts'
 import { located, splitUrl } from '../engine/s3/locations.ts'
 import { accessOf, type BucketFlags } from './bucket-options.ts'
@@ -43,9 +45,18 @@ async function inputPath(input: string, flags: InputFlags): Promise<string> {
   )
 }
 
+/** A partitioned folder stands for its files. */
+async function withPartitions(path: string): Promise<string[]> {
+  if (!statSync(path, { throwIfNoEntry: false })?.isDirectory()) return [path]
+  const { filesBelow } = await import('../engine/workspace/contents.ts')
+  const files = await filesBelow(path)
+  const table = partitionedTable(files.map((file) => ({ name: relative(path, file), path: file })))
+  return table ? [table.path, ...(table.parts ?? [])] : [path]
+}
+
 export async function inputPaths(inputs: string[], flags: InputFlags): Promise<string[]> {
   const paths = []
-  for (const input of inputs) paths.push(await inputPath(input, flags))
+  for (const input of inputs) paths.push(...(await withPartitions(await inputPath(input, flags))))
   return paths
 }
 

@@ -1,4 +1,5 @@
 import type { OddValue } from './columns.ts'
+import type { Notice } from './dataset.ts'
 
 export type ErrorKind =
   | 'not-found'
@@ -30,6 +31,8 @@ export interface Failure {
   /** Says what to do next. */
   advice?: string
   misfits?: Misfits[]
+  /** Other ways to read a source that was refused. */
+  choices?: Notice['choices']
   /** The step that does not fit, from 0, and the column at fault. */
   step?: { index: number; column?: string }
   /** The place in a query or an expression, in UTF-16 units from 0. */

@@ -1,7 +1,7 @@
 import { mkdirSync, mkdtempSync, rmSync, writeFileSync } from 'node:fs'
 import { tmpdir } from 'node:os'
 import { join } from 'node:path'
-import { afterAll } from 'vitest'
+import { afterAll, expect } from 'vitest'
 import { typeLabel } from '../../src/contract/columns.ts'
 import { ingest } from '../../src/engine/ingest/ingest.ts'
 import { parquetOf } from '../../src/engine/ingest/table.ts'
@@ -55,6 +55,16 @@ export async function readSources(sources, options = {}, tuning = {}) {
 }
 
 export const read = (content, options?, tuning?) => readSources([{ path: fileOf(content) }], options, tuning)
+
+/** The options of the first choice with that label that a table's notices offer. */
+export function choice({ notices }, label) {
+  const offered = notices.flatMap(({ choices = [] }) => choices)
+  expect(offered.map((one) => one.label)).toContain(label)
+  return offered.find((one) => one.label === label).change
+}
+
+export const messagesOf = ({ notices }, level?) =>
+  notices.filter((notice) => !level || notice.level === level).map(({ message }) => message)
 
 export async function failureOf(promise) {
   return promise.then(

@@ -117,7 +117,10 @@ describe('cells', () => {
     const path = bookOf({ rows: rows.join('') })
     const options = { headerRows: 1 }
     expect((await readBook(path, undefined, options)).types.join(' ')).toBe('text text text text text float')
-    const chosen = await readBook(path, undefined, { ...options, columns: { c1: { decimalMark: ',' } } })
+    const { notices } = await readBook(path, undefined, options)
+    const [offered, ...others] = notices.find(({ column }) => column === 'c1').choices
+    expect([offered.label, others]).toEqual(['Comma is the decimal mark', []])
+    const chosen = await readBook(path, undefined, { ...options, ...offered.change })
     expect(chosen.column('c1')).toEqual(['1.5', '2.0'])
     const mixed = bookOf({ rows: row(text('c')) + row(text('1,5')) + row(number(1.234)) })
     const kept = await readBook(mixed, undefined, { ...options, columns: { c: { decimalMark: ',' } } })

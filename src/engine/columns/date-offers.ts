@@ -36,7 +36,7 @@ const FORMATS = [
   ...['%a %b %e %T %Y', '%a %b %e %T %z %Y', '%a %b %e %T %Z %Y', '%Y%m%dT%H%M%S', '%Y%m%dT%H%M%S%z'],
 ]
 /** Spares most text the trial of every format. */
-const DATE_LIKE = /^(?=.{6,45}$)(\d{1,4}[^\d:]{1,10}\d\d|\d{1,4}\D{1,2}\d\D{1,2}\d\d|\d{8}T|\w{3} \w{3} +\d)/
+const DATE_LIKE = /^(?=.{6,45}$)(\d+\D{1,10}\d|\w{3} \w{3} +\d)/
 
 /** The date that was parsed last, as in `4 March 2021`. */
 export function parsedDayInWords(): string {

@@ -1,8 +1,7 @@
 import { SluiceError } from '../../contract/errors.ts'
+import { MISSING_PARTITION as MISSING } from '../../contract/partitions.ts'
 import { shortened } from '../text/words.ts'
 
-/** Hive's name for a missing value. */
-const MISSING = '__HIVE_DEFAULT_PARTITION__'
 const MAX_NAME_BYTES = 255
 
 /** Windows drops a dot at the end of a name. */

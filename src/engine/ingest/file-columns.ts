@@ -1,8 +1,9 @@
 import type { Column, ColumnType } from '../../contract/columns.ts'
+import { partitionsOf } from '../../contract/partitions.ts'
 import type { ReadOptions } from '../../contract/recipe.ts'
 import { MAX_EXAMPLES } from '../columns/evidence.ts'
 import { distinctNames } from '../columns/names.ts'
-import { SECONDS_PER_DAY } from '../columns/times.ts'
+import { isRealDate, SECONDS_PER_DAY } from '../columns/times.ts'
 import type { InputFile } from './lot.ts'
 
 /** A column that is made of the files' names. */
@@ -18,17 +19,44 @@ const DAY_LENGTH = 10
 /** A value as Parquet counts its type. */
 export function storedValue(text: string | null, { kind }: ColumnType): string | number | null {
   if (text === null || kind === 'text') return text
+  if (kind === 'integer') return Number(text)
   return kind === 'date'
     ? Date.parse(text) / 1000 / SECONDS_PER_DAY
     : Date.parse(`${text.replace(' ', 'T')}Z`) * 1000
 }
 
-/** Those that the options ask for, named so as not to clash with `taken`. */
+const isInteger = (text: string): boolean => /^(0|-?[1-9]\d{0,14})$/.test(text)
+const isDate = (text: string): boolean =>
+  /^\d{4}-\d\d-\d\d$/.test(text) && isRealDate(...(text.split('-').map(Number) as [number, number, number]))
+
+interface Wanted extends Pick<Column, 'name' | 'reason'>, Pick<ColumnType, 'kind'> {
+  texts: FileColumn['texts']
+}
+
+/** Those that only the names of the files' folders hold. A file that is read by itself is taken as it is. */
+function partitionColumns(files: InputFile[], taken: string[]): Wanted[] {
+  if (files.length === 1 && !files[0].name.includes('/')) return []
+  // The path of an object's copy need not be like its name.
+  const ofFiles = files.map(
+    ({ source, name }) => new Map([...partitionsOf(source.path), ...partitionsOf(name)]),
+  )
+  const own = new Set(taken.map((name) => name.toLowerCase()))
+  const names = [...new Set(ofFiles.flatMap((partitions) => [...partitions.keys()]))]
+  return names.flatMap((name) => {
+    if (own.has(name.toLowerCase())) return []
+    const texts = ofFiles.map((partitions) => partitions.get(name) ?? null)
+    const values = texts.filter((text) => text !== null)
+    const kind = values.every(isInteger) ? 'integer' : values.every(isDate) ? 'date' : 'text'
+    return { name, kind, texts, reason: 'It is in the names of the folders that hold the files.' }
+  })
+}
+
+/** Those of partitions and those that the options ask for, named so as not to clash with `taken`. */
 export function fileColumns(files: InputFile[], options: ReadOptions, taken: string[]): FileColumn[] {
   const hasClock = files.some(({ date }) => date && date.length > DAY_LENGTH)
   const startOf = (date: string): string =>
     (date + FIRST_MOMENT.slice(date.length)).slice(0, hasClock ? undefined : DAY_LENGTH)
-  const wanted = [
+  const asked = [
     {
       isWanted: options.fileColumn,
       name: 'source_file',
@@ -43,10 +71,11 @@ export function fileColumns(files: InputFile[], options: ReadOptions, taken: str
       reason: 'Sluice added it: the date in the name of the file that each row came from.',
       textOf: ({ date }: InputFile) => date && startOf(date),
     },
-  ].filter(({ isWanted }) => isWanted)
+  ].flatMap(({ isWanted, textOf, ...column }) => (isWanted ? { ...column, texts: files.map(textOf) } : []))
+  const wanted = [...partitionColumns(files, taken), ...asked]
   const names = distinctNames([...taken, ...wanted.map(({ name }) => name)]).slice(taken.length)
-  return wanted.map(({ kind, reason, textOf }, index) => {
-    const [name, texts] = [names[index], files.map(textOf)]
+  return wanted.map(({ kind, reason, texts }, index) => {
+    const name = names[index]
     const examples = [...new Set(texts)].filter((text) => text !== null).slice(0, MAX_EXAMPLES)
     return {
       column: { name, sourceName: name, type: { kind }, reason, examples, missingMarkers: [], isAdded: true },

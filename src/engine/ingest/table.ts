@@ -1,5 +1,6 @@
 import { basename, join } from 'node:path'
 import type { Dataset } from '../../contract/dataset.ts'
+import { partitionedName } from '../../contract/partitions.ts'
 import type { DateRange, Source } from '../../contract/recipe.ts'
 import type { ColumnProfile } from '../../contract/view.ts'
 import { type ClusterParts, notOnThisComputer, outlineOf } from '../cluster/table.ts'
@@ -80,7 +81,8 @@ function rangeInWords({ from, to }: DateRange): string {
 export function sourceName({ path, member, parts, category, query }: Source): string {
   if (query) return query.name
   if (category) return category.name + rangeInWords(category)
-  return parts?.length ? `${wikiDumpName(path)} (${parts.length + 1} parts)` : (member ?? basename(path))
+  if (!parts?.length) return member ?? basename(path)
+  return partitionedName({ path, parts }) || `${wikiDumpName(path)} (${parts.length + 1} parts)`
 }
 
 /** A source as single files. */

@@ -1,5 +1,5 @@
 import type { Layout } from '../../contract/dataset.ts'
-import { SluiceError } from '../../contract/errors.ts'
+import { type Failure, SluiceError } from '../../contract/errors.ts'
 import { LIMITS } from '../../contract/limits.ts'
 import type { ReadOptions } from '../../contract/recipe.ts'
 import { decoded } from '../bytes/codecs/codec.ts'
@@ -86,6 +86,13 @@ export function isBlank({ head }: TextSource): boolean {
   return head.complete && head.bytes.every(isSpace)
 }
 
+/** The ways to read the start as UTF-16 that give lines of text. */
+function utf16Choices(start: Buffer): Failure['choices'] {
+  return ['utf-16le', 'utf-16be']
+    .filter((encoding) => /^[^\0]*\n[^\0]*$/.test(new TextDecoder(encoding).decode(start.subarray(0, 4096))))
+    .map((encoding) => ({ label: `Read as ${encoding.toUpperCase()}`, change: { encoding } }))
+}
+
 function refuseOtherFormats(start: Buffer): void {
   if (typedFormatOf(start)) {
     throw new SluiceError('usage', 'It declares its types, so it cannot be merged with text.', {
@@ -105,6 +112,7 @@ function refuseOtherFormats(start: Buffer): void {
   if (controls.length > 8 && controls.length * 50 > text.length && !isSeparator) {
     throw new SluiceError('unsupported', 'It is not text.', {
       advice: `${advice} If it is UTF-16 with no byte-order mark, choose that encoding.`,
+      choices: utf16Choices(start),
     })
   }
 }

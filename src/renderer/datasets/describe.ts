@@ -1,4 +1,5 @@
 import type { Dataset, Layout } from '../../contract/dataset.ts'
+import { partitionedName } from '../../contract/partitions.ts'
 import type { Source } from '../../contract/recipe.ts'
 import { spellRange } from '../catalog/dates.ts'
 import { fileName } from '../ui/format.ts'
@@ -34,8 +35,11 @@ export const SOURCE_PROBLEMS: Partial<Record<Dataset['sourceState'], string>> = 
   missing: 'The source is no longer where it was.',
 }
 
-export const sourceName = ({ path, member, category, query }: Source): string =>
-  query?.name ?? (category ? `${category.name} · ${spellRange(category)}` : fileName(member || path))
+export const sourceName = ({ path, member, parts, category, query }: Source): string =>
+  query?.name ??
+  (category
+    ? `${category.name} · ${spellRange(category)}`
+    : partitionedName({ path, parts }) || fileName(member || path))
 
 export const sourceLocation = ({ path, member, category, query, cluster }: Source): string =>
   query

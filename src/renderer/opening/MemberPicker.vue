@@ -1,6 +1,7 @@
 <script setup lang="ts">
-import { Database } from '@lucide/vue'
+import { Database, Table2 } from '@lucide/vue'
 import { computed, shallowRef } from 'vue'
+import { partitionedTable, partitionsOf } from '../../contract/partitions.ts'
 import { useCatalog } from '../catalog/catalog.ts'
 import { useBatch } from '../convert/batch.ts'
 import CheckList from '../ui/CheckList.vue'
@@ -19,6 +20,11 @@ const [container, noun] =
   listing.kind === 'archive' && /\.xls[xm]$/i.test(listing.path)
     ? ['workbook', 'sheet']
     : [listing.kind, 'file']
+const table = computed(
+  () =>
+    listing.kind === 'folder' &&
+    partitionedTable(listing.members.map(({ name, source: { path } }) => ({ name, path }))),
+)
 
 function openChosen(): void {
   if (members.value.length > 0) opening.pick(members.value.map(({ source }) => source))
@@ -42,6 +48,17 @@ function addStore(): void {
     @close="opening.pick([])"
   >
     <template v-if="listing.kind === 'folder'">
+      <div v-if="table" class="store row">
+        <p class="grow">
+          <strong>A partitioned table</strong><br />
+          <span class="muted"
+            >Its folders split the rows by {{ [...partitionsOf(table.path).keys()].join(', ') }}.</span
+          >
+        </p>
+        <button class="button" :class="{ primary: chosen.size === 0 }" @click="opening.pick([table])">
+          <Table2 /> Open as one table
+        </button>
+      </div>
       <div class="store row">
         <p class="grow">
           <strong>A folder of feeds?</strong><br />
@@ -49,7 +66,7 @@ function addStore(): void {
             >Sort its files into categories, see what is missing, and open each category as one table.</span
           >
         </p>
-        <button class="button" :class="{ primary: chosen.size === 0 }" @click="addStore">
+        <button class="button" :class="{ primary: chosen.size === 0 && !table }" @click="addStore">
           <Database /> Add as a store
         </button>
       </div>

@@ -24,6 +24,8 @@ const reading = useReading()
 const tabs = useTabs()
 const job = computed(() => jobs.ingestOf(tab.id))
 const category = computed(() => categoryOf(tab.source))
+/** A category's options are changed in its settings. */
+const choices = computed(() => (!category.value && job.value?.failure?.choices) || [])
 const name = computed(() => sourceName(tab.source))
 
 /** In place of this read. */
@@ -44,7 +46,21 @@ async function readOn(cluster?: Cluster): Promise<void> {
       </button>
       <RunOnMenu v-if="tab.source.cluster" :cluster="tab.source.cluster" @choose="readOn" />
       <AnatomyButton :file="tab.source" />
-      <button class="button primary" @click="reading.read(tab.source, 'front')">Try again</button>
+      <button
+        class="button"
+        :class="{ primary: choices.length === 0 }"
+        @click="reading.read(tab.source, 'front')"
+      >
+        Try again
+      </button>
+      <button
+        v-for="{ label, change } in choices"
+        :key="label"
+        class="button primary"
+        @click="reading.read(tab.source, 'front', change)"
+      >
+        {{ label }}
+      </button>
     </StateMessage>
     <aside
       v-if="!category && job.preview && job.failure.kind !== 'crashed' && hasReadSettings(job.preview.layout)"

@@ -92,6 +92,7 @@ export function probeDelimited(
   if (header.some(({ fieldCount }) => fieldCount === 0)) {
     throw new SluiceError('damaged', 'A quoted name in the header is not closed.', {
       advice: 'Close the quote, or read the file with no quote character.',
+      choices: [{ label: 'Read quotes as text', change: { quote: '' } }],
     })
   }
   if (header.length < headerRows && sample.length > 0) {
