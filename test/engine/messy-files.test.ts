@@ -90,7 +90,10 @@ test('funds, in Cyrillic, with a row of codes below the header', async () => {
 })
 
 test("ministers' travel, whose last rows are sparse and still data", async () => {
-  const table = await settled('ministers-overseas-travel-jan-mar-2013.csv', 'Convert to numbers')
+  const table = await settled(
+    'ministers-overseas-travel-jan-mar-2013.csv',
+    'Convert: dot is the decimal mark',
+  )
   expect([table.rows.kept, sumOf(table, table.names[6])]).toEqual([8, 7742])
   expect(messagesOf(table, 'warning')).toEqual(['Skipped 3 lines above the table.'])
 })

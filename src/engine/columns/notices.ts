@@ -35,6 +35,18 @@ function decimalMarks(values: string[]): Choice[] {
   })
 }
 
+/** One way to convert amounts, or two if these read both ways, as `£6,755` does. */
+function conversions(amounts: string[], { decimalMark }: ColumnOptions): Choice[] {
+  const marks = decimalMarks(amounts.map((amount) => numberInAmount(amount) ?? amount))
+  const isInDoubt = !decimalMark && marks.length > 1 && String(marks[0].preview) !== String(marks[1].preview)
+  if (!isInDoubt) return [{ label: 'Convert to numbers', options: { readAs: 'amount' } }]
+  return marks.map(({ label, options, preview }) => ({
+    label: `Convert: ${label.toLowerCase()}`,
+    options: { ...options, readAs: 'amount' },
+    preview,
+  }))
+}
+
 function readingsInDoubt({ examples }: Evidence, { doubt }: Decision): Choice[] {
   if (doubt === 'number') return decimalMarks(examples)
   const texts = trimmedBytes(examples)
@@ -100,12 +112,11 @@ function aboutText(
   const notNumbers =
     near?.family === 'number' ? odd : examples.filter((example) => !/^-?[\d.,]+$/.test(example))
   if (notNumbers.length > 0 && notNumbers.every((value) => numberInAmount(value))) {
-    const choices: Choice[] = [{ label: 'Convert to numbers', options: { readAs: 'amount' } }]
     return {
       level: 'offer',
       message: `${name} is text, but looks like amounts.`,
       examples: notNumbers,
-      choices,
+      choices: conversions([...new Set([...notNumbers, ...examples])], options),
     }
   }
   if (near && !near.fit.odd.some(({ value }) => looksLikeCode(value))) {

@@ -91,7 +91,8 @@ export class RowSplitter {
       if (end > start && !(field === 0 && endsRow && this.isBlank(start, end))) filledCount = field + 1
       start = stop + 1
       if (!endsRow) continue
-      this.fieldCount = field + 1
+      const endsInPadding = spaced && delimiter === SPACE && field > 0 && filledCount <= field
+      this.fieldCount = endsInPadding ? field : field + 1
       this.filledCount = filledCount
       this.end = end
       this.next = Math.min(start, length)
