@@ -47,6 +47,8 @@ export interface Column {
   missingMarkers: string[]
   /** Made by Sluice from the names of the files, and in none of them. */
   isAdded?: boolean
+  /** Added too, but from folders such as `year=2001`, so it is part of the data. */
+  isPartition?: boolean
   /** Of a source of text: how many cells were empty (`''`) and how many held each marker, also if it stayed text. */
   gaps?: [spelling: string, count: number][]
   /** Of a text column that only a few different values keep from another type: where each first appears. */

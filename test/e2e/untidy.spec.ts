@@ -2,10 +2,13 @@ import { mkdirSync, readFileSync } from 'node:fs'
 import { join } from 'node:path'
 import { expect, test } from './sluice.ts'
 
+const activeTab = ({ page }) => page.locator('.active > [aria-current="true"]')
+
 /** Drops a file on the running app, and waits for its table. */
 async function show(sluice, name, content) {
   await sluice.drop(sluice.write(name, content))
-  await expect(sluice.page.getByRole('tab', { name, selected: true })).toBeVisible()
+  await expect(activeTab(sluice)).toHaveText(name)
+  await expect(sluice.cell(1, 1)).toBeVisible()
 }
 
 async function notice(sluice, words) {
@@ -99,7 +102,7 @@ test('a partitioned folder opens as one table, in the window and on the command 
   const page = await sluice.start()
   await sluice.drop(join(sluice.folder, 'sales'))
   await sluice.button('Open as one table').click()
-  await expect(page.getByRole('tab', { name: 'sales', selected: true })).toBeVisible()
+  await expect(activeTab(sluice)).toHaveText('sales')
   await expect(sluice.cell(2, 3)).toHaveText('São Paulo')
 
   const output = join(sluice.folder, 'sales.csv')

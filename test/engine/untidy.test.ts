@@ -184,6 +184,11 @@ test.each([
   expect((await read(content, choices[0].change)).cells).toEqual(TABLE)
 })
 
+test('damage in UTF-16 is placed by its line', async () => {
+  const text = `\ufeff${HEADER}${ROWS.repeat(10_000)}4,\ud800,1\n${ROWS}`
+  expect((await failureOf(read(Buffer.from(text, 'utf16le')))).message).toContain('Line 30,002 holds bytes')
+})
+
 test('a doubt that several columns share is settled for all at once', async () => {
   const tsv = 'a\tb\tfrom\tto\n1.234\t2.500\t01/02/2021\t03/04/2021\n'
   const doubtful = await read(tsv)

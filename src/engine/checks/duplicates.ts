@@ -21,7 +21,7 @@ async function findingOf(
   const largest = await subject.rows(
     `SELECT first, n FROM ${sets.from} ORDER BY n DESC, first LIMIT ${MAX_EXAMPLES}`,
   )
-  const texts = (key ?? subject.columns)
+  const texts = (key ?? subject.dataColumns)
     .slice(0, SHOWN_COLUMNS)
     .map(({ sql, type }) => cut(textForm(sql, type), EXAMPLE_CHARACTERS))
   const fetched = await subject.rows(
@@ -62,7 +62,7 @@ async function mayBeEqual(subject: Subject): Promise<string | null> {
 
 export async function equalRows(subject: Subject): Promise<Repeats | undefined> {
   const where = await mayBeEqual(subject)
-  return where === null ? undefined : findRepeats(subject, subject.columns, where)
+  return where === null ? undefined : findRepeats(subject, subject.dataColumns, where)
 }
 
 export async function checkDuplicateRows(subject: Subject): Promise<CheckResult> {

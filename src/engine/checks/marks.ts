@@ -39,7 +39,7 @@ async function rowsOf(subject: Subject, mark: CheckMark): Promise<Subset | strin
       return among((await oddCells(subject, subject.column(mark.column))).from)
   }
   const key = mark.columns?.map((name) => subject.column(name))
-  const columns = key ?? subject.columns
+  const columns = key ?? subject.dataColumns
   const names = columns.map(({ sql }) => sql)
   if (mark.kind === 'alike' && key) {
     const row = `row(${names})`

@@ -41,6 +41,8 @@ export class Subject {
   readonly rowCount: number
   /** Those that came from the files, without the ones that say which file. */
   readonly columns: CheckedColumn[]
+  /** Those in which rows must agree to be duplicates. */
+  readonly dataColumns: CheckedColumn[]
   private readonly all: CheckedColumn[]
 
   constructor(
@@ -58,6 +60,7 @@ export class Subject {
     this.all = dataset.columns.map((column, index) => ({ ...column, sql: columnAt(index) }))
     // By their reason, since a file may have a `source_file` of its own.
     this.columns = this.all.filter(({ isAdded }) => !isAdded)
+    this.dataColumns = this.all.filter(({ isAdded, isPartition }) => !isAdded || isPartition)
   }
 
   column(name: string, by: 'sourceName' | 'name' = 'sourceName'): CheckedColumn {

@@ -49,6 +49,8 @@ export function parseNumber(bytes: Buffer, start: number, end: number, mark: num
   if (at < end && bytes[at] === mark) {
     traits |= POINTED | BY_CONVENTION
     for (at++; at < end && isDigit(bytes[at]); at++, scale++) mantissa = mantissa * 10 + (bytes[at] - ZERO)
+    // Programs write `851.`, but `851,` is a slip or the start of a list.
+    if (scale === 0 && mark === COMMA) return MISFIT
   }
   if (digits + scale === 0) return at === first ? parseNotFinite(bytes, start, end) : MISFIT
   if (at < end) {

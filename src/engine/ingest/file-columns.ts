@@ -29,14 +29,14 @@ const isInteger = (text: string): boolean => /^(0|-?[1-9]\d{0,14})$/.test(text)
 const isDate = (text: string): boolean =>
   /^\d{4}-\d\d-\d\d$/.test(text) && isRealDate(...(text.split('-').map(Number) as [number, number, number]))
 
-interface Wanted extends Pick<Column, 'name' | 'reason'>, Pick<ColumnType, 'kind'> {
+interface Wanted extends Pick<Column, 'name' | 'reason' | 'isPartition'>, Pick<ColumnType, 'kind'> {
   texts: FileColumn['texts']
 }
 
-/** Those that only the names of the files' folders hold. A file that is read by itself is taken as it is. */
+/** Those that only the names of the files' folders hold. Files of one folder are taken as they are. */
 function partitionColumns(files: InputFile[], taken: string[]): Wanted[] {
-  if (files.length === 1 && !files[0].name.includes('/')) return []
-  // The path of an object's copy need not be like its name.
+  if (!files.some(({ name }) => partitionsOf(name).size > 0)) return []
+  // A name lacks the folders that hold all the files, and the path of an object's copy need not be like its name.
   const ofFiles = files.map(
     ({ source, name }) => new Map([...partitionsOf(source.path), ...partitionsOf(name)]),
   )
@@ -47,7 +47,13 @@ function partitionColumns(files: InputFile[], taken: string[]): Wanted[] {
     const texts = ofFiles.map((partitions) => partitions.get(name) ?? null)
     const values = texts.filter((text) => text !== null)
     const kind = values.every(isInteger) ? 'integer' : values.every(isDate) ? 'date' : 'text'
-    return { name, kind, texts, reason: 'It is in the names of the folders that hold the files.' }
+    return {
+      name,
+      kind,
+      texts,
+      isPartition: true,
+      reason: 'It is in the names of the folders that hold the files.',
+    }
   })
 }
 
@@ -72,13 +78,22 @@ export function fileColumns(files: InputFile[], options: ReadOptions, taken: str
       textOf: ({ date }: InputFile) => date && startOf(date),
     },
   ].flatMap(({ isWanted, textOf, ...column }) => (isWanted ? { ...column, texts: files.map(textOf) } : []))
-  const wanted = [...partitionColumns(files, taken), ...asked]
+  const wanted: Wanted[] = [...partitionColumns(files, taken), ...asked]
   const names = distinctNames([...taken, ...wanted.map(({ name }) => name)]).slice(taken.length)
-  return wanted.map(({ kind, reason, texts }, index) => {
+  return wanted.map(({ kind, reason, texts, isPartition }, index) => {
     const name = names[index]
     const examples = [...new Set(texts)].filter((text) => text !== null).slice(0, MAX_EXAMPLES)
     return {
-      column: { name, sourceName: name, type: { kind }, reason, examples, missingMarkers: [], isAdded: true },
+      column: {
+        name,
+        sourceName: name,
+        type: { kind },
+        reason,
+        examples,
+        missingMarkers: [],
+        isAdded: true,
+        isPartition,
+      },
       texts,
     }
   })

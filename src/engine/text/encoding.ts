@@ -3,6 +3,7 @@ import type { Notice } from '../../contract/dataset.ts'
 import { SluiceError } from '../../contract/errors.ts'
 import type { Codec } from '../bytes/codecs/codec.ts'
 import { chunksOf } from '../bytes/reading.ts'
+import { countByte, LF } from './search.ts'
 import { shortened } from './words.ts'
 
 export type Decoder = InstanceType<typeof TextDecoder>
@@ -29,9 +30,10 @@ export function strictDecoder(encoding: string): Decoder {
 }
 
 /** Turns a decoder's complaint into ours, and leaves other errors alone. */
-export function explainDecoding(error: unknown, encoding: string): unknown {
+export function explainDecoding(error: unknown, encoding: string, line?: number): unknown {
   if ((error as { code?: string }).code !== 'ERR_ENCODING_INVALID_ENCODED_DATA') return error
-  return new SluiceError('damaged', `It holds bytes that are not ${encoding}.`, {
+  const where = line ? `Line ${line.toLocaleString('en-US')}` : 'It'
+  return new SluiceError('damaged', `${where} holds bytes that are not ${encoding}.`, {
     advice: 'Choose the encoding it was saved in.',
   })
 }
@@ -131,14 +133,20 @@ export function toUtf8(encoding: string): Codec {
     name: encoding,
     async *decode(input, decoding) {
       const decoder = strictDecoder(encoding)
+      let [line, unread]: [number, Buffer] = [1, Buffer.alloc(0)]
       try {
-        for await (const piece of chunksOf(input, 1 << 18)) {
-          yield Buffer.from(decoder.decode(piece, { stream: true }))
-          decoding.consumed += piece.length
+        for await (unread of chunksOf(input, 1 << 18)) {
+          const text = Buffer.from(decoder.decode(unread, { stream: true }))
+          line += countByte(text, 0, text.length, LF)
+          yield text
+          decoding.consumed += unread.length
         }
+        unread = Buffer.alloc(0)
         yield Buffer.from(decoder.decode())
       } catch (error) {
-        throw explainDecoding(error, encoding)
+        // The piece may start within a character, which is not the fault.
+        const [sound] = new TextDecoder(encoding).decode(unread).split(/(?<!^)\ufffd/)
+        throw explainDecoding(error, encoding, line + sound.split('\n').length - 1)
       }
     },
   }
