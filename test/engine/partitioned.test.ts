@@ -61,7 +61,7 @@ test('so does one of text, where a column that the files hold is theirs', async 
 test('rows that differ only in their partition are no duplicates', async () => {
   const folder = folderOf({ 'k=1/a.csv': 'n,m\n1,2\n1,2\n', 'k=2/a.csv': 'n,m\n1,2\n' })
   const { findings } = await checking(await filesBelow(folder))
-  expect(messages(await findings('duplicates'))).toEqual(['1 row repeats an earlier row exactly.'])
+  expect(messages(await findings('duplicateRows'))).toEqual(['1 row repeats an earlier row exactly.'])
 })
 
 test.each([[['k=1/a', 'b']], [['k=1/a', 'j=1/a']], [['x/k=1/a', 'y/k=1/a']], [['a', 'b']], [['_SUCCESS']]])(
