@@ -34,10 +34,10 @@ test('notices settle titles, units, totals and the delimiter', async ({ sluice }
   await expect(header(sluice, 'speed m/s')).toBeVisible()
 
   await sluice.section('Schema').click()
-  await expect(page.getByLabel('Skip at the end')).toHaveValue('1')
+  await expect(page.getByLabel('Skip last rows')).toHaveValue('1')
   for (const [label, count, kept] of [
-    ['Skip below header', '1', '2'],
-    ['Skip at the end', '0', '3'],
+    ['Skip first rows', '1', '2'],
+    ['Skip last rows', '0', '3'],
   ]) {
     await page.getByLabel(label).fill(count)
     await page.keyboard.press('Enter')
@@ -59,7 +59,7 @@ test('notices settle titles, units, totals and the delimiter', async ({ sluice }
   await show(sluice, 'spark.csv', 'n,text\n1,"5\\" nail"\n')
   await expect(sluice.cell(1, 2)).toHaveText('5" nail')
   await sluice.section('Schema').click()
-  await page.getByLabel('Backslash escapes').click()
+  await page.getByLabel('Backslashes').click()
   await expect(page.getByRole('main')).toContainText('5\\" nail')
 })
 

@@ -10,8 +10,8 @@ import ReaderSchemaField from './ReaderSchemaField.vue'
 const COUNTS = [
   ['skipLines', 'Lines to skip'],
   ['headerRows', 'Header rows'],
-  ['skipRows', 'Skip below header'],
-  ['skipLastRows', 'Skip at the end'],
+  ['skipRows', 'Skip first rows'],
+  ['skipLastRows', 'Skip last rows'],
 ] as const
 
 const { layout } = defineProps<{ layout: Layout }>()
@@ -72,7 +72,7 @@ function changeCount(option: keyof ReadOptions, { target }: Event): void {
       @change="emit('change', { [option]: $event })"
     />
     <label v-if="layout.settings.quote" title='Reads \" within quotes as a quote'>
-      <span>Backslash escapes</span>
+      <span>Backslashes</span>
       <input
         class="tick"
         type="checkbox"
