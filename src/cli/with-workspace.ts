@@ -9,7 +9,7 @@ export function withWorkspace<Result>(
 ): Promise<Result> {
   const workspace = new CommandWorkspace(workspaceHome())
   return withCleanUp(
-    () => whileUnchanged(workspace.tables, () => work(workspace)),
+    () => whileUnchanged(workspace.tables, () => work(workspace)).finally(() => workspace.clusters.close()),
     () => workspace.clear(),
   )
 }

@@ -89,7 +89,7 @@ export function hasWarnings({ rows, caveats, notices }: Conversion): boolean {
 
 export interface Job {
   id: string
-  kind: 'ingest' | 'convert' | 'batch' | 'compare' | 'feed'
+  kind: 'ingest' | 'convert' | 'batch' | 'compare' | 'feed' | 'query'
   /** Empty if it works on no dataset. */
   datasetId: string
   /** Of the batch that it is part of. */

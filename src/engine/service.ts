@@ -8,6 +8,7 @@ import type { Vault } from '../contract/feeds/secrets.ts'
 import { createLiveCatalog } from './catalog/live.ts'
 import { sweepClusters } from './cluster/ingest/claims.ts'
 import { createClusterApi } from './cluster/connection/api.ts'
+import { watchInTray } from './cluster/query/tray.ts'
 import { createCollectApi } from './collect/api.ts'
 import { createImportApi } from './databases/import/api.ts'
 import { createDownloadApi } from './download/api.ts'
@@ -55,7 +56,7 @@ export function createService({
     if (job.state !== 'running') void sweepClusters(workspace)
     events.jobChanged(job)
   })
-  const { close: closeQueries, shaper, ...queries } = createQueries(workspace)
+  const { close: closeQueries, shaper, ...queries } = createQueries(workspace, watchInTray(queue))
   const datasets = (): Promise<Dataset[]> =>
     Promise.all(workspace.list().map((stored) => toDataset(workspace, stored)))
   const stores = (): Promise<Store[]> => catalog.api.stores().then((all) => feeds.named(all))

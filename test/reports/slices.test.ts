@@ -14,7 +14,7 @@ test('a site that is joined in slices gives the same report', async () => {
   const reports = []
   for (const postsPerSlice of [Infinity, 400]) {
     const table = await read(xml)
-    await prepareSiteFacts(database, table, postsPerSlice)
+    await prepareSiteFacts(database, table, undefined, postsPerSlice)
     const parts = []
     for (const part of SITE_PARTS)
       parts.push(await siteReport(database, { posts: table, scope: WHOLE_SITE }, part))

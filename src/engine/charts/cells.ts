@@ -2,6 +2,7 @@ import type { ChartSpec } from '../../contract/charts.ts'
 import { chartColumns } from '../../contract/chart-choice.ts'
 import { condition } from '../query/conditions.ts'
 import type { RowSet } from '../query/row-set.ts'
+import { ROW } from '../query/sql.ts'
 import { type Figures, figuresOf, keptValue } from './figures.ts'
 import { FIRST_ROWS, type Grain, grainOf, type Probe } from './grain.ts'
 import { isNumeric, isTemporal } from '../../contract/columns.ts'
@@ -20,7 +21,13 @@ export interface Cells {
  * Makes the temporary table `cells` in one pass over the rows. It has a column for each role's channel, the count of
  * rows `n`, and the figures' keys and parts. All else is worked out from it.
  */
-export async function countCells(rows: RowSet, spec: ChartSpec, roles: Role[], ask: Ask): Promise<Cells> {
+export async function countCells(
+  rows: RowSet,
+  spec: ChartSpec,
+  roles: Role[],
+  ask: Ask,
+  create: (table: string, select: string) => Promise<number>,
+): Promise<Cells> {
   const within = roles.flatMap(({ column, axis: { range } }) =>
     range ? [condition(column, { column: column.name, op: 'between', ...range })] : [],
   )
@@ -28,10 +35,13 @@ export async function countCells(rows: RowSet, spec: ChartSpec, roles: Role[], a
   let count = Infinity
   const columns = chartColumns(spec).map((name) => rows.column(name).sql)
   if (roles.some(({ column: { type } }) => isNumeric(type) || isTemporal(type))) {
-    const [[first]] = await ask<[bigint]>(
-      `CREATE TEMP TABLE first_rows AS SELECT ${columns.join(', ')} FROM ${from} LIMIT ${FIRST_ROWS}`,
+    // Spark would take any rows, and the bins could differ from one run to the next.
+    const order = rows.database.isRemote(from) ? ` ORDER BY ${ROW}` : ''
+    const first = await create(
+      'first_rows',
+      `SELECT ${columns.join(', ')} FROM ${from}${order} LIMIT ${FIRST_ROWS}`,
     )
-    if (first < FIRST_ROWS) [from, count] = ['first_rows', Number(first)]
+    if (first < FIRST_ROWS) [from, count] = ['first_rows', first]
   }
   const probe: Probe = async (figures, of) => {
     const doubles = figures.map((sql) => `(${sql})::DOUBLE`)
@@ -59,11 +69,14 @@ export async function countCells(rows: RowSet, spec: ChartSpec, roles: Role[], a
     ...parts.map(([name]) => name),
   ]
   const shared = grains.flatMap((grain) => grain.shared ?? [])
-  await ask(`
-    CREATE TEMP TABLE cells AS SELECT ${kept.join(', ')} FROM (
+  await create(
+    'cells',
+    `
+    SELECT ${kept.join(', ')} FROM (
       SELECT ${[...grouped, ...parts.map(([, sql]) => sql)].join(', ')}
       FROM (SELECT ${[...columns, ...shared].join(', ')} FROM ${from})
       GROUP BY ${grouped.map((_, index) => index + 1).join(', ')}
-    ) AS counted(${names.join(', ')})`)
+    ) AS counted(${names.join(', ')})`,
+  )
   return { grains, figures }
 }

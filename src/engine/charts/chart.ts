@@ -94,13 +94,17 @@ export function chartOf(rows: RowSet, spec: ChartSpec): Promise<ChartData> {
   if (problem) throw new SluiceError('usage', problem)
   const roles = rolesOf(spec, rows.column)
 
+  const { database, signal } = rows
   // The temporary tables go with the connection.
-  return rows.database.use(async (connection) => {
+  return database[database.isRemote(rows.from) ? 'connected' : 'use'](async (connection) => {
     const ask: Ask = async <Row>(sql: string) => {
-      rows.signal?.throwIfAborted()
+      signal?.throwIfAborted()
+      if (database.isRemote(sql)) return (await database.rows(sql, signal)) as Row[]
       return (await connection.runAndReadAll(sql)).getRowsJS() as Row[]
     }
-    const { grains, figures } = await countCells(rows, spec, roles, ask)
+    const { grains, figures } = await countCells(rows, spec, roles, ask, (name, select) =>
+      database.createTable(connection, name, select, signal),
+    )
     const slotted = new Map<Role, Slotting>()
     for (const [index, role] of roles.entries()) {
       const { type } = role.column
@@ -118,5 +122,5 @@ export function chartOf(rows: RowSet, spec: ChartSpec): Promise<ChartData> {
       figures: figures.names,
       notes: [...new Set([...sorted.notes, ...[...slotted.values()].flatMap(({ notes }) => notes)])],
     })
-  }, rows.signal)
+  }, signal)
 }

@@ -61,7 +61,8 @@ export class JobQueue {
   ): Job {
     return this.enter(label, async (entry) => {
       await work(entry.job.id, entry.stop.signal, (change) => this.update(entry, change))
-      this.update(entry, { state: entry.stop.signal.aborted ? 'cancelled' : 'done' })
+      const outcome = entry.job.failure ? 'failed' : 'done'
+      this.update(entry, { state: entry.stop.signal.aborted ? 'cancelled' : outcome })
     })
   }
 

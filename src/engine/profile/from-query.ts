@@ -1,27 +1,12 @@
-import { DuckDBDecimalValue, type DuckDBValue } from '@duckdb/node-api'
 import { isNumeric, isTemporal } from '../../contract/columns.ts'
 import type { ColumnProfile } from '../../contract/view.ts'
-import type { Database } from '../query/database.ts'
+import { type Database, plainRows } from '../query/database.ts'
 import type { SqlColumn } from '../query/relation.ts'
 import { cut, textForm } from '../query/sql.ts'
+import { addCondensed } from './condensed.ts'
+import { keyOf, toKey } from './keys.ts'
 import { OrderedSummary } from './ordered.ts'
-import { asKey, type Key } from './scale.ts'
 import { NO_STATISTICS, SHOWN_CHARACTERS, TOP_VALUES } from './summary.ts'
-
-/** The SQL for a value's `Key`. */
-function keyOf(value: string, { type }: SqlColumn): string {
-  if (type.kind === 'date') return `(${value} - DATE '1970-01-01')`
-  if (isTemporal(type)) return `${type.nanoseconds ? 'epoch_ns' : 'epoch_us'}(${value})`
-  // By way of text, a 32-bit 1.1 stays 1.1. Adding 0 makes -0 and 0 one value.
-  return type.kind === 'float'
-    ? `(CASE typeof(${value}) WHEN 'FLOAT' THEN ${value}::VARCHAR::DOUBLE ELSE ${value} END + 0)`
-    : value
-}
-
-function toKey(value: DuckDBValue): Key {
-  if (typeof value === 'number') return value
-  return asKey(value instanceof DuckDBDecimalValue ? value.value : (value as bigint))
-}
 
 async function orderedProfile(
   database: Database,
@@ -41,8 +26,12 @@ async function orderedProfile(
     count: Number(count),
     finite: min === null ? null : [toKey(min), toKey(max)],
   })
+  const counts = `SELECT ${sql} AS value, count(*) AS n FROM ${rows} AND ${sql} IS NOT NULL GROUP BY 1`
+  if (database.isRemote(rows)) {
+    await addCondensed(summary, column, counts, (query) => database.rows(query, signal))
+    return summary.finish(Number(rowCount))
+  }
   await database.use(async (connection) => {
-    const counts = `SELECT ${sql} AS value, count(*) AS n FROM ${rows} AND ${sql} IS NOT NULL GROUP BY 1`
     for await (const chunk of await connection.stream(
       `SELECT ${keyOf('value', column)}, n::DOUBLE FROM (${counts}) ORDER BY value`,
     )) {
@@ -63,32 +52,31 @@ async function textProfile(
   { sql, type }: SqlColumn,
   signal?: AbortSignal,
 ): Promise<ColumnProfile> {
-  const [[rowCount, present, distinct, min, max, longest, values, counts, lengths]] = await database.use(
-    async (connection) => {
-      const result = await connection.runAndReadAll(`
+  const [[rowCount, present, distinct, min, max, longest, values, counts, lengths]] = plainRows(
+    await database.result(
+      `
       WITH counts AS MATERIALIZED (
         SELECT ${cut('text', SHOWN_CHARACTERS)} AS value, length(text) AS characters, hash(text) AS whole, count(*) AS n
         FROM (SELECT ${textForm(sql, type)} AS text FROM ${rows}) GROUP BY ALL
       ), top AS (SELECT * FROM counts WHERE value IS NOT NULL ORDER BY n DESC, value LIMIT ${TOP_VALUES})
       SELECT * FROM
         (SELECT sum(n), sum(n) FILTER (value IS NOT NULL), count(value), min(value), max(value), max(characters) FROM counts),
-        (SELECT list(value ORDER BY n DESC, value, whole), list(n ORDER BY n DESC, value, whole), list(characters ORDER BY n DESC, value, whole) FROM top)`)
-      return result.getRowsJS() as [
-        [
-          bigint | null,
-          bigint | null,
-          bigint,
-          string | null,
-          string | null,
-          bigint | null,
-          string[] | null,
-          bigint[],
-          bigint[],
-        ],
-      ]
-    },
-    signal,
-  )
+        (SELECT list(value ORDER BY n DESC, value, whole), list(n ORDER BY n DESC, value, whole), list(characters ORDER BY n DESC, value, whole) FROM top)`,
+      signal,
+    ),
+  ) as [
+    [
+      bigint | null,
+      bigint | null,
+      bigint,
+      string | null,
+      string | null,
+      bigint | null,
+      string[] | null,
+      bigint[],
+      bigint[],
+    ],
+  ]
   const top = (values ?? []).map((value, index) => ({
     value,
     count: Number(counts[index]),

@@ -13,17 +13,31 @@ export interface Extent {
   finite: [Key, Key] | null
 }
 
+/** Neighbouring values within one bin. One that is infinite, or at one of the `ranks`, is a run by itself. */
+export interface Run {
+  first: Key
+  last: Key
+  count: number
+  distinct: number
+  /** Of numbers. */
+  sum: Key | null
+  /** From the first to the mean. */
+  offset: number
+  /** Of the deviations from the mean. */
+  squares: number
+}
+
 const QUARTERS = [1, 2, 3]
 
 /** Derives every statistic of numbers or times from their value counts, given once, in rising order with NaN last. */
 export class OrderedSummary {
   private readonly type: ColumnType
-  private readonly extent: Extent
-  private readonly edges: Key[]
+  readonly extent: Extent
+  readonly edges: Key[]
   private readonly binCounts: number[]
-  private readonly top = new MostCommon<Key>()
+  readonly top = new MostCommon<Key>()
   /** The ranks on both sides of each quartile, and the values found at them. */
-  private readonly ranks: number[]
+  readonly ranks: number[]
   private readonly atRank = new Map<number, Key>()
   private bin = 0
   private nextRank = 0
@@ -52,11 +66,30 @@ export class OrderedSummary {
   }
 
   add(key: Key, count: number): void {
-    this.distinct++
     this.top.add(key, count)
-    if (Number.isNaN(key)) return void (this.notANumber += count)
-    const min = (this.min ??= key)
-    this.max = key
+    if (Number.isNaN(key)) return this.addNotANumber(count)
+    this.place(key, key, count, 1)
+    this.addToSpread(key, count, 0)
+    if (isNumeric(this.type)) this.addToSum(key, count)
+  }
+
+  /** In place of `add` for each of its values, except that the most common must be given to `top`. */
+  addRun({ first, last, count, distinct, sum, offset, squares }: Run): void {
+    this.place(first, last, count, distinct)
+    this.addToSpread(first, count, offset)
+    this.squares += squares
+    if (sum !== null) this.addToSum(sum, 1)
+  }
+
+  addNotANumber(count: number): void {
+    this.distinct++
+    this.notANumber += count
+  }
+
+  private place(key: Key, last: Key, count: number, distinct: number): void {
+    this.distinct += distinct
+    this.min ??= key
+    this.max = last
     this.seen += count
     for (; this.nextRank < this.ranks.length && this.ranks[this.nextRank] < this.seen; this.nextRank++)
       this.atRank.set(this.ranks[this.nextRank], key)
@@ -64,12 +97,17 @@ export class OrderedSummary {
       while (this.bin < this.binCounts.length - 1 && key >= this.edges[this.bin + 1]) this.bin++
       this.binCounts[this.bin] += count
     }
+  }
+
+  /** Of `count` values whose mean lies `beyond` the key. */
+  private addToSpread(key: Key, count: number, beyond: number): void {
+    const min = this.min!
     const offset =
-      typeof key === 'number' && typeof min === 'number' ? key - min : Number(BigInt(key) - BigInt(min))
+      beyond +
+      (typeof key === 'number' && typeof min === 'number' ? key - min : Number(BigInt(key) - BigInt(min)))
     const deviation = offset - this.offsetMean
     this.offsetMean += (deviation * count) / this.seen
     this.squares += deviation * (offset - this.offsetMean) * count
-    if (isNumeric(this.type)) this.addToSum(key, count)
   }
 
   finish(rowCount: number): ColumnProfile {

@@ -1,6 +1,7 @@
 import { totalmem } from 'node:os'
 import { join } from 'node:path'
 import type { ColumnProfile } from '../../contract/view.ts'
+import type { Clusters } from '../cluster/query/clusters.ts'
 import type { Database } from '../query/database.ts'
 import { Relation } from '../query/relation.ts'
 import type { StoredDataset, Workspace } from '../workspace/workspace.ts'
@@ -10,11 +11,17 @@ export const queryMegabytes = (): number =>
   Math.min(4096, Math.min(totalmem(), process.constrainedMemory() || Infinity) / 4e6)
 
 /** A job's is held to a job's share of memory. */
-export async function openQueryDatabase(folder: string, isForJob = false): Promise<Database> {
+export async function openQueryDatabase(
+  folder: string,
+  clusters: Clusters,
+  isForJob = false,
+): Promise<Database> {
   const { Database, JOB_MEGABYTES } = await import('../query/database.ts')
   return Database.open(
     join(folder, isForJob ? 'job-spill' : 'spill'),
     isForJob ? JOB_MEGABYTES : queryMegabytes(),
+    undefined,
+    clusters,
   )
 }
 

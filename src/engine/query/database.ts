@@ -1,9 +1,18 @@
+import { dirname } from 'node:path'
 import { isDeepStrictEqual } from 'node:util'
-import { type DuckDBConnection, DuckDBInstance, type DuckDBValue } from '@duckdb/node-api'
+import {
+  type DuckDBConnection,
+  DuckDBInstance,
+  type DuckDBResult,
+  type DuckDBType,
+  type DuckDBValue,
+  JSDuckDBValueConverter,
+} from '@duckdb/node-api'
 import pLimit from 'p-limit'
 import { SluiceError } from '../../contract/errors.ts'
 import { usableCores } from '../threads/cores.ts'
-import { quotePath, quoteText } from './sql.ts'
+import type { Clusters } from '../cluster/query/clusters.ts'
+import { quoteName, quotePath, quoteText } from './sql.ts'
 
 /** Each query holds one of Node's I/O threads, of which we ask for 16. */
 export const MAX_QUERIES = 6
@@ -31,6 +40,25 @@ function explain(error: unknown, signal?: AbortSignal): unknown {
   if (/not implemented|only supported|unsupported/i.test(message))
     return new SluiceError('unsupported', message)
   return new SluiceError(/Out of Memory/.test(message) ? 'limit' : 'damaged', message)
+}
+
+export interface Result {
+  columns: { name: string; type: DuckDBType }[]
+  rows: DuckDBValue[][]
+}
+
+/** With lists as arrays. */
+export const plainRows = ({ columns, rows }: Result): unknown[][] =>
+  rows.map((row) =>
+    row.map((value, index) => JSDuckDBValueConverter(value, columns[index].type, JSDuckDBValueConverter)),
+  )
+
+const columnsOf = (result: Pick<DuckDBResult, 'columnNames' | 'columnType'>): Result['columns'] =>
+  result.columnNames().map((name, index) => ({ name, type: result.columnType(index) }))
+
+/** A query's columns, found without running it. */
+export async function schemaOf(connection: DuckDBConnection, sql: string): Promise<Result['columns']> {
+  return columnsOf(await connection.run(`FROM (${sql}\n) LIMIT 0`))
 }
 
 /** All that a locked database may touch, beside its spill folder. */
@@ -73,8 +101,14 @@ async function newInstance(spillFolder: string, megabytes: number, reach?: Reach
   return instance
 }
 
-/** DuckDB, kept offline, within a memory limit, and free of the machine's time zone. */
+/**
+ * DuckDB, kept offline, within a memory limit, and free of the machine's time zone. A query that names a table of its
+ * `clusters` runs there.
+ */
 export class Database {
+  readonly clusters?: Clusters
+  /** For temporary files. */
+  readonly folder: string
   private instance: Promise<DuckDBInstance>
   private reach?: Reach
   private rebuilds = 0
@@ -84,7 +118,9 @@ export class Database {
   private readonly connecting = new Set<Promise<DuckDBConnection>>()
   private current?: DuckDBInstance
 
-  private constructor(spillFolder: string, megabytes: number, reach?: Reach) {
+  private constructor(spillFolder: string, megabytes: number, reach?: Reach, clusters?: Clusters) {
+    this.clusters = clusters
+    this.folder = dirname(spillFolder)
     this.spillFolder = spillFolder
     this.megabytes = megabytes
     this.reach = reach
@@ -95,8 +131,13 @@ export class Database {
    * Work that outgrows the memory spills into `spillFolder`, which is made when needed. With a `reach` the database
    * is locked, as it must be for a user's SQL: it gets to nothing else, and its settings cannot be changed.
    */
-  static async open(spillFolder: string, memoryMegabytes: number, reach?: Reach): Promise<Database> {
-    const database = new Database(spillFolder, memoryMegabytes, reach)
+  static async open(
+    spillFolder: string,
+    memoryMegabytes: number,
+    reach?: Reach,
+    clusters?: Clusters,
+  ): Promise<Database> {
+    const database = new Database(spillFolder, memoryMegabytes, reach, clusters)
     await database.instance
     return database
   }
@@ -130,8 +171,59 @@ export class Database {
     return connecting.finally(() => this.connecting.delete(connecting))
   }
 
-  rows(sql: string, signal?: AbortSignal): Promise<DuckDBValue[][]> {
-    return this.use(async (connection) => (await connection.runAndReadAll(sql)).getRows(), signal)
+  isRemote(sql: string): boolean {
+    return this.clusters?.areReadBy(sql) ?? false
+  }
+
+  async rows(sql: string, signal?: AbortSignal): Promise<DuckDBValue[][]> {
+    return (await this.result(sql, signal)).rows
+  }
+
+  async result(sql: string, signal?: AbortSignal): Promise<Result> {
+    if (this.isRemote(sql)) return (await this.clusters!.runner()).result(this, sql, signal)
+    return this.use(async (connection) => {
+      const result = await connection.runAndReadAll(sql)
+      return { columns: columnsOf(result), rows: result.getRows() }
+    }, signal)
+  }
+
+  async columns(sql: string): Promise<Result['columns']> {
+    if (this.isRemote(sql)) return (await this.clusters!.runner()).columns(this, sql)
+    return this.use((connection) => schemaOf(connection, sql))
+  }
+
+  /** Makes a temporary table of a query's rows on this computer, wherever they are. Gives their number. */
+  async createTable(
+    connection: DuckDBConnection,
+    name: string,
+    sql: string,
+    signal?: AbortSignal,
+  ): Promise<number> {
+    if (!this.isRemote(sql))
+      return Number((await connection.runAndReadAll(`CREATE TEMP TABLE ${name} AS ${sql}`)).getRows()[0][0])
+    const { columns, rows } = await (await this.clusters!.runner()).result(this, sql, signal, true)
+    await connection.run(
+      `CREATE TEMP TABLE ${name} (${columns.map((each) => `${quoteName(each.name)} ${each.type}`)})`,
+    )
+    const appender = await connection.createAppender(name)
+    for (const row of rows) {
+      for (const [index, value] of row.entries()) appender.appendValue(value, columns[index].type)
+      appender.endRow()
+    }
+    appender.closeSync()
+    return rows.length
+  }
+
+  /** Writes a query's rows as Parquet on this computer, wherever they are. Gives their number. */
+  async copy(sql: string, path: string, signal?: AbortSignal): Promise<number> {
+    const copying = (query: string): string =>
+      `COPY (${query}) TO ${quoteText(path)} (FORMAT parquet, USE_TMP_FILE false)`
+    if (!this.isRemote(sql)) return Number((await this.rows(copying(sql), signal))[0][0])
+    return this.connected(async (connection) => {
+      const rowCount = await this.createTable(connection, 'fetched', sql, signal)
+      await connection.run(copying('FROM fetched'))
+      return rowCount
+    }, signal)
   }
 
   /** Aborting the signal interrupts the work, which then fails as `cancelled`. */
@@ -139,24 +231,29 @@ export class Database {
     work: (connection: DuckDBConnection) => Promise<Result>,
     signal?: AbortSignal,
   ): Promise<Result> {
-    return this.limit(async () => {
-      const connection = await this.connect()
-      let timer: NodeJS.Timeout | undefined
-      // An interrupt that comes before the query has started is lost, so it is repeated.
-      const interrupt = (): void =>
-        void (timer = setInterval(() => connection.interrupt(), INTERRUPT_EVERY_MS))
-      signal?.addEventListener('abort', interrupt)
-      try {
-        signal?.throwIfAborted()
-        return await work(connection)
-      } catch (error) {
-        throw explain(error, signal)
-      } finally {
-        signal?.removeEventListener('abort', interrupt)
-        clearInterval(timer)
-        connection.closeSync()
-      }
-    })
+    return this.limit(() => this.connected(work, signal))
+  }
+
+  /** The same without taking a turn, for work that mostly waits for a cluster. */
+  async connected<Result>(
+    work: (connection: DuckDBConnection) => Promise<Result>,
+    signal?: AbortSignal,
+  ): Promise<Result> {
+    const connection = await this.connect()
+    let timer: NodeJS.Timeout | undefined
+    // An interrupt that comes before the query has started is lost, so it is repeated.
+    const interrupt = (): void => void (timer = setInterval(() => connection.interrupt(), INTERRUPT_EVERY_MS))
+    signal?.addEventListener('abort', interrupt)
+    try {
+      signal?.throwIfAborted()
+      return await work(connection)
+    } catch (error) {
+      throw explain(error, signal)
+    } finally {
+      signal?.removeEventListener('abort', interrupt)
+      clearInterval(timer)
+      connection.closeSync()
+    }
   }
 
   close(): void {

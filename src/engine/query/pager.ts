@@ -4,8 +4,10 @@ import { Table, tableToIPC, Utf8, makeVector, vectorFromArray } from 'apache-arr
 import { isNumeric, isTemporal } from '../../contract/columns.ts'
 import type { RowsRequest, View } from '../../contract/view.ts'
 import type { Database } from './database.ts'
+import { Memo } from './memo.ts'
 import type { Relation } from './relation.ts'
 import { between, cut, quoteText, readParquet, ROW, textForm } from './sql.ts'
+import { Stash } from './stash.ts'
 
 /** This many rows of a sorted or filtered view come from a quick query, ahead of the full ordering. */
 const TOP_ROWS = 2000
@@ -28,10 +30,13 @@ export class Pager {
   private readonly folder: string
   /** By query, least recently used first. */
   private readonly orderings = new Map<string, Ordering>()
+  private readonly remoteTops = new Memo(KEPT_ORDERINGS)
+  private readonly remoteOrderings: Stash
 
   constructor(database: Database, folder: string) {
     this.database = database
     this.folder = folder
+    this.remoteOrderings = new Stash(database, folder)
   }
 
   async count(relation: Relation, view: View, signal?: AbortSignal): Promise<number> {
@@ -91,11 +96,24 @@ export class Pager {
     limit: number,
     signal?: AbortSignal,
   ): Promise<number[]> {
-    const ordering = this.ordering(
-      `SELECT ${ROW} AS position FROM ${relation.from} WHERE ${relation.where(view) ?? 'true'} ORDER BY ${relation.orderBy(view)}`,
-    )
+    const query = `SELECT ${ROW} AS position FROM ${relation.from} WHERE ${relation.where(view) ?? 'true'} ORDER BY ${relation.orderBy(view)}`
     const numbers = async (sql: string, stop?: AbortSignal): Promise<number[]> =>
       (await this.database.rows(sql, stop)).map(([position]) => Number(position))
+    // A cluster is shared, so it sorts all rows only for a page that needs that, and only while someone waits for it.
+    if (this.database.isRemote(query)) {
+      const top = await this.remoteTops.get(
+        query,
+        () => numbers(`${query} LIMIT ${TOP_ROWS}`, signal),
+        signal,
+      )
+      if (top.length < TOP_ROWS || offset + limit <= TOP_ROWS) return top.slice(offset, offset + limit)
+      const { path } = await this.remoteOrderings.table(query, () => query, signal)
+      return numbers(
+        `SELECT c0 FROM ${readParquet(path, 1)} WHERE ${between(offset, limit)} ORDER BY ${ROW}`,
+        signal,
+      )
+    }
+    const ordering = this.ordering(query)
     try {
       const top = await (ordering.top ??= numbers(
         `${ordering.query} LIMIT ${TOP_ROWS}`,

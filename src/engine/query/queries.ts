@@ -1,4 +1,4 @@
-import pLimit from 'p-limit'
+import pLimit, { type LimitFunction } from 'p-limit'
 import type { Api } from '../../contract/api.ts'
 import type { ChartsApi } from '../../contract/charts.ts'
 import type { ChecksApi } from '../../contract/checks.ts'
@@ -9,6 +9,10 @@ import type { ColumnProfile, View } from '../../contract/view.ts'
 import { createCharts } from '../charts/api.ts'
 import { createChecks } from '../checks/api.ts'
 import { Subject } from '../checks/subject.ts'
+import { Clusters } from '../cluster/query/clusters.ts'
+import type { Watch } from '../cluster/query/tray.ts'
+import { notOnThisComputer } from '../cluster/table.ts'
+import { sourceName } from '../ingest/table.ts'
 import { createInspector } from '../inspect/api.ts'
 import { openQueryDatabase, profileColumn, queryMegabytes } from '../profile/profiler.ts'
 import { createRegression } from '../regression/api.ts'
@@ -46,11 +50,17 @@ interface ViewSource {
   untouched?: Map<string, string>
 }
 
-export function createQueries(workspace: Workspace): Queries {
+/** Work on this computer does not wait for work on a cluster. */
+function turns(atOnce: number): (dataset: StoredDataset) => LimitFunction {
+  const [local, remote] = [pLimit(atOnce), pLimit(atOnce)]
+  return ({ onCluster }) => (onCluster ? remote : local)
+}
+
+export function createQueries(workspace: Workspace, watch: Watch): Queries {
+  const clusters = new Clusters((needs) => workspace.stores.buckets.secrets(needs))
   const lanes = new Map<string, AbortController>()
   const closing = new AbortController()
-  const profiles = pLimit(MAX_PROFILES)
-  const reports = pLimit(1)
+  const [profiles, reports] = [turns(MAX_PROFILES), turns(1)]
   let reportDatabase: Promise<Database> | undefined
   let started: Promise<{ folder: string; database: Database; pager: Pager; stash: Stash }> | undefined
   let startedShaping: Promise<{ shaper: Shaper; pager: Pager }> | undefined
@@ -58,7 +68,10 @@ export function createQueries(workspace: Workspace): Queries {
   /** Loaded on first need, so that the list of datasets does not wait for it. */
   async function start(): NonNullable<typeof started> {
     const folder = workspace.newWorkFolder()
-    const [database, { Pager }] = await Promise.all([openQueryDatabase(folder), import('./pager.ts')])
+    const [database, { Pager }] = await Promise.all([
+      openQueryDatabase(folder, clusters),
+      import('./pager.ts'),
+    ])
     return { folder, database, pager: new Pager(database, folder), stash: new Stash(database, folder) }
   }
   const engine = (): NonNullable<typeof started> => (started ??= start())
@@ -69,7 +82,12 @@ export function createQueries(workspace: Workspace): Queries {
       import('./pager.ts'),
       import('../steps/shaper.ts'),
     ])
-    const shaper = await Shaper.open(folder, queryMegabytes(), ({ source }) => openTable(workspace, source))
+    const shaper = await Shaper.open(
+      folder,
+      queryMegabytes(),
+      ({ source }) => openTable(workspace, source),
+      clusters,
+    )
     return { shaper, pager: new Pager(shaper.database, folder) }
   }
   const shaping = (): NonNullable<typeof startedShaping> => (startedShaping ??= startShaping())
@@ -85,23 +103,28 @@ export function createQueries(workspace: Workspace): Queries {
       lanes.set(lane, stop)
     }
     try {
-      const dataset = await readable(workspace.get(id))
-      return await whileUnchanged([dataset], () =>
-        work(dataset, AbortSignal.any([stop.signal, closing.signal])),
-      )
+      const dataset = clusters.mount(await readable(workspace.get(id)))
+      const run = (): Promise<Result> => work(dataset, AbortSignal.any([stop.signal, closing.signal]))
+      return await (dataset.onCluster ? watch({ id, title: sourceName(dataset.source) }, stop, run) : whileUnchanged([dataset], run))
     } finally {
       if (lane !== undefined && lanes.get(lane) === stop) lanes.delete(lane)
     }
   }
 
   /** Reports keep to a job's share of memory, in a database of their own. One at a time is as quick, on all cores. */
-  function inReports<Result>(work: (database: Database) => Promise<Result>): Promise<Result> {
-    return reports(async () =>
-      work(await (reportDatabase ??= engine().then(({ folder }) => openQueryDatabase(folder, true)))),
+  function inReports<Result>(
+    dataset: StoredDataset,
+    work: (database: Database) => Promise<Result>,
+  ): Promise<Result> {
+    return reports(dataset)(async () =>
+      work(
+        await (reportDatabase ??= engine().then(({ folder }) => openQueryDatabase(folder, clusters, true))),
+      ),
     )
   }
 
   async function subjectOf(dataset: StoredDataset, signal: AbortSignal): Promise<Subject> {
+    if (dataset.onCluster) throw notOnThisComputer(dataset.onCluster)
     const { stash } = await engine()
     return new Subject(dataset, stash, (column) => workspace.profile(dataset.revision, column), signal)
   }
@@ -117,7 +140,9 @@ export function createQueries(workspace: Workspace): Queries {
       return markedRows(await subjectOf(dataset, signal), selection)
     }
     const { selectedPositions } = await import('../reports/selection.ts')
-    const positions = await inReports((database) => selectedPositions(database, dataset, selection))
+    const positions = await inReports(dataset, (database) =>
+      selectedPositions(database, dataset, selection, signal),
+    )
     return { where: `${ROW} IN (${positions})` }
   }
 
@@ -132,7 +157,7 @@ export function createQueries(workspace: Workspace): Queries {
       dataset,
       column,
       where,
-      (work) => profiles(async () => work((await engine()).database)),
+      (work) => profiles(dataset)(async () => work((await engine()).database)),
       signal,
     )
   }
@@ -188,7 +213,9 @@ export function createQueries(workspace: Workspace): Queries {
     const original = untouched ? untouched.get(column) : column
     if (original !== undefined && !where) return profileOf(dataset, original, null, signal)
     const { profileByQuery } = await import('../profile/from-query.ts')
-    return profiles(() => profileByQuery(database, relation.from, where, relation.column(column), signal))
+    return profiles(dataset)(() =>
+      profileByQuery(database, relation.from, where, relation.column(column), signal),
+    )
   }
 
   return {
@@ -218,18 +245,20 @@ export function createQueries(workspace: Workspace): Queries {
     siteReport: ({ postsId, usersId, ...request }, part, lane) =>
       inLane(postsId, lane, async (posts, signal) => {
         const { siteReport } = await import('../reports/stack-exchange/index.ts')
-        const users = usersId === undefined ? undefined : workspace.get(usersId)
-        return inReports((database) => siteReport(database, { ...request, posts, users }, part, signal))
+        const users = usersId === undefined ? undefined : clusters.mount(workspace.get(usersId))
+        return inReports(posts, (database) =>
+          siteReport(database, { ...request, posts, users }, part, signal),
+        )
       }),
     wikiReport: (id, scope, lane) =>
       inLane(id, lane, async (dataset, signal) => {
         const { wikiReport } = await import('../reports/wiki/index.ts')
-        return inReports((database) => wikiReport(database, dataset, scope, signal))
+        return inReports(dataset, (database) => wikiReport(database, dataset, scope, signal))
       }),
     shaper: async () => (await shaping()).shaper,
     async close() {
       closing.abort()
-      await closeInspector()
+      await Promise.all([closeInspector(), clusters.close()])
       if (!started) return
       const { folder, database, pager } = await started
       const shaped = await startedShaping

@@ -1,7 +1,7 @@
 import { type ColumnType, isNumeric, isTemporal } from '../../contract/columns.ts'
 import { SluiceError } from '../../contract/errors.ts'
 import type { View } from '../../contract/view.ts'
-import { parquetOf, type StoredTable } from '../ingest/table.ts'
+import { queriedParquetOf, type StoredTable } from '../ingest/table.ts'
 import { condition, contains } from './conditions.ts'
 import { columnAt, readParquet, ROW } from './sql.ts'
 
@@ -40,7 +40,7 @@ function rowsOf(table: StoredTable): Rows {
   const { columns, rows } = table
   return {
     key: table.folder,
-    from: readParquet(parquetOf(table), columns.length),
+    from: readParquet(queriedParquetOf(table), columns.length),
     columns,
     rowCount: rows.kept,
     isDense: true,

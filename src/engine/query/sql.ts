@@ -33,6 +33,17 @@ export function readParquet(path: string | string[], columnCount = 0): string {
   return `read_parquet([${[path].flat().map(quotePath)}], hive_partitioning = false, can_have_nan = true)${columnCount > 0 ? ` AS source(${names.join(', ')})` : ''}`
 }
 
+/** The single files that `readParquet` has put in a query. `pattern` is the path as DuckDB is given it. */
+export function parquetsIn(sql: string): { path: string; pattern: string; isNumbered: boolean }[] {
+  const calls = sql.matchAll(
+    /read_parquet\(\['((?:[^']|'')*)'\], hive_partitioning = false[^)]*\)( AS source\()?/g,
+  )
+  return [...calls].map(([, quoted, alias]) => {
+    const pattern = quoted.replaceAll("''", "'")
+    return { path: pattern.replace(/\[([*?[])\]/g, '$1'), pattern, isNumbered: Boolean(alias) }
+  })
+}
+
 export function textForm(column: string, type: ColumnType): string {
   if (isNested(type)) return `to_json(${column})::VARCHAR`
   // 0 / 0 would be spelled `-nan` on some processors.

@@ -2,11 +2,14 @@ import { rm, stat } from 'node:fs/promises'
 import { join } from 'node:path'
 import { toFailure } from '../../contract/errors.ts'
 import type { Database } from './database.ts'
-import { quoteText, readParquet } from './sql.ts'
+import { readParquet } from './sql.ts'
 
 const KEPT_BYTES = 2 ** 31
 /** The work in hand may need this many at once, whatever their size. */
 const ALWAYS_KEPT = 8
+
+/** What a result on a cluster counts as. */
+const REMOTE_BYTES = KEPT_BYTES / 32
 
 export interface Stashed {
   path: string
@@ -15,7 +18,7 @@ export interface Stashed {
   rowCount: number
 }
 
-/** Keeps the results of slow queries in a temporary folder, and drops the least recently used. */
+/** Keeps the results of slow queries in a temporary folder or on their cluster, and drops the least recently used. */
 export class Stash {
   readonly database: Database
   private readonly folder: string
@@ -58,13 +61,14 @@ export class Stash {
     signal?: AbortSignal,
   ): Promise<Stashed> {
     try {
-      const [[rowCount]] = await this.database.rows(
-        `COPY (${await query()}) TO ${quoteText(path)} (FORMAT parquet, USE_TMP_FILE false)`,
-        signal,
-      )
-      this.tables.get(key)!.bytes = (await stat(path)).size
+      const [{ database }, sql] = [this, await query()]
+      const runner = database.isRemote(sql) && (await database.clusters!.runner())
+      const rowCount = await (runner
+        ? runner.keep(database, sql, path, signal)
+        : database.copy(sql, path, signal))
+      this.tables.get(key)!.bytes = runner ? REMOTE_BYTES : (await stat(path)).size
       await this.makeRoom()
-      return { path, from: readParquet(path), rowCount: Number(rowCount) }
+      return { path, from: readParquet(path), rowCount }
     } catch (error) {
       this.tables.delete(key)
       await rm(path, { force: true })
@@ -80,6 +84,8 @@ export class Stash {
         ([, { bytes }], age) => bytes !== undefined && (total += bytes) > KEPT_BYTES && age >= ALWAYS_KEPT,
       )
     for (const [key] of dropped) this.tables.delete(key)
-    await Promise.all(dropped.map(([, { path }]) => rm(path, { force: true })))
+    await Promise.all(
+      dropped.flatMap(([, { path }]) => [rm(path, { force: true }), this.database.clusters?.drop(path)]),
+    )
   }
 }

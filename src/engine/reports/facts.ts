@@ -3,8 +3,8 @@ import { rename, rm } from 'node:fs/promises'
 import { totalmem } from 'node:os'
 import { join } from 'node:path'
 import { SluiceError } from '../../contract/errors.ts'
-import { parquetOf, type StoredTable } from '../ingest/table.ts'
-import { type Database, JOB_MEGABYTES } from '../query/database.ts'
+import { queriedParquetOf, type StoredTable } from '../ingest/table.ts'
+import { type Database, JOB_MEGABYTES, plainRows } from '../query/database.ts'
 import { columnAt, quoteText, readParquet, ROW } from '../query/sql.ts'
 import { flushFile, PARTIAL } from '../workspace/durable.ts'
 
@@ -16,19 +16,18 @@ const BYTES_PER_ROW = 45
 export type Ask = <Row>(sql: string) => Promise<Row[]>
 
 export function asker(database: Database, signal?: AbortSignal): Ask {
-  return <Row>(sql: string) =>
-    database.use(async (connection) => {
-      const rows = (await connection.runAndReadAll(sql)).getRowObjectsJS()
-      return rows.map(
-        (row) =>
-          Object.fromEntries(
-            Object.entries(row).map(([name, value]) => [
-              name,
-              typeof value === 'bigint' ? Number(value) : value,
-            ]),
-          ) as Row,
-      )
-    }, signal)
+  return async <Row>(sql: string) => {
+    const result = await database.result(sql, signal)
+    return plainRows(result).map(
+      (row) =>
+        Object.fromEntries(
+          row.map((value, index) => [
+            result.columns[index].name,
+            typeof value === 'bigint' ? Number(value) : value,
+          ]),
+        ) as Row,
+    )
+  }
 }
 
 /** A dump's table, whose columns go by their names as read. Dumps differ, so any column may be absent. */
@@ -38,7 +37,7 @@ export class DumpTable {
 
   constructor(table: StoredTable) {
     this.table = table
-    this.from = readParquet(parquetOf(table), table.columns.length)
+    this.from = readParquet(queriedParquetOf(table), table.columns.length)
   }
 
   has(name: string): boolean {
@@ -87,15 +86,20 @@ const underWay = new Map<string, Promise<void>>()
 
 /**
  * Writes the facts unless they are there. They come from one query, or from several that each give a slice.
- * Cancelling one who waits for them does not stop the work.
+ * Cancelling one who waits for them stops the work only on a cluster.
  */
 export async function prepareFacts(
   database: Database,
   table: StoredTable,
   name: string,
   queries: () => Promise<string[]>,
+  signal?: AbortSignal,
 ): Promise<void> {
   const path = factsPath(table, name)
+  if (table.onCluster) {
+    const query = async (): Promise<string> => (await queries()).join(' UNION ALL ')
+    return (await database.clusters!.runner()).keepForGood(database, query, path, table.onCluster, signal)
+  }
   if (existsSync(path)) return
   const partials: string[] = []
   async function copy(query: string): Promise<void> {
@@ -118,7 +122,8 @@ export async function prepareFacts(
 }
 
 /** Exact medians and counts of different values need memory for each row, so a very large dump is given more. */
-export async function allowMemoryFor(database: Database, { rows }: StoredTable): Promise<void> {
+export async function allowMemoryFor(database: Database, { rows, onCluster }: StoredTable): Promise<void> {
+  if (onCluster) return
   const megabytes = Math.max(JOB_MEGABYTES, Math.min(rows.kept * BYTES_PER_ROW, totalmem() / 2) / 1e6)
   await database.rows(`SET memory_limit = '${Math.round(megabytes)}MB'`)
 }

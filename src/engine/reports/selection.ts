@@ -9,8 +9,9 @@ export async function selectedPositions(
   database: Database,
   table: StoredTable,
   selection: Exclude<Selection, { report: 'checks' }>,
+  signal?: AbortSignal,
 ): Promise<string> {
   return selection.report === 'stackexchange'
-    ? (await ScopedSite.open(database, table, selection.scope)).positions(selection.mark)
-    : (await ScopedWiki.open(database, table, selection.scope)).positions(selection.mark)
+    ? (await ScopedSite.open(database, table, selection.scope, signal)).positions(selection.mark)
+    : (await ScopedWiki.open(database, table, selection.scope, signal)).positions(selection.mark)
 }

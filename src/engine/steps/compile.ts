@@ -8,7 +8,7 @@ import {
   type StepSettings,
 } from '../../contract/steps.ts'
 import { distinctNames } from '../columns/names.ts'
-import { parquetOf, type StoredTable } from '../ingest/table.ts'
+import { queriedParquetOf, type StoredTable } from '../ingest/table.ts'
 import { columnAt, readParquet, ROW } from '../query/sql.ts'
 import { choose, compute, drop, flatten, rename, unnest } from './columns.ts'
 import { type Frame, named } from './frame.ts'
@@ -76,7 +76,7 @@ function sourceFrame(tools: Tools, { table, where, prefix = '' }: Compilation): 
   const values = [...table.columns.map((_, index) => columnAt(index)), ROW].map((sql, index) =>
     named(sql, names[index]),
   )
-  const from = readParquet(parquetOf(table), table.columns.length)
+  const from = readParquet(queriedParquetOf(table), table.columns.length)
   // The folder is new after each read, also for a file that is read where it lies.
   const nothing: Frame = {
     name: '',

@@ -1,5 +1,6 @@
 import type { DuckDBType } from '@duckdb/node-api'
 import { fromFailure, SluiceError, toFailure } from '../../contract/errors.ts'
+import { ONLY_OURS, refusal } from '../cluster/query/dialect/value.ts'
 import { quoteText } from '../query/sql.ts'
 import { type Frame, noColumn } from './frame.ts'
 import type { Scope } from './scope.ts'
@@ -70,6 +71,8 @@ async function checkSyntax(scope: Scope, frame: Frame, expression: string): Prom
         `An expression sees one row, so it cannot hold ${FOREIGN_PARTS[node.class!]}.`,
         { position },
       )
+    if (ONLY_OURS.includes(node.function_name ?? '') && scope.isOnCluster(frame))
+      throw refusal(node.function_name!)
     const word = node.function_name ?? node.column_names?.find((name) => !own.has(name.toLowerCase())) ?? ''
     const isAgeToday = word === 'age' && node.arguments?.length === 1
     if (

@@ -31,10 +31,7 @@ async function readTexts(
   const select = `SELECT text AS ${quoteName(`${column} as text`)}, n AS ${quoteName(`${column} count`)}, text AS ${quoteName(column)} FROM (${counts}) ORDER BY n DESC, text`
   try {
     await mkdir(folder)
-    await stash.database.rows(
-      `COPY (${toRun(frame.parts, select)}) TO ${quoteText(texts)} (FORMAT parquet)`,
-      signal,
-    )
+    await stash.database.copy(toRun(frame.parts, select), texts, signal)
     const { ingest } = await import('../ingest/ingest.ts')
     const options = {
       columns: { [column]: { readAs: to, misfits, decimalMark, dateOrder, dateFormat, timeZone } },
@@ -114,11 +111,14 @@ export async function retype(scope: Scope, frame: Frame, step: Retype): Promise<
       ? (EMPTY_TYPES[step.to] ?? 'DOUBLE')
       : String(read.columns[2].stored)
   const cast = (value: string): string => `TRY_CAST(${value} AS ${target})`
-  const exceptions = await scope.ask(
-    [read],
-    `SELECT text, value::VARCHAR FROM ${read.name} WHERE ${cast('text')} IS DISTINCT FROM value LIMIT ${MAX_EXCEPTIONS + 1}`,
-  )
-  if (exceptions.length <= MAX_EXCEPTIONS) {
+  // Spark's cast was not held against the readings, so there they are always looked up.
+  const exceptions =
+    !scope.isOnCluster(frame) &&
+    (await scope.ask(
+      [read],
+      `SELECT text, value::VARCHAR FROM ${read.name} WHERE ${cast('text')} IS DISTINCT FROM value LIMIT ${MAX_EXCEPTIONS + 1}`,
+    ))
+  if (exceptions && exceptions.length <= MAX_EXCEPTIONS) {
     const cases = exceptions.map(
       ([from, to]) =>
         `WHEN ${quoteText(String(from))} THEN ${to === null ? 'NULL' : `${quoteText(String(to))}::${target}`}`,

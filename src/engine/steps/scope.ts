@@ -28,6 +28,8 @@ export interface Tools {
   stash: Stash
   memo: Memo
   signal?: AbortSignal
+  /** The tables are only outlines of those on a cluster, for finding a step that Spark cannot run. */
+  isRehearsal?: boolean
   /** The result of another table's steps. The names of its parts start with `prefix`. */
   frameOf(table: TableRef, prefix: string): Promise<Frame>
 }
@@ -49,6 +51,11 @@ const partsOf = (frames: Frame[]): Part[] => [
 
 const keyOf = (frames: Frame[], select: string): string =>
   hash('sha256', frames.map(({ key }) => key) + select)
+
+function inOrder(frame: Frame): string {
+  const order = orderOf(frame)
+  return `FROM ${frame.name}${order && ` ORDER BY ${order}`}`
+}
 
 /** Refuses names that SQL could not tell apart. */
 export function checkNames(names: string[], hidden: string[]): void {
@@ -97,10 +104,19 @@ export class Scope {
   /** A query's columns, found without running it. */
   schema(frames: Frame[], select: string): Promise<{ name: string; type: DuckDBType }[]> {
     return this.remember(frames, `schema ${select}`, () =>
-      this.tools.stash.database.use(async (connection) => {
-        const result = await connection.run(toRun(partsOf(frames), `FROM (${select}\n) LIMIT 0`))
-        return result.columnNames().map((name, index) => ({ name, type: result.columnType(index) }))
-      }),
+      this.tools.stash.database.columns(toRun(partsOf(frames), `FROM (${select}\n)`)),
+    )
+  }
+
+  isOnCluster({ parts }: Pick<Frame, 'parts'>): boolean {
+    return this.tools.isRehearsal || parts.some(({ select }) => this.tools.stash.database.isRemote(select))
+  }
+
+  /** Fails if Spark cannot give the frame's rows in their order. It starts no job. */
+  private checkForSpark(frame: Frame): Promise<void> {
+    const { database } = this.tools.stash
+    return this.remember([frame], 'for Spark', async () =>
+      (await database.clusters!.runner()).check(database, toRun(frame.parts, inOrder(frame))),
     )
   }
 
@@ -128,15 +144,14 @@ export class Scope {
       }))
     if (columns.length === 0) throw new SluiceError('usage', 'No column is left.')
     if (columns.length > LIMITS.columns && !helper) throw tooManyColumns()
+    if (this.isOnCluster(frame)) await this.checkForSpark({ ...frame, columns })
     return { ...frame, columns }
   }
 
   /** The same frame, worked out once and from then on read from a file. */
   async keep(frame: Frame): Promise<Frame> {
     const { stash, signal } = this.tools
-    const order = orderOf(frame)
-    const select = `FROM ${frame.name}${order && ` ORDER BY ${order}`}`
-    const { from, rowCount } = await stash.table(frame.key, () => toRun(frame.parts, select), signal)
+    const { from, rowCount } = await stash.table(frame.key, () => toRun(frame.parts, inOrder(frame)), signal)
     const parts = frame.parts.with(-1, { ...frame.parts.at(-1)!, kept: `FROM ${from}` })
     return { ...frame, parts, rowCount, isCostly: false, isInOrder: true }
   }

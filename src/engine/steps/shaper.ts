@@ -3,6 +3,8 @@ import type { Column } from '../../contract/columns.ts'
 import type { Notice } from '../../contract/dataset.ts'
 import { fromFailure } from '../../contract/errors.ts'
 import { type Shape, type Step, STEP_LABELS, type StepFacts, type TableRef } from '../../contract/steps.ts'
+import type { Clusters } from '../cluster/query/clusters.ts'
+import { type ClusterParts, notOnThisComputer, outlineOf } from '../cluster/table.ts'
 import { distinctNames } from '../columns/names.ts'
 import { copyToParquet } from '../export/write-parquet.ts'
 import { sourceName, type StoredTable } from '../ingest/table.ts'
@@ -57,9 +59,15 @@ function tableAt(path: string, source: StoredTable, frame: Frame, kept: number):
     layout,
     columns: columnsOf(frame),
     inPlace: path,
+    onCluster: undefined,
     rows: { read: kept, kept, setAside: 0 },
   }
 }
+
+const asOutline = (table: StoredTable): StoredTable =>
+  table.onCluster
+    ? { ...table, onCluster: undefined, inPlace: outlineOf(table), rows: { read: 0, kept: 0, setAside: 0 } }
+    : table
 
 /** Applies steps to tables. Steps hold users' SQL, so its database reaches only those tables and its own folder. */
 export class Shaper {
@@ -75,9 +83,14 @@ export class Shaper {
   }
 
   /** `folder` is for its temporary files. The caller clears it after `close`. */
-  static async open(folder: string, megabytes: number, resolve: Resolve): Promise<Shaper> {
+  static async open(
+    folder: string,
+    megabytes: number,
+    resolve: Resolve,
+    clusters?: Clusters,
+  ): Promise<Shaper> {
     return new Shaper(
-      await Database.open(join(folder, 'steps-spill'), megabytes, { folders: [folder] }),
+      await Database.open(join(folder, 'steps-spill'), megabytes, { folders: [folder] }, clusters),
       folder,
       resolve,
     )
@@ -115,25 +128,60 @@ export class Shaper {
   /** The query, for this shaper's database, that gives the result under its names and in its order. */
   async query(table: StoredTable, steps: Step[], signal?: AbortSignal): Promise<string> {
     const { frame } = (await this.stages({ table, steps, isOnePass: true }, signal)).at(-1)!
-    return toRun(frame.parts, finalSelect(frame, true))
+    return this.resultOf(frame)
   }
 
   /** The table that `write` would give, with no rows. */
   async outline(table: StoredTable, steps: Step[], signal?: AbortSignal): Promise<StoredTable> {
     const { frame } = (await this.stages({ table, steps, isOnePass: true }, signal)).at(-1)!
     const select = toRun(frame.parts, `${finalSelect(frame)} LIMIT 0`)
-    return tableAt(
-      (await this.stash.table(`outline ${frame.key}`, () => select, signal)).path,
-      table,
-      frame,
-      0,
-    )
+    const { path } = await this.stash.table(`outline ${frame.key}`, () => select, signal)
+    return tableAt(this.database.clusters?.schemaFileOf(path) ?? path, table, frame, 0)
+  }
+
+  /** Spark's query for the result of a table on a cluster, under its names and in its order. */
+  async sparkQuery(table: StoredTable, steps: Step[], signal?: AbortSignal): Promise<string> {
+    const query = await this.query(table, steps, signal)
+    return (await this.database.clusters!.runner()).sparkQuery(this.database, query, signal)
   }
 
   /** Writes the result as Parquet, in the shaper's folder. */
-  async write(table: StoredTable, steps: Step[], meter: Meter): Promise<ShapedTable> {
+  write(table: StoredTable, steps: Step[], meter: Meter): Promise<ShapedTable> {
+    return this.written(table, steps, meter, undefined, (query, path, expected) =>
+      this.database.isRemote(query)
+        ? this.database.copy(query, path)
+        : copyToParquet(this.database, query, expected, 'zstd', path, meter, { stage: 'Applying the steps' }),
+    )
+  }
+
+  /** Writes the result as ordered parts in a new `folder` on the table's cluster. The table given is their outline. */
+  async writeOnCluster(
+    table: StoredTable,
+    steps: Step[],
+    folder: string,
+    meter: Meter,
+    signal?: AbortSignal,
+  ): Promise<ShapedTable & { parts: ClusterParts }> {
+    let parts!: ClusterParts
+    const shaped = await this.written(table, steps, meter, signal, async (query, path, _, isResult) => {
+      if (!isResult) return this.database.copy(query, path, signal)
+      meter.advance('Applying the steps', 0, 0, 0)
+      parts = await (await this.database.clusters!.runner()).write(this.database, query, folder, path, signal)
+      return parts.parts.reduce((sum, { rows }) => sum + rows, 0)
+    })
+    return { ...shaped, parts }
+  }
+
+  /** `copy` writes the result or a code table, and gives the number of its rows. */
+  private async written(
+    table: StoredTable,
+    steps: Step[],
+    meter: Meter,
+    signal: AbortSignal | undefined,
+    copy: (query: string, path: string, expectedRows: number, isResult: boolean) => Promise<number>,
+  ): Promise<ShapedTable> {
     meter.advance('Preparing the steps', 0, 0, 0)
-    const stages = await this.stages({ table, steps, isOnePass: true })
+    const stages = await this.stages({ table, steps, isOnePass: true }, signal)
     const notices: Notice[] = []
     for (const [index, step] of steps.entries()) {
       const found = await this.atStep(steps, index, stages[index + 1].notices)
@@ -144,19 +192,9 @@ export class Shaper {
         })),
       )
     }
-    const stored = async (frame: Frame, select: string): Promise<StoredTable> => {
+    const stored = async (frame: Frame, query: string, isResult = false): Promise<StoredTable> => {
       const path = this.stash.newPath()
-      const expected = frame.rowCount ?? table.rows.kept
-      const kept = await copyToParquet(
-        this.database,
-        toRun(frame.parts, select),
-        expected,
-        'zstd',
-        path,
-        meter,
-        { stage: 'Applying the steps' },
-      )
-      return tableAt(path, table, frame, kept)
+      return tableAt(path, table, frame, await copy(query, path, frame.rowCount ?? table.rows.kept, isResult))
     }
     const { frame } = stages.at(-1)!
     const names = distinctNames(frame.codeTables.map(({ column }) => column))
@@ -164,12 +202,12 @@ export class Shaper {
     for (const [index, { codes }] of frame.codeTables.entries())
       codeTables.push({
         column: names[index],
-        table: await stored(codes, `FROM ${codes.name} ORDER BY code`),
+        table: await stored(codes, toRun(codes.parts, `FROM ${codes.name} ORDER BY code`)),
       })
-    const result = await stored(frame, finalSelect(frame, true)).catch(async (error) => {
+    const result = await stored(frame, this.resultOf(frame), true).catch(async (error) => {
       // An expression may fail on a row, and counting finds the first step at which one does.
       for (const [index, { frame: each }] of stages.slice(1).entries())
-        await this.atStep(steps, index, () => this.scope().rowCount(each))
+        await this.atStep(steps, index, () => this.scope(signal).rowCount(each))
       throw error
     })
     return { table: result, codeTables, notices }
@@ -177,6 +215,11 @@ export class Shaper {
 
   close(): void {
     this.database.close()
+  }
+
+  /** Spark's scans keep no order. */
+  private resultOf(frame: Frame): string {
+    return toRun(frame.parts, finalSelect(frame, !this.scope().isOnCluster(frame)))
   }
 
   private atStep<Result>(steps: Step[], index: number, work: () => Promise<Result>): Promise<Result> {
@@ -189,10 +232,14 @@ export class Shaper {
     return new Scope(this.tools(signal), 'result')
   }
 
-  private tools(signal?: AbortSignal): Tools {
+  private tools(signal?: AbortSignal, isRehearsal = false): Tools {
     const frameOf: Tools['frameOf'] = async (other, prefix) => {
       const table = asRead(await this.resolve(other))
-      const { stages, failure } = await this.compile({ table, steps: other.steps ?? [], prefix }, signal)
+      const { stages, failure } = await this.compile(
+        { table, steps: other.steps ?? [], prefix },
+        signal,
+        isRehearsal,
+      )
       if (failure)
         throw fromFailure({
           ...failure,
@@ -201,16 +248,28 @@ export class Shaper {
         })
       return stages.at(-1)!.frame
     }
-    return { stash: this.stash, memo: this.memo, signal, frameOf }
+    return { stash: this.stash, memo: this.memo, signal, frameOf, isRehearsal }
   }
 
-  private async compile(compilation: Compilation, signal?: AbortSignal): Promise<Compiled> {
-    const { folder, inPlace } = compilation.table
+  private async compile(
+    compilation: Compilation,
+    signal?: AbortSignal,
+    isRehearsal = false,
+  ): Promise<Compiled> {
+    const { clusters } = this.database
+    if (compilation.table.onCluster && !clusters) throw notOnThisComputer(compilation.table.onCluster)
+    clusters?.mount(compilation.table)
+    const table = isRehearsal ? asOutline(compilation.table) : compilation.table
+    const { folder, inPlace } = table
     await this.database.allow({ folders: [folder], files: inPlace ? [inPlace] : [] })
-    return compile(this.tools(signal), compilation)
+    return compile(this.tools(signal, isRehearsal), { ...compilation, table })
   }
 
   private async stages(compilation: Compilation, signal?: AbortSignal): Promise<Compiled['stages']> {
+    // Some steps ask about their rows. With none, a later step that Spark cannot run is found before any job starts.
+    const rehearsed =
+      compilation.table.onCluster && (await this.compile({ ...compilation, where: undefined }, signal, true))
+    if (rehearsed?.failure?.kind === 'unsupported') throw fromFailure(rehearsed.failure)
     const { stages, failure } = await this.compile(compilation, signal)
     if (failure) throw fromFailure(failure)
     return stages

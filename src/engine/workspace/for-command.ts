@@ -1,5 +1,6 @@
 import type { ReadOptions, Source } from '../../contract/recipe.ts'
 import type { ColumnProfile } from '../../contract/view.ts'
+import { Clusters } from '../cluster/query/clusters.ts'
 import type { Profiles } from '../ingest/table.ts'
 import type { Meter } from '../jobs/meter.ts'
 import { openQueryDatabase, profileColumn } from '../profile/profiler.ts'
@@ -13,6 +14,7 @@ import { type StoredDataset, Workspace } from './workspace.ts'
 export class CommandWorkspace {
   /** All that have been read. */
   readonly tables: StoredDataset[] = []
+  readonly clusters = new Clusters((needs) => this.workspace.stores.buckets.secrets(needs))
   private readonly workspace: Workspace
   private readonly folders: string[] = []
   private opened?: Promise<Database>
@@ -28,11 +30,12 @@ export class CommandWorkspace {
   ): Promise<{ dataset: StoredDataset; profiles: Profiles }> {
     const read = await readNow(this.workspace, source, options, this.newFolder(), meter)
     this.tables.push(read.dataset)
+    this.clusters.mount(read.dataset)
     return read
   }
 
   database(): Promise<Database> {
-    return (this.opened ??= openQueryDatabase(this.newFolder(), true))
+    return (this.opened ??= openQueryDatabase(this.newFolder(), this.clusters, true))
   }
 
   profile(dataset: StoredDataset, column: string): Promise<ColumnProfile> {
@@ -55,8 +58,15 @@ export class CommandWorkspace {
       import('../query/memo.ts'),
     ])
     const tables = new Memo(Infinity)
-    return Shaper.open(this.newFolder(), jobMegabytes(), ({ source, read = {} }) =>
-      tables.get(JSON.stringify([source, read]), async () => (await this.read(source, read, meter)).dataset),
+    return Shaper.open(
+      this.newFolder(),
+      jobMegabytes(),
+      ({ source, read = {} }) =>
+        tables.get(
+          JSON.stringify([source, read]),
+          async () => (await this.read(source, read, meter)).dataset,
+        ),
+      this.clusters,
     )
   }
 

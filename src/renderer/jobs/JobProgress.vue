@@ -7,7 +7,7 @@ import ProgressBar from '../ui/ProgressBar.vue'
 const { job } = defineProps<{ job: Job }>()
 
 const figures = computed(() => {
-  if (!job.progress) return ['Starting']
+  if (!job.progress) return [job.kind === 'query' ? 'Querying the cluster' : 'Starting']
   const { stage, bytes, rows, bytesPerSecond, secondsLeft, files } = job.progress
   return [
     stage,

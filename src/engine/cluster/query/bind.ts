@@ -51,11 +51,15 @@ async function fold(connection: DuckDBConnection, plan: PlanOperator): Promise<v
   })
   if (casts.size === 0) return
   const [values] = (await connection.runAndReadAll(`SELECT ${[...casts.keys()]}`)).getRows()
-  for (const [index, nodes] of [...casts.values()].entries()) for (const node of nodes) node.folded = values[index]
+  for (const [index, nodes] of [...casts.values()].entries())
+    for (const node of nodes) node.folded = values[index]
 }
 
 export async function planOf(connection: DuckDBConnection, sql: string): Promise<PlanOperator> {
-  const result = await connection.runAndReadAll('SELECT json_serialize_plan($1::VARCHAR, optimize := false)', [sql])
+  const result = await connection.runAndReadAll(
+    'SELECT json_serialize_plan($1::VARCHAR, optimize := false)',
+    [sql],
+  )
   const { error_message, plans } = parsePlan(result.getRows()[0][0] as string)
   if (error_message) throw refusal(`this query (${error_message.split('\n')[0]})`)
   await fold(connection, plans[0])

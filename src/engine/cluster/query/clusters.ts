@@ -38,8 +38,20 @@ export class Clusters {
     return this.mounts.size > 0 && parquetsIn(sql).some(({ path }) => this.mounts.has(path))
   }
 
+  /** A local file with the columns of the one that a query names. */
+  schemaFileOf(path: string): string {
+    return this.mounts.get(path)?.outline ?? path
+  }
+
   runner(): Promise<Runner> {
-    return (this.started ??= import('./runner.ts').then(({ Runner }) => new Runner(this.mounts, this.secrets)))
+    return (this.started ??= import('./runner.ts').then(
+      ({ Runner }) => new Runner(this.mounts, this.secrets),
+    ))
+  }
+
+  /** Clears a temporary result, if it is on a cluster. */
+  async drop(path: string): Promise<void> {
+    await (await this.started)?.drop(path)
   }
 
   /** Clears the temporary results from the clusters' storage. */

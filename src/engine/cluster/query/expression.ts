@@ -16,7 +16,14 @@ const extreme = (name: string): Row => [
 ]
 
 /** Every function and operator of one row that Spark runs. Any other is refused by name. */
-export const FUNCTIONS: Row[] = [...NUMBERS, ...TEXTS, ...TIMES, ...NESTED, extreme('least'), extreme('greatest')]
+export const FUNCTIONS: Row[] = [
+  ...NUMBERS,
+  ...TEXTS,
+  ...TIMES,
+  ...NESTED,
+  extreme('least'),
+  extreme('greatest'),
+]
 
 const COMPARISONS: Record<string, string> = {
   COMPARE_EQUAL: '=',
@@ -52,7 +59,8 @@ function called(name: string, values: Value[], type: DuckDBType): string {
 
 function among([value, ...choices]: Value[]): string {
   // A long list becomes a set in Spark, where -0 is not 0.
-  const key = (each: Value): string => (familyOf(each.type) === 'float' ? `(${each.sql} + 0)` : sortable(each))
+  const key = (each: Value): string =>
+    familyOf(each.type) === 'float' ? `(${each.sql} + 0)` : sortable(each)
   return `${key(value)} IN (${choices.map(key).join(', ')})`
 }
 

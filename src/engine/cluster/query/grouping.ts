@@ -14,7 +14,9 @@ export function asKey(value: Value): Value {
 }
 
 function over(keys: Value[], orders: PlanOrder[], columns: Value[], frame = ''): string {
-  const sorted = orders.map((order) => `${sortable(expression(order.expression, columns))} ${orderKey(order)}`)
+  const sorted = orders.map(
+    (order) => `${sortable(expression(order.expression, columns))} ${orderKey(order)}`,
+  )
   const partition = keys.length > 0 ? `PARTITION BY ${keys.map(sortable).join(', ')}` : ''
   return ` OVER (${partition}${sorted.length > 0 ? ` ORDER BY ${sorted.join(', ')}${frame}` : ''})`
 }
@@ -24,7 +26,8 @@ function aggregate(node: PlanExpression, columns: Value[], rank?: string, window
   const values = (node.children ?? []).map((child) => expression(child, columns))
   const filter = node.filter ?? node.filter_expr
   // Spark's windows take no `FILTER`.
-  const kept = (sql: string): string => (filter ? `if(${expression(filter, columns).sql}, ${sql}, NULL)` : sql)
+  const kept = (sql: string): string =>
+    filter ? `if(${expression(filter, columns).sql}, ${sql}, NULL)` : sql
   const distinct = node.aggregate_type === 'DISTINCT' ? 'DISTINCT ' : ''
   if (distinct) values.forEach(asKey)
   const spark = rowFor(AGGREGATES, name, values)
@@ -42,7 +45,8 @@ function aggregate(node: PlanExpression, columns: Value[], rank?: string, window
 
 /** Rises in this order among the rows of a group. Only numbering the rows can turn the order of a text round. */
 function rankOf(orders: PlanOrder[], keys: Value[], columns: Value[]): string {
-  if (orders.some((order) => orderKey(order) !== 'ASC NULLS LAST')) return `row_number()${over(keys, orders, columns)}`
+  if (orders.some((order) => orderKey(order) !== 'ASC NULLS LAST'))
+    return `row_number()${over(keys, orders, columns)}`
   const values = orders.map((order) => expression(order.expression, columns))
   return `struct(${values.map((value) => `isnull(${value.sql}), ${sortable(value)}`).join(', ')})`
 }
@@ -58,10 +62,17 @@ export function grouped(node: PlanOperator, input: Selection): Selection {
   const named = sealed({ ...rows, order: [], columns: [...rows.columns, ...given, ...ranks] })
   const keys = named.columns.slice(rows.columns.length, rows.columns.length + given.length)
   const figures = node.expressions.map((each, index) =>
-    aggregate(each, named.columns, each.order_bys?.orders.length ? named.columns.at(index - ranks.length)!.sql : undefined),
+    aggregate(
+      each,
+      named.columns,
+      each.order_bys?.orders.length ? named.columns.at(index - ranks.length)!.sql : undefined,
+    ),
   )
   const listed = (places: number[]): string => places.map((place) => keys[place].sql).join(', ')
-  const lacking = node.grouping_functions.map((places) => ({ sql: `bigint(grouping(${listed(places)}))`, type: BIGINT }))
+  const lacking = node.grouping_functions.map((places) => ({
+    sql: `bigint(grouping(${listed(places)}))`,
+    type: BIGINT,
+  }))
   const sets = node.grouping_sets.map((places) => `(${listed(places)})`)
   const by = sets.length > 1 ? `GROUPING SETS (${sets.join(', ')})` : listed([...keys.keys()])
   return sealed({ ...named, columns: [...keys, ...figures, ...lacking] }, () => by && ` GROUP BY ${by}`)
@@ -82,7 +93,10 @@ function windowValue(node: PlanExpression, columns: Value[]): Value {
   switch (node.type) {
     case 'WINDOW_ROW_NUMBER':
       // Spark's own has 32 bits.
-      return { sql: `count(1)${over(keys, node.orders, columns).replace(/\)$/, '')}${Object.values(FRAMES)[1]})`, type }
+      return {
+        sql: `count(1)${over(keys, node.orders, columns).replace(/\)$/, '')}${Object.values(FRAMES)[1]})`,
+        type,
+      }
     case 'WINDOW_RANK_DENSE':
       return { sql: `bigint(dense_rank()${window})`, type }
     case 'WINDOW_LAG':

@@ -57,11 +57,18 @@ export class Link {
   verify({ folder, parts }: ClusterParts, signal?: AbortSignal): Promise<void> {
     const rows = parts.reduce((sum, part) => sum + part.rows, 0)
     const count = async (): Promise<void> => {
-      const found = rows === 0 ? 0 : Number((await this.run(`SELECT count(*) FROM ${sparkFiles('parquet', folder)}`, signal))[0][0])
+      const found =
+        rows === 0
+          ? 0
+          : Number((await this.run(`SELECT count(*) FROM ${sparkFiles('parquet', folder)}`, signal))[0][0])
       if (found !== rows)
-        throw new SluiceError('changed', `${folder} should hold ${counted(rows, 'row')}, and holds ${found}.`, {
-          advice: READ_AGAIN,
-        })
+        throw new SluiceError(
+          'changed',
+          `${folder} should hold ${counted(rows, 'row')}, and holds ${found}.`,
+          {
+            advice: READ_AGAIN,
+          },
+        )
     }
     return this.verified.get(folder, count, signal)
   }
@@ -75,7 +82,11 @@ export class Link {
         signal,
       )
       const parts = counts.map(([name, rows]) => ({ name: String(name), rows: Number(rows) }))
-      return { cluster: this.cluster, folder, parts: parts.sort((one, other) => inOrder(one.name, other.name)) }
+      return {
+        cluster: this.cluster,
+        folder,
+        parts: parts.sort((one, other) => inOrder(one.name, other.name)),
+      }
     } catch (error) {
       await this.remove(folder)
       throw error
@@ -112,5 +123,8 @@ function inOurWords(error: unknown): never {
   if (condition === 'PATH_NOT_FOUND') throw new SluiceError('not-found', message, { advice: READ_AGAIN })
   // Its advice is about functions and settings that a step does not have.
   const words = message.replace(/ (Use `try_|If necessary set|Use 'try_).*/s, '')
-  throw new SluiceError('usage', condition === 'USER_RAISED_EXCEPTION' ? words.replace('Spark answered: ', '') : words)
+  throw new SluiceError(
+    'usage',
+    condition === 'USER_RAISED_EXCEPTION' ? words.replace('Spark answered: ', '') : words,
+  )
 }

@@ -14,11 +14,18 @@ interface Wanted {
 }
 
 /** Gives the columns at `places` of a table that the plan names. */
-export type Reader = (table: string, places: number[], wanted: { place: number; test: PositionTest }[]) => Selection
+export type Reader = (
+  table: string,
+  places: number[],
+  wanted: { place: number; test: PositionTest }[],
+) => Selection
 
 function wholeIn(node: PlanExpression): number {
-  if (node.type === 'OPERATOR_CAST') return node.return_type.id === 'BIGINT' ? wholeIn(node.children![0]) : NaN
-  return node.type === 'VALUE_CONSTANT' && /INT/.test(node.value.type.id) ? Number(node.value.value ?? NaN) : NaN
+  if (node.type === 'OPERATOR_CAST')
+    return node.return_type.id === 'BIGINT' ? wholeIn(node.children![0]) : NaN
+  return node.type === 'VALUE_CONSTANT' && /INT/.test(node.value.type.id)
+    ? Number(node.value.value ?? NaN)
+    : NaN
 }
 
 function wantedBy({ type, children = [] }: PlanExpression): Wanted[] {
@@ -31,7 +38,9 @@ function wantedBy({ type, children = [] }: PlanExpression): Wanted[] {
     COMPARE_GREATERTHANOREQUALTO: (_, last) => last >= numbers[0],
   }
   const test = tests[type]
-  return test && left.type === 'BOUND_REF' && !numbers.some(Number.isNaN) ? [{ column: left.index, test }] : []
+  return test && left.type === 'BOUND_REF' && !numbers.some(Number.isNaN)
+    ? [{ column: left.index, test }]
+    : []
 }
 
 const JOINS: Record<string, string | undefined> = {
@@ -93,13 +102,23 @@ export function selectionOf(plan: PlanOperator, read: Reader): Selection {
       case 'LOGICAL_GET': {
         if (!node.function_data?.table) throw refusal('a table function')
         const places = node.column_indexes.map(({ index }) => Number(index))
-        return read(node.function_data.table, places, wanted.map(({ column, test }) => ({ place: places[column], test })))
+        return read(
+          node.function_data.table,
+          places,
+          wanted.map(({ column, test }) => ({ place: places[column], test })),
+        )
       }
       case 'LOGICAL_DUMMY_SCAN':
         return rowsOf('range(1)', [])
       case 'LOGICAL_EXPRESSION_GET': {
-        const values = (expressions as unknown as PlanExpression[][]).map((row) => row.map((each) => expression(each, [])))
-        return stacked([`VALUES ${values.map((row) => `(${sqlOf(row).join(', ')})`).join(', ')}`], '', values[0])
+        const values = (expressions as unknown as PlanExpression[][]).map((row) =>
+          row.map((each) => expression(each, [])),
+        )
+        return stacked(
+          [`VALUES ${values.map((row) => `(${sqlOf(row).join(', ')})`).join(', ')}`],
+          '',
+          values[0],
+        )
       }
       case 'LOGICAL_MATERIALIZED_CTE':
         named.set(node.table_index, children[0])
@@ -108,13 +127,19 @@ export function selectionOf(plan: PlanOperator, read: Reader): Selection {
         return rows(named.get(node.cte_index)!, wanted)
       case 'LOGICAL_PROJECTION': {
         const passed = wanted.filter(({ column }) => expressions[column]?.type === 'BOUND_REF')
-        const given = rows(children[0], passed.map(({ column, test }) => ({ column: expressions[column].index, test })))
+        const given = rows(
+          children[0],
+          passed.map(({ column, test }) => ({ column: expressions[column].index, test })),
+        )
         const input = expressions.every(({ type }) => type === 'BOUND_REF') ? given : usable(given)
         return { ...input, columns: expressions.map((each) => expression(each, input.columns)) }
       }
       case 'LOGICAL_FILTER': {
         const input = usable(rows(children[0], [...wanted, ...expressions.flatMap(wantedBy)]))
-        return { ...input, where: [...input.where, ...expressions.map((each) => expression(each, input.columns).sql)] }
+        return {
+          ...input,
+          where: [...input.where, ...expressions.map((each) => expression(each, input.columns).sql)],
+        }
       }
       case 'LOGICAL_ORDER_BY': {
         const input = usable(rows(children[0]))
@@ -128,7 +153,10 @@ export function selectionOf(plan: PlanOperator, read: Reader): Selection {
         if (node.limit_val.type !== 'CONSTANT_VALUE') throw refusal('such a limit')
         const [limit, offset] = [node.limit_val, node.offset_val].map((each) => each.constant_integer)
         if (limit + offset >= 2 ** 31) throw refusal('a limit of over 2,147,483,647 rows')
-        return sealed(rows(children[0]), (all) => `${orderBy(all)} LIMIT ${limit}${offset ? ` OFFSET ${offset}` : ''}`)
+        return sealed(
+          rows(children[0]),
+          (all) => `${orderBy(all)} LIMIT ${limit}${offset ? ` OFFSET ${offset}` : ''}`,
+        )
       }
       case 'LOGICAL_AGGREGATE_AND_GROUP_BY':
         return grouped(node, rows(children[0]))
@@ -146,7 +174,11 @@ export function selectionOf(plan: PlanOperator, read: Reader): Selection {
       }
       case 'LOGICAL_UNION': {
         const sides = children.map((child) => rows(child, wanted))
-        const all = stacked(sides.map((side) => select(side, sqlOf(side.columns))), ' UNION ALL ', sides[0].columns)
+        const all = stacked(
+          sides.map((side) => select(side, sqlOf(side.columns))),
+          ' UNION ALL ',
+          sides[0].columns,
+        )
         return node.setop_all ? all : distinct(all)
       }
       default:

@@ -14,7 +14,8 @@ export function encoded({ sql, type }: Value): string {
     case Id.STRUCT:
       return using(
         sql,
-        (struct) => `if(isnull(${struct}), NULL, to_json(array(${fieldsOf(struct, type).map(encoded).join(', ')})))`,
+        (struct) =>
+          `if(isnull(${struct}), NULL, to_json(array(${fieldsOf(struct, type).map(encoded).join(', ')})))`,
       )
     case Id.BLOB:
       return `hex(${sql})`
@@ -46,11 +47,16 @@ export function decoded(text: string | null, type: DuckDBType): DuckDBValue {
       return duck.mapValue(
         items()
           .map((entry) => items(entry!))
-          .map(([key, value]) => ({ key: decoded(key, type.keyType), value: decoded(value, type.valueType) })),
+          .map(([key, value]) => ({
+            key: decoded(key, type.keyType),
+            value: decoded(value, type.valueType),
+          })),
       )
     case Id.STRUCT:
       return duck.structValue(
-        Object.fromEntries(items().map((item, index) => [type.entryNames[index], decoded(item, type.entryTypes[index])])),
+        Object.fromEntries(
+          items().map((item, index) => [type.entryNames[index], decoded(item, type.entryTypes[index])]),
+        ),
       )
     case Id.VARCHAR:
       return text

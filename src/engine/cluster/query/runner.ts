@@ -89,7 +89,13 @@ export class Runner {
   }
 
   /** Writes a query's rows for others to read, and its columns to the local file `outline`. */
-  async write(local: Local, sql: string, folder: string, outline: string, signal?: AbortSignal): Promise<ClusterParts> {
+  async write(
+    local: Local,
+    sql: string,
+    folder: string,
+    outline: string,
+    signal?: AbortSignal,
+  ): Promise<ClusterParts> {
     const prepared = await this.prepare(local, sql, signal, outline)
     return prepared.link.write(outward(prepared), folder, signal)
   }
@@ -103,7 +109,13 @@ export class Runner {
   }
 
   /** The same, for as long as the dataset lasts. A note beside `path` says where they are, once they are whole. */
-  async keepForGood(local: Local, sql: () => Promise<string>, path: string, of: ClusterParts, signal?: AbortSignal): Promise<void> {
+  async keepForGood(
+    local: Local,
+    sql: () => Promise<string>,
+    path: string,
+    of: ClusterParts,
+    signal?: AbortSignal,
+  ): Promise<void> {
     if (this.mounts.has(path)) return
     const note = `${path}.json`
     if (!existsSync(note)) {
@@ -135,10 +147,16 @@ export class Runner {
   }
 
   /** With an `outline`, the columns are those of that new file. */
-  private async prepare(local: Local, sql: string, signal?: AbortSignal, outline?: string): Promise<Prepared> {
+  private async prepare(
+    local: Local,
+    sql: string,
+    signal?: AbortSignal,
+    outline?: string,
+  ): Promise<Prepared> {
     const bound = await local.connected(async (connection) => {
       const each = await bind(connection, sql, this.mounts)
-      if (outline) await connection.run(`COPY (FROM (${sql}\n) LIMIT 0) TO ${quoteText(outline)} (FORMAT parquet)`)
+      if (outline)
+        await connection.run(`COPY (FROM (${sql}\n) LIMIT 0) TO ${quoteText(outline)} (FORMAT parquet)`)
       return each
     })
     const files = check(bound, this.mounts)
@@ -164,7 +182,12 @@ export class Runner {
   }
 
   /** Copies a local table to the cluster's storage, once. */
-  private async send(local: Local, path: string, schema: SchemaColumn[], { cluster, home }: Mount): Promise<Scanned> {
+  private async send(
+    local: Local,
+    path: string,
+    schema: SchemaColumn[],
+    { cluster, home }: Mount,
+  ): Promise<Scanned> {
     const { size, mtimeMs } = await stat(path)
     return this.sent.get(JSON.stringify([path, size, mtimeMs, home]), async () => {
       const [link, name] = [this.linkTo(cluster), crypto.randomUUID()]
@@ -180,7 +203,12 @@ export class Runner {
           const location = await storage.makeFolder(locationOf(home), KEPT_FOLDER, name)
           this.temporary.set(sparkPathOf(location), link)
           await storage.put(file, `${location}/sent.parquet`)
-          return { cluster, folder: sparkPathOf(location), parts: [{ name: 'sent.parquet', rows: rowsChanged }], isOwn: true }
+          return {
+            cluster,
+            folder: sparkPathOf(location),
+            parts: [{ name: 'sent.parquet', rows: rowsChanged }],
+            isOwn: true,
+          }
         })
       } finally {
         await rm(file, { force: true })

@@ -27,12 +27,18 @@ function stored(sql: string, type: DuckDBType, isOwn?: boolean): Value {
   if (type.typeId === Id.SQLNULL) return literal(null, type)
   // Spark would pass over a row group by its bounds, which leave out NaN.
   if (familyOf(type) === 'float') return { sql: `(${sql} * ${as('1', type)})`, type }
-  if (type.typeId === Id.TIME && !isOwn) return { sql: `time_diff('MICROSECOND', TIME'00:00:00', ${sql})`, type }
+  if (type.typeId === Id.TIME && !isOwn)
+    return { sql: `time_diff('MICROSECOND', TIME'00:00:00', ${sql})`, type }
   return { sql: as(sql, type), type }
 }
 
 /** The columns at these places, where the place after the last is a row's position. Parts that fail a test are not read. */
-export function scan(table: Scanned, schema: SchemaColumn[], places: number[], tests: PositionTest[]): Selection {
+export function scan(
+  table: Scanned,
+  schema: SchemaColumn[],
+  places: number[],
+  tests: PositionTest[],
+): Selection {
   let next = 0
   const parts = table.parts
     .map(({ name, rows }) => ({ name: sparkText(name), first: next, last: (next += rows) - 1 }))
@@ -59,6 +65,7 @@ export function scan(table: Scanned, schema: SchemaColumn[], places: number[], t
       ? stored(`${alias}.${sparkName(names[place])}`, schema[place].type, table.isOwn)
       : { sql: `(${start} + ${alias}.${hidden}.row_index)`, type: BIGINT },
   )
-  const where = parts.length < table.parts.length ? [`${file} IN (${parts.map(({ name }) => name).join(', ')})`] : []
+  const where =
+    parts.length < table.parts.length ? [`${file} IN (${parts.map(({ name }) => name).join(', ')})`] : []
   return { ...rowsOf(from, columns), where }
 }

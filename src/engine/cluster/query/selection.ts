@@ -36,4 +36,6 @@ export const usable = (rows: Selection): Selection =>
   rows.columns.some(({ sql }) => sql.length > SHORT_SQL) ? sealed(rows) : rows
 
 export const orderBy = ({ order }: Selection): string =>
-  order.length > 0 ? ` ORDER BY ${order.map(({ key, direction }) => `${key.sql} ${direction}`).join(', ')}` : ''
+  order.length > 0
+    ? ` ORDER BY ${order.map(({ key, direction }) => `${key.sql} ${direction}`).join(', ')}`
+    : ''

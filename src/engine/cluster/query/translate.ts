@@ -28,12 +28,19 @@ export const outlining =
     mounts.get(path)?.outline ?? path
 
 /** Leaves the connection with empty tables in place of the query's files. */
-export async function bind(connection: DuckDBConnection, sql: string, mounts: Map<string, Mount>): Promise<Bound> {
+export async function bind(
+  connection: DuckDBConnection,
+  sql: string,
+  mounts: Map<string, Mount>,
+): Promise<Bound> {
   const files = await standIn(connection, sql, outlining(mounts))
   return { files, columns: await schemaOf(connection, sql), plan: await planOf(connection, sql) }
 }
 
-export function rowsOf({ plan, files }: Bound, place: (path: string, schema: SchemaColumn[]) => Scanned): Selection {
+export function rowsOf(
+  { plan, files }: Bound,
+  place: (path: string, schema: SchemaColumn[]) => Scanned,
+): Selection {
   return selectionOf(plan, (name, places, wanted) => {
     const { path, schema } = files.get(name)!
     const tests = wanted.filter((each) => each.place === schema.length).map(({ test }) => test)
@@ -71,7 +78,12 @@ export function queryOf(
 ): string {
   const named = sealed(rows)
   const values = columns.map((column, index) => spell(cast(named.columns[index], column.type), column, index))
-  return select(named, values, orderBy(named))
+  // Spark would sort by a column of the result that has the same name.
+  const order = named.order.map(({ key, direction }) => ({
+    key: { ...key, sql: `result.${key.sql}` },
+    direction,
+  }))
+  return select({ ...named, from: `${named.from} AS result` }, values, orderBy({ ...named, order }))
 }
 
 /** For what others will read, where a count would pass for a number. */

@@ -105,7 +105,8 @@ export interface SiteFacts {
 export async function prepareSiteFacts(
   database: Database,
   table: StoredTable,
-  postsPerSlice = POSTS_PER_SLICE,
+  signal?: AbortSignal,
+  postsPerSlice = table.onCluster ? Infinity : POSTS_PER_SLICE,
 ): Promise<void> {
   const posts = new DumpTable(table)
   posts.require('Id', 'PostTypeId', 'CreationDate')
@@ -117,12 +118,14 @@ export async function prepareSiteFacts(
     table,
     FACTS.answers,
     sliced((slice) => answersQuery(posts, slice)),
+    signal,
   )
   await prepareFacts(
     database,
     table,
     FACTS.questions,
     sliced((slice) => questionsQuery(posts, factsOf(table, FACTS.answers), slice)),
+    signal,
   )
-  await prepareFacts(database, table, FACTS.site, async () => [siteQuery(posts)])
+  await prepareFacts(database, table, FACTS.site, async () => [siteQuery(posts)], signal)
 }

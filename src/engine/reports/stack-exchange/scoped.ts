@@ -59,7 +59,7 @@ export class ScopedSite {
     scope: SiteScope,
     signal?: AbortSignal,
   ): Promise<ScopedSite> {
-    await prepareSiteFacts(database, posts)
+    await prepareSiteFacts(database, posts, signal)
     const ask = asker(database, signal)
     const [facts] = await ask<SiteFacts>(`FROM ${factsOf(posts, FACTS.site)}`)
     return new ScopedSite(posts, scope, facts, ask)
@@ -70,7 +70,7 @@ export class ScopedSite {
    * The copy is shared, so reports on one database must take turns.
    */
   async keepTagged(database: Database): Promise<void> {
-    if (this.scope.tags.length === 0) return
+    if (this.scope.tags.length === 0 || this.posts.onCluster) return
     const key = JSON.stringify([this.posts.folder, this.scope.tags])
     if (keptTags.get(database) !== key) {
       keptTags.delete(database)

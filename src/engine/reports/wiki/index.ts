@@ -93,7 +93,7 @@ export async function wikiReport(
   scope: WikiScope,
   signal?: AbortSignal,
 ): Promise<WikiReport> {
-  const wiki = await ScopedWiki.open(database, table, scope)
+  const wiki = await ScopedWiki.open(database, table, scope, signal)
   const ask = asker(database, signal)
   const [figures] = await ask<RevisionFigures>(`
     SELECT count(*) AS revisions, count(*) FILTER (minor) AS minorRevisions, count(*) FILTER (anonymous) AS anonymousRevisions,

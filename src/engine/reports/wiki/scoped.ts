@@ -54,12 +54,23 @@ export class ScopedWiki {
     this.scope = scope
   }
 
-  static async open(database: Database, table: StoredTable, scope: WikiScope): Promise<ScopedWiki> {
+  static async open(
+    database: Database,
+    table: StoredTable,
+    scope: WikiScope,
+    signal?: AbortSignal,
+  ): Promise<ScopedWiki> {
     const { dump } = table.layout
     if (dump?.kind !== 'mediawiki')
       throw new SluiceError('unsupported', 'This is not a MediaWiki export with one row per revision.')
     await allowMemoryFor(database, table)
-    await prepareFacts(database, table, FACTS, async () => [revisionsQuery(new DumpTable(table), dump)])
+    await prepareFacts(
+      database,
+      table,
+      FACTS,
+      async () => [revisionsQuery(new DumpTable(table), dump)],
+      signal,
+    )
     return new ScopedWiki(table, dump, scope)
   }
 

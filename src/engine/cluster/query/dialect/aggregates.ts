@@ -30,8 +30,10 @@ const plain = (names: string, families: string, name = names): Row<Aggregation> 
 ]
 
 /** In a struct, a missing value is not passed over. */
-const endOf = (name: string): Row<Aggregation>[2] => ([{ sql }], { call, pick, rank }) =>
-  rank ? pick(name, sql, rank) : `${call('first', `named_struct('value', ${sql})`, 'true')}.value`
+const endOf =
+  (name: string): Row<Aggregation>[2] =>
+  ([{ sql }], { call, pick, rank }) =>
+    rank ? pick(name, sql, rank) : `${call('first', `named_struct('value', ${sql})`, 'true')}.value`
 
 function listed([{ sql }]: Value[], { call, rank }: Aggregation): string {
   const rows = call('collect_list', `named_struct('rank', ${rank ?? 0}, 'value', ${sql})`)
@@ -48,7 +50,8 @@ export const AGGREGATES: Row<Aggregation>[] = [
   [
     'avg',
     'int|decimal',
-    ([value], aggregation) => `(double(${exactSum(value, aggregation)}) / ${aggregation.call('count', value.sql)})`,
+    ([value], aggregation) =>
+      `(double(${exactSum(value, aggregation)}) / ${aggregation.call('count', value.sql)})`,
   ],
   plain('sum fsum', 'float', 'sum'),
   plain('avg favg', 'float', 'avg'),
@@ -59,7 +62,11 @@ export const AGGREGATES: Row<Aggregation>[] = [
   ['max', NESTED, ([value], { pick }) => pick('max_by', value.sql, sortable(value))],
   plain('min', '\\w+'),
   plain('max', '\\w+'),
-  ['arg_min', ANY, ([{ sql }, by], { pick }) => pick('min_by', sql, filled('if(isnull($0), NULL, $1)', [sql, sortable(by)]))],
+  [
+    'arg_min',
+    ANY,
+    ([{ sql }, by], { pick }) => pick('min_by', sql, filled('if(isnull($0), NULL, $1)', [sql, sortable(by)])),
+  ],
   ['any_value', ANY, ([{ sql }], { call }) => call('first', sql, 'true')],
   ['first', ANY, endOf('min_by')],
   ['last', ANY, endOf('max_by')],

@@ -70,7 +70,8 @@ function fromText(sql: string, to: DuckDBType, isTry: boolean): string | undefin
   const { plain, doubtful, read = '$0' } = spellings
   const space = to.typeId === Id.BOOLEAN ? '' : String.raw`\s*`
   return using(sql, (text) => {
-    const is = (pattern: string): string => `${text} RLIKE ${sparkText(`(?is)\\A${space}(${pattern})${space}\\z`)}`
+    const is = (pattern: string): string =>
+      `${text} RLIKE ${sparkText(`(?is)\\A${space}(${pattern})${space}\\z`)}`
     const doubt = failure(`Spark and this computer may read “{}” differently as ${to}. Use Change type`, text)
     const value = `CASE WHEN ${is(plain)} THEN ${fitted(filled(read, [text]), to, true)} WHEN ${is(doubtful)} THEN ${doubt} END`
     if (isTry) return value
@@ -86,7 +87,9 @@ const unlessEndless = (count: string, last: number | string, to: number | string
 export function countOf({ sql, type }: Value): string {
   if (familyOf(type) === 'stamp') return microsOf(sql)
   return type.typeId === Id.DATE
-    ? using(`unix_date(${sql})`, (days) => unlessEndless(days, LAST_DAY, LAST_COUNT, `${days} * 86400000000L`))
+    ? using(`unix_date(${sql})`, (days) =>
+        unlessEndless(days, LAST_DAY, LAST_COUNT, `${days} * 86400000000L`),
+      )
     : using(sql, (nanos) => unlessEndless(nanos, LAST_COUNT, LAST_COUNT, roundedTo(nanos, 1000)))
 }
 

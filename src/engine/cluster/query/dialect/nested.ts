@@ -19,8 +19,11 @@ function field([struct, { constant }]: Value[]): string | undefined {
 
 /** An end that is left open comes as an empty list. */
 function sliced([whole, ...ends]: Value[]): string | undefined {
-  const [from, to] = ends.map(({ type, constant }, end) => (type.typeId === Id.LIST ? [1n, 2n ** 30n][end] : constant))
-  const isForward = (place: unknown): place is bigint => typeof place === 'bigint' && place > 0 && place <= 2 ** 30
+  const [from, to] = ends.map(({ type, constant }, end) =>
+    type.typeId === Id.LIST ? [1n, 2n ** 30n][end] : constant,
+  )
+  const isForward = (place: unknown): place is bigint =>
+    typeof place === 'bigint' && place > 0 && place <= 2 ** 30
   if (!isForward(from) || !isForward(to)) return undefined
   const name = whole.type.typeId === Id.LIST ? 'slice' : 'substr'
   return `${name}(${whole.sql}, ${from}, ${to < from ? 0 : to - from + 1n})`
@@ -34,8 +37,11 @@ export const NESTED: Row[] = [
   ['array_slice list_slice', '(list|text) (int|list) (int|list)', sliced],
   ['len length array_length', 'list', 'size($0)'],
   ['cardinality', 'map', 'size($0)'],
-  ['list_contains array_contains list_has contains', `list ${SCALAR}`, 'array_contains(array_compact($0), $1)'],
-  // Neither promises an order, so this is for what is then counted or searched.
+  [
+    'list_contains array_contains list_has contains',
+    `list ${SCALAR}`,
+    'array_contains(array_compact($0), $1)',
+  ],
   ['list_distinct', 'list', 'array_distinct(array_compact($0))'],
   [
     'list_aggr',

@@ -40,7 +40,10 @@ function roundedFloat([{ sql }, { constant }]: Value[]): string | undefined {
   if (typeof constant !== 'bigint' || constant > 22n || constant < -22n) return undefined
   const [scale, unscale, unit] = constant < 0n ? ['/', '*', -constant] : ['*', '/', constant]
   const rounded = `(${filled(NEAREST, [`(${sql} ${scale} 1e${unit})`])} ${unscale} 1e${unit})`
-  return filled(`if(abs($1) < ${INFINITY}, $1, ${constant < 0n ? 'if(isnull($0), NULL, 0)' : '$0'})`, [sql, rounded])
+  return filled(`if(abs($1) < ${INFINITY}, $1, ${constant < 0n ? 'if(isnull($0), NULL, 0)' : '$0'})`, [
+    sql,
+    rounded,
+  ])
 }
 
 export const NUMBERS: Row[] = [
@@ -52,10 +55,18 @@ export const NUMBERS: Row[] = [
   // The power has the sign of the zero.
   ['/', 'float float', 'if($1 = 0, $0 * pow($1, -1), $0 / $1)'],
   ['//', 'float float', '($0 / $1)'],
-  ['//', 'int int', ([one, other]) => filled(isWide(one) ? '(($0 - $0 % $1) / $1)' : '($0 div $1)', [one.sql, other.sql])],
+  [
+    '//',
+    'int int',
+    ([one, other]) => filled(isWide(one) ? '(($0 - $0 % $1) / $1)' : '($0 div $1)', [one.sql, other.sql]),
+  ],
   ['% mod', `${EXACT} ${EXACT}`, '($0 % $1)'],
   ['% mod', 'float float', `if($1 = 0, $0 * ${NAN}, $0 % $1)`],
-  ['pow power ** ^', 'float float', `if(abs($0) = 1 AND (abs($1) = ${INFINITY} OR $0 = 1 AND isnan($1)), 1, pow($0, $1))`],
+  [
+    'pow power ** ^',
+    'float float',
+    `if(abs($0) = 1 AND (abs($1) = ${INFINITY} OR $0 = 1 AND isnan($1)), 1, pow($0, $1))`,
+  ],
   ['abs @', NUMBER, 'abs($0)'],
   ['sign', NUMBER, 'if(isnan(double($0)), 0, signum($0))'],
   ['floor', 'float', DOWN],
@@ -67,16 +78,21 @@ export const NUMBERS: Row[] = [
   ['ceil ceiling', 'decimal', 'ceil($0)'],
   ['trunc', EXACT, '($0 - $0 % 1)'],
   ['round', EXACT, 'round($0)'],
-  ['round', `${EXACT} int`, ([{ sql }, { constant }]) => (typeof constant === 'bigint' ? `round(${sql}, ${constant})` : undefined)],
+  [
+    'round',
+    `${EXACT} int`,
+    ([{ sql }, { constant }]) => (typeof constant === 'bigint' ? `round(${sql}, ${constant})` : undefined),
+  ],
   ['sqrt', 'float', 'sqrt($0)'],
   ['exp', 'float', 'exp($0)'],
   ['ln', 'float', logarithm('ln')],
   ['log log10', 'float', logarithm('log10')],
   ['log2', 'float', logarithm('log2')],
-  ...['sin', 'cos', 'tan', 'asin', 'acos', 'atan', 'radians', 'degrees'].map(
-    (name): Row => [name, 'float', `${name}($0)`],
-  ),
-  ['atan2', 'float float', 'atan2($0, $1)'],
+  ...['sin', 'cos', 'tan', 'asin', 'acos', 'atan', 'radians', 'degrees'].map((name): Row => [
+    name,
+    'float',
+    `${name}($0)`,
+  ]),
   ['pi', '', 'pi()'],
   ['isnan', 'float', `($0 = ${NAN})`],
   ['isinf', 'float', `(abs($0) = ${INFINITY})`],

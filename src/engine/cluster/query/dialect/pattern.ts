@@ -88,7 +88,9 @@ class Reader {
     const opening = this.take(/\[\^?/y)
     if (!opening) return one(this.namedClass() ?? this.character())
     let members = ''
-    do members += this.namedClass(true) ?? this.character() + (this.take(/-(?!\])/y) ? `-${this.character()}` : '')
+    do
+      members +=
+        this.namedClass(true) ?? this.character() + (this.take(/-(?!\])/y) ? `-${this.character()}` : '')
     while (!this.take(/\]/y))
     return one(`${opening[0]}${members}]`)
   }
@@ -151,5 +153,7 @@ export function javaReplacing(pattern: string, replacement: string, options = ''
     return `$${Number(escaped) + (isAll ? 0 : 2)}`
   })
   // RE2 passes over an empty match where the last one ended.
-  return isAll ? [String.raw`(?>${java})(?:(?!\G)|\A)`, pieces] : [String.raw`\A((?s:.*?))(${java})`, `$1${pieces}`]
+  return isAll
+    ? [String.raw`(?>${java})(?:(?!\G)|\A)`, pieces]
+    : [String.raw`\A((?s:.*?))(${java})`, `$1${pieces}`]
 }

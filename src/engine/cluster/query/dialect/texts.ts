@@ -19,7 +19,8 @@ function upper([{ sql }]: Value[]): string {
 }
 
 /** A backslash is no escape in DuckDB's `LIKE`. */
-const like = (text: string, pattern: string): string => `(${text} LIKE replace(${pattern}, '\\\\', '\\\\\\\\'))`
+const like = (text: string, pattern: string): string =>
+  `(${text} LIKE replace(${pattern}, '\\\\', '\\\\\\\\'))`
 const SPACES = String.raw`\\p{Zs}+`
 
 function matches(before: string, after: string): Row[2] {
@@ -40,7 +41,10 @@ function extracted([{ sql }, pattern, group, ...options]: Value[]): string | und
 
 function replaced([{ sql }, ...rest]: Value[]): string | undefined {
   const texts = textsOf(rest)
-  return texts && `regexp_replace(${sql}, ${javaReplacing(texts[0], texts[1], texts[2]).map(sparkText).join(', ')})`
+  return (
+    texts &&
+    `regexp_replace(${sql}, ${javaReplacing(texts[0], texts[1], texts[2]).map(sparkText).join(', ')})`
+  )
 }
 
 /** Where a place before the first character, or a length below 0, would be read in another way. */
@@ -51,11 +55,16 @@ const INT = (sql: string): string => `int(if(${sql} > 1e9, 1000000000, ${sql}))`
 /** Spark counts a place of 0 as 1, and goes no way back for a length below 0. */
 function substring([text, start, length]: Value[]): string {
   const values = [text.sql, start.sql, length?.sql ?? '1000000000L']
-  if (isAtLeast(1n, start) && isAtLeast(0n, length)) return filled(`substr($0, ${INT('$1')}, ${INT('$2')})`, values)
+  if (isAtLeast(1n, start) && isAtLeast(0n, length))
+    return filled(`substr($0, ${INT('$1')}, ${INT('$2')})`, values)
   return using(text.sql, (whole) => {
     const from = filled('if($1 < 0, length($0) + $1 + 1, $1)', [whole, start.sql])
     const first = 'if(least($1, $1 + $2) < 1, 1, if($2 < 0, $1 + $2, $1))'
-    return filled(`substr($0, ${INT(first)}, ${INT(`(if($2 < 0, $1, $1 + $2) - ${first})`)})`, [whole, from, values[2]])
+    return filled(`substr($0, ${INT(first)}, ${INT(`(if($2 < 0, $1, $1 + $2) - ${first})`)})`, [
+      whole,
+      from,
+      values[2],
+    ])
   })
 }
 
@@ -90,7 +99,12 @@ export const TEXTS: Row[] = [
   ['trim', 'text text', 'trim(BOTH $1 FROM $0)'],
   ['ltrim', 'text text', 'trim(LEADING $1 FROM $0)'],
   ['rtrim', 'text text', 'trim(TRAILING $1 FROM $0)'],
-  ['chr', 'int', ([{ constant }]) => (typeof constant === 'bigint' ? sparkText(String.fromCodePoint(Number(constant))) : undefined)],
+  [
+    'chr',
+    'int',
+    ([{ constant }]) =>
+      typeof constant === 'bigint' ? sparkText(String.fromCodePoint(Number(constant))) : undefined,
+  ],
   ['md5', 'text|blob', 'md5($0)'],
   ['sha256', 'text|blob', 'sha2($0, 256)'],
   ['~~', 'text text', like('$0', '$1')],
@@ -100,7 +114,8 @@ export const TEXTS: Row[] = [
   [
     'string_split str_split split string_to_array',
     'text text',
-    ([{ sql }, { constant }]) => (constant ? `split(${sql}, ${sparkText(spelled(String(constant)))}, -1)` : undefined),
+    ([{ sql }, { constant }]) =>
+      constant ? `split(${sql}, ${sparkText(spelled(String(constant)))}, -1)` : undefined,
   ],
   ['regexp_matches', 'text text( text)?', matches('', '')],
   ['regexp_full_match', 'text text( text)?', matches(String.raw`\A`, String.raw`\z`)],

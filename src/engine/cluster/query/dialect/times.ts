@@ -42,7 +42,11 @@ function moved(time: Value, { constant }: Value, sign: number, to: DuckDBType): 
   const rest = BigInt(sign) * (BigInt(days) * BigInt(MICROS.day) + micros)
   const later = ({ sql }: Value): string =>
     `timestamp_micros(${microsOf(months ? `timestampadd(MONTH, ${sign * months}, ${sql})` : sql)} + (${rest}L))`
-  return finite(cast(time, to), (each) => as(later(each), to), ({ sql }) => sql)
+  return finite(
+    cast(time, to),
+    (each) => as(later(each), to),
+    ({ sql }) => sql,
+  )
 }
 
 const unitOf = (value: Value): string => String(value.constant).toLowerCase().replace(/s$/, '')
@@ -142,8 +146,26 @@ export const TIMES: Row[] = [
       ${failure('{}:{}:{} is not a time of day', 'string($0)', 'string($1)', 'string($2)')},
       ($0 * 60 + $1) * 60000000L + bigint(rint($2 * 1e6)))`,
   ],
-  ['+', 'date int', ([date, days]) => finite(date, ({ sql }) => `date_from_unix_date(unix_date(${sql}) + ${days.sql})`, ({ sql }) => sql)],
-  ['-', 'date int', ([date, days]) => finite(date, ({ sql }) => `date_from_unix_date(unix_date(${sql}) - ${days.sql})`, ({ sql }) => sql)],
+  [
+    '+',
+    'date int',
+    ([date, days]) =>
+      finite(
+        date,
+        ({ sql }) => `date_from_unix_date(unix_date(${sql}) + ${days.sql})`,
+        ({ sql }) => sql,
+      ),
+  ],
+  [
+    '-',
+    'date int',
+    ([date, days]) =>
+      finite(
+        date,
+        ({ sql }) => `date_from_unix_date(unix_date(${sql}) - ${days.sql})`,
+        ({ sql }) => sql,
+      ),
+  ],
   ['-', 'date date', '(bigint(unix_date($0)) - unix_date($1))'],
   ['+', `${DAY} interval`, ([time, interval], to) => moved(time, interval, 1, to)],
   ['-', `${DAY} interval`, ([time, interval], to) => moved(time, interval, -1, to)],

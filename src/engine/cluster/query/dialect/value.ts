@@ -17,6 +17,9 @@ export const refusal = (what: string, advice?: string): Refusal =>
     advice: advice ?? 'Say it in another way, or read the table on this computer.',
   })
 
+/** Spark gives other numbers, or another order. Sluice's own queries do not depend on those, but a user would see them. */
+export const ONLY_OURS = ['hash', 'list_distinct']
+
 /** Ends the query when a row gets here. Each `{}` in the message stands for one of the `texts`. */
 export function failure(message: string, ...texts: string[]): string {
   const pieces = message.split('{}').flatMap((piece, index) => [sparkText(piece), texts[index] ?? "''"])
