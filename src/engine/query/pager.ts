@@ -1,12 +1,13 @@
 import { rm } from 'node:fs/promises'
 import { join } from 'node:path'
+import type { DuckDBValue } from '@duckdb/node-api'
 import { Table, tableToIPC, Utf8, makeVector, vectorFromArray } from 'apache-arrow'
 import { isNumeric, isTemporal } from '../../contract/columns.ts'
 import type { RowsRequest, View } from '../../contract/view.ts'
 import type { Database } from './database.ts'
 import { Memo } from './memo.ts'
-import type { Relation } from './relation.ts'
-import { between, cut, quoteText, readParquet, ROW, textForm } from './sql.ts'
+import type { Relation, SqlColumn } from './relation.ts'
+import { between, columnAt, cut, quoteText, readParquet, ROW, textForm } from './sql.ts'
 import { Stash } from './stash.ts'
 
 /** This many rows of a sorted or filtered view come from a quick query, ahead of the full ordering. */
@@ -57,19 +58,12 @@ export class Pager {
   ): Promise<Uint8Array> {
     const isPlain = relation.rows.isDense && view.sort.length === 0 && !relation.where(view)
     const positions = isPlain ? null : await this.positions(relation, view, offset, limit, signal)
-    const texts = columns
-      .map((name) => relation.column(name))
-      .map(({ sql, type }) =>
-        cut(textForm(sql, type), isNumeric(type) || isTemporal(type) ? undefined : maxLength),
-      )
     const near = (positions?.length && relation.rows.near?.(positions)) || 'true'
     const where = positions
       ? `${near} AND ${ROW} IN (${positions.join(',') || 'NULL'})`
       : between(offset, limit)
-    const fetched = await this.database.rows(
-      `SELECT ${[`${ROW}::DOUBLE`, ...texts].join(', ')} FROM ${relation.from} WHERE ${where}`,
-      signal,
-    )
+    const shown = columns.map((name) => relation.column(name))
+    const fetched = await this.texts(shown, `${relation.from} WHERE ${where}`, maxLength, signal)
     const byPosition = new Map(fetched.map((row) => [row[0], row]))
     const rows = positions
       ? positions.map((position) => byPosition.get(position)!)
@@ -87,6 +81,33 @@ export class Pager {
 
   async close(): Promise<void> {
     await Promise.all([...this.orderings.values()].map((ordering) => this.forget(ordering)))
+  }
+
+  /** Each row's position, and its values in their text form. */
+  private texts(
+    columns: SqlColumn[],
+    rows: string,
+    maxLength?: number,
+    signal?: AbortSignal,
+  ): Promise<DuckDBValue[][]> {
+    const { database } = this
+    const isShort = ({ type }: SqlColumn): boolean => isNumeric(type) || isTemporal(type)
+    const text = (column: SqlColumn): string =>
+      cut(textForm(column.sql, column.type), isShort(column) ? undefined : maxLength)
+    const select = (values: string[], from: string): string => `SELECT ${values.join(', ')} FROM ${from}`
+    if (!database.isRemote(rows))
+      return database.rows(select([`${ROW}::DOUBLE`, ...columns.map(text)], rows), signal)
+    // Long values are cut on the cluster. Numbers are spelled here, since Java may end a float in another digit.
+    const sent = columns.map(
+      (column, index) => `${isShort(column) ? column.sql : text(column)} AS ${columnAt(index)}`,
+    )
+    const spelled = columns.map((column, index) =>
+      isShort(column) ? text({ ...column, sql: columnAt(index) }) : columnAt(index),
+    )
+    return database.connected(async (connection) => {
+      await database.createTable(connection, 'page', select([ROW, ...sent], rows), signal)
+      return (await connection.runAndReadAll(select([`${ROW}::DOUBLE`, ...spelled], 'page'))).getRows()
+    }, signal)
   }
 
   private async positions(

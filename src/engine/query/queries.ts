@@ -105,7 +105,9 @@ export function createQueries(workspace: Workspace, watch: Watch): Queries {
     try {
       const dataset = clusters.mount(await readable(workspace.get(id)))
       const run = (): Promise<Result> => work(dataset, AbortSignal.any([stop.signal, closing.signal]))
-      return await (dataset.onCluster ? watch({ id, title: sourceName(dataset.source) }, stop, run) : whileUnchanged([dataset], run))
+      return await (dataset.onCluster
+        ? watch({ id, title: sourceName(dataset.source) }, stop, run)
+        : whileUnchanged([dataset], run))
     } finally {
       if (lane !== undefined && lanes.get(lane) === stop) lanes.delete(lane)
     }

@@ -24,7 +24,7 @@ function over(keys: Value[], orders: PlanOrder[], columns: Value[], frame = ''):
 function aggregate(node: PlanExpression, columns: Value[], rank?: string, window = ''): Value {
   const [name, type] = [nameOf(node), typeOf(node.return_type)]
   const values = (node.children ?? []).map((child) => expression(child, columns))
-  const filter = node.filter ?? node.filter_expr
+  const filter = node.filter ?? node.filters
   // Spark's windows take no `FILTER`.
   const kept = (sql: string): string =>
     filter ? `if(${expression(filter, columns).sql}, ${sql}, NULL)` : sql

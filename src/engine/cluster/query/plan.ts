@@ -1,4 +1,5 @@
 import {
+  dateValue,
   DECIMAL,
   decimalValue,
   type DuckDBType,
@@ -7,6 +8,7 @@ import {
   intervalValue,
   LIST,
   MAP,
+  timestampValue,
   DuckDBStructType,
 } from '@duckdb/node-api'
 import { refusal } from './dialect/value.ts'
@@ -56,7 +58,8 @@ export interface PlanExpression {
   aggregate_type: string
   filter?: PlanExpression | null
   order_bys?: { orders: PlanOrder[] } | null
-  filter_expr?: PlanExpression | null
+  /** A window's. */
+  filters?: PlanExpression | null
   partitions: PlanExpression[]
   orders: PlanOrder[]
   start: string
@@ -124,11 +127,13 @@ function wholeOf(value: unknown): bigint {
   return (BigInt(upper) << 64n) + BigInt(lower)
 }
 
-/** Of a constant as the parser makes it. Those of other types are casts of a text. */
+/** Of a constant. One of any other type is the cast of a text. */
 export function valueOf({ type: { id, type_info: info }, is_null, value }: PlanValue): DuckDBValue {
   if (is_null) return null
   if (id === 'DECIMAL') return decimalValue(wholeOf(value), info!.width, info!.scale)
   if (/INT(EGER)?$/.test(id)) return wholeOf(value)
+  if (id === 'DATE') return dateValue(value as number)
+  if (['TIMESTAMP', 'TIMESTAMP WITH TIME ZONE'].includes(id)) return timestampValue(wholeOf(value))
   if (id === 'INTERVAL') {
     const { months, days, micros } = value as Record<string, number>
     return intervalValue(months, days, BigInt(micros))

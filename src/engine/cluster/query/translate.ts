@@ -5,6 +5,7 @@ import { schemaOf } from '../../query/database.ts'
 import { planOf, standIn } from './bind.ts'
 import type { Mount } from './clusters.ts'
 import { cast } from './dialect/casts.ts'
+import { familyOf, leavesOf } from './dialect/types.ts'
 import { Refusal, type Value } from './dialect/value.ts'
 import { selectionOf } from './operators.ts'
 import type { PlanOperator } from './plan.ts'
@@ -88,11 +89,13 @@ export function queryOf(
 
 /** For what others will read, where a count would pass for a number. */
 export function checkWritable({ name, type }: SchemaColumn): void {
-  const kind = /(?<!")\b(TIME|\w+_NS)\b(?! ZONE|")/.exec(String(type))?.[1]
+  const kind = leavesOf(type)
+    .map(familyOf)
+    .find((family) => family === 'time' || family === 'nanos')
   if (kind)
     throw new SluiceError(
       'unsupported',
-      `Spark has no type for ${name}, which holds ${kind === 'TIME' ? 'times of day' : 'nanoseconds'}.`,
+      `Spark has no type for ${name}, which holds ${kind === 'time' ? 'times of day' : 'nanoseconds'}.`,
       { advice: 'Add a step that changes it to text, or removes it.' },
     )
 }

@@ -68,12 +68,12 @@ function fromText(sql: string, to: DuckDBType, isTry: boolean): string | undefin
   const spellings = spellingsOf(to)
   if (!spellings) return undefined
   const { plain, doubtful, read = '$0' } = spellings
-  const space = to.typeId === Id.BOOLEAN ? '' : String.raw`\s*`
+  const padded = (pattern: string): string => String.raw`\s*(${pattern})\s*`
+  const takesSpaces = !['bool', 'stamp'].includes(familyOf(to))
   return using(sql, (text) => {
-    const is = (pattern: string): string =>
-      `${text} RLIKE ${sparkText(`(?is)\\A${space}(${pattern})${space}\\z`)}`
+    const is = (pattern: string): string => `${text} RLIKE ${sparkText(`(?is)\\A(${pattern})\\z`)}`
     const doubt = failure(`Spark and this computer may read “{}” differently as ${to}. Use Change type`, text)
-    const value = `CASE WHEN ${is(plain)} THEN ${fitted(filled(read, [text]), to, true)} WHEN ${is(doubtful)} THEN ${doubt} END`
+    const value = `CASE WHEN ${is(takesSpaces ? padded(plain) : plain)} THEN ${fitted(filled(read, [text]), to, true)} WHEN ${is(padded(doubtful))} THEN ${doubt} END`
     if (isTry) return value
     return `if(isnull(${text}), NULL, coalesce(${value}, ${failure(`“{}” cannot be read as ${to}`, text)}))`
   })
@@ -148,7 +148,7 @@ function converted(value: Value, to: DuckDBType, isTry: boolean): string | undef
 
 export function cast(value: Value, to: DuckDBType, isTry = false): Value {
   const { type, constant } = value
-  if (String(type) === String(to)) return value
+  if (String(type) === String(to) && type.alias === to.alias) return value
   if (constant === null || type.typeId === Id.SQLNULL) return literal(null, to)
   // Functions look at such arguments as the number of a group.
   if (typeof constant === 'bigint' && to.typeId === Id.BIGINT && constant === BigInt.asIntN(64, constant))

@@ -1,5 +1,6 @@
 import { DuckDBTypeId as Id } from '@duckdb/node-api'
 import { ANY, type Row } from './row.ts'
+import { sparkType } from './types.ts'
 import { failure, filled, type Value } from './value.ts'
 
 const EXACT = '(int|decimal)'
@@ -40,10 +41,10 @@ function roundedFloat([{ sql }, { constant }]: Value[]): string | undefined {
   if (typeof constant !== 'bigint' || constant > 22n || constant < -22n) return undefined
   const [scale, unscale, unit] = constant < 0n ? ['/', '*', -constant] : ['*', '/', constant]
   const rounded = `(${filled(NEAREST, [`(${sql} ${scale} 1e${unit})`])} ${unscale} 1e${unit})`
-  return filled(`if(abs($1) < ${INFINITY}, $1, ${constant < 0n ? 'if(isnull($0), NULL, 0)' : '$0'})`, [
-    sql,
-    rounded,
-  ])
+  return filled(
+    `if(abs($1) < ${INFINITY}, $1, ${constant < 0n ? `if(abs($0) < ${INFINITY}, 0, $0)` : '$0'})`,
+    [sql, rounded],
+  )
 }
 
 export const NUMBERS: Row[] = [
@@ -108,7 +109,7 @@ export const NUMBERS: Row[] = [
     (values) =>
       values.length === 1 && values[0].type.typeId === Id.UBIGINT
         ? mixed(values[0])
-        : `nullif(shiftrightunsigned(xxhash64(${values.map(({ sql, type }) => (/MAP/.test(String(type)) ? `string(${sql})` : sql)).join(', ')}), 1), -1)`,
+        : `nullif(shiftrightunsigned(xxhash64(${values.map(({ sql, type }) => (sparkType(type).includes('MAP<') ? `string(${sql})` : sql)).join(', ')}), 1), -1)`,
   ],
   ['error', 'text', failure('{}', '$0')],
 ]

@@ -60,6 +60,13 @@ export function familyOf(type: DuckDBType): Family {
   return family
 }
 
+/** The types of the plain values in a nested one. */
+export function leavesOf(type: DuckDBType): DuckDBType[] {
+  if (type.typeId === Id.LIST) return leavesOf(type.valueType)
+  if (type.typeId === Id.MAP) return [type.keyType, type.valueType].flatMap(leavesOf)
+  return type.typeId === Id.STRUCT ? type.entryTypes.flatMap(leavesOf) : [type]
+}
+
 export function sparkType(type: DuckDBType): string {
   switch (type.typeId) {
     case Id.DECIMAL:
