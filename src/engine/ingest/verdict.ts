@@ -36,6 +36,22 @@ function layoutOfAll(lots: Lot[]): FileReading['layout'] | undefined {
   return layout && { ...layout, settings: { ...layout.settings, encoding } }
 }
 
+/** A chunk in which no record has a column does not count its gaps, and where chunks end must not show. */
+function countAbsences(leaves: FinalColumn[], lots: Lot[]): void {
+  const files = lots.flatMap((lot) => lot.files)
+  for (const { key, column, evidence, path = [] } of leaves) {
+    if (column.type.listDepth || path.length > 1) continue
+    const cells = files.reduce((sum, { kinds, kept }) => sum + (kinds.has(key) ? kept : 0), 0)
+    const uncounted = Object.values(evidence.gaps).reduce(
+      (left, count) => left - count,
+      cells - evidence.values,
+    )
+    const gaps =
+      uncounted > 0 ? { ...evidence.gaps, '': (evidence.gaps[''] ?? 0) + uncounted } : evidence.gaps
+    column.gaps = Object.entries(gaps).sort(([a], [b]) => Number(!a) - Number(!b))
+  }
+}
+
 /** Decides every column, from all that has been read. */
 export function judge(
   { files }: Pick<TextIngest, 'files'>,
@@ -61,6 +77,7 @@ export function judge(
   hindsight.settleConventions(leaves)
   refuseMisfits(files.length > 1 ? '' : `${name}: `, leaves)
   hindsight.explainPresets(leaves)
+  if (layout.format === 'xml') countAbsences(leaves, lots)
   const names = all.flatMap(({ column, path = [] }) => {
     const parts = path.flatMap((level) => level.name ?? [])
     return [column.sourceName, ...parts.map((_, index) => parts.slice(0, index + 1).join('.'))]
