@@ -2,6 +2,7 @@ import { isBucketUrl } from '../contract/feeds/bucket.ts'
 import type { Conversion } from '../contract/jobs.ts'
 import type { OpenedRecipe } from '../contract/recipe-file.ts'
 import type { Output } from '../contract/recipe.ts'
+import { sweepClusters } from '../engine/cluster/ingest/claims.ts'
 import { stagingFolder } from '../engine/export/destination.ts'
 import { type Consent, conversionOf, withOutputAt } from '../engine/recipes/review.ts'
 import { runRecipe } from '../engine/recipes/run.ts'
@@ -40,6 +41,7 @@ export async function runAloud(
       () => run(output),
       () => {
         for (const folder of folders) workspace.scratch.remove(folder)
+        void sweepClusters(workspace)
       },
     )
   using parts = new DisposableStack()

@@ -6,6 +6,8 @@ import { toFailure } from '../../contract/errors.ts'
 import type { Conversion } from '../../contract/jobs.ts'
 import type { Output, Recipe } from '../../contract/recipe.ts'
 import { type Step, tablesIn } from '../../contract/steps.ts'
+import type { Clusters } from '../cluster/query/clusters.ts'
+import type { ClusterParts } from '../cluster/table.ts'
 import { sourceName, type StoredTable } from '../ingest/table.ts'
 import { Meter } from '../jobs/meter.ts'
 import { jobMegabytes, type ShapedTable, Shaper } from '../steps/shaper.ts'
@@ -21,6 +23,15 @@ export interface Applied {
   table: StoredTable
   caveats: Caveat[]
   outcome: Conversion['steps']
+  /** Set if the steps ran on a cluster. The table is then their outline. */
+  parts?: ClusterParts
+}
+
+/** `folder`, as Spark names it, gets the result. */
+interface OnCluster {
+  clusters: Clusters
+  folder: string
+  signal?: AbortSignal
 }
 
 /** The choice of columns is one more step, so that the others are never worked out or written. */
@@ -29,14 +40,23 @@ async function shape(
   { steps = [], columns }: Recipe,
   folder: string,
   meter: Meter,
-): Promise<ShapedTable> {
+  onCluster?: OnCluster,
+): Promise<ShapedTable & Pick<Applied, 'parts'>> {
   const choice: Step[] = columns
     ? [{ kind: 'choose', columns: columns.map(({ sourceName }) => sourceName) }]
     : []
   await mkdir(folder)
-  const shaper = await Shaper.open(folder, jobMegabytes(), async (other) => others[tableKey(other)])
+  const shaper = await Shaper.open(
+    folder,
+    jobMegabytes(),
+    async (other) => others[tableKey(other)],
+    onCluster?.clusters,
+  )
   try {
-    return await shaper.write(table, [...steps, ...choice], meter)
+    const all = [...steps, ...choice]
+    return await (onCluster
+      ? shaper.writeOnCluster(table, all, onCluster.folder, meter, onCluster.signal)
+      : shaper.write(table, all, meter))
   } catch (error) {
     const { step } = toFailure(error)
     throw step?.index === steps.length && step.column ? noSuchColumn(`${step.column} to write`) : error
@@ -61,10 +81,11 @@ export async function applySteps(
   recipe: Recipe,
   staging: string,
   meter: Meter,
+  onCluster?: OnCluster,
 ): Promise<Applied> {
   const { steps, output } = recipe
   const folder = join(staging, 'steps')
-  const { table, codeTables, notices } = await shape(input, recipe, folder, meter)
+  const { table, codeTables, notices, parts } = await shape(input, recipe, folder, meter, onCluster)
   const files = codeTableFiles(steps)
   for (const [index, { table: codes }] of codeTables.entries()) {
     const path = join(staging, files[index])
@@ -75,6 +96,7 @@ export async function applySteps(
   const others = Object.entries(input.others ?? {})
   return {
     table,
+    parts,
     caveats: stepCaveats(input, table, output),
     outcome: {
       notices: [...others.flatMap(([key, other]) => warningsOf(names.get(key)!, other)), ...notices],

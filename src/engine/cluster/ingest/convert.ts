@@ -13,7 +13,7 @@ import type { Written } from '../../export/write-output.ts'
 import { schemaParquetOf, type StoredTable } from '../../ingest/table.ts'
 import type { Meter } from '../../jobs/meter.ts'
 import { makeSharedFolder } from '../storage.ts'
-import { type ClusterParts, locationOf } from '../table.ts'
+import { type ClusterParts, locationOf, sparkPathOf } from '../table.ts'
 import type { ClusterAccess } from './access.ts'
 import { claim } from './claims.ts'
 import type { Connect } from './executors.ts'
@@ -44,8 +44,23 @@ function withSortAsStep(input: StepsInput, recipe: Recipe): [StepsInput, Recipe]
   ]
 }
 
-async function shape(..._: unknown[]): Promise<Applied & { parts?: ClusterParts }> {
-  throw new SluiceError('unsupported', 'Steps are not converted on a cluster yet.')
+async function shape(
+  run: Run,
+  input: StepsInput,
+  recipe: Recipe,
+  staging: string,
+  meter: Meter,
+  signal?: AbortSignal,
+): Promise<Applied> {
+  const [{ applySteps }, { Clusters }] = await Promise.all([
+    import('../../export/apply-steps.ts'),
+    import('../query/clusters.ts'),
+  ])
+  const clusters = new Clusters(async () => run.access.secrets)
+  const folder = sparkPathOf(`${run.work}/steps`)
+  return applySteps(input, recipe, staging, meter, { clusters, folder, signal }).finally(() =>
+    clusters.close(),
+  )
 }
 
 async function requireWritable(run: Run, output: string, shown: string): Promise<void> {

@@ -25,7 +25,7 @@ const FILES_AT_ONCE = 16
 
 const RUN = `#!/bin/sh
 kit=$(dirname "$0")
-export NODE_COMPILE_CACHE="\${TMPDIR:-/tmp}/sluice-code-$(id -u)" UV_THREADPOOL_SIZE=16
+export NODE_COMPILE_CACHE="\${HOME:+$HOME/.cache/sluice/code}" UV_THREADPOOL_SIZE=16
 exec "$kit/node" "$kit/${ENTRY}"
 `
 
