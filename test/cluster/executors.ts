@@ -1,6 +1,9 @@
 import { execFile } from 'node:child_process'
-import { readdirSync } from 'node:fs'
+import { once } from 'node:events'
+import { readdirSync, readFileSync } from 'node:fs'
 import { join } from 'node:path'
+import { promisify } from 'node:util'
+import { gzipSync } from 'node:zlib'
 import { expect } from 'vitest'
 import { TASK_COMMAND } from '../../src/engine/cluster/ingest/executors.ts'
 import { ingestOnCluster } from '../../src/engine/cluster/ingest/ingest.ts'
@@ -15,7 +18,7 @@ import { LISTING_HEADERS } from '../../src/engine/ingest/ledger.ts'
 import { parquetOf } from '../../src/engine/ingest/table.ts'
 import { Meter } from '../../src/engine/jobs/meter.ts'
 import { columnAt, readParquet, textForm } from '../../src/engine/query/sql.ts'
-import { database, newFolder } from '../engine/helpers.ts'
+import { database, fileOf, newFolder, range } from '../engine/helpers.ts'
 
 /** Runs the executors' code in this process, in place of Spark. Each task runs `tries` times, as a retried one does. */
 export function executorsHere({ cores = 64, tries = 1, log = [], beforeRound = () => {} } = {}) {
@@ -39,28 +42,26 @@ export function executorsHere({ cores = 64, tries = 1, log = [], beforeRound = (
   })
 }
 
-/** Runs the command that Spark is given, each task in a shell of its own. */
-export const executorShells =
-  (env = {}, started = (_child) => {}) =>
-  async () => ({
+const HOME = newFolder()
+
+/** Runs the command that Spark is given, each task in a shell of its own. As there, cancelling leaves them running. */
+export function executorShells(env = {}) {
+  const options = { env: { PATH: '/usr/bin:/bin', HOME, ...env }, cwd: '/' }
+  async function runOne(row) {
+    const running = promisify(execFile)('bash', ['-c', TASK_COMMAND], options)
+    running.child.stdin.end(`${row}\n`)
+    return (await running).stdout.trim()
+  }
+  return async () => ({
     cores: async () => 2,
     close: async () => {},
-    run: (row, count) =>
-      Promise.all(
-        Array.from(
-          { length: count },
-          (_, number) =>
-            new Promise((resolve, reject) => {
-              const options = { env: { PATH: '/usr/bin:/bin', ...env }, cwd: '/' }
-              const child = execFile('bash', ['-c', TASK_COMMAND], options, (error, output) =>
-                error ? reject(error) : resolve(output.trim()),
-              )
-              child.stdin.end(`${row}${number}\n`)
-              started(child)
-            }),
-        ),
-      ),
+    run: (row, count, signal) =>
+      Promise.race([
+        Promise.all(range(count, (number) => runOne(row + number))),
+        once(signal, 'abort').then(() => Promise.reject(signal.reason)),
+      ]),
   })
+}
 
 export function accessOf(cluster = { url: 'spark://test@127.0.0.1:1', storage: newFolder() }, more = {}) {
   return { cluster, secrets: {}, buckets: [], objects: {}, claims: newFolder(), ...more }
@@ -131,3 +132,20 @@ export const leftIn = (storage) =>
   readdirSync(storage)
     .filter((name) => name !== 'kits')
     .flatMap((name) => readdirSync(join(storage, name)).map((inner) => `${name}/${inner}`))
+
+/** The ids of the engine's processes that run from a folder of kits. */
+export const enginesOf = (kits) =>
+  readdirSync('/proc').filter((id) => {
+    try {
+      return readFileSync(`/proc/${id}/cmdline`, 'utf8').startsWith(kits)
+    } catch {
+      return false
+    }
+  })
+
+/** Two small files that unpack to far more than a test has time to read. */
+export function endlessSources() {
+  const rows = gzipSync('1234,some text\n'.repeat(1 << 20))
+  const content = Buffer.concat([gzipSync('a,b\n'), ...Array(1000).fill(rows)])
+  return ['1', '2'].map((name) => ({ path: fileOf(content, `${name}.csv.gz`) }))
+}

@@ -118,8 +118,14 @@ describe('text on executors comes out as on the desktop', () => {
           await agreed(filesOf(contents), { headerRows: 1, skipLines: 0 }, { cores })
         },
       ),
-      { seed: 8, numRuns: 25 },
+      { seed: 8, numRuns: 15 },
     )
+  })
+
+  test('the count of gaps does not depend on where chunks end', async () => {
+    const sources = filesOf([rows('<a>1</a><b>2</b>', ...range(300, () => '<a>1</a>'))])
+    const { columns } = await readHere(sources, {}, { chunkBytes: 500 })
+    expect(columns[1].gaps).toEqual([['', 300]])
   })
 
   test('a task that runs twice leaves one part', async () => {

@@ -16,7 +16,7 @@ for bits in 8, 16, 32, 64:
     columns[f'u{bits}'] = around(0, 2 ** bits - 1, f'uint{bits}')
 for unit, many in ('ms', 1), ('us', 10 ** 3), ('ns', 10 ** 6):
     columns[f'wall_{unit}'] = around(-1500 * many, 1600000000123 * many, pa.timestamp(unit))
-    columns[f'instant_{unit}'] = around(-500 * many, 1600000000123 * many, pa.timestamp(unit, 'Europe/Paris'))
+    columns[f'instant_{unit}'] = around(-1500 * many, 1600000000123 * many, pa.timestamp(unit, 'Europe/Paris'))
     columns[f'time_{unit}'] = around(0, 86399999 * many, pa.time32(unit) if many == 1 else pa.time64(unit))
 columns.update(
     f32=around(1.5, float('nan'), 'float32'), f64=around(0.1, float('-inf')),
@@ -28,7 +28,7 @@ for path, table in zip(sys.argv[1:], [pa.table(columns), pa.table(columns).take(
 
 const around = (type, first, last) => [type, first, null, last]
 const WALL = ['1969-12-31 23:59:58.5', '2020-09-13 12:26:40.123']
-const INSTANT = around('timestamp', '1969-12-31 23:59:59.5', WALL[1])
+const INSTANT = around('timestamp', ...WALL)
 
 const IN_BOTH = {
   flag: around('boolean', 'true', 'false'),
@@ -66,9 +66,9 @@ const IN_PARQUET = {
 /** Spark has no type for these, and reads their numbers when it is given a schema. */
 const AS_NUMBERS = {
   ...TIMES,
-  time_ms: around('int', '0', '86399999'),
+  time_ms: TIMES.time_us,
   wall_ns: around('bigint', '-1500000000', '1600000000123000000'),
-  instant_ns: around('bigint', '-500000000', '1600000000123000000'),
+  instant_ns: around('bigint', '-1500000000', '1600000000123000000'),
 }
 /** Spark takes ORC's wall-clock times to be in its machine's zone, which is nine hours ahead here. */
 const IN_TOKYO = around('timestamp', '1969-12-31 14:59:58.5', '2020-09-13 03:26:40.123')
@@ -124,12 +124,12 @@ const many = fileOf(
   range(ROWS, (id) => `${JSON.stringify({ id, tags: id % 3 ? [`t${id % 7}`] : [] })}\n`).join(''),
 )
 const csv = fileOf(
-  'n,t,d,day,at\n1,x,1.5,2021-03-04,2021-03-04T05:06:07Z\n,,,,\n-2,é,12345678901234567891.5,1969-07-20,1969-07-20T20:17:40Z\n',
+  'n,t,d,day,at\n1,x,1.5,2021-03-04,2021-03-04T05:06:07Z\nNA,,,,\n-2,é,12345678901234567891.5,1969-07-20,1969-07-20T20:17:40Z\n',
 )
 const ofText = {
   n: around('bigint', '1', '-2'),
   t: around('string', 'x', 'é'),
-  d: around('decimal(21,1)', '1.5', '12345678901234567891.5'),
+  d: around('decimal(38,1)', '1.5', '12345678901234567891.5'),
   day: around('date', '2021-03-04', '1969-07-20'),
   at: around('timestamp', '2021-03-04 05:06:07', '1969-07-20 20:17:40'),
 }
