@@ -96,7 +96,7 @@ export function createOpen({ workspace, queue, unfinished, announce, secrets }: 
     // Another call may have started a job while this one waited.
     if (ingests().length > 0 && !options) return { datasetId: id, job: ingests()[0] }
     void queue.cancelAll(ingests())
-    if (queue.running(id).some(({ kind }) => kind !== 'ingest')) {
+    if (queue.running(id).some(({ kind }) => kind !== 'ingest' && kind !== 'query')) {
       throw new SluiceError(
         'usage',
         `${sourceName(source)} is being converted, so it cannot be read again yet.`,

@@ -26,7 +26,10 @@ function outcomeOf({ title, failure, batch }: Job): string {
 export function useActivity(): void {
   const jobs = useJobs()
   const toasts = useToasts()
-  const running = computed(() => jobs.all.filter(({ state, batchId }) => state === 'running' && !batchId))
+  // Nothing is lost with a query, and its answer shows by itself.
+  const running = computed(() =>
+    jobs.all.filter(({ state, batchId, kind }) => state === 'running' && !batchId && kind !== 'query'),
+  )
   const startedAt = new Map<string, number>()
 
   const activity = computed((): Activity => {

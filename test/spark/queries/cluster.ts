@@ -21,7 +21,7 @@ afterAll(async () => {
 })
 
 /** The same table in parts, whose names and sizes say nothing of their order. */
-export async function onCluster(table, partCount = 3) {
+export async function onCluster(table, partCount = 3, at = cluster) {
   const [folder, place] = [newFolder(), join(cluster.storage, crypto.randomUUID())]
   mkdirSync(place)
   const from = readParquet(parquetOf(table))
@@ -39,7 +39,7 @@ export async function onCluster(table, partCount = 3) {
     ...table,
     folder,
     inPlace: null,
-    onCluster: { cluster, folder: sparkPathOf(place), parts },
+    onCluster: { cluster: at, folder: sparkPathOf(place), parts },
   })
 }
 

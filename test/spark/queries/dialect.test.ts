@@ -26,7 +26,7 @@ async function differences(expressions, query, isSame = () => false, tables = [l
   return expressions.flatMap((expression, column) => {
     const differs = (row, index) =>
       shown(actual[index][column]) !== shown(row[column]) &&
-      !(row[column] !== null && isSame(actual[index][column], row[column], expression))
+      !(row[column] !== null && isSame(actual[index][column], row[column]))
     const row = expected.findIndex(differs)
     return row < 0
       ? []
@@ -65,10 +65,8 @@ test('floats of any size are spelled as in the grid, and letters of any script c
     `SELECT ${expressions} FROM ${fromOf(each, ['id', 'd', 's'])} ORDER BY id`
   const expressions = ['d::VARCHAR', 'd::FLOAT::VARCHAR', 'round(d, 3)::VARCHAR', 'upper(s)', 'lower(s)']
   // The last of many digits may be another, for the same number.
-  const isSameFloat = (one, other, expression) =>
-    expression.includes('FLOAT')
-      ? other.length > 8 && Math.fround(one) === Math.fround(other)
-      : other.length > 16 && one.length === other.length && Number(one) === Number(other)
+  const isSameFloat = (one, other) =>
+    other.length > 17 && one.length === other.length && Number(one) === Number(other)
   expect(await differences(expressions, query, isSameFloat, [table, await onCluster(table, 1)])).toEqual([])
 })
 

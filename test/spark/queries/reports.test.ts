@@ -1,4 +1,4 @@
-import { writeFileSync } from 'node:fs'
+import { globSync, writeFileSync } from 'node:fs'
 import { join } from 'node:path'
 import { describe, expect, test } from 'vitest'
 import { WHOLE_SITE } from '../../../src/contract/stack-exchange.ts'
@@ -24,6 +24,10 @@ async function expectLocalReport(kind, args, margin = 0) {
   return remote
 }
 
+const SITES = noSharedData
+  ? [siteFolder(randomSite(1, 400))]
+  : globSync(['conlang*', '7z/*'].map((pattern) => sharedData('stackexchange', pattern)))
+
 function generatedFlights() {
   const folder = newFolder()
   for (const year of [2003, 2004]) writeFileSync(join(folder, `${year}.csv`), yearCsv(year, 4000))
@@ -31,10 +35,9 @@ function generatedFlights() {
 }
 
 describe.concurrent('the command line gives the local report', () => {
-  test('of Stack Exchange sites', async () => {
-    const sites = noSharedData ? [siteFolder(randomSite(1, 400))] : [sharedData('stackexchange')]
-    const report = await expectLocalReport('stackexchange', [...sites, '--time-zone', 'Europe/Berlin'])
-    expect((report.sites?.[0] ?? report).questions).toBeGreaterThan(10)
+  test.for(SITES)('of the site %s', async (site) => {
+    const report = await expectLocalReport('stackexchange', [site, '--time-zone', 'Europe/Berlin'])
+    expect(report.questions).toBeGreaterThan(10)
   })
 
   test('of a wiki', async () => {

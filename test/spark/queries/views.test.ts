@@ -1,7 +1,9 @@
 // The window's calls, on a dataset that the executors have read and on the same one here.
+import { once } from 'node:events'
 import { readdirSync, rmSync, writeFileSync } from 'node:fs'
+import { connect, createServer } from 'node:net'
 import { join } from 'node:path'
-import { expect, test, vi } from 'vitest'
+import { expect, onTestFinished, test, vi } from 'vitest'
 import { Relation } from '../../../src/engine/query/relation.ts'
 import { between, ROW } from '../../../src/engine/query/sql.ts'
 import { profileByQuery } from '../../../src/engine/profile/from-query.ts'
@@ -50,6 +52,29 @@ test('rows keep their positions among many parts, and a part that has gone is mi
   expect((await failureOf(database.rows(`FROM ${new Relation(torn).from}`))).message).toMatch(
     /should hold 100 rows, and holds 50/,
   )
+})
+
+test('a lost connection is an error, and the next query makes a new one', async () => {
+  const { hostname, port } = new URL(cluster.url)
+  const sockets = []
+  const relay = createServer((near) => {
+    const far = connect(Number(port), hostname)
+    sockets.push(
+      near.on('error', () => {}),
+      far.on('error', () => {}),
+    )
+    near.pipe(far).pipe(near)
+  })
+  const cut = () => sockets.forEach((socket) => socket.destroy())
+  onTestFinished(() => (cut(), void relay.close()))
+  await once(relay.listen(0, '127.0.0.1'), 'listening')
+  const url = cluster.url.replace(`:${port}`, `:${relay.address().port}`)
+  const table = await onCluster(await tableOfQuery('FROM range(5)'), 1, { ...cluster, url })
+  const sum = () => database.rows(`SELECT sum(c0) FROM ${new Relation(table).from}`)
+  expect(await sum()).toEqual([[10n]])
+  cut()
+  expect((await failureOf(sum())).message).toMatch(/^The connection to Spark at .* was lost/)
+  expect(await sum()).toEqual([[10n]])
 })
 
 const kept = () =>

@@ -101,6 +101,7 @@ export function expression(node: PlanExpression, columns: Value[]): Value {
   if (node.folded !== undefined) return literal(node.folded, type)
   const inner = (child: PlanExpression): Value => expression(child, columns)
   const { children = [] } = node
+  if (children.some(({ return_type }) => return_type?.id === 'LAMBDA')) throw refusal(nameOf(node))
   switch (node.type) {
     case 'OPERATOR_CAST':
       return cast(inner(children[0]), type, node.function_data!.try_cast)

@@ -8,6 +8,7 @@ import { type Result, schemaOf } from '../../query/database.ts'
 import { Memo } from '../../query/memo.ts'
 import { columnAt, quoteText, readParquet } from '../../query/sql.ts'
 import { counted } from '../../text/words.ts'
+import { flushFile, PARTIAL } from '../../workspace/durable.ts'
 import { sparkName } from '../session/quoting.ts'
 import { type ClusterParts, locationOf, sparkPathOf } from '../table.ts'
 import { standIn } from './bind.ts'
@@ -119,9 +120,10 @@ export class Runner {
     if (this.mounts.has(path)) return
     const note = `${path}.json`
     if (!existsSync(note)) {
-      const { folder, parts } = await this.written(local, await sql(), path, signal)
-      const partial = `${note}.${crypto.randomUUID()}.partial`
+      const { folder, parts, outline } = await this.written(local, await sql(), path, signal)
+      const partial = `${note}.${crypto.randomUUID()}${PARTIAL}`
       await writeFile(partial, JSON.stringify({ folder, parts }))
+      await Promise.all([partial, outline].map((file) => flushFile(file)))
       await rename(partial, note)
     }
     const { folder, parts } = JSON.parse(await readFile(note, 'utf8')) as ClusterParts

@@ -55,7 +55,7 @@ export function scan(
   const file = `${alias}.${hidden}.file_name`
   let from = `${sparkFiles('parquet', table.folder)} AS ${alias}`
   let start = `CASE ${file} ${parts.map(({ name, first }) => `WHEN ${name} THEN ${first}L`).join(' ')} END`
-  if (parts.length > MAX_LISTED_PARTS && places.includes(schema.length)) {
+  if (parts.length > MAX_LISTED_PARTS && places.some((place) => place >= schema.length)) {
     const listed = parts.map(({ name, first }) => `(${name}, ${first}L)`).join(', ')
     from += ` JOIN (SELECT /*+ BROADCAST(${starts}) */ * FROM VALUES ${listed} AS ${starts}(part, start)) AS ${starts} ON ${file} = ${starts}.part`
     start = `${starts}.start`

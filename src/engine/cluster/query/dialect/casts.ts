@@ -34,7 +34,7 @@ function wholeOfFloat(sql: string, to: DuckDBType, isTry: boolean): string {
 
 const DIGITS = String.raw`[+-]?(\d+\.?\d*|\.\d+)`
 const NUMBER = `${DIGITS}(e[+-]?\\d+)?`
-const LIKE_NUMBER = String.raw`[+-]?\.?\d[\d_]*\.?[\d_]*(e[+-]?[\d_.]*)?|0[xb][\da-f_]+|[+-]+\.?\d*|[+-]?nan\(.*`
+const LIKE_NUMBER = String.raw`[+-]?\.?\d[\d_]*\.?[\d_]*(e[+-]?[\d_.]*)?|0[xb][\da-f_]+|[+-]?nan\(.*`
 const DAY = String.raw`\d{4}-\d\d-\d\d`
 const CLOCK = String.raw`(?-i:[ T])(?!24)\d\d:\d\d:\d\d(\.\d+)?`
 const LIKE_DAY = String.raw`-?\d+[-/\\ ]\d+[-/\\ ]\d.*|-?inf(inity)?|epoch`
@@ -48,9 +48,13 @@ function spellingsOf(to: DuckDBType): { plain: string; doubtful: string; read?: 
     case 'bool':
       return { plain: 't|true|y|yes|1|f|false|n|no|0', doubtful: '(?!)' }
     case 'int':
-      return { plain: DIGITS, doubtful: LIKE_NUMBER, read: 'TRY_CAST($0 AS DECIMAL(38,0))' }
+      return {
+        plain: UNSIGNED_BITS[to.typeId] ? `(?!-0*\\.)${DIGITS}` : DIGITS,
+        doubtful: LIKE_NUMBER,
+        read: 'TRY_CAST($0 AS DECIMAL(38,0))',
+      }
     case 'decimal':
-      return { plain: NUMBER, doubtful: LIKE_NUMBER }
+      return { plain: String.raw`${DIGITS}|[+-]?\d(\.\d+)?e[+-]?\d+`, doubtful: LIKE_NUMBER }
     case 'float':
       return { plain: `${NUMBER}|[+-]?inf(inity)?|nan`, doubtful: `${LIKE_NUMBER}|[+-]nan` }
     case 'date':

@@ -18,21 +18,50 @@ const IN_JSON: FloatStyle = { plain: [-6, 21], exponent: '%d', nan: 'NaN', infin
 export const LAST_DAY = 2 ** 31 - 1
 export const LAST_COUNT = `${2n ** 63n - 1n}L`
 
-/** As `d.ddde+xx`, with the fewest digits that give the number back. Java's own text can have more. */
-function shortest(size: string, type: DuckDBType): string {
-  const [spark, least, sure, most] =
-    type.typeId === Id.FLOAT ? ['FLOAT', '1.2e-38', 5, 8] : ['DOUBLE', '2.3e-308', 14, 16]
-  const candidates = mapped(
-    `sequence(if(${size} < ${least}, 0, ${sure}), ${most})`,
-    (places) => `format_string(concat('%.', ${places}, 'e'), CAST(${size} AS DOUBLE))`,
-  )
-  const text = newName()
-  return `filter(${candidates}, ${text} -> CAST(${text} AS ${spark}) = ${size})[0]`
+/** As `d.ddde+xx`. Java 17 would round a large whole number twice. */
+function scientific(size: string, places: string): string {
+  const whole = `bigint(${size})`
+  const unit = `bigint(pow(10, length(string(${whole})) - 1 - ${places}))`
+  const digits = filled('string(($0 div $1 + $0 % $1 * 2 div $1) * $1)', [whole, unit])
+  return `if(${size} >= 1e16 AND ${size} < 9.2e18,
+    ${filled("concat(left($0, 1), '.', substr($0, 2), 'e', length($0) - 1)", [digits])},
+    format_string(concat('%.', ${places}, 'e'), double(${size})))`
 }
 
-function laidOut(scientific: string, { plain: [from, below], exponent }: FloatStyle): string {
-  const digits = `trim(TRAILING '0' FROM replace(substring_index(${scientific}, 'e', 1), '.', ''))`
-  const power = `CAST(substring_index(${scientific}, 'e', -1) AS INT)`
+/** Gives `spell` the fewest places, from `first` to `last`, whose text `fits`. */
+function fewest(
+  first: string,
+  last: number,
+  fits: (places: string) => string,
+  spell: (places: string) => string,
+): string {
+  const places = newName()
+  return `${mapped(`slice(filter(sequence(${first}, ${last}), ${places} -> ${fits(places)}), 1, 1)`, spell)}[0]`
+}
+
+/** With the fewest digits that give the number back. Java's own text can have more. */
+function shortestDouble(size: string): string {
+  const text = (places: string): string => scientific(size, places)
+  return fewest(`if(${size} < 2.3e-308, 0, 14)`, 16, (places) => `double(${text(places)}) = ${size}`, text)
+}
+
+/** DuckDB spells it as a double where its text is halfway between two floats, or it is halfway between two texts. */
+function shortestFloat(size: string): string {
+  const read = (places: string, template: string): string => filled(template, [scientific(size, places)])
+  const [above, below] = ['+', '-'].map((side) => `float(double($0) * (1 ${side} 1e-15))`)
+  const isUnsure = (places: string): string =>
+    `${read(places, `${above} != ${below}`)} OR ${read(`(${places} + 1)`, `contains($0, '5e') AND double($0) = ${size}`)}`
+  return fewest(
+    `if(${size} < 1.2e-38, 0, 5)`,
+    8,
+    (places) => read(places, `${above} >= ${size} AND ${below} <= ${size}`),
+    (places) => `if(${isUnsure(places)}, ${shortestDouble(size)}, ${scientific(size, places)})`,
+  )
+}
+
+function laidOut(text: string, { plain: [from, below], exponent }: FloatStyle): string {
+  const digits = `trim(TRAILING '0' FROM replace(substring_index(${text}, 'e', 1), '.', ''))`
+  const power = `CAST(substring_index(${text}, 'e', -1) AS INT)`
   return filled(
     `CASE WHEN $1 < ${from} OR $1 >= ${below}
       THEN concat(left($0, 1), if(length($0) > 1, '.', ''), substr($0, 2), format_string('e${exponent}', $1))
@@ -45,11 +74,16 @@ function laidOut(scientific: string, { plain: [from, below], exponent }: FloatSt
 function floatText({ sql, type }: Value, style: FloatStyle): string {
   // Java's text will do for most numbers, and is many times quicker.
   const isUsual = `($0 = 0 OR abs($0) BETWEEN 1e-3 AND 9e6) AND length(string($0)) < ${type.typeId === Id.FLOAT ? 8 : 17}`
+  const shortest = type.typeId === Id.FLOAT ? shortestFloat : shortestDouble
   return using(sql, (number) =>
     filled(
       `CASE WHEN isnan($0) THEN '${style.nan}' WHEN ${isUsual} THEN string($0) WHEN isnotnull($0)
         THEN concat(if($0 < 0, '-', ''), if(abs($0) = double('inf'), '${style.infinity}', $1)) END`,
-      [number, using(shortest(`abs(${number})`, type), (text) => laidOut(text, style))],
+      [
+        number,
+        mapped(`array(abs(${number}))`, (size) => using(shortest(size), (text) => laidOut(text, style))) +
+          '[0]',
+      ],
     ),
   )
 }
