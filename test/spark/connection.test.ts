@@ -86,7 +86,7 @@ test('no executor is free', async () => {
   await using session = await openSpark(spark.cluster, {})
   const mark = crypto.randomUUID()
   void session.run(sleeping(mark, 2)).catch(() => {})
-  await expect.poll(() => jobOf(spark, mark), SOON).toMatchObject({ numActiveTasks: 2 })
+  await expect.poll(() => jobOf(spark, mark), SOON).toMatchObject({ status: 'RUNNING' })
   expect(await diagnose(spark.cluster, { patienceMs: 2000 })).toMatch(
     /^executors failed: No executor took a task within 2 seconds/,
   )

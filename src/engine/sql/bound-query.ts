@@ -1,6 +1,5 @@
 import { statSync } from 'node:fs'
 import type { DuckDBConnection, DuckDBType } from '@duckdb/node-api'
-import { SluiceError, toFailure } from '../../contract/errors.ts'
 import { LIMITS } from '../../contract/limits.ts'
 import { ROW_GROUP_STEP } from '../../contract/recipe.ts'
 import type { NamedTable, Query } from '../../contract/sql.ts'
@@ -13,7 +12,7 @@ import { columnAt, quoteName, quoteText } from '../query/sql.ts'
 import { storable } from '../query/storable.ts'
 import { asRead, type Resolve, Shaper } from '../steps/shaper.ts'
 import { checkQuery } from './check.ts'
-import { elsewhere, queryFault } from './faults.ts'
+import { elsewhere, inTable, queryFault } from './faults.ts'
 
 const PROGRESS_EVERY_MS = 100
 /** Each thread holds a whole row group, so rows of long text get smaller ones. */
@@ -121,10 +120,9 @@ export class BoundQuery implements Disposable {
       const table: StoredTable = asRead(await resolve(named))
       if (table.onCluster) throw elsewhere(named)
       this.rowBytes += statSync(parquetOf(table)).size / Math.max(ROW_GROUP_STEP, table.rows.kept)
-      const select = await this.shaper.query(table, named.steps ?? [], this.signal).catch((error) => {
-        const { kind, message, advice } = toFailure(error)
-        throw new SluiceError(kind, `In ${named.name}: ${message}`, { advice })
-      })
+      const select = await this.shaper
+        .query(table, named.steps ?? [], this.signal)
+        .catch((error) => Promise.reject(inTable(named, error)))
       views.push(`CREATE VIEW ${quoteName(named.name)} AS ${select}`)
     }
     // Only now, since each new table makes the database anew.

@@ -4,6 +4,8 @@ import { fromFailure, SluiceError } from '../../contract/errors.ts'
 import type { SourceColumn } from '../../contract/feeds/import.ts'
 import { LIMITS } from '../../contract/limits.ts'
 import type { NamedTable, Query } from '../../contract/sql.ts'
+import { Clusters } from '../cluster/query/clusters.ts'
+import { DIALECT_SETTINGS } from '../cluster/query/link.ts'
 import { SparkError } from '../cluster/session/faults.ts'
 import { sparkName } from '../cluster/session/quoting.ts'
 import { openSpark, type SparkSession } from '../cluster/session/session.ts'
@@ -11,8 +13,10 @@ import { tooManyColumns } from '../columns/limit.ts'
 import { distinctNames } from '../columns/names.ts'
 import { writeParquet } from '../databases/to-parquet.ts'
 import { sourceColumn } from '../databases/types.ts'
+import { queryMegabytes } from '../profile/profiler.ts'
+import { asRead, Shaper } from '../steps/shaper.ts'
 import { nestingNotices, selected, toRows, typeOf } from './cluster-result.ts'
-import { elsewhere } from './faults.ts'
+import { elsewhere, inTable } from './faults.ts'
 import type { QueryIngest } from './ingest-query.ts'
 import { LAST_SEMICOLON, LEAD } from './server-query.ts'
 
@@ -29,6 +33,28 @@ const IN_PARTS = { 'spark.sql.thriftServer.incrementalCollect': 'true' }
 function mentions(sql: string, name: string): boolean {
   const words = sql.toLowerCase().match(/`(?:[^`]|``)*`|[\p{L}\p{M}\p{N}_]+/gu) ?? []
   return words.some((word) => [name, sparkName(name)].some((spelled) => spelled.toLowerCase() === word))
+}
+
+async function createViews(
+  session: SparkSession,
+  tables: NamedTable[],
+  clusters: Clusters,
+  { resolve, scratch, signal }: Run,
+): Promise<void> {
+  if (tables.length === 0) return
+  const shaper = await Shaper.open(scratch, queryMegabytes(), resolve, clusters)
+  try {
+    for (const named of tables) {
+      const select = await shaper
+        .sparkQuery(asRead(await resolve(named)), named.steps ?? [], signal)
+        .catch((error) => Promise.reject(inTable(named, error)))
+      await session
+        .run(`CREATE TEMPORARY VIEW ${sparkName(named.name)} AS ${select}`, { signal })
+        .catch((error) => Promise.reject(inTable(named, error)))
+    }
+  } finally {
+    shaper.close()
+  }
 }
 
 interface Plan {
@@ -73,7 +99,16 @@ export async function writeFromCluster(
   const { secrets = {}, signal, meter, limit } = run
   const mentioned = all.filter(({ name }) => mentions(sql, name))
   const tables = mentioned.filter(({ source }) => sameCluster(source.cluster, cluster))
-  await using session = await openSpark(cluster, secrets, { signal, settings: limit ? {} : IN_PARTS })
+  const settings = { ...(tables.length > 0 && DIALECT_SETTINGS), ...(!limit && IN_PARTS) }
+  await using session = await openSpark(cluster, secrets, { signal, settings })
+  // A view may read what its steps keep on the cluster.
+  await using kept = new AsyncDisposableStack()
+  await createViews(
+    session,
+    tables,
+    kept.adopt(new Clusters(async () => secrets), (each) => each.close()),
+    run,
+  )
   meter.advance('Running on the cluster', 0, 0, 0)
   const { described, statement } = await plan(session, sql, run).catch((error: unknown) => {
     const isUnknown = error instanceof SparkError && error.condition === 'TABLE_OR_VIEW_NOT_FOUND'

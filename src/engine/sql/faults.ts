@@ -44,3 +44,9 @@ export function elsewhere({ name, source: { cluster } }: NamedTable): SluiceErro
     advice: 'Run the query there, or open the table where the query runs.',
   })
 }
+
+/** For a table whose steps fail. A place in their SQL is none in the query. */
+export function inTable({ name }: NamedTable, error: unknown): SluiceError {
+  const { kind, message, advice } = toFailure(error)
+  return new SluiceError(kind, `In ${name}: ${message}`, { advice })
+}

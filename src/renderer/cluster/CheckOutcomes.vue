@@ -26,18 +26,18 @@ const lines = computed(() =>
 </script>
 
 <template>
-  <ol aria-label="Connection test" aria-live="polite">
+  <ul aria-label="Connection test" aria-live="polite">
     <li v-for="{ title, outcome, icon, tone, label } in lines" :key="title" :aria-label="title">
       <component :is="icon" :class="tone" role="img" aria-hidden="false" :aria-label="label" />
       <span :class="{ muted: !outcome }">{{ title }}</span>
-      <p v-if="typeof outcome === 'string'" class="small muted selectable">{{ outcome }}</p>
-      <FailureText v-else-if="outcome" class="small danger" role="alert" :failure="outcome" />
+      <p v-if="typeof outcome === 'string'" class="outcome small muted selectable">{{ outcome }}</p>
+      <FailureText v-else-if="outcome" class="outcome small danger" role="alert" :failure="outcome" />
     </li>
-  </ol>
+  </ul>
 </template>
 
 <style scoped>
-ol {
+ul {
   display: grid;
   gap: 7px;
 }
@@ -48,9 +48,9 @@ li {
   column-gap: 8px;
   align-items: center;
   overflow-wrap: anywhere;
+}
 
-  > :nth-child(3) {
-    grid-column: 2;
-  }
+.outcome {
+  grid-column: 2;
 }
 </style>
