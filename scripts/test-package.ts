@@ -10,10 +10,14 @@ import { PORTABLE } from './package/names.ts'
 
 const NOBODY = 65534
 
-/** Root's tests start servers and read the checkout, so only the app becomes another user. It needs the display's key. */
+/**
+ * Root's tests start servers and read the checkout, so only the app becomes another user. It needs the display's key,
+ * and any workspace that a test has prepared.
+ */
 const AS_NOBODY = `key="$HOME/display-key-$$"
 [ -z "$XAUTHORITY" ] || install -o ${NOBODY} -m 600 "$XAUTHORITY" "$key"
 export XAUTHORITY="$key"
+[ ! -d "$SLUICE_HOME" ] || chown -Rh --from=0 ${NOBODY}:${NOBODY} "$SLUICE_HOME"
 set -- setpriv --reuid=${NOBODY} --regid=${NOBODY} --clear-groups "$@"`
 
 /** Starts a program of the package with a home of its own, and with none of the project's tools on the PATH. */
@@ -51,7 +55,7 @@ try {
   process.umask(0)
   mkdirSync(join(folder, 'home'))
   const tests = [join(import.meta.dirname, 'test.ts'), 'e2e', ...process.argv.slice(2)]
-  const env = { ...process.env, SLUICE_TEST_PACKAGE: folder }
+  const env = { ...process.env, SLUICE_TEST_PACKAGE: folder, SLUICE_HOME: undefined }
   process.exitCode = spawnSync(process.execPath, tests, { stdio: 'inherit', env }).status ?? 1
 } finally {
   rmSync(folder, { recursive: true, force: true })
