@@ -14,9 +14,18 @@ export interface BenchJob {
   command?: string
 }
 
+const CONVERT = '"$PYTHON" "$PEERS/convert.py" "$IN" "$OUT"'
+
 function csvToParquet(id: string, title: string, input: Input, flags = ''): BenchJob {
   const peerCommand = `"$PYTHON" "$PEERS/csv_to_parquet.py" "$IN" "$OUT" ${flags}`
   return { id, title, input, gives: 'parquet', peer: 'Polars', peerCommand }
+}
+
+function xmlToParquet(id: string, title: string, input: Input, kind: string, unpacker = ''): BenchJob {
+  const read = `"$PYTHON" "$PEERS/xml_to_parquet.py" ${kind}`
+  const peerCommand = unpacker ? `${unpacker} "$IN" | ${read} - "$OUT"` : `${read} "$IN" "$OUT"`
+  const peer = [...unpacker.split(' ', 1).filter(Boolean), 'lxml', 'pyarrow'].join(', ')
+  return { id, title, input, gives: 'parquet', peer, peerCommand }
 }
 
 function feedToParquet(id: Input, title: string): BenchJob {
@@ -46,7 +55,6 @@ function regression(id: string, title: string, predictors: string[]): BenchJob {
 
 /** Flights and free text, from the format to Parquet and back. */
 function bothWays(extension: string, label: string, peer: string, rows: number): BenchJob[] {
-  const peerCommand = '"$PYTHON" "$PEERS/convert.py" "$IN" "$OUT"'
   const size = `${rows.toLocaleString('en-US')}`
   return (['flights', 'orders'] as const).flatMap((table): BenchJob[] => [
     {
@@ -55,7 +63,7 @@ function bothWays(extension: string, label: string, peer: string, rows: number):
       input: `${rows}-${table}.${extension}`,
       gives: 'parquet',
       peer,
-      peerCommand,
+      peerCommand: CONVERT,
     },
     {
       id: `${extension}-write-${table}`,
@@ -63,7 +71,7 @@ function bothWays(extension: string, label: string, peer: string, rows: number):
       input: `${rows}-${table}.parquet`,
       gives: extension,
       peer,
-      peerCommand,
+      peerCommand: CONVERT,
     },
   ])
 }
@@ -86,25 +94,25 @@ export const JOBS: BenchJob[] = [
     peer: 'lbzip2, Polars',
     peerCommand: 'lbzip2 -dc "$IN" > "$OUT" && "$PYTHON" "$PEERS/profile_csv.py" "$OUT"',
   },
+  xmlToParquet('posts', 'Posts.xml to Parquet', 'Posts.xml', 'posts'),
+  xmlToParquet('wiki', 'Wikipedia .bz2 to Parquet', 'wiki.xml.bz2', 'wiki', 'lbzip2 -dc'),
+  xmlToParquet('lzma', 'Posts.xml in an LZMA .7z to Parquet', 'short-Posts.xml.7z', 'posts', '7zz x -so'),
+  xmlToParquet('deep-xml', 'XML five levels deep to Parquet', 'deep.xml', 'events'),
   {
-    id: 'posts',
-    title: 'Posts.xml to Parquet',
-    input: 'Posts.xml',
+    id: 'deep-json',
+    title: 'JSON Lines five levels deep to Parquet',
+    input: 'deep.jsonl',
     gives: 'parquet',
-    peer: 'lxml, pyarrow',
-    peerCommand: '"$PYTHON" "$PEERS/xml_to_parquet.py" posts "$IN" "$OUT"',
-  },
-  {
-    id: 'wiki',
-    title: 'Wikipedia .bz2 to Parquet',
-    input: 'wiki.xml.bz2',
-    gives: 'parquet',
-    peer: 'lbzip2, lxml, pyarrow',
-    peerCommand: 'lbzip2 -dc "$IN" | "$PYTHON" "$PEERS/xml_to_parquet.py" wiki - "$OUT"',
+    peer: 'Polars',
+    peerCommand: CONVERT,
   },
   feedToParquet('feed', '2,000 gzip files of 1,000 rows to Parquet'),
   feedToParquet('tiny-feed', '2,000 gzip files of 50 rows to Parquet'),
   csvToParquet('orders', 'CSV of ids, times and free text to Parquet', 'orders.csv', '--dates'),
+  csvToParquet('gzip', 'Flights .gz to Parquet', 'flights.csv.gz'),
+  csvToParquet('letters', 'CSV of long quoted text to Parquet', 'letters.csv'),
+  csvToParquet('ids', 'CSV of UUIDs and hashes to Parquet', 'ids.csv'),
+  csvToParquet('scripts', 'TSV of Cyrillic, Greek and Chinese to Parquet', 'scripts.tsv'),
   csvToParquet('floats', 'CSV of 17-digit floats to Parquet', 'floats.csv'),
   csvToParquet('wide', 'CSV of 2,000 columns to Parquet', 'wide.csv'),
   csvToParquet('small', 'Small flights CSV to Parquet', 'small-flights.csv'),
@@ -114,6 +122,9 @@ export const JOBS: BenchJob[] = [
     'Distance',
     'UniqueCarrier',
   ]),
+  ...bothWays('csv', 'CSV', 'Polars', 2_500_000)
+    .filter(({ gives }) => gives === 'csv')
+    .map((job) => ({ ...job, id: job.id.replace('csv-write', 'to-csv') })),
   ...bothWays('jsonl', 'JSON Lines', 'Polars', 1_000_000),
   ...bothWays('avro', 'Avro', 'fastavro, pyarrow', 300_000),
   ...bothWays('orc', 'ORC', 'pyarrow', 2_500_000),

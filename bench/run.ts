@@ -18,7 +18,7 @@ const { values: flags, positionals: chosen } = parseArgs({
   },
 })
 const python = peerPython()
-requireSystemPackages(['lbzip2'])
+requireSystemPackages(['lbzip2', 'gzip', '7zz'])
 
 const here = (name: string): string => join(import.meta.dirname, name)
 

@@ -12,7 +12,7 @@ for name in theirs.column_names:
     mine, other = ours[name], theirs[name]
     if pa.types.is_timestamp(mine.type):
         other = other.cast(mine.type)
-    if pa.types.is_large_string(other.type) or pa.types.is_null(mine.type):
+    if "large_" in str(other.type) or pa.types.is_null(mine.type):
         mine = mine.cast(other.type)
     if not mine.equals(other):
         sys.exit(f"The column {name} differs ({mine.type} and {other.type}).")

@@ -102,13 +102,15 @@ def write(table, path):
 if __name__ == "__main__":
     source, target = map(Path, sys.argv[1:3])
     kinds = (source.suffix, target.suffix)
-    if len(sys.argv) == 3 and ".jsonl" in kinds:
+    if len(sys.argv) == 3 and {".jsonl", ".csv"} & set(kinds):
         import polars as pl
 
         if kinds[0] == ".jsonl":
             # Sluice finds by itself that this text holds times.
             times = pl.col("^placed$").str.to_datetime("%Y-%m-%dT%H:%M:%S%.f")
             pl.scan_ndjson(source).with_columns(times).sink_parquet(target)
+        elif kinds[1] == ".csv":
+            pl.scan_parquet(source).sink_csv(target)
         else:
             pl.scan_parquet(source).sink_ndjson(target)
     else:

@@ -1,6 +1,8 @@
-"""Polars: CSV to zstd Parquet."""
+"""Polars: CSV or TSV to zstd Parquet."""
 import sys
 
 import polars as pl
 
-pl.scan_csv(sys.argv[1], null_values="NA", try_parse_dates="--dates" in sys.argv).sink_parquet(sys.argv[2])
+source, output, *flags = sys.argv[1:]
+separator = "\t" if source.endswith(".tsv") else ","
+pl.scan_csv(source, separator=separator, null_values="NA", try_parse_dates="--dates" in flags).sink_parquet(output)

@@ -1,4 +1,4 @@
-"""lxml iterparse and pyarrow: a Posts.xml or a MediaWiki export to zstd Parquet. It is told the columns and types."""
+"""lxml iterparse and pyarrow: a Posts.xml, a MediaWiki export or deep events to zstd Parquet. It is told the columns and types."""
 import sys
 
 import pyarrow as pa
@@ -19,6 +19,13 @@ PAGE = {
     **dict.fromkeys(["revision_minor", "revision_comment", "revision_model", "revision_text_#text", "revision_sha1"], TEXT),
     "revision_timestamp": pa.timestamp("us", "UTC"),
 }
+EVENT = {
+    **dict.fromkeys(["id", "actor_account_number"], INTEGER),
+    **dict.fromkeys(["actor_name", "actor_account_address_town", "note"], TEXT),
+    **dict.fromkeys([f"actor_account_address_position_{name}" for name in ["latitude", "longitude"]], pa.float64()),
+    **dict.fromkeys(["basket_items_sku", "basket_items_price_currency"], pa.list_(TEXT)),
+    "basket_items_price_cents": pa.list_(INTEGER),
+}
 WIKI = "{http://www.mediawiki.org/xml/export-0.10/}"
 
 
@@ -36,22 +43,45 @@ def flatten(element, prefix, row):
     return row
 
 
+def gather(element, prefix, row):
+    for child in element:
+        name = prefix + child.tag
+        if len(child):
+            gather(child, name + "_", row)
+        elif name.startswith("basket"):
+            row.setdefault(name, []).append(child.text)
+        else:
+            row[name] = child.text
+    return row
+
+
+def split_tags(column):
+    return pc.split_pattern(pc.utf8_trim(column, "<>"), "><")
+
+
+# The record's tag, its columns, the rows in a batch, how to read one, and the columns that need more than a cast.
+KINDS = {
+    "posts": ("row", POST, 50_000, lambda row: dict(row.items()), {"Tags": (pa.list_(TEXT), split_tags)}),
+    "wiki": (WIKI + "page", PAGE, 10_000, lambda page: flatten(page, "", {}), {"revision_minor": (pa.bool_(), pc.is_valid)}),
+    "events": ("event", EVENT, 50_000, lambda event: gather(event, "", {}), {}),
+}
+
 kind, source, output = sys.argv[1:]
-types, tag, batch_rows = (POST, "row", 50_000) if kind == "posts" else (PAGE, WIKI + "page", 10_000)
-as_text = pa.schema(dict.fromkeys(types, TEXT))
-typed = pa.schema({**types, **({"Tags": pa.list_(TEXT)} if kind == "posts" else {"revision_minor": pa.bool_()})})
+tag, types, batch_rows, read, special = KINDS[kind]
+as_text = pa.schema({name: pa.list_(TEXT) if pa.types.is_list(type) else TEXT for name, type in types.items()})
+typed = pa.schema({**types, **{name: type for name, (type, _) in special.items()}})
 with pq.ParquetWriter(output, typed, compression="zstd") as writer:
     rows = []
 
     def flush():
         table = pa.Table.from_pylist(rows, as_text)
-        name = "Tags" if kind == "posts" else "revision_minor"
-        column = pc.split_pattern(pc.utf8_trim(table[name], "<>"), "><") if kind == "posts" else pc.is_valid(table[name])
-        writer.write_table(table.set_column(table.column_names.index(name), name, column).cast(typed))
+        for name, (_, convert) in special.items():
+            table = table.set_column(table.column_names.index(name), name, convert(table[name]))
+        writer.write_table(table.cast(typed))
         rows.clear()
 
     for _, element in etree.iterparse(sys.stdin.buffer if source == "-" else source, tag=tag, huge_tree=True):
-        rows.append(dict(element.items()) if kind == "posts" else flatten(element, "", {}))
+        rows.append(read(element))
         element.clear()
         while element.getprevious() is not None:
             del element.getparent()[0]
