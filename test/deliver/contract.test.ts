@@ -356,6 +356,34 @@ describe.each(Object.keys(DATABASES))('%s', { timeout: 60_000 }, (kind) => {
     },
   )
 
+  test('an append whose run was cut short is not repeated, and one that ended well is', async () => {
+    const [rows, others] = [await numbers(1, 3), await numbers(5, 7)]
+    await db.load(rows, 'again')
+    const unfinishedSince = Date.now()
+    const append = (path, own?) => db.load(path, 'again', { ifExists: 'append' }, own)
+    await append(rows)
+    expect((await append(rows, { unfinishedSince })).summary).toMatch(
+      /^The interrupted run had already added 2 rows/,
+    )
+    expect(await totals('again')).toEqual(['4', '6'])
+    await append(others, { unfinishedSince })
+    await append(others)
+    expect(await totals('again')).toEqual(['8', '28'])
+  })
+
+  test.runIf(['mysql', 'clickhouse'].includes(kind))(
+    'what a killed load left is dropped without another',
+    async () => {
+      const path = await parquet('SELECT range AS id FROM range(40000)')
+      const [settings, context] = [db.settingsFor(path, 'left'), db.context()]
+      const args = [join(import.meta.dirname, 'dying-load.ts'), JSON.stringify({ settings, context })]
+      await once(spawn(process.execPath, args, { stdio: 'inherit' }), 'close')
+      expect(await leftovers()).toHaveLength(1)
+      await deliverKind.tidy(settings, context)
+      expect(await leftovers()).toEqual([])
+    },
+  )
+
   test.runIf(kind === 'clickhouse')(
     'a sort key needs values, and a partitioned table takes all its partitions',
     async () => {

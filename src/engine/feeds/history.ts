@@ -28,7 +28,7 @@ export function beginRun(folders: FeedFolders): number {
 /** Only whoever holds the feed's lock may. */
 export function saveRun(folders: FeedFolders, run: FeedRun): void {
   const draft = join(folders.runs, 'draft')
-  writeFileSync(draft, JSON.stringify(run))
+  writeFileSync(draft, JSON.stringify(run), { flush: run.state !== 'running' })
   renameSync(draft, fileOf(folders, run.startedAt))
 }
 
@@ -52,4 +52,11 @@ export function runsOf(folders: FeedFolders, limit: number = KEPT_RUNS): FeedRun
   return (ended ?? seen).map((run, index) =>
     run.state === 'running' && (ended || index > 0) ? { ...run, state: 'interrupted' } : run,
   )
+}
+
+/** If the last run did not end well: when the first of such runs in a row began. */
+export function unfinishedRunsBegan(folders: FeedFolders): number | undefined {
+  const runs = readRuns(folders, KEPT_RUNS)
+  const lastDone = runs.findIndex(({ state }) => state === 'done')
+  return (lastDone < 0 ? runs : runs.slice(0, lastDone)).at(-1)?.startedAt
 }

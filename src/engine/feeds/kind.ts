@@ -26,9 +26,13 @@ export interface RunContext extends FeedContext {
   meter: Meter
   /** A collector takes what is there and ends, instead of waiting for more. */
   once: boolean
+  /** Set if the run before did not end well: when the first of such runs in a row began. */
+  unfinishedSince?: number
   /** Tells how the run stands so far. New parts show in the feed's dataset after this. */
   report(counts: FeedCounts, notice?: Notice): void
 }
+
+export type TidyContext = Pick<RunContext, 'secrets' | 'stateFolder'>
 
 /** One kind of feed. It is loaded only when a feed of its kind is used. */
 export interface FeedKind<Settings> {
@@ -41,4 +45,6 @@ export interface FeedKind<Settings> {
   test(settings: Settings, context: FeedContext): Promise<string[]>
   preview(settings: Settings, context: FeedContext): Promise<FeedPreview>
   run(settings: Settings, context: RunContext): Promise<FeedOutcome>
+  /** Clears what a run that died has left at the other end. */
+  tidy?(settings: Settings, context: TidyContext): Promise<void>
 }

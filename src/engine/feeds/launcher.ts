@@ -6,6 +6,7 @@ import type { Job } from '../../contract/jobs.ts'
 import type { Services } from '../services.ts'
 import type { TrialResult, Trials } from './job.ts'
 import { kindOf } from './kinds.ts'
+import type { FeedOrder } from './run.ts'
 import { findSecrets } from './secrets.ts'
 
 /** For each kind, so that neither a long download nor a morning's catching up keeps a file from opening. */
@@ -25,23 +26,39 @@ export function createLauncher({ workspace, queue, secrets: required }: Services
   const places: Record<string, LimitFunction> = {}
   const needsOf = async ({ settings }: Feed) => (await kindOf(settings)).reach(settings, workspace).secrets
 
+  async function tidyIfItDies({ id, title }: Job, order: FeedOrder): Promise<void> {
+    if ((await queue.ended(id)).failure?.kind !== 'crashed' || !(await kindOf(order.settings)).tidy) return
+    queue.start({
+      kind: 'feed',
+      datasetId: '',
+      title: `Tidying after ${title}`,
+      spec: { kind: 'feed', task: 'tidy', ...order },
+      places: AT_ONCE,
+      finish: async () => ({}),
+      cleanUp() {},
+    })
+  }
+
   return {
     async run(feed, startedBy, once) {
       const { id, name, settings } = feed
       // One that is missing fails the run itself, so that the history tells of it.
       const secrets = await findSecrets(await needsOf(feed), vault)
       const folder = workspace.newWorkFolder()
-      return queue.start<FeedRun>({
+      const order: FeedOrder = { id, settings, startedBy, once, home, secrets, folder }
+      const job = queue.start<FeedRun>({
         kind: 'feed',
         datasetId: '',
         title: name,
-        spec: { kind: 'feed', task: 'run', id, settings, startedBy, once, home, secrets, folder },
+        spec: { kind: 'feed', task: 'run', ...order },
         places: isCollector(feed) ? AT_ONCE : (places[settings.kind] ??= pLimit(RUNS_AT_ONCE)),
         stopsInOrder: true,
         // Its history has the outcome. In the tray, each night's failure would add a line.
         finish: async () => ({}),
         cleanUp: () => workspace.scratch.remove(folder),
       })
+      void tidyIfItDies(job, order)
+      return job
     },
 
     async attempt(task, feed) {

@@ -4,7 +4,7 @@ import { toFailure } from '../../contract/errors.ts'
 import type { FeedCounts, FeedRun, FeedSettings } from '../../contract/feeds/feed.ts'
 import type { Meter } from '../jobs/meter.ts'
 import { feedFolders } from './folders.ts'
-import { beginRun, saveRun } from './history.ts'
+import { beginRun, saveRun, unfinishedRunsBegan } from './history.ts'
 import type { Secrets } from './kind.ts'
 import { kindOf } from './kinds.ts'
 import { withFeedLock } from './lock.ts'
@@ -39,6 +39,7 @@ export async function runFeed(order: FeedOrder, { meter, signal, onNotice }: Onl
   const kind = await kindOf(settings)
 
   return withFeedLock(folders, async () => {
+    const unfinishedSince = unfinishedRunsBegan(folders)
     const startedAt = beginRun(folders)
     const blank = { counts: {}, summary: '', notices: [], noticesLeftOut: 0 }
     const run: FeedRun = { startedAt, endedAt: startedAt, startedBy, state: 'running', ...blank }
@@ -76,7 +77,15 @@ export async function runFeed(order: FeedOrder, { meter, signal, onNotice }: Onl
       requireSecrets(kind.reach(settings).secrets, secrets)
       for (const folder of [folders.state, folders.data]) mkdirSync(folder, { recursive: true })
       const places = { home, scratch, stateFolder: folders.state, datasetFolder: folders.data }
-      const outcome = await kind.run(settings, { ...places, secrets, signal, meter, once, report })
+      const outcome = await kind.run(settings, {
+        ...places,
+        secrets,
+        signal,
+        meter,
+        once,
+        unfinishedSince,
+        report,
+      })
       outcome.notices.forEach(note)
       run.counts = outcome.counts
       run.summary = scrubbed(outcome.summary, secrets)

@@ -34,6 +34,7 @@ export async function appendOnce(
     using folder = mkdtempDisposableSync(join(stored.folder, 'load-'))
     using rows = await openRows(stored, folder.path)
     const plan = await (existing ? planAppend(target, rows, existing) : planNewTable(target, rows))
+    await target.makeBatchTable()
     const isNew = await target.appendBatch({ ...plan, action, rows, meter: new Meter() }, key)
     return { wasLoadedBefore: !isNew, notices: plan.notices }
   })

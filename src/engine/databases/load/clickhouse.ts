@@ -77,7 +77,7 @@ export async function openClickHouse(server: Server, table: TableName, secrets: 
     } finally {
       await sending
     }
-    confirm(load, await count(nameOf(staging)))
+    await confirm(load, await count(nameOf(staging)))
   }
 
   /** A killed load's last statement may still be running. */
@@ -85,9 +85,13 @@ export async function openClickHouse(server: Server, table: TableName, secrets: 
     while ((await count(`system.processes WHERE query_id = '${staging.name}'`)) > 0) await sleep(ASK_EVERY_MS)
   }
 
-  async function staged(load: Load, staging: TableName, statement: string): Promise<void> {
+  async function dropSettled(staging: TableName): Promise<void> {
     await settled(staging)
     await drop(staging)
+  }
+
+  async function staged(load: Load, staging: TableName, statement: string): Promise<void> {
+    await dropSettled(staging)
     try {
       await run(statement)
       await fill(load, staging)
@@ -192,11 +196,13 @@ export async function openClickHouse(server: Server, table: TableName, secrets: 
       await stagedAlike(load, staging)
       await attach(staging).finally(() => drop(staging).catch(() => {}))
     },
+    dropStaging: (owner) => dropSettled(beside(table, 'new', owner)),
+    makeBatchTable: () =>
+      run(
+        `CREATE TABLE IF NOT EXISTS ${batches} (batch String, done UInt8, block Int64) ENGINE = MergeTree ORDER BY batch`,
+      ),
     async appendBatch(load, key) {
       const staging = beside(table, 'new', key)
-      await run(
-        `CREATE TABLE IF NOT EXISTS ${batches} (batch String, done UInt8, block Int64) ENGINE = MergeTree ORDER BY batch`,
-      )
       if (load.action === 'create') await run(creation(name, load.columns, load.sortKey))
       await stagedAlike(load, staging)
       await note(key, false)

@@ -3,11 +3,12 @@ import { SluiceError } from '../../../contract/errors.ts'
 import type { DeliverSettings } from '../../../contract/feeds/deliver.ts'
 import type { FeedOutcome, FeedPreview } from '../../../contract/feeds/feed.ts'
 import { tableLabel } from '../../../contract/feeds/server.ts'
-import type { FeedContext, RunContext } from '../../feeds/kind.ts'
+import type { FeedContext, RunContext, TidyContext } from '../../feeds/kind.ts'
 import { sourceName } from '../../ingest/table.ts'
 import { Meter } from '../../jobs/meter.ts'
 import { between, cut } from '../../query/sql.ts'
 import { counted } from '../../text/words.ts'
+import { appendUnlessThere, clearAfterKill } from './append-once.ts'
 import { atTable, checkName, type Load } from './load.ts'
 import { planAppend, planNewTable } from './plan.ts'
 import { openRows } from './rows.ts'
@@ -107,20 +108,30 @@ export function previewDelivery(settings: DeliverSettings, context: FeedContext)
   )
 }
 
+export async function tidyDelivery(
+  { server, table }: DeliverSettings,
+  { secrets, stateFolder }: TidyContext,
+): Promise<void> {
+  await using target = await openTarget(server, table, secrets)
+  await clearAfterKill(target, stateFolder)
+}
+
 export function deliver(settings: DeliverSettings, context: RunContext): Promise<FeedOutcome> {
   return withLoad(settings, context, context.meter, async (load, target, setAside) => {
     const { action, rows, notices } = load
-    await (action === 'append' ? target.append : target.create)(load, context.stateFolder)
+    await clearAfterKill(target, context.stateFolder)
+    if (action !== 'append') await target.create(load, context.stateFolder)
+    const wasThere = action === 'append' && !(await appendUnlessThere(target, load, context))
     const [name, loaded] = [tableLabel(settings.table), counted(rows.count, 'row')]
     // The rows are in, so nothing may fail the run now.
     const total = action === 'append' ? await target.count().catch(() => undefined) : undefined
     const summaries = {
       create: `Created ${name} with ${loaded}.`,
       replace: `Replaced ${name} with ${loaded}.`,
-      append: `Added ${loaded} to ${name}${total === undefined ? '' : `, which now has ${counted(total, 'row')}`}.`,
+      append: `${wasThere ? 'The interrupted run had already added' : 'Added'} ${loaded} to ${name}${total === undefined ? '' : `, which now has ${counted(total, 'row')}`}.`,
     }
     return {
-      counts: { rows: rows.count, ...(setAside > 0 && { setAside }) },
+      counts: { rows: wasThere ? 0 : rows.count, ...(setAside > 0 && { setAside }) },
       summary: summaries[action],
       notices,
     }

@@ -53,5 +53,6 @@ export const deliverKind: FeedKind<DeliverSettings> = {
   }),
   test: async (settings, context) => (await import('./deliver.ts')).testDelivery(settings, context),
   preview: async (settings, context) => (await import('./deliver.ts')).previewDelivery(settings, context),
+  tidy: async (settings, context) => (await import('./deliver.ts')).tidyDelivery(settings, context),
   run: async (settings, context) => (await import('./deliver.ts')).deliver(settings, context),
 }

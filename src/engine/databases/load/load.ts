@@ -3,6 +3,7 @@ import { SluiceError } from '../../../contract/errors.ts'
 import { type TableName, tableLabel } from '../../../contract/feeds/server.ts'
 import type { Meter } from '../../jobs/meter.ts'
 import { counted } from '../../text/words.ts'
+import { readable } from '../../workspace/in-place.ts'
 import { causeOf } from '../login.ts'
 import type { Plan } from './plan.ts'
 import type { Rows } from './rows.ts'
@@ -17,7 +18,8 @@ export interface Load extends Plan {
 }
 
 /** The last step before a load shows. `arrived` is the server's own count. */
-export function confirm({ rows }: Load, arrived: number): void {
+export async function confirm({ rows }: Load, arrived: number): Promise<void> {
+  await readable(rows.table)
   rows.signal?.throwIfAborted()
   if (arrived === rows.count) return
   throw new SluiceError(

@@ -164,7 +164,17 @@ export async function openMysql(server: Server, table: TableName, secrets: Secre
           'Append to it, or choose another name.',
         )
     },
+    async dropStaging(owner) {
+      // A load holds the lock of its table's name, so whatever feed left one that is free, it has no more use for it.
+      const left = await ask(
+        `SELECT table_name FROM information_schema.tables WHERE table_schema = ${schema}
+          AND table_name REGEXP '^_sluice_new_[0-9a-f]{32}$'
+          AND (table_name = ${quotedText(beside(table, 'new', owner).name)} OR is_free_lock(table_name))`,
+      )
+      for (const [name] of left) await ask(`DROP TABLE IF EXISTS ${nameOf({ ...table, name: String(name) })}`)
+    },
     async create(load, owner) {
+      await ask(`SELECT get_lock(${quotedText(beside(table, 'new', owner).name)}, 60)`)
       const [staging, old] = ['new', 'old'].map((role) => nameOf(beside(table, role, owner)))
       const clear = (): Promise<unknown> => ask(`DROP TABLE IF EXISTS ${staging}, ${old}`)
       await clear()
@@ -172,7 +182,7 @@ export async function openMysql(server: Server, table: TableName, secrets: Secre
         await ask(creation(staging, load.columns))
         await inTransaction(async () => {
           await loadData(load, staging)
-          confirm(load, await count(staging))
+          await confirm(load, await count(staging))
         })
         await ask(
           `RENAME TABLE ${load.action === 'replace' ? `${name} TO ${old}, ` : ''}${staging} TO ${name}`,
@@ -184,16 +194,17 @@ export async function openMysql(server: Server, table: TableName, secrets: Secre
     },
     append: (load) => inTransaction(async () => confirm(load, await loadData(load, name))),
     hasBatch: async (key) => Boolean(await unlessAbsent(count(`${batches} WHERE batch = '${key}'`))),
+    makeBatchTable: async () =>
+      (await unlessAbsent(ask(`SELECT 1 FROM ${batches} LIMIT 0`))) ??
+      ask(`CREATE TABLE IF NOT EXISTS ${batches} (batch char(32) PRIMARY KEY)${OPTIONS}`),
     async appendBatch(load, key) {
-      if ((await unlessAbsent(ask(`SELECT 1 FROM ${batches} LIMIT 0`))) === undefined)
-        await ask(`CREATE TABLE IF NOT EXISTS ${batches} (batch char(32) PRIMARY KEY)${OPTIONS}`)
       if (load.action === 'create') await ask(creation(name, load.columns))
       return inTransaction(async () => {
         // This waits for a killed load of the same batch to end, one way or the other.
         const [noted] = await connection.query<ResultSetHeader>(
           `INSERT IGNORE INTO ${batches} VALUES ('${key}')`,
         )
-        if (noted.affectedRows > 0) confirm(load, await loadData(load, name))
+        if (noted.affectedRows > 0) await confirm(load, await loadData(load, name))
         return noted.affectedRows > 0
       })
     },

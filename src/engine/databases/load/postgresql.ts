@@ -158,22 +158,22 @@ export async function openPostgres(server: Server, given: TableName, secrets: Se
         const staging = nameOf(beside(table, 'new', owner))
         await ask(creation(staging, load.columns))
         await copy(load, staging, '(FREEZE)')
-        confirm(load, await count(staging))
+        await confirm(load, await count(staging))
         if (load.action === 'replace') await ask(`DROP TABLE ${name}`)
         await ask(`ALTER TABLE ${staging} RENAME TO ${quoted(table.name)}`)
       }),
     append: (load) => inTransaction(async () => confirm(load, await copy(load, name))),
     hasBatch: async (key) =>
       (await exists(batches)) && (await count(`${batches} WHERE batch = ${quotedText(key)}`)) > 0,
-    async appendBatch(load, key) {
-      if (!(await exists(batches)))
-        await ask(`CREATE TABLE IF NOT EXISTS ${batches} (batch text PRIMARY KEY)`)
+    makeBatchTable: async () =>
+      (await exists(batches)) || ask(`CREATE TABLE IF NOT EXISTS ${batches} (batch text PRIMARY KEY)`),
+    appendBatch(load, key) {
       return inTransaction(async () => {
         // This waits for a killed load of the same batch to end, one way or the other.
         const noted = await ask(`INSERT INTO ${batches} VALUES ($1) ON CONFLICT DO NOTHING RETURNING 1`, key)
         if (noted.length === 0) return false
         if (load.action === 'create') await ask(creation(name, load.columns))
-        confirm(load, await copy(load, name))
+        await confirm(load, await copy(load, name))
         return true
       })
     },

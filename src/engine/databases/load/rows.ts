@@ -16,6 +16,7 @@ export type GivenColumn = Field & Given
 
 /** The rows to load, open for queries. */
 export interface Rows extends Disposable {
+  table: StoredTable
   database: Database
   path: string
   from: string
@@ -42,6 +43,7 @@ export async function openRows(table: StoredTable, folder: string, signal?: Abor
   const kept = opened.move()
   const from = readParquet(path, columns.length)
   return {
+    table,
     database,
     path,
     from,

@@ -130,17 +130,18 @@ export function openSqlite(server: Server, table: TableName): Target {
         if (load.action === 'replace') database().exec(`DROP TABLE ${name}`)
         database().exec(statement(load.columns))
         await insert(load)
-        confirm(load, count())
+        await confirm(load, count())
       }),
     append: (load) => inTransaction(async () => confirm(load, await insert(load))),
+    makeBatchTable: async () =>
+      database().exec(`CREATE TABLE IF NOT EXISTS ${BATCHES} (batch TEXT PRIMARY KEY) WITHOUT ROWID`),
     hasBatch: async (key) =>
       Boolean(kindOf(BATCHES)) && ask(`SELECT 1 FROM ${BATCHES} WHERE batch = ?`, key).length > 0,
     appendBatch: (load, key) =>
       inTransaction(async () => {
-        database().exec(`CREATE TABLE IF NOT EXISTS ${BATCHES} (batch TEXT PRIMARY KEY) WITHOUT ROWID`)
         if (!database().prepare(`INSERT OR IGNORE INTO ${BATCHES} VALUES (?)`).run(key).changes) return false
         if (load.action === 'create') database().exec(statement(load.columns))
-        confirm(load, await insert(load))
+        await confirm(load, await insert(load))
         return true
       }),
     [Symbol.asyncDispose]: async () => void opened?.close(),

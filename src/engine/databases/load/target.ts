@@ -31,7 +31,11 @@ export interface Target extends AsyncDisposable {
   /** Creates or replaces the table. `owner` is the same for a load's next try, and for no load beside it. */
   create(load: Load, owner: string): Promise<void>
   append(load: Load, owner: string): Promise<void>
-  /** Makes the table first, if the load says so. Gives false if the batch was there already. */
+  /** Where a load fills a table of its own first: drops the one that a killed load of this owner or batch left. */
+  dropStaging?(owner: string): Promise<void>
+  /** Unless it is there. */
+  makeBatchTable(): Promise<unknown>
+  /** Needs the table of batches. Makes the user's table first, if the load says so. Gives false if the batch was there already. */
   appendBatch(load: Load, key: string): Promise<boolean>
   hasBatch(key: string): Promise<boolean>
   count(): Promise<number>
