@@ -1,6 +1,7 @@
 import { describe, expect, test } from 'vitest'
 import { describeStep } from '../../src/contract/step-words.ts'
 import { STEP_LABELS } from '../../src/contract/steps.ts'
+import { renamesOf, withNamesFollowed } from '../../src/renderer/steps/follow-steps.ts'
 import { likelyKeys } from '../../src/renderer/steps/likely-keys.ts'
 import { suggestNames } from '../../src/renderer/steps/names.ts'
 import { newStep } from '../../src/renderer/steps/new-step.ts'
@@ -98,3 +99,27 @@ describe('a new step', () => {
     expect([changed('rows_2'), changed('mine')]).toEqual(['rows_p99.99', 'mine'])
   })
 })
+
+test.each([
+  ['added', [], [{ a: 'x' }], 'x b', 'a b', 'x b'],
+  ['changed', [{ a: 'x' }], [{ a: 'xy' }], 'xy b', 'x b', 'xy b'],
+  ['removed', [{ a: 'x' }], [], 'a b', 'x b', 'a b'],
+  ['renamed again', [{ a: 'x' }], [{ a: 'x' }, { x: 'y' }], 'y b', 'x b', 'y b'],
+  ['a trade of names', [], [{ a: 'b', b: 'a' }], 'b a', 'a b', 'b a'],
+  ['followed by a new column of the old name', [], [{ a: 'x' }], 'x b a', 'a b', 'a b'],
+])(
+  'pinned charts keep their columns when a rename step is %s',
+  (_, before, now, columns, charted, expected) => {
+    const stepsOf = (renames) =>
+      renames.map((names) => ({
+        kind: 'rename',
+        names: Object.entries(names).map(([column, name]) => ({ column, name })),
+      }))
+    const dashboardOf = (names) => names.split(' ').map((column) => ({ title: 'a', spec: { x: { column } } }))
+    const analysis = { steps: stepsOf(now), dashboard: dashboardOf(charted) }
+    expect(withNamesFollowed(analysis, renamesOf(stepsOf(before)), columns.split(' '))).toEqual({
+      steps: stepsOf(now),
+      dashboard: dashboardOf(expected),
+    })
+  },
+)

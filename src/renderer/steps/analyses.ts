@@ -6,6 +6,7 @@ import { api } from '../connection/client.ts'
 import { type Section, useTabs } from '../datasets/tabs.ts'
 import { useLayout } from '../shell/layout.ts'
 import { useToasts } from '../ui/toasts.ts'
+import { type Renames, renamesOf, withNamesFollowed } from './follow-steps.ts'
 import { createHistory, type Direction } from './history.ts'
 import { freeName } from './names.ts'
 
@@ -17,6 +18,9 @@ export const useAnalyses = defineStore('analyses', () => {
   const toasts = useToasts()
   const all = shallowRef<Analysis[]>([])
   const history = createHistory<Analysis>()
+
+  /** By analysis: the renames that its charts go by, while they lag behind its steps. */
+  const chartedRenames = new Map<string, Renames>()
 
   const of = (datasetId: string): Analysis[] => all.value.filter((other) => other.datasetId === datasetId)
 
@@ -43,16 +47,44 @@ export const useAnalyses = defineStore('analyses', () => {
     if (after === JSON.stringify(before)) return
     history.record(before)
     store(JSON.parse(after))
+    if (content.steps && !content.dashboard) void followRenames(before).catch(console.warn)
+  }
+
+  /**
+   * Keeps the charts on their columns when steps rename those. It waits for steps that work, since a name that is
+   * being typed may be empty, or another column's.
+   */
+  async function followRenames({ id, datasetId, steps: earlier }: Analysis): Promise<void> {
+    const latest = (): Analysis | undefined => all.value.find((other) => other.id === id)
+    const { steps, chart, dashboard, model } = latest()!
+    const before = chartedRenames.get(id) ?? renamesOf(earlier)
+    if (!chart && !model && dashboard.length === 0) return
+    if (JSON.stringify([...before]) === JSON.stringify([...renamesOf(steps)]))
+      return void chartedRenames.delete(id)
+    chartedRenames.set(id, before)
+    const shape = await api.shape(datasetId, steps)
+    const now = latest()
+    if (!now || shape.failure || JSON.stringify(now.steps) !== JSON.stringify(steps)) return
+    if (!chartedRenames.delete(id)) return
+    store(
+      withNamesFollowed(
+        now,
+        before,
+        shape.columns.at(-1)!.map(({ name }) => name),
+      ),
+    )
   }
 
   /** For a change that the earlier states would not fit. */
   function replace(analysis: Analysis): void {
     history.forget(analysis.id)
+    chartedRenames.delete(analysis.id)
     store(analysis)
   }
 
   function travel(direction: Direction, now: Analysis): void {
     const target = history.travel(direction, now)
+    chartedRenames.delete(now.id)
     if (target) store(target)
   }
 
