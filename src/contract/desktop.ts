@@ -17,6 +17,8 @@ export interface TextFile {
 /** The work that quitting would stop. */
 export interface Activity {
   titles: string[]
+  /** The edits that it would lose, such as `the feed Orders`. */
+  unsaved: string[]
   /** From 0 to 1. Null if none of it has an end in sight. */
   fraction: number | null
 }

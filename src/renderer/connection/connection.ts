@@ -6,9 +6,10 @@ import { useDatasets } from '../datasets/datasets.ts'
 import { SCREEN_TITLES, useTabs } from '../datasets/tabs.ts'
 import { useFeeds } from '../feeds/feeds.ts'
 import { useJobs } from '../jobs/jobs.ts'
+import { useUnfinished } from '../jobs/unfinished.ts'
 import { useAnalyses } from '../steps/analyses.ts'
 import { useToasts } from '../ui/toasts.ts'
-import { connectEngine } from './client.ts'
+import { api, connectEngine } from './client.ts'
 
 /** Keeps the stores in step with the engine. */
 export const useConnection = defineStore('connection', () => {
@@ -19,6 +20,7 @@ export const useConnection = defineStore('connection', () => {
   const jobs = useJobs()
   const tabs = useTabs()
   const toasts = useToasts()
+  const unfinished = useUnfinished()
   const ready = ref(false)
   /** Why the workspace did not open. */
   const failure = ref<Failure>()
@@ -27,7 +29,16 @@ export const useConnection = defineStore('connection', () => {
 
   async function connected(): Promise<void> {
     try {
-      await Promise.all([datasets.refresh(), jobs.refresh(), catalog.refresh(), analyses.refresh()])
+      await Promise.all([
+        datasets.refresh(),
+        jobs.refresh(),
+        catalog.refresh(),
+        analyses.refresh(),
+        unfinished.refresh(),
+      ])
+      const refused = await api.refusedDocuments()
+      const message = refused.map((each) => each.message).join(' ')
+      if (message) toasts.fail('Some saved work cannot be opened', { ...refused[0], message })
       tabs.keepOnly(
         (id) =>
           SCREEN_TITLES.has(id) ||

@@ -52,6 +52,12 @@ const notices = computed(() => {
           }}
         </span>
       </template>
+      <span
+        v-if="item.isTakenOver"
+        class="tag"
+        title="It was converted before the interruption, and has not changed"
+        >taken over</span
+      >
       <span v-if="item.conversion" class="size muted figures">
         {{ plural(item.conversion.rows.kept, 'row') }} · {{ formatBytes(item.conversion.outputBytes) }}
       </span>

@@ -7,10 +7,12 @@ import { batchTally } from '../convert/batch-words.ts'
 import IconButton from '../ui/IconButton.vue'
 import ProgressBar from '../ui/ProgressBar.vue'
 import { useJobs } from './jobs.ts'
+import { useUnfinished } from './unfinished.ts'
 
 const { job, status } = defineProps<{ job: Job; status: BatchStatus }>()
 const batch = useBatch()
 const jobs = useJobs()
+const unfinished = useUnfinished()
 const running = computed(() => job.state === 'running')
 const part = computed(() => jobs.partOf(job))
 const fraction = computed(() => {
@@ -33,6 +35,13 @@ const fraction = computed(() => {
     <span class="cut grow muted figures">{{
       [batchTally(status), part?.title].filter(Boolean).join(' · ')
     }}</span>
+    <button
+      v-if="status.resumable"
+      class="button compact"
+      @click="unfinished.resumeBatch(status.resumable, job)"
+    >
+      Resume
+    </button>
     <button class="button compact" @click="batch.shownJobId = job.id">
       {{ running ? 'Show queue' : 'Show summary' }}
     </button>

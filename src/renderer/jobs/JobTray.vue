@@ -10,6 +10,8 @@ import BatchRow from './BatchRow.vue'
 import JobDialogs from './JobDialogs.vue'
 import JobRow from './JobRow.vue'
 import { useJobs } from './jobs.ts'
+import { useUnfinished } from './unfinished.ts'
+import UnfinishedRow from './UnfinishedRow.vue'
 
 const FeedJobRow = defineAsyncComponent(() => import('../feeds/FeedJobRow.vue'))
 
@@ -17,12 +19,13 @@ const feeds = useFeeds()
 const jobs = useJobs()
 const opening = useOpening()
 const queue = useReadQueue()
+const unfinished = useUnfinished()
 const feedsByJob = computed(() => new Map(feeds.all.map((feed) => [feed.job?.id, feed])))
 </script>
 
 <template>
   <ul
-    v-if="jobs.inTray.length || queue.waiting.length || opening.leftovers.length"
+    v-if="jobs.inTray.length || unfinished.offered.length || queue.waiting.length || opening.leftovers.length"
     class="tray"
     aria-label="Jobs"
   >
@@ -31,6 +34,7 @@ const feedsByJob = computed(() => new Map(feeds.all.map((feed) => [feed.job?.id,
       <FeedJobRow v-else-if="feedsByJob.has(job.id)" :job :feed="feedsByJob.get(job.id)!" />
       <JobRow v-else :job />
     </template>
+    <UnfinishedRow v-for="job in unfinished.offered" :key="job.id" :job />
     <li v-if="queue.waiting.length" class="row muted">
       <Clock />
       <span class="grow">{{ plural(queue.waiting.length, 'more file') }} waiting</span>

@@ -4,6 +4,7 @@ import type { Job } from '../../contract/jobs.ts'
 import { desktop } from '../connection/client.ts'
 import { formatDuration, plural } from '../ui/format.ts'
 import { useToasts } from '../ui/toasts.ts'
+import { useUnsavedEdits } from '../workspace/unsaved.ts'
 import { useJobs } from './jobs.ts'
 
 /** By then the user may have turned to something else. */
@@ -26,6 +27,7 @@ function outcomeOf({ title, failure, batch }: Job): string {
 export function useActivity(): void {
   const jobs = useJobs()
   const toasts = useToasts()
+  const unsaved = useUnsavedEdits()
   // Nothing is lost with a query, and its answer shows by itself.
   const running = computed(() =>
     jobs.all.filter(({ state, batchId, kind }) => state === 'running' && !batchId && kind !== 'query'),
@@ -37,6 +39,7 @@ export function useActivity(): void {
     const sum = fractions.reduce((total, fraction) => total + fraction, 0)
     return {
       titles: running.value.map(({ title }) => title),
+      unsaved: unsaved.value,
       fraction: fractions.length > 0 ? Math.round((100 * sum) / fractions.length) / 100 : null,
     }
   })

@@ -68,8 +68,9 @@ export const useReading = defineStore('reading', () => {
       const isUpdate = !options && datasets.byId.has(datasetId)
       const ended = await jobs.ended(job)
       await settle(ended, source, options)
-      const updated = isUpdate && ended.state === 'done' && datasets.byId.get(datasetId)
-      const news = updated && lastUpdate(updated)
+      const dataset = ended.state === 'done' ? datasets.byId.get(datasetId) : undefined
+      const isResumed = dataset?.notices.some((notice) => notice.isResumed)
+      const news = dataset && (isUpdate || isResumed) && lastUpdate(dataset)
       if (news) toasts.confirm(news, NEWS_MS)
       return ended.state === 'done'
     })

@@ -1,16 +1,19 @@
 <script setup lang="ts">
-import { computed, shallowRef } from 'vue'
+import { computed, ref, shallowRef } from 'vue'
+import { api } from '../connection/client.ts'
 import { useDatasets } from '../datasets/datasets.ts'
 import { sourceName } from '../datasets/describe.ts'
-
 import CheckList from '../ui/CheckList.vue'
 import FailureText from '../ui/FailureText.vue'
 import { fileName, formatBytes, plural } from '../ui/format.ts'
 import ModalDialog from '../ui/ModalDialog.vue'
+import { useToasts } from '../ui/toasts.ts'
 import { useUsage } from './use-usage.ts'
 
 const datasets = useDatasets()
-const { result: usage, failure } = useUsage()
+const toasts = useToasts()
+const discards = ref(0)
+const { result: usage, failure } = useUsage(() => discards.value)
 
 const list = () =>
   datasets.all
@@ -25,6 +28,11 @@ const items = shallowRef(list())
 const chosen = shallowRef(new Set<(typeof items.value)[number]>())
 const freed = computed(() => [...chosen.value].reduce((sum, { storedBytes }) => sum + storedBytes, 0))
 const lastCopies = computed(() => [...chosen.value].filter(({ lastCopy }) => lastCopy).length)
+
+async function discardKept(): Promise<void> {
+  await toasts.attempt('Nothing was discarded', () => api.discardKeptWork())
+  discards.value++
+}
 
 async function remove(): Promise<void> {
   const ids = [...chosen.value].map(({ id }) => id)
@@ -43,6 +51,13 @@ async function remove(): Promise<void> {
     <dl v-else class="form">
       <dt>In use</dt>
       <dd>{{ usage ? formatBytes(usage.bytes) : '…' }}</dd>
+      <template v-if="usage?.keptBytes">
+        <dt>Kept for resuming</dt>
+        <dd class="row">
+          {{ formatBytes(usage.keptBytes) }}
+          <button class="button compact" @click="discardKept">Discard</button>
+        </dd>
+      </template>
       <dt>Free on this disk</dt>
       <dd>{{ usage ? formatBytes(usage.freeBytes) : '…' }}</dd>
       <dt>Folder</dt>
