@@ -23,6 +23,7 @@ import { type InputFlags, sourceOf } from './inputs.ts'
 import { readOptionsOf } from './read-options.ts'
 import { runReport } from './report.ts'
 import { alignedLines, say, terminalMeter } from './terminal.ts'
+import { withWorkspace } from './with-workspace.ts'
 
 interface FlightsFlags extends InputFlags {
   json?: boolean
@@ -129,7 +130,9 @@ function summaryOf(title: string, card: Made): string[] {
 export async function flightsCommand(inputs: string[], flags: FlightsFlags): Promise<void> {
   const options = optionsOf(flags)
   const reading = readOptionsOf(flags)
-  const { files, others } = await flightFiles(inputs, reading)
+  const { files, others } = await withWorkspace((workspace) =>
+    flightFiles(inputs, reading, workspace.newFolder()),
+  )
   for (const path of others) say(`Note: ${path} holds no flights, and is passed over.`)
   const source = await sourceOf(files, flags)
   await runReport(flags, async (workspace, read) => {

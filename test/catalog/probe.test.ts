@@ -3,7 +3,7 @@ import { join } from 'node:path'
 import { gzipSync } from 'node:zlib'
 import { afterAll, describe, expect, test } from 'vitest'
 import { applyColumnSpec } from '../../src/engine/catalog/column-spec.ts'
-import { probeFiles } from '../../src/engine/catalog/probe.ts'
+import { probeFiles as probeWithin } from '../../src/engine/catalog/probe.ts'
 import { scratchFolder } from '../bytes/fixtures.ts'
 import { database, failureOf, fileOf, newFolder, range, readSources } from '../engine/helpers.ts'
 import { noSharedData, sharedData } from '../shared-data.ts'
@@ -11,6 +11,7 @@ import { noSharedData, sharedData } from '../shared-data.ts'
 const NONE = { read: {} }
 const inputsOf = (...contents) =>
   contents.map((content, index) => ({ path: fileOf(content), name: `f${index}` }))
+const probeFiles = (inputs, settings) => probeWithin(inputs, settings, newFolder())
 const probe = (...contents) => probeFiles(inputsOf(...contents), NONE)
 const kindsOf = ({ columns }) => Object.fromEntries(columns.map(({ name, type }) => [name, type.kind]))
 const messagesOf = ({ notices }) => notices.map(({ message }) => message)

@@ -1,5 +1,4 @@
-import { mkdtemp, rm } from 'node:fs/promises'
-import { tmpdir } from 'node:os'
+import { mkdtemp } from 'node:fs/promises'
 import { join } from 'node:path'
 import type { CategoryProbe, CategorySettings, Estimate } from '../../contract/catalog.ts'
 import type { Bucket } from '../../contract/feeds/bucket.ts'
@@ -22,15 +21,15 @@ export async function probeObjects(
   { buckets, bucket, objects }: BucketFiles,
   inputs: Input[],
   settings: CategorySettings,
+  scratch: string,
 ): Promise<CategoryProbe> {
   using connection = await buckets.connect(bucket)
-  const scratch = await mkdtemp(join(tmpdir(), 'sluice-probe-'))
-  return await probeFiles(inputs, settings, async (input) => {
+  return await probeFiles(inputs, settings, scratch, async (input) => {
     const object = objects[inputs.indexOf(input)]
     if (buckets.copies.has(object)) return openInput({ path: buckets.copies.pathOf(object.url) })
     const path = join(await mkdtemp(join(scratch, 'file-')), plainName(object.url))
     return { path, raw: await openObjectStart(connection, object, path) }
-  }).finally(() => rm(scratch, { recursive: true, force: true }))
+  })
 }
 
 /** The room includes that for the copies. An exact size fetches them. */

@@ -25,5 +25,5 @@ export async function publishShared(
   using connection = await catalog.buckets.connect(bucket)
   // One that cannot be read holds somebody's work, which must not be replaced unseen.
   await readBucketShared(connection)
-  await (await import('../s3/publish.ts')).publishTexts(connection, [file], replace)
+  await (await import('../s3/publish.ts')).publishTexts(connection, [file], replace, catalog.scratch)
 }

@@ -6,6 +6,7 @@ import { SluiceError, toFailure } from '../../contract/errors.ts'
 import { type Bucket, isBucketUrl } from '../../contract/feeds/bucket.ts'
 import { Buckets } from '../s3/buckets.ts'
 import { located } from '../s3/locations.ts'
+import { ScratchFolders } from '../workspace/scratch.ts'
 import { publishShared, readBucketShared } from './bucket-sharing.ts'
 import { checkedRules } from './rules.ts'
 import { deviceOf, scan, type ScanOrder } from './scan.ts'
@@ -45,12 +46,14 @@ export class Catalog {
       : scan(this.table, order)
   readonly buckets: Buckets
   readonly home: string
+  readonly scratch: ScratchFolders
   private readonly snapshots = new Map<string, Snapshot>()
   private readonly sights = new Map<string, { last: Sight; next: Promise<Sight> | null }>()
 
   constructor(table: StoreTable, home: string) {
     this.table = table
     this.home = home
+    this.scratch = new ScratchFolders(home)
     this.buckets = new Buckets(home, () => table.list().flatMap(({ bucket }) => bucket ?? []))
   }
 
@@ -141,7 +144,9 @@ export class Catalog {
   async share(store: string): Promise<void> {
     await this.requireOnline(store)
     const record = this.table.get(store)
-    await (record.bucket ? publishShared(this, store, record.bucket, true) : writeShared(store, record))
+    await (record.bucket
+      ? publishShared(this, store, record.bucket, true)
+      : writeShared(store, record, this.scratch))
     this.sights.delete(store)
     if (record.bucket) await this.scan(store, true)
   }

@@ -125,9 +125,11 @@ export class Category {
 
   async probe(settings: CategorySettings = this.settings): Promise<CategoryProbe> {
     const [inputs, remote] = [await this.inputs(), this.bucketFiles()]
-    const found = remote
-      ? await (await import('./bucket-files.ts')).probeObjects(remote, inputs, settings)
-      : await (await import('./probe.ts')).probeFiles(inputs, settings)
+    const found = await this.catalog.scratch.within(async (folder) =>
+      remote
+        ? (await import('./bucket-files.ts')).probeObjects(remote, inputs, settings, folder)
+        : (await import('./probe.ts')).probeFiles(inputs, settings, folder),
+    )
     if (settings === this.settings) this.keepProbe(probedFacts(found))
     return found
   }

@@ -51,7 +51,12 @@ function fileNotices(files: SeenFile[]): Notice[] {
   })
 }
 
-async function lookAt(inputs: Input[], hindsight: Hindsight, open: OpenInput): Promise<Look> {
+async function lookAt(
+  inputs: Input[],
+  hindsight: Hindsight,
+  scratch: string,
+  open: OpenInput,
+): Promise<Look> {
   const heads = new Heads(hindsight)
   const files: SeenFile[] = []
   const failures: Failure[] = []
@@ -66,7 +71,7 @@ async function lookAt(inputs: Input[], hindsight: Hindsight, open: OpenInput): P
       if (files.length > 0 && !format !== files[0].layout.format in TEXT_FORMATS)
         throw new SluiceError('usage', 'Files that declare their types cannot be merged with text.')
       if (!format) return await heads.add(input, stream)
-      parquet ??= await ParquetHeads.open()
+      parquet ??= await ParquetHeads.open(scratch)
       return { ...(await parquet.add({ ...input, path }, format, stream, heads)), input }
     } finally {
       await raw.close()
@@ -145,12 +150,13 @@ function overrideNotices({
 export async function lookAtFiles(
   inputs: Input[],
   options: ReadOptions,
+  scratch: string,
   open: OpenInput = openInput,
 ): Promise<Look> {
   const hindsight = new Hindsight(options)
   for (;;) {
     try {
-      return await lookAt(inputs, hindsight, open)
+      return await lookAt(inputs, hindsight, scratch, open)
     } catch (error) {
       if (!(error instanceof StartOver)) throw error
     }

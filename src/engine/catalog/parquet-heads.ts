@@ -1,6 +1,5 @@
 import { createWriteStream } from 'node:fs'
 import { mkdtemp, rm } from 'node:fs/promises'
-import { tmpdir } from 'node:os'
 import { join } from 'node:path'
 import { pipeline } from 'node:stream/promises'
 import type { DuckDBType } from '@duckdb/node-api'
@@ -77,8 +76,8 @@ export class ParquetHeads {
     this.database = database
   }
 
-  static async open(): Promise<ParquetHeads> {
-    const folder = await mkdtemp(join(tmpdir(), 'sluice-probe-'))
+  static async open(within: string): Promise<ParquetHeads> {
+    const folder = await mkdtemp(join(within, 'heads-'))
     return new ParquetHeads(folder, await Database.open(join(folder, 'spill'), JOB_MEGABYTES))
   }
 

@@ -20,13 +20,14 @@ function formatOffer({ name, formats }: DateColumn): Notice {
   return { level, column: name, message, choices }
 }
 
-/** What the starts of some of a category's files show, and the settings that would make it explicit. */
+/** What the starts of some of a category's files show, and the settings that would make it explicit. The caller clears `scratch`. */
 export async function probeFiles(
   inputs: Input[],
   settings: CategorySettings,
+  scratch: string,
   open?: OpenInput,
 ): Promise<CategoryProbe> {
-  const { files, columns, dotIsDecimal, notices } = await lookAtFiles(inputs, settings.read, open)
+  const { files, columns, dotIsDecimal, notices } = await lookAtFiles(inputs, settings.read, scratch, open)
   const layouts = files.map(({ layout }) => layout)
   const names = columns.map(({ column }) => column.sourceName)
   const dated = columns.flatMap(

@@ -1,7 +1,9 @@
-import { readFile, rename, rm, stat, writeFile } from 'node:fs/promises'
+import { readFile, rename, stat, writeFile } from 'node:fs/promises'
 import { join } from 'node:path'
 import { type CategorySettings, type Rule, SHARED_FILE } from '../../contract/catalog.ts'
 import { SluiceError } from '../../contract/errors.ts'
+import { stagingFolder } from '../export/destination.ts'
+import type { ScratchFolders } from '../workspace/scratch.ts'
 import { checkedRules } from './rules.ts'
 import { byName, categorySettings, checkedSettings, count, listOf, shape, text } from './settings.ts'
 
@@ -65,14 +67,12 @@ export async function readShared(store: string): Promise<Setup | null> {
 export const sharedText = ({ rules, settings }: Setup): string =>
   `${JSON.stringify({ version: VERSION, rules, settings }, null, 2)}\n`
 
-export async function writeShared(store: string, setup: Setup): Promise<void> {
+export async function writeShared(store: string, setup: Setup, scratch: ScratchFolders): Promise<void> {
   // A file that cannot be read holds somebody's work, which must not be replaced unseen.
   await readShared(store)
-  const staged = join(store, `.sluice-${crypto.randomUUID()}.partial`)
-  try {
-    await writeFile(staged, sharedText(setup), { flag: 'wx', flush: true })
-    await rename(staged, join(store, SHARED_FILE))
-  } finally {
-    await rm(staged, { force: true })
-  }
+  const path = join(store, SHARED_FILE)
+  await scratch.within(async (staging) => {
+    await writeFile(join(staging, SHARED_FILE), sharedText(setup), { flush: true })
+    await rename(join(staging, SHARED_FILE), path)
+  }, stagingFolder({ path }))
 }

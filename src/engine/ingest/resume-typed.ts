@@ -10,14 +10,14 @@ const identityOf = ({ name, stamp }: InputFile): string => `${stamp} ${name}`
 
 /** Its folder holds the Parquet that each finished file became. */
 export class TypedCheckpoints extends Checkpoints<ParquetInput> {
-  private readonly files: InputFile[]
+  private readonly job: TextIngest
   private earlier?: Interrupted<ParquetInput>
   private finished = new Map<string, ParquetInput>()
   private takenOver = 0
 
-  private constructor(home: string, { files, options }: TextIngest) {
-    super(home, 'typed', files, options)
-    this.files = files
+  private constructor(home: string, job: TextIngest) {
+    super(home, 'typed', job.files, job.options)
+    this.job = job
   }
 
   static async open(home: string, job: TextIngest): Promise<TypedCheckpoints> {
@@ -41,11 +41,11 @@ export class TypedCheckpoints extends Checkpoints<ParquetInput> {
   }
 
   notices(): Notice[] {
-    return this.takenOver > 0 ? [resumedNotice(this.takenOver, this.files.length)] : []
+    return this.takenOver > 0 ? [resumedNotice(this.takenOver, this.job.files.length)] : []
   }
 
   private async takeOver(place: number): Promise<ParquetInput | undefined> {
-    const entry = this.finished.get(identityOf(this.files[place]))
+    const entry = this.finished.get(identityOf(this.job.files[place]))
     if (!entry) return undefined
     const path = join(this.folder, `taken-${place}`)
     try {
@@ -54,7 +54,8 @@ export class TypedCheckpoints extends Checkpoints<ParquetInput> {
       // It has been discarded meanwhile, and the file is still there to be read.
       return undefined
     }
+    if (place === 0) await this.job.opened?.close()
     this.takenOver++
-    return { ...entry, ...this.files[place], path }
+    return { ...entry, ...this.job.files[place], path }
   }
 }

@@ -33,7 +33,8 @@ function explain(error: unknown, signal?: AbortSignal): unknown {
   if (signal?.aborted) return new SluiceError('cancelled', 'The query was cancelled.')
   if (error instanceof SluiceError || !(error instanceof Error)) return error
   const message = error.message.split('\n')[0]
-  if (/No space left|quota exceeded/.test(message))
+  // DuckDB calls it a lack of memory when it has no room to spill.
+  if (/No space left|quota exceeded|failed to offload/.test(message))
     return new SluiceError('disk', 'The disk is full.', { advice: 'Free some disk space and try again.' })
   if (/Conversion Error/.test(message))
     return new SluiceError('usage', message.replace(/^.*Conversion Error: /, ''))

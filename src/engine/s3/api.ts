@@ -42,7 +42,7 @@ export function createS3Api({ workspace, queue, secrets, announce }: Services): 
     },
     async publishFiles(bucket, files, replace) {
       using connection = await buckets.connect(bucket)
-      await (await import('./publish.ts')).publishTexts(connection, files, replace)
+      await (await import('./publish.ts')).publishTexts(connection, files, replace, workspace.scratch)
       buckets.remember(bucket)
     },
     async publishCatalog(store, bucket, replace) {

@@ -1,6 +1,5 @@
 import { existsSync } from 'node:fs'
-import { mkdtemp, rm, stat, writeFile } from 'node:fs/promises'
-import { tmpdir } from 'node:os'
+import { stat, writeFile } from 'node:fs/promises'
 import { join } from 'node:path'
 import { DeleteObjectCommand } from '@aws-sdk/client-s3'
 import type { SaveTarget, TextFile } from '../../contract/desktop.ts'
@@ -8,6 +7,7 @@ import { objectUrl } from '../../contract/feeds/bucket.ts'
 import { alreadyExists } from '../export/destination.ts'
 import { sourceInTheWay } from '../export/source-guard.ts'
 import type { Meter } from '../jobs/meter.ts'
+import type { ScratchFolders } from '../workspace/scratch.ts'
 import type { Workspace } from '../workspace/workspace.ts'
 import { atOnce } from './at-once.ts'
 import type { Connection } from './client.ts'
@@ -70,30 +70,28 @@ export async function publishTexts(
   connection: Connection,
   texts: TextFile[],
   replace: boolean,
+  folders: ScratchFolders,
 ): Promise<void> {
   const taken = await takenAmong(
     connection,
     texts.map(({ name }) => name),
   )
   if (taken.length > 0 && !replace) throw alreadyExists(objectUrl(connection.bucket, taken.at(-1)))
-  const scratch = await mkdtemp(join(tmpdir(), 'sluice-publish-'))
-  try {
+  await folders.within(async (scratch) => {
     const files = texts.map(({ name }, place) => ({ key: name, path: join(scratch, String(place)) }))
     for (const [place, { path }] of files.entries()) await writeFile(path, texts[place].text)
     await publishFiles(connection, { files, replaced: new Set(taken) })
-  } finally {
-    await rm(scratch, { recursive: true })
-  }
+  })
 }
 
 /** `path` is an object's URL. */
 export async function publishText(
-  { stores: { buckets } }: Workspace,
+  { stores: { buckets }, scratch }: Workspace,
   { path, replace }: SaveTarget,
   text: string,
 ): Promise<void> {
   if (existsSync(buckets.copies.pathOf(path))) throw sourceInTheWay(path, 'is')
   const { folder, name } = splitUrl(path)
   using connection = await buckets.connect(buckets.accessTo(folder))
-  await publishTexts(connection, [{ name, text }], replace)
+  await publishTexts(connection, [{ name, text }], replace, scratch)
 }

@@ -24,7 +24,7 @@ import { flushBeforeRename } from './durable.ts'
 import { fingerprintOf, joinFingerprints } from './fingerprint.ts'
 import { keptFolder, keptReads, tidyKept } from './kept.ts'
 import { setReserveAside } from './reserve.ts'
-import { DAY_MS, ifPossible, ScratchFolders } from './scratch.ts'
+import { DAY_MS, ifPossible, type ScratchFolders } from './scratch.ts'
 
 /** What the catalog keeps of a dataset, as JSON. */
 interface DatasetRecord extends Table, Pick<Dataset, 'source' | 'options' | 'storedBytes'> {
@@ -102,7 +102,7 @@ export class Workspace {
     this.folders = new DatasetFolders(home)
     this.stores = new Catalog(new StoreTable(this.catalog), home)
     this.documents = documentsIn(this.catalog)
-    this.scratch = new ScratchFolders(home)
+    this.scratch = this.stores.scratch
     const startedAt = Date.now()
     const { hasCrashed, isBusy } = this.scratch.removeAbandoned()
     if (hasCrashed)

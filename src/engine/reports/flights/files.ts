@@ -6,8 +6,8 @@ import { lookAtFiles } from '../../catalog/look.ts'
 import { filesBelow } from '../../workspace/contents.ts'
 
 /** A damaged file is a failure, as it may well be a year of flights. */
-function holdsFlights(path: string, options: ReadOptions): Promise<boolean> {
-  return lookAtFiles([{ path }], options).then(
+function holdsFlights(path: string, options: ReadOptions, scratch: string): Promise<boolean> {
+  return lookAtFiles([{ path }], options, scratch).then(
     ({ columns }) => isFlights(columns.map(({ column }) => column)),
     (error) => (toFailure(error).kind === 'unsupported' ? false : Promise.reject(error)),
   )
@@ -17,6 +17,7 @@ function holdsFlights(path: string, options: ReadOptions): Promise<boolean> {
 export async function flightFiles(
   paths: string[],
   options: ReadOptions,
+  scratch: string,
 ): Promise<{ files: string[]; others: string[] }> {
   const [files, others]: string[][] = [[], []]
   for (const path of paths) {
@@ -24,7 +25,7 @@ export async function flightFiles(
     if (!(await stat(path)).isDirectory()) files.push(path)
     else
       for (const file of await filesBelow(path))
-        ((await holdsFlights(file, options)) ? files : others).push(file)
+        ((await holdsFlights(file, options, scratch)) ? files : others).push(file)
     if (files.length === before)
       throw new SluiceError('unsupported', `No file in ${path} has the columns of the Data Expo flights.`)
   }
