@@ -8,6 +8,9 @@ import { readOptionsOf } from './read-options.ts'
 import { alignedLines, printable, printNotices, reportSetAside, terminalMeter } from './terminal.ts'
 import { withWorkspace } from './with-workspace.ts'
 
+/** For fewer, a query each is quick enough. */
+const MANY_COLUMNS = 100
+
 type Profiled = Pick<Column, 'sourceName' | 'type'> & ColumnProfile
 
 /** Numbers are written with all their digits, which `JSON.stringify` would round. */
@@ -92,6 +95,10 @@ export async function profileCommand(
   const source = await sourceOf(input === undefined ? [] : [input], flags)
   await withWorkspace(async (workspace) => {
     const { dataset, profiles } = await workspace.read(source, readOptionsOf(flags), terminalMeter())
+    if (dataset.columns.length - profiles.size >= MANY_COLUMNS) {
+      const { profilesFromPages } = await import('../engine/profile/from-pages.ts')
+      for (const [name, profile] of profilesFromPages(dataset, profiles)) profiles.set(name, profile)
+    }
     const columns: Profiled[] = []
     for (const { name, sourceName, type } of dataset.columns) {
       columns.push({
