@@ -26,6 +26,25 @@ export function tooLarge(): SluiceError {
   return new SluiceError('limit', `A block unpacks to more than the limit of ${MAX_BLOCK_BYTES >> 20} MB.`)
 }
 
+/** The most bytes that one packed byte can stand for. zstd's runs give 128 KB for 4 bytes. */
+const TIGHTEST: Record<BlockCodec | 'lzo', number> = {
+  none: 1,
+  snappy: 22,
+  lz4: 255,
+  'lz4-frame': 255,
+  lzo: 255,
+  deflate: 1032,
+  zlib: 1032,
+  gzip: 1032,
+  zstd: 1 << 15,
+  brotli: 1 << 24,
+}
+
+/** Bounds what a length field can make us allocate. */
+export function mostUnpacked(codec: keyof typeof TIGHTEST, packedBytes: number): number {
+  return packedBytes * TIGHTEST[codec]
+}
+
 const packed = new Recycled(1 << 20)
 
 function packZstd(bytes: Uint8Array, most: number): Uint8Array {
@@ -85,10 +104,11 @@ export function unpackBlock(
   size?: number,
   allocate = allocateFresh,
 ): Uint8Array {
-  if ((size ?? 0) > MAX_BLOCK_BYTES) throw tooLarge()
-  const most = size ?? MAX_BLOCK_BYTES
+  const possible = mostUnpacked(codec, bytes.length)
+  if (Math.min(size ?? 0, possible) > MAX_BLOCK_BYTES) throw tooLarge()
+  const most = Math.min(size ?? MAX_BLOCK_BYTES, possible)
   const options = {
-    chunkSize: Math.max(64, Math.min((size ?? bytes.length * 5) + 1, 1 << 26)),
+    chunkSize: Math.max(64, Math.min((size ?? bytes.length * 5) + 1, most + 1, 1 << 26)),
     maxOutputLength: Math.max(1, most),
   }
   switch (codec) {
@@ -104,16 +124,13 @@ export function unpackBlock(
       return zlib.brotliDecompressSync(bytes, options)
     case 'zstd':
       return size !== undefined && size >= 0 && isOneFrame(asBuffer(bytes))
-        ? unpackZstd(bytes, size, allocate)
+        ? unpackZstd(bytes, most, allocate)
         : zlib.zstdDecompressSync(bytes, options)
     case 'snappy':
       if (snappyLength(bytes) > most) throw tooLong()
       return snappy().uncompressSync(bytes, { asBuffer: true }) as Buffer
     case 'lz4':
-      // A byte of it gives at most 255.
-      return lz4().uncompressSync(
-        Buffer.concat([new Uint8Array(Uint32Array.of(Math.min(most, bytes.length * 255)).buffer), bytes]),
-      )
+      return lz4().uncompressSync(Buffer.concat([new Uint8Array(Uint32Array.of(most).buffer), bytes]))
     case 'lz4-frame':
       return lz4().decompressFrameSync(asBuffer(bytes))
   }

@@ -1,4 +1,4 @@
-import { SluiceError } from '../../contract/errors.ts'
+import { fromFailure, SluiceError, toFailure } from '../../contract/errors.ts'
 
 export const CUT_SHORT = 'it is cut short'
 
@@ -21,10 +21,23 @@ export function windowTooLarge(name: string, limit: number): SluiceError {
   })
 }
 
-/** A library's complaint becomes `damaged`. Our own errors already say more, and pass. */
+/** A complaint about the bytes becomes `damaged`. Our own errors already say more, and a failing disk is no damage. */
 export function asDamage(error: unknown, name: string, place: string): SluiceError {
-  if (error instanceof SluiceError) return error
-  return damaged(name, place, (error as Error).message.replace(/\.$/, ''))
+  if (error instanceof SluiceError || 'syscall' in (error as Error)) return fromFailure(toFailure(error))
+  // These come from code that tripped over the bytes, and speak only of that code.
+  const isRaw = error instanceof TypeError || error instanceof RangeError
+  return damaged(
+    name,
+    place,
+    isRaw ? 'what is stored there makes no sense' : (error as Error).message.replace(/\.$/, ''),
+  )
+}
+
+/** For our errors that come from where the source's name is not known. */
+export function inSource(name: string, error: unknown): unknown {
+  if (!(error instanceof SluiceError) || error.message.includes(name)) return error
+  const { kind, message, ...details } = error.failure
+  return new SluiceError(kind, `${name}: ${message}`, details)
 }
 
 export const atByte = (offset: number): string => `at byte ${offset.toLocaleString('en-US')}`

@@ -7,3 +7,10 @@ export function tooManyColumns(advice?: string): SluiceError {
     advice,
   })
 }
+
+export function tooDeep(): SluiceError {
+  return new SluiceError(
+    'limit',
+    `It is nested deeper than the limit of ${counted(LIMITS.nesting, 'level')}.`,
+  )
+}

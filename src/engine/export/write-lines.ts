@@ -1,4 +1,5 @@
 import { writeFile } from 'node:fs/promises'
+import { inSource } from '../bytes/faults.ts'
 import type { Meter } from '../jobs/meter.ts'
 import { inOrder } from '../threads/in-order.ts'
 import { giveUp, newTurn } from '../threads/turns.ts'
@@ -23,7 +24,7 @@ export async function writeJsonLines(
   const start = (piece: number) =>
     pool.run('writeLines', { ...order, slice: slices[piece].slice, piece }).catch((error) => {
       giveUp(order.turn)
-      throw error
+      throw inSource(source, error)
     })
   let written = 0
   // With no more pieces than threads under way, none can wait in a queue behind a later one.

@@ -1,6 +1,7 @@
 import { open } from 'node:fs/promises'
 import { join } from 'node:path'
 import type { Output } from '../../contract/recipe.ts'
+import { asDamage, inSource } from '../bytes/faults.ts'
 import { SeekableFile } from '../bytes/seekable.ts'
 import { readFooter } from '../formats/parquet/footer.ts'
 import { isDecodable, MAX_GROUP_MEMORY } from '../formats/parquet/misread.ts'
@@ -20,7 +21,12 @@ export type Planned = ReturnType<typeof planParquet> & { path: string }
 function planOf(path: string, places?: number[], spelledBytes = 0): Planned & { isFit: boolean } {
   using file = new SeekableFile(path, path)
   const footer = readFooter(file)
-  const source = planParquet(footer, 'us', places)
+  let source: ReturnType<typeof planParquet>
+  try {
+    source = planParquet(footer, 'us', places)
+  } catch (error) {
+    throw inSource(path, asDamage(error, path, 'in its footer'))
+  }
   return {
     ...source,
     path,

@@ -1,5 +1,6 @@
 import type { ColumnType } from '../../contract/columns.ts'
 import type { SetAsideRow } from '../../contract/dataset.ts'
+import { LIMITS } from '../../contract/limits.ts'
 import { type ColumnOptions, READ_AS } from '../../contract/recipe.ts'
 import { joined } from '../bytes/reading.ts'
 import { temporarily } from '../columns/arena.ts'
@@ -55,6 +56,8 @@ export interface ChunkResult extends Pick<Scan, 'consumed' | 'full' | 'lineCount
   /** Whether a row joins two parts, which spoils the result. */
   runsAcross: boolean
   setAside: Omit<SetAsideRow, 'file'>[]
+  /** The line of a record that is past the limit. */
+  overlong?: number
   /** Values that an override made missing. */
   replaced: { line: number; column: string; value: string }[]
   remarks: Map<string, Remark>
@@ -158,6 +161,20 @@ function cellBounds(column: ExaminedColumn, bounds: number[]): number[] {
   })
 }
 
+function lineOfOverlong({
+  scan: { consumed, rowStarts, rowEnds, setAside },
+  lineAt,
+}: ScannedChunk): number | undefined {
+  if (consumed <= LIMITS.recordBytes) return undefined
+  const isOverlong = (start: number, end: number): boolean => end - start > LIMITS.recordBytes
+  const start =
+    rowStarts.items
+      .subarray(0, rowStarts.length)
+      .find((start, row) => isOverlong(start, rowEnds.items[row])) ??
+    setAside.find(({ start, end }) => isOverlong(start, end))?.start
+  return start === undefined ? undefined : lineAt(start)
+}
+
 function encode(request: EncodeRequest): ChunkResult {
   const chunk = new ScannedChunk(request)
   const replaced = settleMisfits(chunk)
@@ -205,6 +222,7 @@ function encode(request: EncodeRequest): ChunkResult {
     parts,
     runsAcross: runsAcross(scan, partStarts, bounds),
     setAside,
+    overlong: lineOfOverlong(chunk),
     replaced,
     remarks,
     consumed,

@@ -139,6 +139,7 @@ export async function* firstPass(
     }
     for (;;) {
       const result = await scanning
+      if (result.overlong !== undefined) throw recordLimit(line + result.overlong)
       yield { result, span: { offset, length: bytes.length, isLast, state }, firstLine: line }
       state = result.state
       offset += result.consumed

@@ -1,5 +1,5 @@
-import { SluiceError } from '../../contract/errors.ts'
 import type { ReadOptions } from '../../contract/recipe.ts'
+import { inSource } from '../bytes/faults.ts'
 import { openSource } from '../bytes/open.ts'
 import type { Earlier, Opening } from '../formats/text-format.ts'
 import { type Encoding, isCodePage, strictDecoder } from '../text/encoding.ts'
@@ -12,13 +12,6 @@ import type { Pass } from './passes.ts'
 import type { Knowledge } from './scanned-chunk.ts'
 import type { Piece } from './small-files.ts'
 import { probeText, type TextSource } from './text-source.ts'
-
-/** Our errors about a source's text do not know its name. */
-function inSource(name: string, error: unknown): unknown {
-  if (!(error instanceof SluiceError) || error.message.includes(name)) return error
-  const { kind, message, ...details } = error.failure
-  return new SluiceError(kind, `${name}: ${message}`, details)
-}
 
 /** The two ways to read a job's files, with what the files so far have shown. Files go by their place in the job. */
 export class Readers {

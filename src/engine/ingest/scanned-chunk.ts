@@ -127,7 +127,10 @@ export class ScannedChunk {
     const scan = (this.scan = this.runScan())
     const keys = new Set([...known.evidence.keys(), ...scan.columns.map(({ key }) => key)])
     this.names = nameColumns(format, [...keys], scan.repeated, options)
-    if (this.names.size > LIMITS.columns) throw tooManyColumns()
+    const isColumn = ([key, { optional }]: [string, NamedColumn]): boolean =>
+      !optional || Boolean(known.evidence.get(key)?.values)
+    if (this.names.size > LIMITS.columns && [...this.names].filter(isColumn).length > LIMITS.columns)
+      throw tooManyColumns()
     this.findNesting = nestingFinder(scan.rowStarts.length, scan.placesAt!)
   }
 

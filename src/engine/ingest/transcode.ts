@@ -1,14 +1,19 @@
-import type { Field } from '../../contract/data-type.ts'
+import { allFields, childrenOf, type Field } from '../../contract/data-type.ts'
 import { LIMITS } from '../../contract/limits.ts'
-import { SluiceError } from '../../contract/errors.ts'
+import { SluiceError, toFailure } from '../../contract/errors.ts'
+import { inSource } from '../bytes/faults.ts'
 import type { SeekableFile } from '../bytes/seekable.ts'
 import { tooManyColumns } from '../columns/limit.ts'
 import { distinctNames } from '../columns/names.ts'
+import { BEYOND_NANOSECONDS } from '../formats/parquet/read-logical.ts'
 import { ParquetFile } from '../formats/parquet/write.ts'
 import type { TypedSourceFormat } from '../formats/recognise.ts'
 import type { TypedSource } from '../formats/typed-format.ts'
 import { inOrder } from '../threads/in-order.ts'
 import type { TypedPool } from '../threads/typed-pool.ts'
+
+const leafCount = (fields: Field[]): number =>
+  allFields(fields).filter(({ type }) => childrenOf(type).length === 0).length
 
 /** Writes a typed source's rows to `path`, as Parquet. `onSlice` hears of the file's bytes and the rows that are done. */
 export async function transcode(
@@ -19,7 +24,7 @@ export async function transcode(
   pool: TypedPool,
   onSlice: (bytes: number, rows: number) => void,
 ): Promise<{ fields: Field[]; rowCount: number }> {
-  if (declared.length > LIMITS.columns) throw tooManyColumns()
+  if (leafCount(declared) > LIMITS.columns) throw inSource(name, tooManyColumns())
   if (declared.length === 0) throw new SluiceError('unsupported', `${name} has no columns.`)
   const names = distinctNames(
     declared.map((field, place) => field.name.replaceAll('\0', ' ') || `column_${place + 1}`),
@@ -37,6 +42,8 @@ export async function transcode(
       onSlice(bytes, rows)
     }
     await file.finish(fields)
+  } catch (error) {
+    throw toFailure(error).message === BEYOND_NANOSECONDS ? error : inSource(name, error)
   } finally {
     await file.close()
   }

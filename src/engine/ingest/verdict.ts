@@ -1,7 +1,10 @@
 import type { Layout, Notice, SetAsideRow } from '../../contract/dataset.ts'
 import { SluiceError } from '../../contract/errors.ts'
+import { LIMITS } from '../../contract/limits.ts'
 import type { ReadOptions } from '../../contract/recipe.ts'
+import { inSource } from '../bytes/faults.ts'
 import { placeOf } from '../columns/evidence.ts'
+import { tooManyColumns } from '../columns/limit.ts'
 import { ITEMS, WHOLE } from '../formats/json/plan.ts'
 import type { TextFormatName } from '../formats/table.ts'
 import { NO_RECORD } from '../formats/text-format.ts'
@@ -70,6 +73,7 @@ export function judge(
   for (const lot of lots) mergeKnowledge(known, lot.known, optionsIn(lot))
   const all = finalLeaves(known, layout.format, hindsight.options)
   if (all.length === 0) refuseEmptiness(name, layout, totals.firstSetAside[0])
+  if (all.length > LIMITS.columns) throw inSource(name, tooManyColumns())
   const written = lots.flatMap(({ groups }) => groups.map((group) => group.written))
   hindsight.checkNames(all, written, [...known.evidence.keys()])
   const leaves = all.filter(({ options }) => !options.leaveOut)

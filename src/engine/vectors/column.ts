@@ -123,6 +123,17 @@ export class Column {
     return new Kind(words.buffer, 0, count * one.length)
   }
 
+  /** Gives a function that forgets the values added since. */
+  mark(): () => void {
+    const { count, missing, used } = this
+    const marks = this.children.map((child) => child.mark())
+    return () => {
+      Object.assign(this, { count, missing, used })
+      this.present.fill(1, count + missing)
+      for (const goBack of marks) goBack()
+    }
+  }
+
   clear(): void {
     this.present.fill(1)
     this.count = this.missing = this.used = 0

@@ -105,7 +105,7 @@ function startsCharacters(bytes: Buffer, offsets: Int32Array): boolean {
 }
 
 /** Whether each value of text or binary is UTF-8. */
-export function isText({ values, offsets }: Vector): boolean {
+export function isText({ values, offsets }: Pick<Vector, 'values' | 'offsets'>): boolean {
   const bytes = bytesOf(values).subarray(0, offsets!.at(-1))
   return isAscii(bytes) || (isUtf8(bytes) && startsCharacters(bytes, offsets!))
 }

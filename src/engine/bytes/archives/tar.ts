@@ -1,5 +1,5 @@
 import type { Header } from 'tar-stream'
-import { CUT_SHORT, asDamage, unsupported } from '../faults.ts'
+import { asDamage, CUT_SHORT, damaged, unsupported } from '../faults.ts'
 import { hasSignature, isZeros, take } from '../reading.ts'
 import { type Archive, memberOf } from './archive.ts'
 
@@ -7,6 +7,9 @@ const BLOCK = 512
 const CHECKSUM = { start: 148, end: 156 }
 const TYPE_FLAG = 156
 const MAGIC = 257
+const NOT_A_HEADER = 'a header is not valid'
+const placeOf = (offset: number): string =>
+  `at or before byte ${offset.toLocaleString('en-US')} of its tar data`
 /** With no room to queue, the parser reports each block it has dealt with. */
 const PARSER_OPTIONS = { allowUnknownFormat: true, highWaterMark: 1 }
 
@@ -38,7 +41,7 @@ async function parseHeader(first: Buffer, nextBlock: () => Promise<Buffer>): Pro
         wake = resolve
         parser.write(block)
       })
-      if (failure) throw new Error('a header is not valid')
+      if (failure) throw new Error(NOT_A_HEADER)
       if (header) return [header, block]
     }
   } finally {
@@ -67,22 +70,29 @@ export const tar: Archive = {
         if (ended) continue
         ;[header, last] = await parseHeader(block, async () => whole(await take(stream, BLOCK)))
       } catch (error) {
-        throw asDamage(error, path, `at or before byte ${offset.toLocaleString('en-US')} of its tar data`)
+        throw asDamage(error, path, placeOf(offset))
       }
       const sparse = hasSignature(last, 'S', TYPE_FLAG) || /"GNU\.sparse\./.test(JSON.stringify(header.pax))
       if (sparse) throw unsupported(path, "tar's sparse files")
       const size = header.type === 'directory' ? 0 : header.size
+      const padded = Math.ceil(size / BLOCK) * BLOCK
       if (header.type === 'file' || header.type === 'contiguous-file') {
         const compression = [...stream.compression, 'tar']
-        // tar has no checksum of content, and that of a codec around it comes at the very end.
-        const finish = (): Promise<void> => stream.skip(Infinity)
+        const end = offset + padded
+        const finish = async (): Promise<void> => {
+          // tar has no checksum of content. Only the next header shows whether bytes were lost or added.
+          const next = (await take(stream, padded - size + BLOCK)).subarray(padded - size)
+          if (next.length === BLOCK && !isZeros(next) && !recognise(next))
+            throw damaged(path, placeOf(end), NOT_A_HEADER)
+          // The checksum of a codec around it comes at the very end.
+          await stream.skip(Infinity)
+        }
         yield {
           name: header.name,
           bytes: size,
           open: async (label) => memberOf(stream, { label, compression, size, finish }),
         }
       }
-      const padded = Math.ceil(size / BLOCK) * BLOCK
       await stream.skip(padded)
       offset += padded
     }

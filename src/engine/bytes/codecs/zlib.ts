@@ -13,7 +13,7 @@ const PIECES_AHEAD = 8
 type Engine = Transform & Zlib
 
 /** Writes chunk by chunk, since an engine that meets bytes it has no use for drops them without a word. */
-async function feed(engine: Engine, chunks: AsyncIterable<Buffer>): Promise<void> {
+async function feed(engine: Engine, chunks: AsyncIterable<Buffer>, spareBytes: number): Promise<void> {
   let finished = false
   let writing: Promise<void> | undefined
   const write = async (chunk: Buffer): Promise<void> => {
@@ -21,7 +21,8 @@ async function feed(engine: Engine, chunks: AsyncIterable<Buffer>): Promise<void
     if (!finished) await new Promise((resolve) => engine.write(chunk, resolve))
     const unused = chunk.subarray(engine.bytesWritten - before)
     finished ||= unused.length > 0
-    if (!isZeros(unused)) engine.destroy(new Error('other data follows its end'))
+    if ((spareBytes -= unused.length) < 0 && !isZeros(unused))
+      engine.destroy(new Error('other data follows its end'))
   }
   // The next chunk is fetched while the engine works on this one.
   for await (const chunk of chunks) {
@@ -33,11 +34,12 @@ async function feed(engine: Engine, chunks: AsyncIterable<Buffer>): Promise<void
   engine.end()
 }
 
-/** Runs one of `node:zlib`'s decoders, ahead of the reader. */
+/** Runs one of `node:zlib`'s decoders, ahead of the reader. `spareBytes` may follow its end. */
 export async function* runEngine(
   engine: Engine,
   chunks: AsyncIterable<Buffer>,
   decoding: Decoding,
+  spareBytes = 0,
 ): AsyncGenerator<Uint8Array> {
   // The engine may end its output before `feed` has checked the rest of the input, so only `close` will do.
   const pieces = on(engine, 'data', {
@@ -49,7 +51,7 @@ export async function* runEngine(
   engine.on('data', () => consumedAt.push(engine.bytesWritten))
   // A failure that lands after the reader has left concerns nobody.
   engine.on('error', () => {})
-  feed(engine, chunks).catch((error) => engine.destroy(error))
+  feed(engine, chunks, spareBytes).catch((error) => engine.destroy(error))
   try {
     for await (const [piece] of pieces) {
       decoding.consumed = consumedAt.shift()!
@@ -63,10 +65,13 @@ export async function* runEngine(
   }
 }
 
-const zlibCodec = (name: string, create: typeof createGunzip): Codec => ({
+const zlibCodec = (name: string, create: typeof createGunzip, spareBytes = 0): Codec => ({
   name,
-  decode: (input, decoding) => runEngine(create(ENGINE_OPTIONS), chunksOf(input, INPUT_BYTES), decoding),
+  decode: (input, decoding) =>
+    runEngine(create(ENGINE_OPTIONS), chunksOf(input, INPUT_BYTES), decoding, spareBytes),
 })
 
 export const gzip = zlibCodec('gzip', createGunzip)
 export const deflate = zlibCodec('deflate', createInflateRaw)
+/** Python's writers of Avro leave most of zlib's checksum behind a block. */
+export const deflatedBlock = zlibCodec('deflate', createInflateRaw, 4)

@@ -2,7 +2,7 @@ import type { Block } from 'apache-arrow/fb/block'
 import type { Message } from 'apache-arrow/fb/message'
 import type { RecordBatch } from 'apache-arrow/fb/record-batch'
 import type { Schema } from 'apache-arrow/fb/schema'
-import { MAX_BLOCK_BYTES } from '../../bytes/blocks.ts'
+import { MAX_BLOCK_BYTES, mostUnpacked } from '../../bytes/blocks.ts'
 import { asDamage, atByte, CUT_SHORT, damaged, unsupported } from '../../bytes/faults.ts'
 import type { SeekableFile } from '../../bytes/seekable.ts'
 import { ALIGNMENT, type ArrowField, CODECS, CONTINUATION, MAGIC, VERSIONS } from './layout.ts'
@@ -101,8 +101,7 @@ function unpackedLengthsOf(file: SeekableFile, batch: Omit<StoredBatch, 'unpacke
     if (!codec || length === 0) return length
     if (length < LENGTH_BYTES) throw new Error('a packed buffer has no length')
     const stated = body ? int64At(body, start) : int64At(file.read(bodyOffset + start, LENGTH_BYTES), 0)
-    // No codec packs tighter than zstd's runs, at 128 KB in 4 bytes.
-    if (stated < -1 || stated > length * 2 ** 15)
+    if (stated < -1 || stated > mostUnpacked(codec, length))
       throw new Error('the length of a packed buffer is impossible')
     return stated === -1 ? length - LENGTH_BYTES : stated
   })

@@ -227,5 +227,5 @@ export function readFields(schema: Schema, fileName: string): ArrowField[] {
       children: [],
     }
   }
-  return listOf(schema.fieldsLength(), (index) => readField(schema.fields(index)!, 0))
+  return listOf(schema.fieldsLength(), (index) => readField(schema.fields(index)!, 1))
 }

@@ -1,6 +1,6 @@
 import { crc32 } from 'node:zlib'
 import { packBlock, unpackBlock } from '../../bytes/blocks.ts'
-import { unpackStream } from '../../bytes/unpack-stream.ts'
+import { type StreamCodec, unpackStream } from '../../bytes/unpack-stream.ts'
 import { CUT_SHORT } from '../../bytes/faults.ts'
 
 /** Our names, by Avro's. */
@@ -21,6 +21,8 @@ export const isAvroCodec = (name: string): name is AvroCodec => Object.hasOwn(CO
 export const codecLabel = (name: string): string => (isAvroCodec(name) ? CODECS[name] : name)
 export const avroCodecOf = (label: string): string | undefined =>
   Object.keys(CODECS).find((name) => codecLabel(name) === label)
+
+export const streamCodecOf = (codec: Exclude<AvroCodec, 'null' | 'snappy'>): StreamCodec => CODECS[codec]
 
 /** A zstd block that is cut short may give no error here, but then lacks some of its rows. */
 export function unpack(codec: AvroCodec, data: Buffer, name: string): Uint8Array | Promise<Uint8Array> {

@@ -3,9 +3,10 @@ import { SluiceError, toFailure } from '../../../contract/errors.ts'
 import { asDamage } from '../../bytes/faults.ts'
 import type { SeekableFile } from '../../bytes/seekable.ts'
 import { BATCH_BYTES, BATCH_ROWS, type TypedReader } from '../typed-format.ts'
-import { type AvroCodec, codecLabel, isAvroCodec, unpack } from './codecs.ts'
-import { type Block, blockData, blockPlace, blocksOf, type Header, readHeader } from './container.ts'
-import { Cursor } from './cursor.ts'
+import { BlockWindow } from './block-window.ts'
+import { type AvroCodec, codecLabel, isAvroCodec } from './codecs.ts'
+import { type Block, blockPlace, blocksOf, type Header, readHeader } from './container.ts'
+
 import { ColumnFault } from './decode.ts'
 import { fieldLabel } from './mismatches.ts'
 import { checkReaderSchema, doesNotFit, parseReaderSchema } from './reader-schema.ts'
@@ -104,19 +105,23 @@ export const reader: TypedReader<Plan, Slice> = {
     let { firstRow } = slice
     for (const block of blocksOf(file, plan.sync, slice, slice.end)) {
       let left = 0
+      let window: BlockWindow | undefined
       try {
-        const input = new Cursor(await unpack(plan.codec, blockData(file, block), file.name))
-        input.expect(block.rows, rows.areEmpty)
+        window = await BlockWindow.open(file, block, plan.codec, rows)
         for (left = block.rows; left > 0;) {
-          left -= rows.read(input, left)
+          const count = window.read(rows, left)
+          if (count === 0) await window.slide()
+          left -= count
           if (!rows.isFull()) continue
           yield rows.toBatch()
           firstRow += rows.count
           rows.clear()
         }
-        if (input.at < input.bytes.length) throw new Error('it holds more than its rows')
+        await window.checkEnd()
       } catch (error) {
         throw placed(error, file, block, left > 0 ? firstRow + rows.count : null)
+      } finally {
+        await window?.close()
       }
     }
     if (rows.count > 0) yield rows.toBatch()

@@ -76,6 +76,15 @@ export class Rows {
     return this.count - count
   }
 
+  /** Gives a function that forgets the rows read since. */
+  mark(): () => void {
+    const [{ count }, goBack] = [this, this.table.mark()]
+    return () => {
+      this.count = count
+      goBack()
+    }
+  }
+
   isFull(): boolean {
     return this.count === BATCH_ROWS || this.table.size() >= BATCH_BYTES
   }

@@ -1,6 +1,7 @@
 import type { DataType } from '../../../contract/data-type.ts'
 import { SHORT_DECIMAL_DIGITS } from '../../vectors/vector.ts'
 import { Column } from '../../vectors/column.ts'
+import { UNITS_IN_A_DAY } from '../../vectors/misfits.ts'
 import { Cursor } from './cursor.ts'
 import { jsonOf, textOf } from './json-text.ts'
 import { mismatchError } from './mismatches.ts'
@@ -31,8 +32,6 @@ export const ITEMS = 16
 export const MISSING = 17
 export const OTHER = 18
 export const DEFAULT = 19
-
-const UNITS_IN_A_DAY = { ms: 86_400_000n, us: 86_400_000_000n, ns: 86_400_000_000_000n }
 
 export class Step {
   readonly op: number
@@ -74,7 +73,7 @@ function boundsOf(type: DataType): Partial<Step> {
     max: Number(max),
     words,
   })
-  if (type.kind === 'time') return step(0n, UNITS_IN_A_DAY[type.unit], 2)
+  if (type.kind === 'time') return step(0n, BigInt(UNITS_IN_A_DAY[type.unit]), 2)
   if (type.kind === 'decimal') {
     const max = 10n ** BigInt(type.precision) - 1n
     return step(-max, max, type.precision > SHORT_DECIMAL_DIGITS ? 4 : 2)

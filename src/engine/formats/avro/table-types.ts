@@ -1,10 +1,8 @@
 import type { DataType, Field } from '../../../contract/data-type.ts'
 import type { Notice } from '../../../contract/dataset.ts'
-import { SluiceError } from '../../../contract/errors.ts'
 import { LIMITS } from '../../../contract/limits.ts'
-import { tooManyColumns } from '../../columns/limit.ts'
+import { tooDeep, tooManyColumns } from '../../columns/limit.ts'
 import { distinctNames } from '../../columns/names.ts'
-import { counted } from '../../text/words.ts'
 import { fieldLabel } from './mismatches.ts'
 import { type AvroRecord, type AvroType, type AvroUnion, shortName } from './schema.ts'
 
@@ -54,11 +52,7 @@ export function tableOf(root: AvroType): { fields: Field[]; notices: Notice[] } 
   }
 
   function typeOf(type: AvroType, path: string[], depth: number): DataType {
-    if (depth > LIMITS.nesting)
-      throw new SluiceError(
-        'limit',
-        `It is nested deeper than the limit of ${counted(LIMITS.nesting, 'level')}.`,
-      )
+    if (depth > LIMITS.nesting) throw tooDeep()
     switch (type.kind) {
       case 'enum':
         return leaf(TEXT, path)

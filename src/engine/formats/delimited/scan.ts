@@ -84,7 +84,8 @@ class DelimitedScanner {
     this.request = request
     this.plan = plan
     this.splitter = new RowSplitter(request, plan, isLast)
-    const sample = Math.min(bytes.length, 1 << 15)
+    // It must hold some rows, however wide, or every column's arrays grow by copies.
+    const sample = Math.min(bytes.length, Math.max(1 << 15, plan.keys.length << 8))
     const likelyRows = (1.05 * countByte(bytes, 0, sample, plan.lineEnd) * bytes.length) / (sample + 1)
     const expected = Math.ceil(Math.min(likelyRows, MAX_CELLS / plan.keys.length))
     this.columns = plan.keys.map((key) => request.newCells(key, expected))

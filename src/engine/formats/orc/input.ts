@@ -1,4 +1,4 @@
-import { unpackBlock } from '../../bytes/blocks.ts'
+import { mostUnpacked, unpackBlock } from '../../bytes/blocks.ts'
 import { CUT_SHORT } from '../../bytes/faults.ts'
 import type { SeekableFile } from '../../bytes/seekable.ts'
 import { unpackLzo } from './lzo.ts'
@@ -17,6 +17,9 @@ const PADDING = 8
 const NO_BYTES = new Uint8Array(0)
 const NO_VIEW = new DataView(NO_BYTES.buffer)
 const MAX_METADATA_BYTES = 1 << 28
+
+const blockCodecOf = <Name extends Codec>(codec: Name): Name | 'deflate' =>
+  codec === 'zlib' ? 'deflate' : codec
 
 /**
  * A stream, unpacked a chunk at a time. It holds all the state of its decoder and never overwrites a buffer, so a
@@ -72,6 +75,12 @@ export class Input {
     if (this.end - this.at < count && this.next < this.stop) this.refill(count)
   }
 
+  /** Refuses a claim that the rest of the stream cannot meet, before memory is taken for it. */
+  expect(count: number): void {
+    const unread = mostUnpacked(blockCodecOf(this.packing.codec), this.stop - this.next)
+    if (count > this.end - this.at + unread) throw new Error(CUT_SHORT)
+  }
+
   /** Moves past `count` ready bytes, and gives where they start. */
   advance(count: number): number {
     const { at } = this
@@ -125,6 +134,6 @@ export class Input {
     const stored = this.readStored(header >> 1)
     if (header & 1) return stored
     if (codec === 'lzo') return unpackLzo(stored, chunkBytes)
-    return unpackBlock(codec === 'zlib' ? 'deflate' : codec, stored, chunkBytes)
+    return unpackBlock(blockCodecOf(codec), stored, chunkBytes)
   }
 }

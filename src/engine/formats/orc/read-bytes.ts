@@ -2,7 +2,7 @@ import type { Input } from './input.ts'
 import type { Room } from './room.ts'
 import { MIN_REPEAT } from './runs.ts'
 
-const MAX_RUN_BYTES = 129
+export const MAX_RUN_BYTES = 129
 
 /** Each four bits as four bytes, the top bit first. */
 const SPREAD = Int32Array.from(
@@ -32,6 +32,7 @@ export function readByteRuns(input: Input, output: Uint8Array): void {
 export function readBooleans(input: Input, count: number, room: Room): Uint8Array {
   if (count === 0) return new Uint8Array(0)
   const skipped = input.takenBits
+  input.expect(count / 8 / MAX_RUN_BYTES)
   const packed = room.take(Uint8Array, Math.ceil((skipped + count) / 8))
   const wholeBytes = (skipped + count) >> 3
   readByteRuns(input, packed.subarray(0, wholeBytes))

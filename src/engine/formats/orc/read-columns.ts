@@ -1,7 +1,7 @@
 import { bytesOf, NO_VALUES, presentCount, type Vector } from '../../vectors/vector.ts'
 import { fromJulian } from './calendar.ts'
 import type { Input } from './input.ts'
-import { readBooleans, readByteRuns } from './read-bytes.ts'
+import { MAX_RUN_BYTES, readBooleans, readByteRuns } from './read-bytes.ts'
 import { decimalReader } from './read-decimals.ts'
 import { readIntegers } from './read-integers.ts'
 import { textReader } from './read-texts.ts'
@@ -24,6 +24,7 @@ export function spread(vector: Vector, chosen: Uint8Array): Vector {
 }
 
 function readBytes(input: Input, count: number, room: Room): Uint8Array {
+  input.expect(count / MAX_RUN_BYTES)
   const bytes = room.take(Uint8Array, count)
   readByteRuns(input, bytes)
   return bytes
@@ -90,6 +91,7 @@ function plainReader(stripe: StripeStreams, column: Column): ValueReader {
       const { buffer, byteOffset } = readBytes(input, count, room)
       return { values: widened(new Int8Array(buffer, byteOffset, count), room) }
     }
+    input.expect(count * (column.kind === 'float' ? 4 : 8))
     const values = column.kind === 'float' ? room.take(Float32Array, count) : room.take(Float64Array, count)
     input.copyTo(bytesOf(values))
     return { values }

@@ -7,6 +7,8 @@ import { DELTA, DIRECT, MAX_RUN, MIN_REPEAT, SHORT_REPEAT, WIDTH_CODES, WIDTHS }
 
 const MAX_RUN_BYTES = 8 * MAX_RUN + 512
 const MAX_PATCHES = 32
+/** The longest run takes four bytes at least. */
+const MOST_PER_BYTE = MAX_RUN / 4
 /** A value this narrow lies within one unaligned word. */
 const NARROW_BITS = 25
 const MALFORMED = 'a run of integers is malformed'
@@ -248,6 +250,7 @@ const OVERRUN_WORDS = 2 * MAX_RUN + 2
 export function readIntegers(stream: IntegerStream, count: number, step: 1 | 2, room: Room): Int32Array {
   const { input, isVersion2 } = stream
   const sign = stream.isSigned ? 1 : 0
+  input.expect(count / MOST_PER_BYTE)
   const output = room.take(Int32Array, count * step, OVERRUN_WORDS)
   for (let filled = 0; filled < count;) {
     input.fill(MAX_RUN_BYTES)

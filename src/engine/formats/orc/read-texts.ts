@@ -16,6 +16,7 @@ interface Texts {
 
 function readTexts(lengths: IntegerStream, bytes: Input, count: number, room: Room): Texts {
   const offsets = readOffsets(lengths, count, room)
+  bytes.expect(offsets[count])
   const values = room.take(Uint8Array, offsets[count])
   bytes.copyTo(values)
   return { values, offsets }

@@ -1,10 +1,11 @@
 import type { DataType, Field, TimeUnit } from '../../../contract/data-type.ts'
 import { SluiceError } from '../../../contract/errors.ts'
+import { LIMITS } from '../../../contract/limits.ts'
 import { distinctNames } from '../../columns/names.ts'
 import { ATTRIBUTE, type Footer, type Kind, KINDS, SLUICE_WRITER, type StoredType } from './messages.ts'
 
 export const MAX_DIGITS = 38
-const MAX_DEPTH = 100
+
 const MALFORMED = 'its schema is malformed'
 /** The field of a union that says which branch holds the value. */
 const TAG: Field = { name: 'tag', type: { kind: 'integer', bits: 16 } }
@@ -80,8 +81,8 @@ export function columnTree({ types, writer }: Footer, name: string): Column {
   let nextId = 0
   const build = (id: number, path: string[]): Column => {
     if (id !== nextId++ || id >= types.length) throw new Error(MALFORMED)
-    if (path.length > MAX_DEPTH)
-      throw new SluiceError('limit', `${name} nests its columns over the limit of ${MAX_DEPTH} deep.`)
+    if (path.length > LIMITS.nesting)
+      throw new SluiceError('limit', `${name} nests its columns over the limit of ${LIMITS.nesting} levels.`)
     const stored = types[id]
     const kind = KINDS[stored.kind ?? 0]
     if (!kind) throw new Error(`its schema has the unknown type ${stored.kind}`)

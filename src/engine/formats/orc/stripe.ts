@@ -11,6 +11,8 @@ import type { FileTraits, Stripe } from './tail.ts'
 /** For each column, by its id: where its streams stand at some row. */
 export type Positions = Partial<Record<StreamKind, number[]>>[]
 
+const READ_KINDS = new Set<number>(Object.values(STREAM))
+
 interface StoredColumn {
   encoding: (typeof ENCODINGS)[number]
   dictionarySize: number
@@ -47,7 +49,10 @@ export class StripeStreams {
       )
       let start = stripe.offset
       for (const { kind = 0, column = 0, length = 0 } of footer.streams) {
-        this.columns.get(column)?.streams.set(kind, { start, length })
+        const streams = this.columns.get(column)?.streams
+        if (READ_KINDS.has(kind) && (!streams || streams.has(kind)))
+          throw new Error('a stream is listed twice, or for no column')
+        streams?.set(kind, { start, length })
         start += length
       }
       if (start > end) throw new Error('its streams are longer than the stripe')

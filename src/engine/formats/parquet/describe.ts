@@ -1,10 +1,11 @@
 import { type DuckDBType, DuckDBTypeId as Id } from '@duckdb/node-api'
 import type { Column, ColumnType, ScalarKind } from '../../../contract/columns.ts'
 import type { Notice } from '../../../contract/dataset.ts'
-import { SluiceError, toFailure } from '../../../contract/errors.ts'
+import { toFailure } from '../../../contract/errors.ts'
 import { LIMITS } from '../../../contract/limits.ts'
+import { damaged, inSource } from '../../bytes/faults.ts'
 import { MAX_EXAMPLES } from '../../columns/evidence.ts'
-import { tooManyColumns } from '../../columns/limit.ts'
+import { tooDeep, tooManyColumns } from '../../columns/limit.ts'
 import { MAX_DECIMAL_DIGITS } from '../../columns/numbers.ts'
 import type { Table } from '../../ingest/table.ts'
 import type { Database } from '../../query/database.ts'
@@ -52,19 +53,58 @@ export function parquetSchema(
   })
 }
 
-async function describe(database: Database, path: string): Promise<Description> {
-  const schema = await parquetSchema(database, path)
-  if (schema.length > LIMITS.columns) throw tooManyColumns()
+function levelsOf(type: DuckDBType): number {
+  const inner =
+    'entryTypes' in type
+      ? type.entryTypes
+      : type.typeId === Id.LIST || type.typeId === Id.MAP
+        ? [type.valueType]
+        : []
+  return 1 + inner.reduce((most, part) => Math.max(most, levelsOf(part)), 0)
+}
+
+/** DuckDB's complaints name neither the source nor the place. */
+async function placed<Result>(name: string, place: string, reading: Promise<Result>): Promise<Result> {
+  try {
+    return await reading
+  } catch (error) {
+    const { kind, message } = toFailure(error)
+    if (kind !== 'damaged') throw inSource(name, error)
+    throw damaged(
+      name,
+      place,
+      `it cannot be read as Parquet (${message.replace(/^[\w ]+ Error: /, '').trim()})`,
+    )
+  }
+}
+
+/** `name` is the file's, for messages. */
+export async function describeParquet(database: Database, path: string, name: string): Promise<Description> {
+  const inFooter = <Result>(reading: Promise<Result>): Promise<Result> =>
+    placed(name, 'in its footer', reading)
+  const schema = await inFooter(parquetSchema(database, path))
+  if (schema.length > LIMITS.columns) throw inSource(name, tooManyColumns())
+  if (schema.some(({ type }) => levelsOf(type) > LIMITS.nesting)) throw inSource(name, tooDeep())
   const types = schema.map(({ type }) => columnType(type))
   const texts = types.map((type, index) => cut(textForm(columnAt(index), type), 120))
   const [[[count]], sample, codecs, lossy] = await Promise.all([
-    database.rows(`SELECT count(*) FROM ${readParquet(path)}`),
-    database.rows(`SELECT ${texts.join(', ')} FROM ${readParquet(path, types.length)} LIMIT ${EXAMPLE_ROWS}`),
-    database.rows(
-      `SELECT DISTINCT lower(compression) FROM parquet_metadata(${quotePath(path)}) WHERE compression != 'UNCOMPRESSED' ORDER BY 1`,
+    inFooter(database.rows(`SELECT count(*) FROM ${readParquet(path)}`)),
+    placed(
+      name,
+      'in its first row group',
+      database.rows(
+        `SELECT ${texts.join(', ')} FROM ${readParquet(path, types.length)} LIMIT ${EXAMPLE_ROWS}`,
+      ),
     ),
-    database.rows(
-      `SELECT name, type FROM parquet_schema(${quotePath(path)}) WHERE precision > ${MAX_DECIMAL_DIGITS} OR type = 'INT96'`,
+    inFooter(
+      database.rows(
+        `SELECT DISTINCT lower(compression) FROM parquet_metadata(${quotePath(path)}) WHERE compression != 'UNCOMPRESSED' ORDER BY 1`,
+      ),
+    ),
+    inFooter(
+      database.rows(
+        `SELECT name, type FROM parquet_schema(${quotePath(path)}) WHERE precision > ${MAX_DECIMAL_DIGITS} OR type = 'INT96'`,
+      ),
     ),
   ])
   const columns = schema.map(({ name, type }, index): Column => {
@@ -106,15 +146,4 @@ export async function hasWrongStatistics(database: Database, path: string): Prom
   const decimals = `SELECT name FROM parquet_schema(${quotePath(path)}) WHERE converted_type = 'DECIMAL' AND type LIKE '%BYTE_ARRAY'`
   const suspects = `SELECT 1 FROM parquet_metadata(${quotePath(path)}) WHERE stats_min IS NOT NULL AND stats_min_value IS NULL AND path_in_schema IN (${decimals})`
   return (await database.rows(`${suspects} LIMIT 1`)).length > 0
-}
-
-/** `name` is the file's, for messages. */
-export async function describeParquet(database: Database, path: string, name: string): Promise<Description> {
-  try {
-    return await describe(database, path)
-  } catch (error) {
-    const { kind, message } = toFailure(error)
-    const advice = kind === 'damaged' ? 'Download or copy the file again.' : undefined
-    throw new SluiceError(kind, `${name} cannot be read as Parquet. ${message}`, { advice })
-  }
 }

@@ -3,8 +3,8 @@ import type { DataType, Field } from '../../../contract/data-type.ts'
 import { SluiceError } from '../../../contract/errors.ts'
 import { resetArena, temporarily, unfilled } from '../../columns/arena.ts'
 import { Sink } from '../../text/sink.ts'
+import { misfitOf } from '../../vectors/misfits.ts'
 import {
-  isText,
   type Batch,
   bytesOf,
   isBytes,
@@ -107,15 +107,13 @@ export function encodeBatch(fields: Field[], { rowCount, columns }: Batch, name:
   fields.forEach((field, place) => {
     resetArena()
     shred(field.type, columns[place], rowLevels(rowCount), (type, vector, levels) => {
-      if (type.kind === 'text' && !isText(vector)) {
+      const misfit = misfitOf(type, vector)
+      if (misfit)
         throw new SluiceError(
           'damaged',
-          `${name}: The column ${field.name} is declared as text, but holds bytes that are not UTF-8.`,
-          {
-            advice: 'Have it written again, as UTF-8 or as binary.',
-          },
+          `${name}: The column ${field.name} is declared as ${misfit.fault}.`,
+          { advice: misfit.advice },
         )
-      }
       const { parts, facts } = temporarily(() => encodeLeaf(type, vector, levels))
       chunks.set(String(chunks.size), facts)
       pages.push(...parts)

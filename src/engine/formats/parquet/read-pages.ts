@@ -1,7 +1,7 @@
 import { crc32 } from 'node:zlib'
-import type { CompressionCodec, Encoding } from 'hyparquet'
+import type { CompressionCodec, Encoding, PageHeader } from 'hyparquet'
 import { parquetHeader } from 'hyparquet/src/column.js'
-import { type BlockCodec, unpackBlock } from '../../bytes/blocks.ts'
+import { type BlockCodec, mostUnpacked, unpackBlock } from '../../bytes/blocks.ts'
 import { SluiceError } from '../../../contract/errors.ts'
 import type { Allocate } from '../../vectors/recycled.ts'
 import { bytesOf } from '../../vectors/vector.ts'
@@ -16,6 +16,9 @@ const CODECS: Partial<Record<CompressionCodec, BlockCodec>> = {
 }
 
 export const isReadableCodec = (codec: CompressionCodec): boolean => codec in CODECS
+
+export const mostInPages = (codec: CompressionCodec, bytes: number): number =>
+  mostUnpacked(CODECS[codec] ?? 'lz4', bytes)
 
 export interface UnpackedPage {
   isDictionary: boolean
@@ -33,6 +36,21 @@ function unpacked(codec: CompressionCodec, bytes: Buffer, size: number, allocate
   return page
 }
 
+function* storedPages(chunk: Buffer): Generator<[PageHeader, Buffer]> {
+  const reader = { view: new DataView(chunk.buffer, chunk.byteOffset, chunk.length), offset: 0 }
+  while (reader.offset < chunk.length) {
+    const header = parquetHeader(reader)
+    yield [header, chunk.subarray(reader.offset, (reader.offset += Math.max(0, header.compressed_page_size)))]
+  }
+}
+
+/** By the headers of a column chunk's pages alone. */
+export function hasLevels(chunk: Buffer, count: number): boolean {
+  return storedPages(chunk).some(
+    ([header]) => (count -= (header.data_page_header ?? header.data_page_header_v2)?.num_values ?? 0) <= 0,
+  )
+}
+
 /** The pages of a column chunk. `has` says which kinds of level it has. */
 export function* pagesOf(
   chunk: Buffer,
@@ -40,15 +58,13 @@ export function* pagesOf(
   has: { repetitions: boolean; definitions: boolean },
   allocate?: Allocate,
 ): Generator<UnpackedPage> {
-  const reader = { view: new DataView(chunk.buffer, chunk.byteOffset, chunk.length), offset: 0 }
-  while (reader.offset < chunk.length) {
-    const header = parquetHeader(reader)
+  for (const [header, stored] of storedPages(chunk)) {
     const {
       data_page_header: first,
       data_page_header_v2: second,
       dictionary_page_header: dictionary,
     } = header
-    let rest = chunk.subarray(reader.offset, (reader.offset += Math.max(0, header.compressed_page_size)))
+    let rest = stored
     if (header.crc !== undefined && crc32(rest) !== header.crc >>> 0)
       throw new Error('a page fails its checksum')
     const details = dictionary ?? first ?? second

@@ -1,6 +1,7 @@
 import type { SchemaElement, SchemaTree } from 'hyparquet'
 import type { DataType, TimeUnit } from '../../../contract/data-type.ts'
 import { LIMITS } from '../../../contract/limits.ts'
+import { tooDeep } from '../../columns/limit.ts'
 import { MAX_DECIMAL_DIGITS } from '../../columns/numbers.ts'
 import { distinctNames } from '../../columns/names.ts'
 
@@ -24,6 +25,8 @@ export interface SchemaChoices {
   zones: Record<number, string>
 }
 
+/** Of a decimal that is read as text, each of whose values is then that long. */
+const MAX_SCALE = 1000
 const UNITS = { MILLIS: 'ms', MICROS: 'us', NANOS: 'ns' } as const
 
 function timeType(
@@ -73,6 +76,31 @@ function scalarType(element: SchemaElement, zone: string, int96Unit: TimeUnit): 
   return { kind: 'integer', bits, ...(unsigned && { unsigned }) }
 }
 
+/** Whether values of a type can be stored so. Otherwise their bytes would be taken for those of another width. */
+function suits(type: DataType, element: SchemaElement): boolean {
+  const { type: stored = '', type_length: length = 0 } = element
+  if (stored === 'FIXED_LEN_BYTE_ARRAY' && !(Number.isInteger(length) && length > 0)) return false
+  switch (type.kind) {
+    case 'integer':
+      return stored === 'INT64' ? type.bits === 64 : [8, 16, 32].includes(type.bits)
+    case 'date':
+      return stored === 'INT32'
+    case 'time':
+      return stored === (type.unit === 'ms' ? 'INT32' : 'INT64')
+    case 'timestamp':
+      return stored === 'INT64' || stored === 'INT96'
+    case 'float':
+      return stored === 'FLOAT' || stored === 'DOUBLE' || length === 2
+    case 'decimal':
+      return /INT32|INT64|ARRAY/.test(stored) && type.scale >= 0 && type.precision >= Math.max(1, type.scale)
+    case 'text':
+    case 'binary':
+      return stored.endsWith('ARRAY') && Math.abs(decimalOf(element)?.scale ?? 0) <= MAX_SCALE
+    default:
+      return true
+  }
+}
+
 /** Follows the rules for older forms of lists and maps in the specification's `LogicalTypes.md`. */
 export function nodesOf(root: SchemaTree, { int96Unit, zones }: SchemaChoices): Node[] {
   let leaves = 0
@@ -86,8 +114,7 @@ export function nodesOf(root: SchemaTree, { int96Unit, zones }: SchemaChoices): 
   /** With `isItem`, a repeated element stands for one of its items. */
   function nodeOf(tree: SchemaTree, place: Place, isItem = false): Node {
     const { element, children: trees } = tree
-    if (tree.path.length > 3 * LIMITS.nesting)
-      throw new Error(`its schema nests deeper than the limit of ${LIMITS.nesting}`)
+    if (tree.path.length > 3 * LIMITS.nesting) throw tooDeep()
     const presentLevel = place.slotLevel + (element.repetition_type === 'OPTIONAL' ? 1 : 0)
     const own = { ...place, name: element.name, element, presentLevel, leaf: leaves }
     const inItems = { repetition: place.repetition + 1, slotLevel: presentLevel + 1 }
@@ -97,8 +124,12 @@ export function nodesOf(root: SchemaTree, { int96Unit, zones }: SchemaChoices): 
       children: [item],
     })
     if (element.repetition_type === 'REPEATED' && !isItem) return listOf(nodeOf(tree, inItems, true))
-    if (trees.length === 0)
-      return { ...own, type: scalarType(element, zones[leaves++] ?? 'UTC', int96Unit), children: [] }
+    if (trees.length === 0) {
+      const type = scalarType(element, zones[leaves++] ?? 'UTC', int96Unit)
+      if (!suits(type, element))
+        throw new Error(`the type of the column ${element.name} does not suit its values`)
+      return { ...own, type, children: [] }
+    }
 
     const [repeated] = trees
     const group =

@@ -1,16 +1,16 @@
 import type { ColumnMetaData, CompressionCodec, FileMetaData } from 'hyparquet'
 import { parquetSchema } from 'hyparquet/src/metadata.js'
 import type { TimeUnit } from '../../../contract/data-type.ts'
-import { asDamage } from '../../bytes/faults.ts'
+import { asDamage, damaged } from '../../bytes/faults.ts'
 import type { SeekableFile } from '../../bytes/seekable.ts'
 import { type Allocate, allocateFresh } from '../../vectors/recycled.ts'
-import { type Batch, presentCount } from '../../vectors/vector.ts'
+import { type Batch, isText, presentCount } from '../../vectors/vector.ts'
 import { BATCH_BYTES, BATCH_ROWS, type TypedSource } from '../typed-format.ts'
 import { assembleVector, type DecodedLeaf } from './assemble.ts'
 import { bitWidth } from './hybrid.ts'
 import { readHybrid } from './read-hybrid.ts'
 import { logicalValues } from './read-logical.ts'
-import { pagesOf } from './read-pages.ts'
+import { hasLevels, mostInPages, pagesOf } from './read-pages.ts'
 import { type Node, nodesOf } from './read-schema.ts'
 import { valueReader } from './read-values.ts'
 import { ZONES_KEY } from './schema.ts'
@@ -33,6 +33,14 @@ export interface ParquetSlice {
   memory: number
 }
 
+/** Memory is reserved by it, so it is held to what the pages can hold. */
+function unpackedBytesOf({ codec, total_compressed_size, total_uncompressed_size }: ColumnMetaData): number {
+  return Math.max(
+    0,
+    Math.min(Number(total_uncompressed_size), mostInPages(codec, Number(total_compressed_size))),
+  )
+}
+
 function placeOf(chunk: ColumnMetaData): ChunkPlace {
   // Some writers give 0 for a dictionary that is not there.
   const start = Number(chunk.dictionary_page_offset || chunk.data_page_offset)
@@ -41,7 +49,7 @@ function placeOf(chunk: ColumnMetaData): ChunkPlace {
     length: Number(chunk.total_compressed_size),
     codec: chunk.codec,
     levelCount: Number(chunk.num_values),
-    unpackedBytes: Number(chunk.total_uncompressed_size),
+    unpackedBytes: unpackedBytesOf(chunk),
   }
 }
 
@@ -58,7 +66,7 @@ function slicesOf(
     if (num_rows === 0n) continue
     const used = leaves.map((leaf) => columns[leaf].meta_data!)
     const memory = used.reduce(
-      (sum, chunk) => sum + Math.max(Number(chunk.num_values) * 8, Number(chunk.total_uncompressed_size)),
+      (sum, chunk) => sum + Math.max(Number(chunk.num_values) * 8, unpackedBytesOf(chunk)),
       0,
     )
     const last = slices.at(-1)?.slice
@@ -71,6 +79,17 @@ function slicesOf(
     current.slice.chunks.push(columns.map(({ meta_data }) => placeOf(meta_data!)))
   }
   return slices
+}
+
+function checkCounts({ row_groups: groups }: FileMetaData, leaves: Node[]): void {
+  groups.forEach(({ columns, num_rows: rows }, group) => {
+    const fits = ({ leaf, repetition }: Node): boolean => {
+      const values = columns[leaf].meta_data!.num_values
+      return rows > 0 && (repetition > 0 ? values >= rows : Number(values) === Number(rows))
+    }
+    if (columns.length !== leaves.length || (rows !== 0n && !leaves.every(fits)))
+      throw new Error(`the columns of row group ${group + 1} do not add up to its rows`)
+  })
 }
 
 /** Spark writes INT96 times to the microsecond, and over more years than nanoseconds span. */
@@ -88,6 +107,7 @@ export function planParquet(
   const pairs = footer.created_by === 'Sluice' ? footer.key_value_metadata : undefined
   const zones = JSON.parse(pairs?.find(({ key }) => key === ZONES_KEY)?.value ?? '{}')
   const all = nodesOf(parquetSchema(footer), { int96Unit, zones })
+  checkCounts(footer, all.flatMap(leavesOf))
   const nodes = places?.map((place) => all[place]) ?? all
   const codecs = new Set(
     footer.row_groups.flatMap(({ columns }) =>
@@ -127,13 +147,24 @@ function countOf(levels: Uint8Array, highest: number): number {
   return count
 }
 
-function decodeLeaf(
-  file: SeekableFile,
-  node: Node,
-  { chunks, firstGroup }: ParquetSlice,
-  allocate: Allocate,
-): DecodedLeaf {
+/** Memory for more levels than this is taken only once the pages' headers bear them out. */
+const UNCHECKED_LEVELS = 4 * BATCH_ROWS
+
+function checkLevelCounts(file: SeekableFile, node: Node, { chunks, firstGroup }: ParquetSlice): void {
+  for (const [index, group] of chunks.entries()) {
+    const { start, length, levelCount } = group[node.leaf]
+    try {
+      if (!hasLevels(file.read(start, length), levelCount)) throw unevenPages()
+    } catch (error) {
+      throw asDamage(error, file.name, placeOfChunk(node, firstGroup + index))
+    }
+  }
+}
+
+function decodeLeaf(file: SeekableFile, node: Node, slice: ParquetSlice, allocate: Allocate): DecodedLeaf {
+  const { chunks, firstGroup } = slice
   const count = chunks.reduce((sum, group) => sum + group[node.leaf].levelCount, 0)
+  if (count > UNCHECKED_LEVELS) checkLevelCounts(file, node, slice)
   const [repetitions, definitions] = [node.repetition, node.presentLevel].map((highest) =>
     highest > 0 ? plain(allocate(count)) : null,
   )
@@ -165,7 +196,14 @@ function decodeLeaf(
       throw asDamage(error, file.name, placeOfChunk(node, firstGroup + index))
     }
   }
-  return { count, repetitions, definitions, ...logicalValues(node.type, node.element, values.finish()) }
+  const logical = logicalValues(node.type, node.element, values.finish())
+  if (node.type.kind === 'text' && !isText(logical))
+    throw damaged(
+      file.name,
+      `${placeOfChunk(node, firstGroup)}${chunks.length > 1 ? ' or later' : ''}`,
+      'its text is not UTF-8',
+    )
+  return { count, repetitions, definitions, ...logical }
 }
 
 export function* decodeParquet(

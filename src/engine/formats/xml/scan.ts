@@ -54,6 +54,8 @@ class XmlScanner {
   private readonly view: DataView
   private recordStart = 0
   private fault = ''
+  /** As last searched for, so that many faults before it do not each search again. Negative if there is none. */
+  private nextRecord = 0
   /** Kinds of markup, by their third byte, that nothing in the rest of the chunk ends. */
   private readonly endless = new Set<number>()
   private readonly recordName: string
@@ -108,7 +110,9 @@ class XmlScanner {
 
   /** After a fault, scanning goes on at the next record, or at the end of the element that holds the records. */
   private findResumption(from: number): number {
-    const record = findTag(this.bytes, this.plan.recordTag, from)
+    if (this.nextRecord >= 0 && this.nextRecord < from)
+      this.nextRecord = findTag(this.bytes, this.plan.recordTag, from)
+    const record = this.nextRecord
     const parentEnd = findTag(
       this.bytes.subarray(0, record < 0 ? undefined : record),
       this.plan.parentEndTag,

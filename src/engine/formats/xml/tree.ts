@@ -7,6 +7,9 @@ import { hashOfName, sameBytes } from '../../text/search.ts'
 /** Elements `above` lead to the records. Those `beside` them, and all `ignored` within those, are not read. */
 export type Place = 'above' | 'beside' | 'ignored' | 'record' | 'inside'
 
+/** Beside the records, ids may serve as names. */
+const MOST_UNREAD_NAMES = 1000
+
 /** Its last bit tells attributes from elements. */
 function spellingHash(view: DataView, at: number, length: number, prefix: string): number {
   return hashOfName(view, at, length) * 2 + prefix.length
@@ -37,9 +40,9 @@ export class XmlNode {
   following: XmlNode | null = null
 
   /** For each occurrence: which occurrence of the parent holds it, and the range of its text. */
-  readonly owners = new IntList()
-  readonly starts = new IntList()
-  readonly ends = new IntList()
+  readonly owners: IntList
+  readonly starts: IntList
+  readonly ends: IntList
 
   /** Of the occurrence now open. */
   lastChild: XmlNode | null = null
@@ -52,6 +55,11 @@ export class XmlNode {
     this.name = name
     this.place = place
     this.recorded = place === 'record' || place === 'inside'
+    // What is not recorded keeps its lists empty, and so can share one.
+    const newList = (): IntList => (this.recorded || !parent ? new IntList() : parent.owners)
+    this.owners = newList()
+    this.starts = newList()
+    this.ends = newList()
     this.depth = parent ? parent.depth + 1 : 0
     this.key = place !== 'inside' ? '' : parent!.key ? `${parent!.key}/${name}` : name
   }
@@ -69,6 +77,13 @@ export class XmlNode {
     this.spellings.set(hash, [...(this.spellings.get(hash) ?? []), child])
     child.nameStart = at
     child.nameLength = length
+  }
+
+  /** For an element that is not read, whose children are known only to save looking them up. */
+  forgetChildren(): void {
+    this.children.clear()
+    this.spellings.clear()
+    this.firstChild = this.firstAttribute = null
   }
 
   /** From the root, such as `mediawiki/page`. */
@@ -97,6 +112,8 @@ export class Tree {
       throw new SluiceError('limit', `Its elements nest past the limit of ${LIMITS.nesting} levels.`)
     // Elements that only hold others are not columns, so the exact count is checked later.
     if (this.recorded.length > 2 * LIMITS.columns) throw tooManyColumns()
+    if (!parent.recorded && parent.place !== 'above' && parent.children.size >= MOST_UNREAD_NAMES)
+      parent.forgetChildren()
     const node = new XmlNode(parent, name, this.placeOf(parent, name))
     parent.children.set(name, node)
     if (node.place === 'record') this.record = node
