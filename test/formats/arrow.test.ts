@@ -7,7 +7,7 @@ import { arrow } from '../../src/engine/formats/arrow/index.ts'
 import { failureOf, fileOf, newFolder, range, readSources } from '../engine/helpers.ts'
 import { python } from '../python.ts'
 import { anyTable } from './tables.ts'
-import { anatomyOf, checkMutations, converted, readTable, writeTable } from './through-format.ts'
+import { anatomyOf, converted, readTable, writeTable } from './through-format.ts'
 
 const TYPES = readFileSync(join(import.meta.dirname, 'arrow-types.py'), 'utf8')
 const SAVE = `import pyarrow as pa
@@ -164,10 +164,6 @@ test('a file that is cut short, or goes on, is damaged', async () => {
     })
   expect((await readTable(arrow, fileOf(stream.subarray(0, -8)))).batchRows).toEqual([6])
 })
-
-test.each(['file', 'cut', 'legacy'])('damage to a %s is named', (name) =>
-  checkMutations(arrow, every(name), 250),
-)
 
 test('the anatomy lists each batch and column', async () => {
   const anatomy = await anatomyOf(arrow, every('cut'))

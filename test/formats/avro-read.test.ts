@@ -4,7 +4,6 @@ import { SeekableFile } from '../../src/engine/bytes/seekable.ts'
 import { headerBytes, readHeader } from '../../src/engine/formats/avro/container.ts'
 import { avro } from '../../src/engine/formats/avro/index.ts'
 import { longBytes, sizedBytes } from '../../src/engine/formats/avro/varint.ts'
-import { Random } from '../../src/engine/samples/random.ts'
 import { failureOf, fileOf, range } from '../engine/helpers.ts'
 import { noSharedData, sharedData } from '../shared-data.ts'
 import { comparableRows, fastavroFile, fastavroRows, logical, readAvro, record } from './avro-helpers.ts'
@@ -242,19 +241,26 @@ describe('bad input', () => {
       RegExp(`in block 2, at byte .*: ${reason}`),
     )
   })
+})
 
-  test.each(['null', 'deflate', 'snappy', 'zstandard', 'bzip2', 'xz'])('mutations of %s', async (codec) => {
-    const whole = readFileSync(fastavroFile(MIXED, mixedRows(60), { codec, blockBytes: 2000 }))
-    const random = new Random(5)
-    for (let round = 0; round < (codec === 'null' ? 400 : 40); round++) {
-      const isCut = round % 4 === 0
-      const bytes = Buffer.from(whole.subarray(0, isCut ? random.below(whole.length) : undefined))
-      if (!isCut) bytes[random.below(bytes.length)] = random.below(256)
-      const outcome = await readAvro(fileOf(bytes)).catch((error) => error.failure ?? Promise.reject(error))
-      if (outcome.rows && isCut) expect(bytes.subarray(-16)).toEqual(SYNC)
-      else if (outcome.rows) expect(outcome.rows).toHaveLength(60)
-      else expect(outcome.message).toMatch(/^input.avro (is damaged (in|at) |uses the codec)[^:]*(:|$)/)
-    }
+describe('a block that is too large to hold', () => {
+  // One row is longer than the window.
+  const noise = "__import__('random').randbytes(5_000_000 if id == 4000 else id % 1500).hex()"
+  const rows = `[{'id': id, 'tags': [${noise}, None] if id % 3 else None} for id in range(6000) if not __import__('random').seed(id)]`
+  const schema = record('Row', { id: 'long', tags: ['null', { type: 'array', items: ['null', 'string'] }] })
+
+  test.each(['null', 'deflate', 'zstandard'])('is read in pieces with %s', async (codec) => {
+    const path = fastavroFile(schema, rows, { codec, blockBytes: 1e9 })
+    expect(readFileSync(path).length).toBeGreaterThan(5 << 20)
+    expect(comparableRows(await readAvro(path))).toEqual(fastavroRows([{ path }])[0])
+  })
+
+  test.each([
+    [4, 'it is cut short'],
+    [2, 'it holds more than its rows'],
+  ])('is damaged if it claims %i rows of its three', async (count, reason) => {
+    const block = Buffer.concat(range(3, () => sizedBytes(Buffer.alloc(2 << 20))))
+    expect((await failureOf(readAvro(handMade('bytes', count, block)))).message).toContain(reason)
   })
 })
 

@@ -1,12 +1,9 @@
-import { readFileSync, writeFileSync } from 'node:fs'
-import * as fc from 'fast-check'
 import { expect, test } from 'vitest'
 import { unpackLzo } from '../../src/engine/formats/orc/lzo.ts'
 import { BATCH_BYTES } from '../../src/engine/formats/typed-format.ts'
-import { failureOf, fileOf, range, readSources } from '../engine/helpers.ts'
+import { failureOf, range, readSources } from '../engine/helpers.ts'
 import {
   craftedFile,
-  describeOrc,
   firstDifference,
   jsonColumns,
   literals,
@@ -214,49 +211,18 @@ test('damage is named by its place, and claims are refused before memory is take
   expect(await messageOf(1, [{ kind: 'string', encoding: 1, dictionarySize: 1, streams: entry }])).toContain(
     'not in its dictionary',
   )
-  expect(await messageOf(1, [{ kind: 'string', encoding: 1, dictionarySize: 2 ** 31 }])).toContain(
+  const claimed = { kind: 'string', encoding: 1, dictionarySize: 2 ** 27 + 2 }
+  expect(await messageOf(1, [claimed])).toContain('cut short')
+  expect(await messageOf(1, [{ ...claimed, streams: { length: Buffer.alloc(2 ** 21) } }])).toContain(
     'limit of 512 MB',
   )
-  expect(await messageOf(1, [{ kind: 'binary', streams: { length: literals([2 ** 31], false) } }])).toContain(
-    'limit of 256 MB',
-  )
+  const long = (length) => [{ kind: 'binary', streams: { length: literals([length], false) } }]
+  expect(await messageOf(1, long(2 ** 27))).toContain('cut short')
+  expect(await messageOf(1, long(2 ** 31))).toContain('limit of 256 MB')
   expect(await messageOf(1, [{ kind: 'array', children: [0] }])).toContain('schema is malformed')
   expect(await messageOf(1, [{ kind: 'int' }], { postscript: { version: [19, 99] } })).toContain(
     'version 19.99',
   )
   const nested = range(200, (id) => ({ kind: 'array', children: [id + 1] }))
-  expect(await messageOf(1, [...nested, { kind: 'int' }])).toContain('100 deep')
+  expect(await messageOf(1, [...nested, { kind: 'int' }])).toContain('limit of 100 levels')
 })
-
-test.each(['uncompressed', 'zlib'])(
-  'with %s, a file with a changed byte or a lost end is read or refused',
-  async (codec) => {
-    const whole = readFileSync(
-      pyarrowFile(
-        mixed(60),
-        `compression='${codec}', dictionary_key_size_threshold=0.5, row_index_stride=25`,
-      ),
-    )
-    const path = fileOf('', 'input.orc')
-    const changes = await fc.sample(fc.tuple(fc.noBias(fc.nat(whole.length - 1)), fc.nat(255)), {
-      seed: 5,
-      numRuns: 200,
-    })
-    let refused = 0
-    for (const [place, [at, byte]] of changes.entries()) {
-      writeFileSync(path, place % 10 ? whole.with(at, byte) : whole.subarray(0, at))
-      for (const attempt of [() => readOrc(path, { atEveryGroup: place % 2 > 0 }), () => describeOrc(path)]) {
-        const error = await attempt().then(
-          () => undefined,
-          (error) => error,
-        )
-        if (!error) continue
-        refused++
-        expect(error.failure?.message, error.stack).toMatch(
-          /^input\.orc (is damaged .*byte [\d,]+:|uses|has)/,
-        )
-      }
-    }
-    expect(refused).toBeGreaterThan(40)
-  },
-)

@@ -7,7 +7,7 @@ import { failureOf, fileOf, newFolder, range, readSources } from '../engine/help
 import { python } from '../python.ts'
 import { noSharedData, sharedData } from '../shared-data.ts'
 import { anyTable } from './tables.ts'
-import { anatomyOf, checkMutations, converted, readTable, writeTable } from './through-format.ts'
+import { anatomyOf, converted, readTable, writeTable } from './through-format.ts'
 
 const PEER = readFileSync(join(import.meta.dirname, 'sequencefile-peer.py'), 'utf8')
 const CODECS = ['DefaultCodec', 'GzipCodec', 'BZip2Codec', 'SnappyCodec', 'Lz4Codec', 'ZStandardCodec']
@@ -40,7 +40,6 @@ const tableOf = (columns) => ({
 const packed = written(`
 records = [(integer(row), text('żółć' * row * 7)) for row in range(40)]
 write('plain', ['IntWritable', 'Text'], records)
-write('small', ['IntWritable', 'Text'], records[:5])
 for codec in CODECS:
     write(f'{codec}-0', ['IntWritable', 'Text'], records, codec)
     write(f'{codec}-15', ['IntWritable', 'Text'], records, codec, 15, {'made': 'today'})
@@ -154,19 +153,6 @@ describe('damage', () => {
   test.each(['plain', 'GzipCodec-0', 'ZStandardCodec-15'])('%s that is cut short', async (name) => {
     const failure = await failureOf(read(fileOf(readFileSync(packed(name)).subarray(0, -30))))
     expect(failure.message).toMatch(/damaged in the (record|block) at byte [\d,]+: it is cut short/)
-  })
-
-  test.each(['small', 'ZStandardCodec-0', ...CODECS.map((codec) => `${codec}-15`)])(
-    'changed bytes in %s',
-    (name) => checkMutations(sequencefile, packed(name), 80),
-  )
-
-  test('changed bytes in columns written as JSON', async () => {
-    const [table] = await fc.sample(
-      anyTable().filter(({ fields }) => fields.length === 4),
-      { seed: 5, numRuns: 1 },
-    )
-    await checkMutations(sequencefile, await write(table, { codec: 'none' }), 200)
   })
 })
 

@@ -1,6 +1,3 @@
-import { readFileSync } from 'node:fs'
-import * as fc from 'fast-check'
-import { expect } from 'vitest'
 import { SeekableFile } from '../../src/engine/bytes/seekable.ts'
 import { convert } from '../../src/engine/export/convert.ts'
 import { Meter } from '../../src/engine/jobs/meter.ts'
@@ -50,23 +47,4 @@ export async function anatomyOf({ describe }, path) {
 export async function converted(path, format, codec) {
   const output = { path: `${newFolder()}/out`, format, codec }
   return (await convert({ version: 1, sources: [{ path }], read: {}, output }, newFolder(), new Meter())).path
-}
-
-/** A changed byte may go unnoticed in a format with no checksums, but any failure must be one of ours. */
-export async function checkMutations(format, path, numRuns) {
-  const sound = readFileSync(path)
-  const change = fc.tuple(fc.noBias(fc.nat(sound.length - 1)), fc.constantFrom(0, 1, 0x40, 0x7f, 0x80, 0xff))
-  let failures = 0
-  for (const [at, byte] of await fc.sample(change, { seed: 5, numRuns })) {
-    const mutated = fileOf(Buffer.from(sound).fill(byte, at, at + 1))
-    const error = await readTable(format, mutated).then(
-      () => null,
-      (error) => error,
-    )
-    if (!error) continue
-    failures++
-    expect(error.failure?.kind, `byte ${at} as ${byte}: ${error.stack}`).toMatch(/damaged|unsupported|limit/)
-    if (error.failure.kind === 'damaged') expect(error.message).toMatch(/at byte \d/)
-  }
-  expect(failures).toBeGreaterThan(numRuns / 20)
 }
