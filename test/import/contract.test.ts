@@ -112,6 +112,48 @@ describe.each(Object.keys(STARTS))('%s', { timeout: 60_000 }, (product) => {
     expect(idsIn(feed.path)).toEqual([1])
   })
 
+  test.each([
+    ['append', 'id'],
+    ['append', 'at'],
+    ['merge', 'at'],
+  ])(
+    '%s by %s finds rows that come after the overlap, though older ones are deleted',
+    async (mode, checkColumn) => {
+      const name = `behind_${mode}_${checkColumn}`
+      const row = (id) => [id, `'2024-03-${id} 12:00:00'`]
+      await create(name, `at ${TIME}`)
+      const incremental = { mode, checkColumn, key: ['id'], overlap: 1 }
+      const feed = feedOf(db, { table: { name }, incremental })
+      for (const ids of [[10, 11, 15], [18, 28], []]) {
+        if (ids.length > 0) await insert(name, ids.map(row))
+        expect((await feed.run()).notices).toEqual([])
+      }
+      if (!isClickHouse) await db.query(`DELETE FROM ${name} WHERE id < 12`)
+      await insert(name, [row(20)])
+      expect(await feed.run()).toMatchObject({
+        counts: { rows: 1 },
+        notices: [{ message: expect.stringContaining('1 row came later than the overlap') }],
+      })
+      expect(await feed.run()).toMatchObject({ counts: { rows: 0 }, notices: [] })
+      expect(idsIn(feed.path)).toEqual([10, 11, 15, 18, 20, 28])
+    },
+  )
+
+  test('without a key, a row that comes after the overlap stops the run', async () => {
+    await create('keyless', `at ${TIME}`)
+    await insert('keyless', [
+      [1, 'NULL'],
+      [50_000, 'NULL'],
+    ])
+    const incremental = { mode: 'append', checkColumn: 'id' }
+    const feed = feedOf(db, { query: 'SELECT id FROM keyless', incremental })
+    await feed.run()
+    await insert('keyless', [[2, 'NULL']])
+    await expect(feed.run()).rejects.toThrow('1 row came later than the overlap')
+    await feed.run({ startOver: 1 })
+    expect(idsIn(feed.path)).toEqual([1, 2, 50_000])
+  })
+
   test.skipIf(isClickHouse)('a merge replaces rows by key, in any format', async () => {
     await create('people', `name text, at ${TIME}`)
     await insert('people', [

@@ -15,13 +15,24 @@ export function firstFloor({ name, order }: SourceColumn, { after }: Incremental
   })
 }
 
+const floorLiteral = (kind: ServerKind, check: SourceColumn, floor: string): string =>
+  check.order === 'time' ? timeLiteral(kind, check, Number(floor)) : String(BigInt(floor))
+
+/** A zero date is imported as missing. */
+const hasZeroDates = (kind: ServerKind, { order }: SourceColumn): boolean =>
+  kind === 'mysql' && order === 'time'
+
 /** For the server. It may let more rows through, which are sorted out here. */
 export function fromFloor(kind: ServerKind, check: SourceColumn, floor?: string): string | undefined {
   if (floor === undefined) return undefined
   const name = QUOTING[kind].name(check.name)
-  const isTime = check.order === 'time'
-  const literal = isTime ? timeLiteral(kind, check, Number(floor)) : String(BigInt(floor))
-  // A zero date is imported as missing.
-  const zero = kind === 'mysql' && isTime ? ` OR ${name} < '1000-01-01'` : ''
-  return `${name} >= ${literal} OR ${name} IS NULL${zero}`
+  const zero = hasZeroDates(kind, check) ? ` OR ${name} < '1000-01-01'` : ''
+  return `${name} >= ${floorLiteral(kind, check, floor)} OR ${name} IS NULL${zero}`
+}
+
+/** The rows that `fromFloor` leaves out. */
+export function belowFloor(kind: ServerKind, check: SourceColumn, floor: string): string {
+  const name = QUOTING[kind].name(check.name)
+  const zero = hasZeroDates(kind, check) ? ` AND ${name} >= '1000-01-01'` : ''
+  return `${name} < ${floorLiteral(kind, check, floor)}${zero}`
 }

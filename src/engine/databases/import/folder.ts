@@ -113,6 +113,11 @@ export class ImportFolder {
     flushFolder(this.path)
   }
 
+  /** For a run that adds no part. */
+  amend(state: State): void {
+    this.write(STATE, state)
+  }
+
   private isNextPublished(): boolean {
     return existsSync(join(this.own, NEXT)) && !existsSync(join(this.own, STAGED))
   }

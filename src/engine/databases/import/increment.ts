@@ -6,6 +6,7 @@ import type { Meter } from '../../jobs/meter.ts'
 import type { Database } from '../../query/database.ts'
 import { columnAt, quoteName, quoteText, readParquet } from '../../query/sql.ts'
 import { DAY_SECONDS } from '../selection.ts'
+import { type Census, censusOf, lateRows, latestOf, type Mark } from './census.ts'
 import type { ImportFolder } from './folder.ts'
 import { rewritePart } from './rewrite.ts'
 import type { State } from './state.ts'
@@ -22,14 +23,18 @@ export interface Batch {
   /** Set if the database has seen to that. */
   isKeyUnique: boolean
   floor?: string
+  /** None if every row was read. */
+  marks: Mark[]
 }
 
-export interface Increment extends Pick<State, 'last' | 'floor' | 'known'> {
+export interface Increment extends Pick<State, 'last' | 'floor' | 'known' | 'census'> {
   /** The new rows, or for a merge the whole table. */
   file: string
   added: number
   /** Rows that differ from those imported under their keys. Only a merge takes them. */
   changed: number
+  /** Rows have come below the floor. Nothing was sorted out then, since the batch lacks them. */
+  late?: number
 }
 
 export interface Workbench {
@@ -116,7 +121,22 @@ export async function findIncrement(
     )
   }
   const floor = nextFloor(check, highest as bigint | null, settings, batch.floor)
-  const progress = { floor, last: (last as string | null) ?? before?.last }
+  // Minus infinity has no position.
+  const censusAt = async (end: string): Promise<Census> =>
+    censusOf(
+      batch.marks,
+      await countOf(
+        `${rowsOf(batch.file)} WHERE coalesce(${position} < ${BigInt(end)}, ${value}::VARCHAR ^@ '-')`,
+      ),
+    )
+  const censusBefore = batch.marks.length > 0 ? await censusAt(batch.floor!) : undefined
+  const late = censusBefore && before?.census ? lateRows(before.census, censusBefore) : 0
+  if (late > 0) return { file: batch.file, added: 0, changed: 0, known: [], late }
+  const progress = {
+    floor,
+    last: (last as string | null) ?? before?.last,
+    census: floor === undefined ? undefined : latestOf(await censusAt(floor)),
+  }
 
   if (key.length > 0 && !batch.isKeyUnique) {
     const repeated = await ask(
@@ -153,21 +173,24 @@ export async function findIncrement(
   const known = before?.known ?? []
   const knownIn = (names: string[]): string =>
     `(FROM ${readParquet(names.map((name) => join(folder.own, name)))})`
+  // A row can come back from below the floor only under a key that leaves its check value free to change.
+  const knownKeys = (): string =>
+    `(FROM ${knownIn(known)} WHERE ${!key.includes(checked) || from(batch.floor)})`
   const unknown =
     key.length > 0
-      ? `(FROM ${read} a ANTI JOIN ${knownIn(known)} b ON ${same(key)})`
+      ? `(FROM ${read} a ANTI JOIN ${knownKeys()} b ON ${same(key)})`
       : `(FROM ${read} EXCEPT ALL FROM ${knownIn(known)})`
   const added = await take(before ? unknown : read)
   const print = `hash(${all})`
   const changed =
     before && key.length > 0
       ? await countOf(
-          `(SELECT ${key}, ${print} AS print FROM ${read}) a JOIN ${knownIn(known)} b ON ${same(key)} WHERE a.print IS DISTINCT FROM b.print`,
+          `(SELECT ${key}, ${print} AS print FROM ${read} WHERE ${from(before.floor)}) a JOIN ${knownKeys()} b ON ${same(key)} WHERE a.print IS DISTINCT FROM b.print`,
         )
       : 0
 
-  // A row can come back from below the floor only under a key that leaves its check value free to change.
-  const keepsAll = key.length > 0 && !key.includes(checked)
+  // Every key is kept, for the day that all rows must be read again. Whole rows would double the data.
+  const keepsAll = key.length > 0
   const kept = keepsAll ? known.slice(0, known.length < MAX_KNOWN_FILES ? undefined : 1) : []
   const rewritten = known.slice(kept.length)
   const marks = key.length > 0 ? `${key}, CASE WHEN ${from(floor)} THEN ${print} END AS print` : all

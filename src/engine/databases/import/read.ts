@@ -2,9 +2,10 @@ import type { Notice } from '../../../contract/dataset.ts'
 import { SluiceError } from '../../../contract/errors.ts'
 import type { ImportSettings, SourceColumn } from '../../../contract/feeds/import.ts'
 import type { RunContext } from '../../feeds/kind.ts'
-import { narrowed } from '../selection.ts'
+import { narrowed, type Selection } from '../selection.ts'
 import { openSession } from '../session.ts'
 import { type Reader, writeParquet } from '../to-parquet.ts'
+import { countMarks } from './census.ts'
 import { firstFloor, fromFloor } from './check-column.ts'
 import type { Batch } from './increment.ts'
 import { columnNamed, openSource, orderedColumn, type Source } from './source.ts'
@@ -59,12 +60,24 @@ export async function readBatch(
   file: string,
   before?: State,
 ): Promise<Batch & { notices: Notice[] }> {
-  const { server, split, table } = settings
+  const { server, split, table, incremental } = settings
   await using sessions = new AsyncDisposableStack()
   const first = sessions.use(await openSession(server, secrets, signal))
   const source = await openSource(first, settings)
   const { columns, key, check, floor } = planRead(source, settings, before)
-  const selection = narrowed(source.selection, check && fromFloor(first.kind, check, floor))
+  const from = (start?: string): Selection =>
+    narrowed(source.selection, check && fromFloor(first.kind, check, start))
+  const selection = from(floor)
+  const marks =
+    check && before?.floor !== undefined
+      ? await countMarks(
+          first,
+          from(firstFloor(check, incremental!)),
+          check,
+          before.floor,
+          before.census?.marks,
+        )
+      : []
 
   const notices: Notice[] = []
   const isSplit = split && split.readers > 1 && first.kind !== 'sqlite'
@@ -102,5 +115,5 @@ export async function readBatch(
     await checkNotRewound({ session: first, selection: source.selection }, before, check!)
   const isKeyUnique =
     isOneMoment && source.primaryKey.length > 0 && source.primaryKey.every((name) => key.includes(name))
-  return { ...written, file, key, isKeyUnique, floor, notices: [...notices, ...written.notices] }
+  return { ...written, file, key, isKeyUnique, floor, marks, notices: [...notices, ...written.notices] }
 }

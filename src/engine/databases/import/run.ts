@@ -1,8 +1,9 @@
 import { existsSync, mkdirSync, renameSync, statSync } from 'node:fs'
 import { join } from 'node:path'
 import type { Notice } from '../../../contract/dataset.ts'
+import { SluiceError } from '../../../contract/errors.ts'
 import type { FeedOutcome } from '../../../contract/feeds/feed.ts'
-import type { ImportSettings } from '../../../contract/feeds/import.ts'
+import type { ImportSettings, Incremental } from '../../../contract/feeds/import.ts'
 import { type FormatChoice, outputExtension } from '../../../contract/recipe.ts'
 import type { RunContext } from '../../feeds/kind.ts'
 import { withFeedLock } from '../../feeds/lock.ts'
@@ -10,7 +11,7 @@ import { counted } from '../../text/words.ts'
 import { ImportFolder } from './folder.ts'
 import type { Batch, Increment } from './increment.ts'
 import { readBatch } from './read.ts'
-import { identityOf, type State, stateToContinue } from './state.ts'
+import { identityOf, START_OVER, type State, stateToContinue } from './state.ts'
 
 /** What the rows are read into. */
 const NATIVE: FormatChoice = { format: 'parquet', codec: 'zstd' }
@@ -79,6 +80,16 @@ function appendNotices(
   return messages.flatMap((message) => (message ? { level: 'info', message } : []))
 }
 
+/** Fails if reading every row again would not tell which are new. */
+function catchingUp(late: number, { mode, checkColumn }: Incremental, { key, keepsEveryKey }: State): Notice {
+  const words = `${counted(late, 'row')} came later than the overlap allows for`
+  if (key.length > 0 && (mode === 'merge' || keepsEveryKey || !key.includes(checkColumn)))
+    return { level: 'info', message: `${words}, so every row was read to find what is new.` }
+  throw new SluiceError('changed', `${words}, and cannot be told from the rows that were imported.`, {
+    advice: `${START_OVER} With a key, later runs find such rows by themselves.`,
+  })
+}
+
 async function runLocked(
   settings: ImportSettings,
   context: RunContext,
@@ -98,17 +109,32 @@ async function runLocked(
   if (table && !existsSync(table)) before = table = undefined
   const serial = (found?.serial ?? 0) + 1
 
-  const batch = await readBatch(settings, context, join(folder.work, 'read'), before)
-  const increment = await incrementOf(batch, settings, folder, context, serial, before, table)
-  const { file, added, last, floor } = increment
+  async function readFrom(start?: string): Promise<[Batch & { notices: Notice[] }, Increment]> {
+    const batch = await readBatch(
+      settings,
+      context,
+      join(folder.work, 'read'),
+      before && { ...before, floor: start },
+    )
+    return [batch, await incrementOf(batch, settings, folder, context, serial, before, table)]
+  }
+  let [batch, increment] = await readFrom(before?.floor)
+  const ofLateRows = increment.late ? [catchingUp(increment.late, incremental!, before!)] : []
+  if (increment.late) [batch, increment] = await readFrom()
+
+  const { file, added, last, floor, census } = increment
   const replaced = isMerge ? increment.changed : 0
   const notices = [
+    ...ofLateRows,
     ...batch.notices,
     ...(incremental?.mode === 'append' ? appendNotices(batch, increment, folder, before) : []),
   ]
   const upTo = last === undefined ? '' : ` The last value of ${incremental!.checkColumn} is ${last}.`
-  if (before && added + replaced === 0)
+  if (before && added + replaced === 0) {
+    // A count from before rows were deleted would hide as many late ones.
+    if (floor === before.floor) folder.amend({ ...before, census })
     return { counts: { rows: 0 }, summary: `No new rows.${upTo}`, notices }
+  }
 
   const output = await inFormat(file, choice, folder, context)
   // A merge needs the table's types, which not every format keeps.
@@ -128,6 +154,8 @@ async function runLocked(
       last,
       floor,
       known,
+      census,
+      keepsEveryKey: !before || before.keepsEveryKey,
     },
   })
   const done = before

@@ -2,6 +2,7 @@ import { isDeepStrictEqual } from 'node:util'
 import { SluiceError } from '../../../contract/errors.ts'
 import type { ImportSettings, SourceColumn } from '../../../contract/feeds/import.ts'
 import { addressOf } from '../../../contract/feeds/server.ts'
+import type { Census } from './census.ts'
 
 /** What an import has published. It is kept in the folder that holds the data. */
 export interface State {
@@ -23,6 +24,10 @@ export interface State {
   floor?: string
   /** Hidden Parquet files that tell which rows have been imported. */
   known: string[]
+  /** Earlier releases forgot the keys below the floor, if the check column was one of them. */
+  keepsEveryKey?: boolean
+  /** Of the source, when it was last read. */
+  census?: Census
 }
 
 export const START_OVER =
