@@ -6,6 +6,7 @@ import { HeadObjectCommand } from '@aws-sdk/client-s3'
 import { afterAll, beforeAll, expect, test } from 'vitest'
 import { connect } from '../../src/engine/s3/client.ts'
 import { testBucket } from '../../src/engine/s3/objects.ts'
+import { publishFiles } from '../../src/engine/s3/publish.ts'
 import { upload, uploadFile } from '../../src/engine/s3/upload.ts'
 import { startSeaweedFs } from '../servers/seaweedfs.ts'
 
@@ -50,6 +51,31 @@ test('a cancelled upload leaves neither an object nor parts', async () => {
   await expect(sending).rejects.toBe('enough')
   expect(await s3.keys(s3.keyed('cancelled'))).toEqual([])
   expect(await s3.unfinished()).toEqual([])
+})
+
+test('several objects are replaced only once all have arrived', async () => {
+  const bucket = s3.keyed('swap')
+  for (const key of ['a', 'b', 'gone']) await s3.put(bucket, key, 'old')
+  const contents = async () =>
+    Promise.all((await s3.keys(bucket)).map(async (key) => `${key}: ${await s3.get(bucket, key)}`))
+  using connection = connect(bucket, s3.secrets)
+  const replace = (paths, more) =>
+    publishFiles(connection, {
+      files: ['a', 'new', 'b'].map((key, place) => ({ key, path: paths[place] })),
+      replaced: new Set(['a', 'b', 'gone']),
+      ...more,
+    })
+
+  const stop = new AbortController()
+  const meter = { advance: (_stage, fraction) => fraction > 0.5 && stop.abort('enough') }
+  await expect(replace([smallPath, smallPath, bigPath], { signal: stop.signal, meter })).rejects.toBe(
+    'enough',
+  )
+  expect(await contents()).toEqual(['a: old', 'b: old', 'gone: old'])
+  expect(await s3.unfinished()).toEqual([])
+
+  await replace([smallPath, emptyPath, smallPath])
+  expect(await contents()).toEqual(['a: a,b\n', 'b: a,b\n', 'new: '])
 })
 
 test.each([smallPath, bigPath])(

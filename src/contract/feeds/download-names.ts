@@ -1,8 +1,8 @@
 import { SHARED_FILE } from '../catalog.ts'
 import { type Failure, SluiceError } from '../errors.ts'
+import { WINDOWS_DEVICE } from '../output-names.ts'
 
 const MAX_NAME_BYTES = 255
-const WINDOWS_DEVICE = /^(con|prn|aux|nul|com\d|lpt\d)(\.|$)/i
 const UTF8 = new TextEncoder()
 
 /** Without the query, which may hold a signature. */

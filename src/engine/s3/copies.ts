@@ -2,6 +2,7 @@ import { hash } from 'node:crypto'
 import { existsSync, readFileSync, renameSync, writeFileSync } from 'node:fs'
 import { mkdir, readdir, rm, stat } from 'node:fs/promises'
 import { dirname, join } from 'node:path'
+import { WINDOWS_DEVICE } from '../../contract/output-names.ts'
 
 const ORIGIN_FILE = '.origin'
 const PART_MARK = '.part-'
@@ -24,7 +25,7 @@ export const versionOf = (etag: string): number =>
 export function plainName(key: string): string {
   const name = key.slice(key.lastIndexOf('/') + 1).replace(/[\p{Cc}\\:*?"<>|]/gu, '_')
   const end = [...name].slice(-MAX_NAME_CHARACTERS).join('')
-  return end.replace(/^(?=\.|$|(con|prn|aux|nul|com\d|lpt\d)(\.|$))|[. ]$/gi, '_')
+  return end.replace(WINDOWS_DEVICE, '_$&').replace(/^(?=\.|$)|[. ]$/g, '_')
 }
 
 function readOrigin(folder: string): ObjectVersion | undefined {

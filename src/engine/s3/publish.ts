@@ -3,6 +3,7 @@ import { stat, writeFile } from 'node:fs/promises'
 import { join } from 'node:path'
 import { DeleteObjectCommand } from '@aws-sdk/client-s3'
 import type { SaveTarget, TextFile } from '../../contract/desktop.ts'
+import { SluiceError, toFailure } from '../../contract/errors.ts'
 import { objectUrl } from '../../contract/feeds/bucket.ts'
 import { alreadyExists } from '../export/destination.ts'
 import { sourceInTheWay } from '../export/source-guard.ts'
@@ -13,7 +14,7 @@ import { atOnce } from './at-once.ts'
 import type { Connection } from './client.ts'
 import { splitUrl } from './locations.ts'
 import { isThere } from './ranges.ts'
-import { upload } from './upload.ts'
+import { type Unseen, upload, type UploadOptions, uploadUnseen } from './upload.ts'
 
 const FILES_AT_ONCE = 4
 
@@ -40,19 +41,41 @@ export async function publishFiles(
   let [total, done] = [0, 0]
   for (const { path } of files) total += (await stat(path)).size
   const onBytes = (bytes: number): void => meter?.advance('Uploading', (done += bytes) / total, bytes, 0)
-  const added: string[] = []
-  async function send({ key, path }: Publication['files'][number], stop?: AbortSignal): Promise<void> {
-    await upload(connection, key, path, { signal: stop, mustBeNew: !replaced.has(key), onBytes })
-    if (!replaced.has(key)) added.push(key)
+  const optionsOf = (key: string, stop?: AbortSignal): UploadOptions => ({
+    signal: stop,
+    mustBeNew: !replaced.has(key),
+    onBytes,
+  })
+
+  // What is replaced cannot be brought back, so none of it is touched until every new byte has arrived.
+  const unseen = new Map<string, Unseen>()
+  await using held = new AsyncDisposableStack()
+  if (replaced.size > 0 && files.length > 1) {
+    await atOnce(files, FILES_AT_ONCE, signal, async ({ key, path }, stop) => {
+      unseen.set(key, held.use(await uploadUnseen(connection, key, path, optionsOf(key, stop))))
+    })
   }
+
+  const added: string[] = []
+  let hasReplaced = false
+  async function send({ key, path }: Publication['files'][number], stop?: AbortSignal): Promise<void> {
+    await (unseen.get(key)?.show() ?? upload(connection, key, path, optionsOf(key, stop)))
+    if (replaced.has(key)) hasReplaced = true
+    else added.push(key)
+  }
+  // Once the first is replaced or the last has arrived, a cancel comes too late.
+  const stop = unseen.size > 0 ? undefined : signal
   try {
-    await atOnce(files.slice(0, -1), FILES_AT_ONCE, signal, send)
-    // Once this has arrived, a cancel comes too late.
-    await send(files.at(-1)!, signal)
+    await atOnce(files.slice(0, -1), FILES_AT_ONCE, stop, send)
+    await send(files.at(-1)!, stop)
   } catch (error) {
     // If the service is gone this fails too, and the first failure says more.
     await deleteObjects(connection, added).catch(() => {})
-    throw error
+    if (!hasReplaced) throw error
+    const { kind, message } = toFailure(error)
+    throw new SluiceError(kind, `${message} Some objects were replaced by then, so old and new are mixed.`, {
+      advice: 'Run it again before anything reads them.',
+    })
   }
   await deleteObjects(connection, [...replaced.difference(new Set(files.map(({ key }) => key)))])
 }
