@@ -222,6 +222,16 @@ describe.concurrent('a server', () => {
     expect(messagesOf(await feed.run())).toMatch(/gives no length[^]*web page/)
   })
 
+  test('that sends a login page does not have it replace the data', async () => {
+    const bodies = ['a,b\n1,2\n', '\n<!DOCTYPE html>\n<p>Log in']
+    const answer = (_, response) => response.end(bodies[0])
+    const { feed } = await serving(answer, {}, answer)
+    await feed.run()
+    const data = bodies.shift()
+    await expect(feed.run()).rejects.toThrow('sent a web page')
+    expect(feed.files()).toEqual({ a: digest(data) })
+  })
+
   test('that gives no length cannot have a stop taken for the end', async () => {
     const { feed } = await serving(({ socket }) => socket.write('HTTP/1.0 200 OK\r\n\r\nstart'))
     await feed.stopAfter(1)

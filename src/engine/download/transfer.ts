@@ -1,4 +1,6 @@
+import { createReadStream } from 'node:fs'
 import type { IncomingMessage } from 'node:http'
+import { text } from 'node:stream/consumers'
 import { SluiceError } from '../../contract/errors.ts'
 import { grouped } from '../text/words.ts'
 import { type Answer, bodyOf, type Client } from './client.ts'
@@ -10,6 +12,10 @@ import type { Room } from './room.ts'
 import { isSameVersion, rangeOf, validatorOf, versionOf } from './version.ts'
 
 const PROMISES = { size: 'size', sha1: 'SHA-1', md5: 'MD5' }
+
+const WEB_PAGE_NAME = /\.x?html?$/i
+/** Its type does not tell, since many scripts call whatever they send a web page. */
+const WEB_PAGE_START = /^\s*(<\?xml[^>]*>\s*)?<(!doctype html|html|head|body)[\s>]/i
 
 export interface Surroundings {
   client: Client
@@ -45,6 +51,21 @@ export class Transfer {
       () => part.size,
     )
     await part.finish()
+    if (!hasHashes(this.file) && !WEB_PAGE_NAME.test(this.file.name)) await this.refuseWebPage()
+  }
+
+  /** A login or an error that comes with the status 200 would otherwise replace the data of an earlier run. */
+  private async refuseWebPage(): Promise<void> {
+    const start = await text(createReadStream(this.part.path, { end: 1023 }))
+    if (!WEB_PAGE_START.test(start)) return
+    await this.part.discard()
+    throw new SluiceError(
+      'unsupported',
+      'The server sent a web page, such as a login or an error, in its place.',
+      {
+        advice: 'Open the URL in a browser to see it. To keep a web page, give it a name that ends in .html.',
+      },
+    )
   }
 
   /** One request. Tells whether the part is now whole. */
@@ -84,7 +105,7 @@ export class Transfer {
       around.warn('The server gives no length, so an early end would not be noticed.')
     if (encoding !== 'identity' && !/\.(t?gz|br|zst)$/i.test(file.name))
       around.warn('The server sent it compressed, and it is kept that way.')
-    if (type?.startsWith('text/html') && !/\.x?html?$/i.test(file.name) && !hasHashes(file))
+    if (type?.startsWith('text/html') && !WEB_PAGE_NAME.test(file.name) && !hasHashes(file))
       around.warn('The server calls it a web page, so it may be a login or an error and not the data.')
   }
 
