@@ -19,6 +19,7 @@ const PROGRAM_PACKAGES = {
   'clickhouse-server': 'clickhouse-server',
   mariadbd: 'mariadb-server',
   openssl: 'openssl',
+  strace: 'strace',
   nginx: 'nginx-light',
   readelf: 'binutils',
   'desktop-file-validate': 'desktop-file-utils',

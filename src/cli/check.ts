@@ -8,7 +8,7 @@ import { figure } from '../engine/checks/wording.ts'
 import { counted, shortened } from '../engine/text/words.ts'
 import { type InputFlags, sourceOf } from './inputs.ts'
 import { flagsFor, readOptionsOf } from './read-options.ts'
-import { printable, printNotices, reportSetAside, terminalMeter } from './terminal.ts'
+import { printable, printData, printNotices, reportSetAside, terminalMeter } from './terminal.ts'
 import { withWorkspace } from './with-workspace.ts'
 
 const LISTED_IN_JSON = 100
@@ -96,7 +96,7 @@ export async function checkCommand(inputs: string[], flags: CheckFlags): Promise
       outcomes.push(await outcomeOf(subject, name, await runCheck(subject, name)))
     if (key) outcomes.push(key)
     printNotices(dataset.notices.filter(({ level }) => level === 'warning'))
-    process.stdout.write(`${flags.json ? await asJson(subject, outcomes) : asText(dataset, outcomes)}\n`)
+    printData(`${flags.json ? await asJson(subject, outcomes) : asText(dataset, outcomes)}\n`)
     reportSetAside(dataset)
   })
 }

@@ -5,7 +5,14 @@ import type { ColumnProfile } from '../contract/view.ts'
 import { counted, shortened } from '../engine/text/words.ts'
 import { type InputFlags, sourceOf } from './inputs.ts'
 import { readOptionsOf } from './read-options.ts'
-import { alignedLines, printable, printNotices, reportSetAside, terminalMeter } from './terminal.ts'
+import {
+  alignedLines,
+  printable,
+  printData,
+  printNotices,
+  reportSetAside,
+  terminalMeter,
+} from './terminal.ts'
 import { withWorkspace } from './with-workspace.ts'
 
 /** For fewer, a query each is quick enough. */
@@ -108,7 +115,7 @@ export async function profileCommand(
       })
     }
     printNotices(dataset.notices)
-    process.stdout.write(`${(flags.json ? asJson : asTable)(dataset.rows, columns)}\n`)
+    printData(`${(flags.json ? asJson : asTable)(dataset.rows, columns)}\n`)
     reportSetAside(dataset)
   })
 }

@@ -10,7 +10,7 @@ import type { CommandWorkspace } from '../engine/workspace/for-command.ts'
 import type { StoredDataset } from '../engine/workspace/workspace.ts'
 import { clusterOf } from './inputs.ts'
 import { siteSummary, type WholeSiteReport, wikiSummary } from './report-summary.ts'
-import { printable, printNotices, reportSetAside, say, terminalMeter } from './terminal.ts'
+import { printable, printData, printNotices, reportSetAside, say, terminalMeter } from './terminal.ts'
 import { withWorkspace } from './with-workspace.ts'
 
 interface ReportFlags {
@@ -58,9 +58,7 @@ export async function runReport(
       return dataset
     }),
   )
-  process.stdout.write(
-    `${Array.isArray(result) ? result.map(printable).join('\n') : JSON.stringify(result, null, 2)}\n`,
-  )
+  printData(`${Array.isArray(result) ? result.map(printable).join('\n') : JSON.stringify(result, null, 2)}\n`)
 }
 
 export async function siteReportCommand(inputs: string[], flags: ReportFlags): Promise<void> {

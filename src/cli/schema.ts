@@ -11,6 +11,7 @@ import {
   EXIT,
   print,
   printJson,
+  printData,
   printNotices,
   reportSetAside,
   say,
@@ -46,7 +47,7 @@ export async function schemaCommand(
     const request = { dialect: flags.as, narrow: !flags.declared, name: flags.name }
     const { text, caveats } = await schemaText(await read(source, readOptionsOf(flags)), request)
     for (const { level, message } of caveats) say(`${level === 'lossy' ? 'Warning' : 'Note'}: ${message}`)
-    process.stdout.write(text)
+    printData(text)
   })
 }
 

@@ -15,6 +15,7 @@ import { namedTables } from './sql-tables.ts'
 import {
   alignedLines,
   printable,
+  printData,
   printNotices,
   reportSetAside,
   say,
@@ -32,7 +33,7 @@ interface SqlFlags extends InputFlags {
 const AROUND_ERROR = 50
 
 async function write(output: Uint8Array | string): Promise<void> {
-  if (!process.stdout.write(output)) await once(process.stdout, 'drain')
+  if (!printData(output)) await once(process.stdout, 'drain')
 }
 
 /** A column is as wide as the widest value so far, since the rows are printed as they come. */

@@ -14,12 +14,24 @@ const CLEAR_LINE = process.stderr.isTTY ? '\r\x1b[K' : ''
 const MAX_NOTICES = 20
 const MAX_EXAMPLES = 5
 
+/** Control characters, and those that break a line or turn the rest of it around. */
+const STEERING = /[\p{Cc}\u2028-\u202e\u2066-\u2069]/gu
+
+/** As JSON may spell it. */
+function escaped(character: string): string {
+  if (character < ' ') return JSON.stringify(character).slice(1, -1)
+  return `\\u${character.charCodeAt(0).toString(16).padStart(4, '0')}`
+}
+
 /** Values and names come from files, and must not steer the terminal. */
-export function printable(text: string): string {
-  return text.replace(/\p{Cc}/gu, (control) =>
-    JSON.stringify(control)
-      .slice(1, -1)
-      .replace(/\p{Cc}/u, '\ufffd'),
+export const printable = (text: string): string => text.replace(STEERING, escaped)
+
+/** Writes a result that another program may read, and so gets as it is. Gives false if it should wait for `drain`. */
+export function printData(data: string | Uint8Array): boolean {
+  if (!process.stdout.isTTY) return process.stdout.write(data)
+  const text = typeof data === 'string' ? data : Buffer.from(data).toString()
+  return process.stdout.write(
+    text.replace(STEERING, (sign) => ('\n\t'.includes(sign) ? sign : escaped(sign))),
   )
 }
 
@@ -33,7 +45,7 @@ export function print(lines: string[]): void {
 }
 
 export function printJson(value: unknown): void {
-  process.stdout.write(`${JSON.stringify(value, null, 2)}\n`)
+  printData(`${JSON.stringify(value, null, 2)}\n`)
 }
 
 /** Rows of cells as the lines of a table. The first row is the longest, and columns not named are aligned right. */

@@ -12,6 +12,8 @@ export class Sluice {
   home = join(this.folder, 'home')
   /** Uncaught errors and policy violations in the page. */
   errors = []
+  /** The program and the first arguments that `start` runs. */
+  window = WINDOW
   app
   page
 
@@ -22,8 +24,8 @@ export class Sluice {
 
   async start(...args) {
     this.app = await _electron.launch({
-      executablePath: WINDOW[0],
-      args: [...WINDOW.slice(1), ...args],
+      executablePath: this.window[0],
+      args: [...this.window.slice(1), ...args],
       chromiumSandbox: true,
       cwd: this.folder,
       env: { ...process.env, SLUICE_HOME: this.home, TZ: 'Pacific/Auckland' },

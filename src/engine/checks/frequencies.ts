@@ -65,7 +65,8 @@ export async function frequencies(
   const rows = await subject.rows(
     `SELECT ${cut(text, SHOWN_CHARACTERS)}, length(${text}) > ${SHOWN_CHARACTERS}, n, first FROM ${from} WHERE ${between(offset, limit)}`,
   )
-  const columns = [subject.column(query.column, 'name').sourceName]
+  // A step may have made the column, and its rows then go by no mark.
+  const columns = query.view.steps?.length ? [] : [subject.column(query.column, 'name').sourceName]
   const items = rows.map(([value, isCut, count, first]): Frequency => ({
     value: value as string | null,
     cut: Boolean(isCut),

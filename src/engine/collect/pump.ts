@@ -1,7 +1,7 @@
-import { constants } from 'node:fs'
-import { copyFile, mkdtemp, rm, stat } from 'node:fs/promises'
+import { mkdtemp, rm, stat } from 'node:fs/promises'
 import { join } from 'node:path'
 import { type Failure, toFailure } from '../../contract/errors.ts'
+import { copyListing } from '../export/listing.ts'
 import { counted } from '../text/words.ts'
 import { type Bounds, MAX_BATCH_EVENTS, nextBounds } from './batches/bounds.ts'
 import { type Batch, listingIn, outboxOf, prepare, type Workshop } from './batches/prepare.ts'
@@ -131,7 +131,7 @@ export class Pump {
   ): Promise<void> {
     const { channel, intake } = this.with
     if (listing) {
-      await copyFile(listingIn(channel), join(channel.files, listing.file), constants.COPYFILE_FICLONE)
+      await copyListing(listingIn(channel), join(channel.files, listing.file))
       await makeDurable(join(channel.files, listing.file))
     }
     channel.commit(() => {

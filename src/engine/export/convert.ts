@@ -12,6 +12,7 @@ import type { Meter } from '../jobs/meter.ts'
 import { whileUnchanged } from '../workspace/in-place.ts'
 import { chosenColumns, type ColumnPick } from './columns.ts'
 import { checkDestination, pathBeside, publish, STAGED_OUTPUT } from './destination.ts'
+import { copyListing } from './listing.ts'
 import { folderBytes } from './manifest.ts'
 import type { Receipt } from './receipts.ts'
 import { isWholeTable, keepsStoredPages } from './routes.ts'
@@ -131,7 +132,7 @@ async function stageListing(
   staging: string,
 ): Promise<string | null> {
   if (!existsSync(join(folder, file))) return null
-  await copyFile(join(folder, file), join(staging, file))
+  await copyListing(join(folder, file), join(staging, file))
   return pathBeside(output, file)
 }
 

@@ -28,7 +28,8 @@ const missingSpelling = ({ missingAs = '', forSpreadsheets }: Output): string =>
 function delimited(delimiter: string, names: string[], output: Output): LineFormat {
   const { forSpreadsheets } = output
   // Empty text, and text that starts or ends with a space, are quoted so that no reader takes them for less.
-  const needsQuotes = new RegExp(`^$|^ | $|["\\r\\n${delimiter}]`)
+  // A spreadsheet may split at other signs than ours, and each part could then start a formula.
+  const needsQuotes = new RegExp(`^$|^ | $|["\\r\\n${forSpreadsheets ? ',;\t' : delimiter}]`)
   const header = names
     .map((name) => (forSpreadsheets ? neutralised(name) : name))
     .map((name) => (needsQuotes.test(name) ? quoteName(name) : name))

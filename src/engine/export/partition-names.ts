@@ -1,5 +1,6 @@
 import { SluiceError } from '../../contract/errors.ts'
 import { MISSING_PARTITION as MISSING } from '../../contract/partitions.ts'
+import { WINDOWS_DEVICE } from '../../contract/output-names.ts'
 import { shortened } from '../text/words.ts'
 
 const MAX_NAME_BYTES = 255
@@ -17,7 +18,8 @@ function escaped(text: string, unsafe: RegExp): string {
 
 /** A column's name, as its folders have it. */
 export function keyName(column: string): string {
-  return escaped(column, UNSAFE_IN_COLUMN)
+  const name = escaped(column, UNSAFE_IN_COLUMN)
+  return WINDOWS_DEVICE.test(`${name}=`) ? escaped(name, /\./g) : name
 }
 
 function namesOf(column: string, values: (string | null)[]): Map<string | null, string> {

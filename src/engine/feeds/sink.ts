@@ -1,4 +1,5 @@
 import * as z from 'zod'
+import type { Bucket } from '../../contract/feeds/bucket.ts'
 import type { FeedReach } from '../../contract/feeds/feed.ts'
 import type { TableName } from '../../contract/feeds/server.ts'
 import type { Sink } from '../../contract/feeds/sink.ts'
@@ -25,6 +26,12 @@ export const sinkSchema: z.ZodType<Sink> = z
     { message: 'is not one that this format has', path: ['codec'] },
   )
 
+/** A key on this computer is no secret of the feed's, so nothing else would tell that it is used. */
+function keyWords(credentials: Bucket['credentials']): string {
+  if (credentials.from === 'profile') return `, with the key of your profile ${credentials.profile}`
+  return credentials.from === 'csv' ? `, with the key in ${credentials.path}` : ''
+}
+
 export function sinkReach(sink: Sink): Omit<FeedReach, 'reads'> {
   switch (sink.to) {
     case 'dataset':
@@ -32,9 +39,12 @@ export function sinkReach(sink: Sink): Omit<FeedReach, 'reads'> {
     case 'folder':
       return { writes: [`${sink.path} (${choiceLabel(sink)})`], secrets: [] }
     case 's3': {
-      const { url, endpoint } = sink.bucket
+      const { url, endpoint, credentials } = sink.bucket
       const place = endpoint ? `${url} at ${endpoint}` : url
-      return { writes: [`${place} (${choiceLabel(sink)})`], secrets: bucketSecrets(sink.bucket) }
+      return {
+        writes: [`${place} (${choiceLabel(sink)})${keyWords(credentials)}`],
+        secrets: bucketSecrets(sink.bucket),
+      }
     }
     case 'table': {
       const name = [sink.table.schema, sink.table.name].filter(Boolean).join('.')

@@ -1,4 +1,5 @@
 import { type ColumnType, isNested } from '../../contract/columns.ts'
+import { SluiceError } from '../../contract/errors.ts'
 
 // The one place where names, values and paths become SQL.
 
@@ -13,7 +14,13 @@ export function quoteText(text: string): string {
 
 /** DuckDB would read `y[1].parquet` as a pattern. */
 export function quotePath(path: string): string {
-  return quoteText(path.replace(/[*?[]/g, '[$&]'))
+  const pattern = path.replace(/[*?[]/g, '[$&]')
+  // Within a pattern it takes a backslash for a slash, however that is escaped, and would read another file.
+  if (pattern !== path && process.platform !== 'win32' && path.includes('\\'))
+    throw new SluiceError('unsupported', `${path} cannot be queried, since it holds both \\ and *, ? or [.`, {
+      advice: 'Rename the file or its folder.',
+    })
+  return quoteText(pattern)
 }
 
 export function columnAt(index: number): string {

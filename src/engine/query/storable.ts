@@ -1,10 +1,10 @@
 import {
   DECIMAL,
+  DuckDBStructType,
   type DuckDBType,
   DuckDBTypeId as Id,
   LIST,
   MAP,
-  STRUCT,
   TIMESTAMP,
   VARCHAR,
 } from '@duckdb/node-api'
@@ -32,13 +32,10 @@ function storableType(type: DuckDBType): DuckDBType {
     case Id.MAP:
       return MAP(storableType(type.keyType), storableType(type.valueType))
     case Id.STRUCT:
-      return STRUCT(
-        Object.fromEntries(
-          type.entryNames.map((name, index) => [
-            name || `v${index + 1}`,
-            storableType(type.entryTypes[index]),
-          ]),
-        ),
+      // An object would put the names that are numbers first.
+      return new DuckDBStructType(
+        type.entryNames.map((name, index) => name || `v${index + 1}`),
+        type.entryTypes.map(storableType),
       )
     default:
       return type

@@ -1,6 +1,6 @@
 <script setup lang="ts">
 import { ArrowDown, ArrowUp, Download, SearchX } from '@lucide/vue'
-import { refDebounced } from '@vueuse/core'
+import { refDebounced, useLocalStorage } from '@vueuse/core'
 import { computed, onBeforeUnmount, ref, useTemplateRef, watch } from 'vue'
 import type { Frequency, FrequencyQuery } from '../../contract/checks.ts'
 import type { Column } from '../../contract/columns.ts'
@@ -8,7 +8,6 @@ import type { SaveTarget } from '../../contract/desktop.ts'
 import type { View } from '../../contract/view.ts'
 import { api } from '../connection/client.ts'
 import { useQuery } from '../connection/use-query.ts'
-import { useConversion } from '../convert/conversion.ts'
 import { outputStem } from '../../contract/output-names.ts'
 import { useLayout } from '../shell/layout.ts'
 import { formatCount, formatShare, plural } from '../ui/format.ts'
@@ -29,7 +28,8 @@ const [LANE, EXPORT_LANE] = ['frequencies', 'export-frequencies']
 const { column, view } = defineProps<{ column: Column; view: View }>()
 const emit = defineEmits<{ pick: [frequency: Frequency] }>()
 const { dataset } = useView()
-const [conversion, layout] = [useConversion(), useLayout()]
+const layout = useLayout()
+const forSpreadsheets = useLocalStorage('frequencies-for-spreadsheets', true)
 const scroller = useTemplateRef('scroller')
 
 const typed = ref('')
@@ -73,7 +73,7 @@ function write(target: SaveTarget, signal: AbortSignal): Promise<number> {
   signal.addEventListener('abort', () => api.cancelLane(EXPORT_LANE))
   return api.exportFrequencies(
     query.value,
-    { ...target, forSpreadsheets: conversion.forSpreadsheets },
+    { ...target, forSpreadsheets: forSpreadsheets.value },
     EXPORT_LANE,
   )
 }
@@ -148,9 +148,7 @@ function write(target: SaveTarget, signal: AbortSignal): Promise<number> {
       :write
       @close="exporting = false"
     >
-      <label class="row"
-        ><input v-model="conversion.forSpreadsheets" type="checkbox" /> For spreadsheets</label
-      >
+      <label class="row"><input v-model="forSpreadsheets" type="checkbox" /> For spreadsheets</label>
       <p class="small muted">
         That adds a byte-order mark, and an apostrophe before text that starts like a formula.
       </p>

@@ -41,11 +41,11 @@ export function formatterFor(column: Column, formatted = true): Formatter {
   return isNumeric(column.type) ? numberFormatter(column) : plain
 }
 
-/** Shows the line breaks and control characters that a single line would hide. */
+/** Shows the line breaks and control characters that a single line would hide, or that would turn the rest of it around. */
 export function oneLine(text: string): string {
   return text
-    .replace(/\r\n|[\r\n]/g, '↵')
-    .replace(/\p{Cc}/gu, (control) =>
+    .replace(/\r\n|[\r\n\u2028\u2029]/g, '↵')
+    .replace(/[\p{Cc}\u202d\u202e\ufffe\uffff]/gu, (control) =>
       control < ' ' ? String.fromCharCode(0x2400 + control.charCodeAt(0)) : '�',
     )
 }

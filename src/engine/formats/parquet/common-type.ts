@@ -1,4 +1,12 @@
-import { BIGINT, DECIMAL, type DuckDBType, DuckDBTypeId as Id, LIST, MAP, STRUCT } from '@duckdb/node-api'
+import {
+  BIGINT,
+  DECIMAL,
+  DuckDBStructType,
+  type DuckDBType,
+  DuckDBTypeId as Id,
+  LIST,
+  MAP,
+} from '@duckdb/node-api'
 import { MAX_DECIMAL_DIGITS } from '../../columns/numbers.ts'
 
 const INTEGER_DIGITS = new Map([
@@ -53,5 +61,10 @@ export function commonType(first: DuckDBType, second: DuckDBType): DuckDBType | 
     if (!type) return undefined
     fields.set(name.toLowerCase(), { name: earlier?.name ?? name, type })
   }
-  return STRUCT(Object.fromEntries([...fields.values()].map(({ name, type }) => [name, type])))
+  // An object would put the names that are numbers first.
+  const all = [...fields.values()]
+  return new DuckDBStructType(
+    all.map(({ name }) => name),
+    all.map(({ type }) => type),
+  )
 }

@@ -16,8 +16,8 @@ const naming = (rule: string, illegal: RegExp): Naming => ({
   legal: (name, suffix) => (name.toLowerCase().replace(illegal, '_').trim() || '_') + suffix,
 })
 const COLUMN = naming(
-  'Hive folds case, and allows no dot, colon, comma or control character in a name',
-  /[.:,;\p{Cc}]/gu,
+  'Hive folds case, and allows no dot, colon, comma, control character or ${…} in a name',
+  /[.:,;\p{Cc}]|\$(?=\{)/gu,
 )
 const WORD = naming('Hive allows only letters, digits and underscores there', /[^\p{L}\d_]/gu)
 
