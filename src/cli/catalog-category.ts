@@ -4,7 +4,7 @@ import { typeLabel } from '../contract/columns.ts'
 import { type DateRange, mergeReadOptions } from '../contract/recipe.ts'
 import { Category, saveSettings } from '../engine/catalog/category.ts'
 import { checkedSettings } from '../engine/catalog/settings.ts'
-import { counted } from '../engine/text/words.ts'
+import { counted, formatCount } from '../engine/text/words.ts'
 import { type JsonFlag, withRescannedStore, withStore } from './catalog.ts'
 import { refuseMember } from './inputs.ts'
 import { flagsFor, type ReadFlags, readOptionsOf } from './read-options.ts'
@@ -44,9 +44,9 @@ export function summary(given: string, { json }: JsonFlag): Promise<void> {
     if (json) return printJson({ store, state, scannedAt: new Date(lastScan!.at), ignored, categories })
     const lines = categories.map(({ name, files, bytes, first, last, rhythm, gaps }) => [
       name,
-      files.toLocaleString('en-US'),
+      formatCount(files),
       byteSize(bytes),
-      ...(rhythm ? [first!, last!, rhythm, gaps.toLocaleString('en-US')] : []),
+      ...(rhythm ? [first!, last!, rhythm, formatCount(gaps)] : []),
     ])
     const remarks = categories.flatMap(({ name, breaks, undated, first, dateDoubt, ...dates }) => [
       ...datesLine(name, 'no file for', dates.missingDates),
@@ -157,7 +157,7 @@ export function size(
     const estimate = await own.estimate(flags, flags.exact ?? false)
     const { files, packedBytes, unpacked, neededBytes, freeBytes } = estimate
     if (flags.json) return printJson(estimate)
-    const exactly = `${unpacked.bytes.toLocaleString('en-US')} bytes`
+    const exactly = `${formatCount(unpacked.bytes)} bytes`
     print([
       `${counted(files, 'file')}, ${byteSize(packedBytes)} as they are`,
       `Unpacked: ${byteSize(unpacked.bytes)} (${unpacked.isExact ? exactly : 'an estimate; add --exact to count'})`,

@@ -2,7 +2,7 @@ import { IGNORED, NO_DATES, type Rule, type RulesPreview } from '../contract/cat
 import { SluiceError } from '../contract/errors.ts'
 import type { Catalog } from '../engine/catalog/catalog.ts'
 import { checkedRules } from '../engine/catalog/rules.ts'
-import { counted } from '../engine/text/words.ts'
+import { counted, formatCount } from '../engine/text/words.ts'
 import { type JsonFlag, withStore } from './catalog.ts'
 import { alignedLines, print, printJson, say } from './terminal.ts'
 
@@ -21,7 +21,7 @@ function printRules({ rules, unmatched }: ReturnType<typeof outcomesOf>, json?: 
   const lines = rules.map(({ glob, category, files, datePattern = '', first, last }) => [
     glob,
     category,
-    files.toLocaleString('en-US'),
+    formatCount(files),
     ...(category === IGNORED ? [] : [datePattern, first ?? '', last ?? '']),
   ])
   const headings = ['glob', 'category', 'files', 'date pattern', 'first', 'last']

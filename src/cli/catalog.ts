@@ -3,7 +3,7 @@ import { isBucketUrl } from '../contract/feeds/bucket.ts'
 import { publishShared } from '../engine/catalog/bucket-sharing.ts'
 import { type Catalog, offline } from '../engine/catalog/catalog.ts'
 import { located, pathIn } from '../engine/s3/locations.ts'
-import { counted } from '../engine/text/words.ts'
+import { counted, formatCount } from '../engine/text/words.ts'
 import { workspaceHome } from '../engine/workspace/home.ts'
 import { Workspace } from '../engine/workspace/workspace.ts'
 import { accessOf, type BucketFlags } from './bucket-options.ts'
@@ -31,7 +31,7 @@ export async function applyAccess(given: string, flags: BucketFlags): Promise<vo
 }
 
 function examplesOf({ count, examples }: FileChanges): string {
-  const more = count > MAX_EXAMPLES ? `, and ${(count - MAX_EXAMPLES).toLocaleString('en-US')} more` : ''
+  const more = count > MAX_EXAMPLES ? `, and ${formatCount(count - MAX_EXAMPLES)} more` : ''
   return examples.slice(0, MAX_EXAMPLES).join(', ') + more
 }
 
@@ -102,13 +102,7 @@ export async function list({ json }: JsonFlag): Promise<void> {
   if (stores.length === 0) return say('There are no stores yet. Add one with: sluice catalog scan FOLDER')
   const lines = stores.map((store) => {
     const { files, bytes } = totalOf(store)
-    return [
-      store.path,
-      store.state,
-      files.toLocaleString('en-US'),
-      byteSize(bytes),
-      String(store.rules.length),
-    ]
+    return [store.path, store.state, formatCount(files), byteSize(bytes), String(store.rules.length)]
   })
   print(alignedLines([['store', 'state', 'files', 'size', 'rules'], ...lines], [0, 1]))
 }

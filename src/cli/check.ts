@@ -4,8 +4,7 @@ import { filesOf } from '../engine/checks/files.ts'
 import { listedRows } from '../engine/checks/listings.ts'
 import { runCheck, runKeyCheck } from '../engine/checks/run.ts'
 import { Subject } from '../engine/checks/subject.ts'
-import { figure } from '../engine/checks/wording.ts'
-import { counted, shortened } from '../engine/text/words.ts'
+import { counted, formatCount, shortened } from '../engine/text/words.ts'
 import { type InputFlags, sourceOf } from './inputs.ts'
 import { flagsFor, readOptionsOf } from './read-options.ts'
 import { printable, printData, printNotices, reportSetAside, terminalMeter } from './terminal.ts'
@@ -49,7 +48,7 @@ function findingLines({ level, message, examples = [], listed = [], fixes = [] }
   const details = [
     ...examples.map(
       ({ value, count, place }) =>
-        `${figure(count)} × ${value === null ? '(no value)' : short(value) || '""'}${place ? `  (${place})` : ''}`,
+        `${formatCount(count)} × ${value === null ? '(no value)' : short(value) || '""'}${place ? `  (${place})` : ''}`,
     ),
     ...listed.map(
       ({ file, line, detail, text }) => `${file}, line ${line}: ${short(text)}${detail && `  (${detail})`}`,

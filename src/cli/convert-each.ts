@@ -8,7 +8,7 @@ import { outputPaths } from '../engine/export/batch-names.ts'
 import { discardReceipts, resumption } from '../engine/export/receipts.ts'
 import { sourceName } from '../engine/ingest/table.ts'
 import { located, pathIn } from '../engine/s3/locations.ts'
-import { counted, grouped } from '../engine/text/words.ts'
+import { counted, formatCount } from '../engine/text/words.ts'
 import { contentsOf } from '../engine/workspace/contents.ts'
 import { openConversionSpace } from '../engine/workspace/for-conversion.ts'
 import { workspaceHome } from '../engine/workspace/home.ts'
@@ -89,8 +89,8 @@ export async function convertEachCommand(inputs: string[], flags: ConvertFlags):
       files.map((file) => pathIn(folder, file)),
     )
   const done = sources.length - failed.length
-  const earlier = takenOver > 0 ? `, ${grouped(takenOver)} of them in the interrupted run` : ''
-  say(`Converted ${grouped(done)} of ${counted(sources.length, 'file')}${earlier}.`)
+  const earlier = takenOver > 0 ? `, ${formatCount(takenOver)} of them in the interrupted run` : ''
+  say(`Converted ${formatCount(done)} of ${counted(sources.length, 'file')}${earlier}.`)
   if (home && isResumable && done > 0) say('The same command goes on with the rest.')
   if (failed.length > 0) say(`Failed: ${failed.join(', ')}`)
   if (failed.length > 0) process.exitCode = done > 0 ? EXIT.someFailed : EXIT.failed

@@ -9,7 +9,7 @@ import { checkDestination, stagingFolder } from '../engine/export/destination.ts
 import type { Receipt } from '../engine/export/receipts.ts'
 import { type SourceGuard, sourceGuard } from '../engine/export/source-guard.ts'
 import { isWikiIndex } from '../engine/ingest/table.ts'
-import { counted, grouped } from '../engine/text/words.ts'
+import { counted, formatCount } from '../engine/text/words.ts'
 import { type ConversionSpace, openConversionSpace } from '../engine/workspace/for-conversion.ts'
 import { workspaceHome } from '../engine/workspace/home.ts'
 import { categoryInput, inputPaths } from './inputs.ts'
@@ -72,7 +72,7 @@ export function sayConverted(conversion: Conversion, shownPath: string): void {
   printNotices(notices)
   if (steps) printNotices(steps.notices)
   say(
-    `Read ${counted(rows.read, 'row')} and${steps ? ', after the steps,' : ''} wrote ${grouped(rowsWritten)} to ${shownPath} (${size}) in ${seconds.toFixed(1)} s.`,
+    `Read ${counted(rows.read, 'row')} and${steps ? ', after the steps,' : ''} wrote ${formatCount(rowsWritten)} to ${shownPath} (${size}) in ${seconds.toFixed(1)} s.`,
   )
   for (const path of steps?.codeTablePaths ?? []) say(`Wrote the code table ${path}.`)
   if (replacedPath) say(`The values that were made missing are listed in ${replacedPath}.`)

@@ -2,7 +2,7 @@ import { type Column, type ColumnType, isNumeric, typeLabel } from '../contract/
 import type { RowAccounting } from '../contract/dataset.ts'
 import type { ColumnProfile } from '../contract/view.ts'
 
-import { counted, shortened } from '../engine/text/words.ts'
+import { counted, formatCount, shortened } from '../engine/text/words.ts'
 import { type InputFlags, sourceOf } from './inputs.ts'
 import { readOptionsOf } from './read-options.ts'
 import {
@@ -82,10 +82,10 @@ function asTable(rows: RowAccounting, columns: Profiled[]): string {
     ({ sourceName, type, nulls, distinct, min, median, max, mean, stddev, top: [common] }) => [
       printable(sourceName),
       typeLabel(type),
-      ...[nulls, distinct].map((count) => count.toLocaleString('en-US')),
+      ...[nulls, distinct].map(formatCount),
       ...[min, median, max].map(value),
       ...[mean, stddev].map(rounded),
-      common ? `${value(common.value)} (${common.count.toLocaleString('en-US')})` : '',
+      common ? `${value(common.value)} (${formatCount(common.count)})` : '',
     ],
   )
   return [

@@ -1,7 +1,7 @@
 import type { Site } from '../contract/dumps.ts'
 import type { Latency, Overview, Rankings, Tags, Timing } from '../contract/stack-exchange.ts'
 import type { WikiReport } from '../contract/wiki.ts'
-import { counted } from '../engine/text/words.ts'
+import { counted, formatCount } from '../engine/text/words.ts'
 import { byteSize } from './terminal.ts'
 
 export type WholeSiteReport = { site: Omit<Site, 'key'> } & Overview & Latency & Timing & Tags & Rankings
@@ -11,7 +11,6 @@ const UNITS = [
   ['hours', 3600],
   ['minutes', 60],
 ] as const
-const number = (count: number): string => count.toLocaleString('en-US')
 
 function duration(seconds: number | null): string {
   if (seconds === null) return 'none'
@@ -27,7 +26,7 @@ function listed(entries: [string, number][]): string {
   return (
     entries
       .slice(0, 5)
-      .map(([name, count]) => `${name} (${number(count)})`)
+      .map(([name, count]) => `${name} (${formatCount(count)})`)
       .join(', ') || 'none'
   )
 }
@@ -60,7 +59,7 @@ export function wikiSummary(name: string, report: WikiReport): string[] {
     `  Top contributors: ${listed(report.topContributors.map(({ name, revisions }) => [name, revisions]))}`,
     '  Revisions by year:',
     ...Object.entries(report.revisionsByYear).map(
-      ([year, count]) => `    ${year}  ${number(count).padStart(number(revisions).length)}`,
+      ([year, count]) => `    ${year}  ${formatCount(count).padStart(formatCount(revisions).length)}`,
     ),
   ]
 }

@@ -9,6 +9,7 @@ import {
   MAX_QUANTILES,
 } from './charts.ts'
 import { type Column, isNumeric, isTemporal } from './columns.ts'
+import { formatCount } from './count-words.ts'
 import { AGGREGATES } from './steps.ts'
 
 type Typed = Pick<Column, 'name' | 'type'>
@@ -127,7 +128,7 @@ export function chartProblem(spec: ChartSpec, columns: Typed[]): string | null {
     return `The Y axis needs numbers, and ${y.column} holds none.`
   for (const axis of [x, channelAxis(spec, 'y')]) {
     if (axis?.bins !== undefined && !(axis.bins >= 1 && axis.bins <= MAX_BINS))
-      return `Choose from 1 to ${MAX_BINS.toLocaleString('en-US')} bins.`
+      return `Choose from 1 to ${formatCount(MAX_BINS)} bins.`
     if (axis?.scale === 'log' && !holdsNumbers(axis.column))
       return `A log scale needs numbers, and ${axis.column} holds none.`
   }

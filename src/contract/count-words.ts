@@ -1,9 +1,14 @@
-const WHOLE = new Intl.NumberFormat('en-US')
+/** A number with commas. `Intl` takes 10 ms the first time, which a short command would feel, so whole ones do without. */
+export function formatCount(count: number): string {
+  return Number.isSafeInteger(count)
+    ? String(count).replace(/\B(?=(\d{3})+$)/g, ',')
+    : count.toLocaleString('en-US')
+}
 
-export const formatCount = (count: number): string => WHOLE.format(count)
-
-export const plural = (count: number, noun: string): string =>
-  `${formatCount(count)} ${noun}${count === 1 ? '' : 's'}`
+/** Such as `1 row` or `12,000 rows`. */
+export function counted(count: number, noun: string): string {
+  return `${formatCount(count)} ${noun}${count === 1 ? '' : 's'}`
+}
 
 /** Never rounds some to none, or most to all. */
 export function formatShare(part: number, whole: number): string {

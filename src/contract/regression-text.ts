@@ -1,3 +1,4 @@
+import { counted, formatCount } from './count-words.ts'
 import type { Collinear, LeftOut, ModelSpec, Predictor, Regression, Term } from './regression.ts'
 
 // A fit in words and figures, for both the window and the command line.
@@ -11,8 +12,6 @@ const MAX_NAMED = 6
 const SMALLEST_P = 1e-300
 
 const LIST = new Intl.ListFormat('en-GB')
-const count = (number: number): string => number.toLocaleString('en-US')
-const rows = (number: number): string => `${count(number)} ${number === 1 ? 'row' : 'rows'}`
 const quoted = (text: string, quote: string): string => quote + text.replaceAll(quote, quote + quote) + quote
 const formulaName = (name: string): string => (PLAIN_NAME.exec(name)?.[0] === name ? name : quoted(name, '`'))
 
@@ -54,7 +53,7 @@ export const termLabel = ({ name, unit }: Term): string => (unit ? `${name} (per
 
 function someOf(names: string[]): string {
   const more = names.length - MAX_NAMED
-  return LIST.format(more > 1 ? [...names.slice(0, MAX_NAMED), `${count(more)} more`] : names)
+  return LIST.format(more > 1 ? [...names.slice(0, MAX_NAMED), `${formatCount(more)} more`] : names)
 }
 
 function collinearWarning(group: Collinear[]): string {
@@ -86,8 +85,8 @@ export function warningsOf(regression: Regression): string[] {
 
 function reasonText({ column, missing, notFinite }: LeftOut): string {
   const reasons = [
-    missing && `missing in ${count(missing)}`,
-    notFinite && `not finite in ${count(notFinite)}`,
+    missing && `missing in ${formatCount(missing)}`,
+    notFinite && `not finite in ${formatCount(notFinite)}`,
   ]
   return `${column} is ${LIST.format(reasons.filter((reason) => reason !== 0))}`
 }
@@ -95,12 +94,14 @@ function reasonText({ column, missing, notFinite }: LeftOut): string {
 /** Sentences on the rows left out and the reference levels. */
 export function notesOf({ rowsLeftOut, leftOut, categories }: Regression): string[] {
   return [
-    ...(rowsLeftOut > 0 ? [`${rows(rowsLeftOut)} left out: ${leftOut.map(reasonText).join('; ')}.`] : []),
+    ...(rowsLeftOut > 0
+      ? [`${counted(rowsLeftOut, 'row')} left out: ${leftOut.map(reasonText).join('; ')}.`]
+      : []),
     ...categories
       .filter(({ levels }) => levels > 1)
       .map(
         ({ column, reference, referenceRows }) =>
-          `The levels of ${column} are compared with “${reference}” (${rows(referenceRows)}).`,
+          `The levels of ${column} are compared with “${reference}” (${counted(referenceRows, 'row')}).`,
       ),
   ]
 }

@@ -1,3 +1,4 @@
+import { counted } from './count-words.ts'
 import { READ_AS } from './recipe.ts'
 import { DATE_PARTS, type Measure, type Step, type StepKind, type StepOf, type TableRef } from './steps.ts'
 import type { Filter } from './view.ts'
@@ -39,7 +40,6 @@ const named = (name = ''): string => short(name) || '…'
 const quoted = (text: string): string => `“${short(text)}”`
 const valueWords = (value: string | null): string =>
   value === null ? 'missing' : /^([+-]?[\d.][\d.: -]*|true|false)$/.test(value) ? value : quoted(value)
-const rowWords = (count: number): string => `${count.toLocaleString('en-US')} row${count === 1 ? '' : 's'}`
 
 function conditionWords(filter: Filter): string {
   const start = `${named(filter.column)} ${OPERATORS[filter.op]}`
@@ -135,8 +135,8 @@ const WORDS: { [Kind in StepKind]: (step: StepOf<Kind>) => string } = {
   append: ({ table }) => `Append the rows of ${tableName(table)}`,
   distinct: ({ columns }) =>
     columns.length > 0 ? `Keep the first row for each ${listed(columns)}` : 'Remove duplicate rows',
-  sample: ({ size, unit }) => `Sample ${unit === 'rows' ? rowWords(size) : `${size}% of the rows`}`,
-  limit: ({ rows }) => `Keep the first ${rowWords(rows)}`,
+  sample: ({ size, unit }) => `Sample ${unit === 'rows' ? counted(size, 'row') : `${size}% of the rows`}`,
+  limit: ({ rows }) => `Keep the first ${counted(rows, 'row')}`,
   flatten: ({ column }) => `Flatten ${named(column)} into columns`,
   unnest: ({ column }) => `Unnest ${named(column)} into rows`,
   recode: ({ columns }) => `Recode ${listed(columns)} as integers`,

@@ -1,5 +1,5 @@
 import { app, type BrowserWindow, dialog, Notification } from 'electron'
-import { plural } from '../contract/count-words.ts'
+import { counted } from '../contract/count-words.ts'
 import type { Activity } from '../contract/desktop.ts'
 
 const LISTED_TITLES = 5
@@ -21,7 +21,7 @@ async function agreesToStop(window: BrowserWindow, { titles, unsaved }: Activity
   const { response } = await dialog.showMessageBox(window, {
     type: 'warning',
     title: 'Sluice',
-    message: isBusy ? `Quit and stop ${plural(titles.length, 'job')}?` : 'Quit without saving?',
+    message: isBusy ? `Quit and stop ${counted(titles.length, 'job')}?` : 'Quit without saving?',
     detail: details.filter(Boolean).join('\n\n'),
     buttons: ['Keep Working', isBusy ? 'Stop and Quit' : 'Discard and Quit'],
     defaultId: 0,

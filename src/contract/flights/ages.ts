@@ -1,4 +1,4 @@
-import { formatCount, formatShare, plural } from '../count-words.ts'
+import { counted, formatCount, formatShare } from '../count-words.ts'
 import type { Regression } from '../regression.ts'
 import type { Step, TableRef } from '../steps.ts'
 import { count, highest, type Inquiry, type Made, read, text, total } from './card.ts'
@@ -165,7 +165,7 @@ function halvesOf(ages: Age[]): string {
   const [young, old] = highest(halves, (parts) => Math.min(...parts.map((part) => total(part, 'arrivals'))))
   const mean = (part: Age[]): string =>
     minutes(part.reduce((all, each) => all + each.arrivals * each.meanArrDelay, 0) / total(part, 'arrivals'))
-  return `The mean arrival delay is ${mean(young)} under an age of ${plural(old[0].age, 'year')}, and ${mean(old)} from then on.`
+  return `The mean arrival delay is ${mean(young)} under an age of ${counted(old[0].age, 'year')}, and ${mean(old)} from then on.`
 }
 
 export async function delayByAge(inquiry: Inquiry): Promise<Made<Age[]>> {

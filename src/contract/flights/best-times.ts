@@ -1,4 +1,4 @@
-import { formatCount, plural } from '../count-words.ts'
+import { counted, formatCount } from '../count-words.ts'
 import { type Quantile, QUANTILES } from '../flights.ts'
 import type { Step } from '../steps.ts'
 import { count, type Inquiry, type Made, number, read } from './card.ts'
@@ -98,7 +98,7 @@ export async function bestTime(inquiry: Inquiry, time: keyof typeof TIMES): Prom
       'A figure in brackets rests on too few flights for its quantile.',
     best &&
       ranked.length < slots.length &&
-      `The chart and the ranking leave out ${noun}s of under ${plural(fewestFlights, 'flight')}.`,
+      `The chart and the ranking leave out ${noun}s of under ${counted(fewestFlights, 'flight')}.`,
   ]
   return {
     figures: {
@@ -119,7 +119,7 @@ export async function bestTime(inquiry: Inquiry, time: keyof typeof TIMES): Prom
         ? `${label(best)} is best: ${SHARES[quantile]} flights leave with a delay of at most ${minutes(best[quantile])}. ${label(worst)} is worst, at ${minutes(worst[quantile])}.`
         : slots.length === 1
           ? `All these flights share one ${noun}, so none is best.`
-          : `Too few flights to tell: this quantile needs two ${noun}s with ${plural(fewestFlights, 'flight')} each.`,
+          : `Too few flights to tell: this quantile needs two ${noun}s with ${counted(fewestFlights, 'flight')} each.`,
     table: {
       headings: [time, 'Flights', ...KEYS.map((each) => String(QUANTILES[each]))],
       rows: slots.map((slot) => ({

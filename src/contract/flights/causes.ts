@@ -1,4 +1,4 @@
-import { formatCount, formatShare, plural } from '../count-words.ts'
+import { counted, formatCount, formatShare } from '../count-words.ts'
 import type { Step } from '../steps.ts'
 import { count, highest, type Inquiry, type Made, read, text, total } from './card.ts'
 import { CAUSE_FIELDS, daysInScope, DELAY_CAUSES, grainOf } from './days.ts'
@@ -36,7 +36,7 @@ export async function cancellations(inquiry: Inquiry): Promise<Made<{ cause: str
     steps,
     takeaway: first
       ? `${first.cause} is the commonest cause, with ${formatShare(first.flights, total(recorded, 'flights'))} of the cancellations that have one.`
-      : `${plural(all, 'cancellation')}, and none has a cause.`,
+      : `${counted(all, 'cancellation')}, and none has a cause.`,
     table: {
       headings: ['Cause', 'Flights', 'Share'],
       rows: figures.map(({ cause, flights }) => ({

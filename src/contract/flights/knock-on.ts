@@ -1,4 +1,4 @@
-import { formatCount, formatShare, plural } from '../count-words.ts'
+import { counted, formatCount, formatShare } from '../count-words.ts'
 import type { Step } from '../steps.ts'
 import { count, type Inquiry, type Made, number, read, type Read, text, total } from './card.ts'
 import { DATE_FIELDS, type Field, fieldProblem, take } from './columns.ts'
@@ -162,7 +162,7 @@ export async function knockOn(
     takeaway:
       lateArrivals > 0
         ? `${formatShare(minutesPassedOn, minutesIn)} of a late arrival’s delay carries into the plane’s next departure: ${minutes(minutesPassedOn / lateArrivals)} of ${minutes(minutesIn / lateArrivals)}, on average.`
-        : `None of ${plural(all, 'turnaround')} follows a late arrival.`,
+        : `None of ${counted(all, 'turnaround')} follows a late arrival.`,
     table: {
       headings: ['Arrival delay', 'Turnarounds', 'Next leaves late', 'Its mean delay'],
       rows: bands.map(({ from, turnarounds, leftLate, meanNextDepDelay }) => ({
@@ -210,6 +210,6 @@ export async function passedOn(
         choice: choiceOf(kind, row.name),
       })),
     },
-    note: `${kind === 'Route' ? 'The route is that of the late arrival.' : 'The airport is where the plane turns round.'} Each has at least ${plural(fewest, 'late arrival')}.`,
+    note: `${kind === 'Route' ? 'The route is that of the late arrival.' : 'The airport is where the plane turns round.'} Each has at least ${counted(fewest, 'late arrival')}.`,
   }
 }

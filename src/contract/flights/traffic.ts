@@ -1,4 +1,4 @@
-import { formatCount, formatShare, plural } from '../count-words.ts'
+import { counted, formatCount, formatShare } from '../count-words.ts'
 import type { FlightChoice } from '../flights.ts'
 import { count, highest, type Inquiry, type Made, read, text, total } from './card.ts'
 import { DATE_FIELDS, type Field, fieldProblem, take } from './columns.ts'
@@ -46,14 +46,14 @@ export async function overview(inquiry: Inquiry): Promise<Made<Overview>> {
   const some = (name: string, part: number | null, whole: number) =>
     part === null || whole === 0
       ? { name, value: NONE }
-      : { name, value: formatShare(part, whole), detail: plural(part, 'flight') }
+      : { name, value: formatShare(part, whole), detail: counted(part, 'flight') }
   const [first = null, last = null] = [days[0], days.at(-1)]
   return {
     figures: { ...totals, days: days.length, first, last },
     steps,
     takeaway:
       first && last
-        ? `The data covers ${plural(days.length, 'day')}: ${spanName({ from: first, to: last })}.`
+        ? `The data covers ${counted(days.length, 'day')}: ${spanName({ from: first, to: last })}.`
         : 'No flight has a valid date.',
     headline: [
       { name: 'Flights', value: formatCount(flights) },
@@ -111,11 +111,11 @@ export async function traffic(inquiry: Inquiry, choice: FlightChoice): Promise<M
             x: grain.axis,
             measure: { of: 'mean', column: 'FlightsPerDay', label: 'Flights a day' },
           },
-          takeaway: `${plural(flights, 'flight')}, or ${daysRate}. The busiest ${grain.unit} was ${dateName(peak.period)}, with ${tenths(peak.flightsPerDay)} a day.`,
+          takeaway: `${counted(flights, 'flight')}, or ${daysRate}. The busiest ${grain.unit} was ${dateName(peak.period)}, with ${tenths(peak.flightsPerDay)} a day.`,
           note: 'Scheduled flights, cancelled ones too, for each day that the data covers.',
         }
       : {
-          takeaway: `${plural(flights, 'flight')} on ${dateName(peak.period)}. One day shows no change over time.`,
+          takeaway: `${counted(flights, 'flight')} on ${dateName(peak.period)}. One day shows no change over time.`,
         }),
   }
 }

@@ -7,6 +7,7 @@ import {
   type Rule,
 } from '../../contract/catalog.ts'
 import { SluiceError } from '../../contract/errors.ts'
+import { formatCount } from '../text/words.ts'
 import { DatePattern } from './date-pattern.ts'
 import { dateText, UNDATED } from './file-date.ts'
 import { type Dating, findDates } from './find-dates.ts'
@@ -45,7 +46,7 @@ export function compileRule({ glob, category, datePattern }: Rule): Matcher {
 
 export function refuseTooMany(rules: Rule[]): void {
   if (rules.length > MAX_RULES)
-    throw new SluiceError('limit', `A store may have at most ${MAX_RULES.toLocaleString('en-US')} rules.`)
+    throw new SluiceError('limit', `A store may have at most ${formatCount(MAX_RULES)} rules.`)
 }
 
 /** The rules as they are saved. Fails if one cannot be used. */

@@ -4,7 +4,7 @@ import { SluiceError } from '../../contract/errors.ts'
 import { SECONDS_PER_DAY } from '../columns/times.ts'
 import type { SqlColumn } from '../query/relation.ts'
 import { wallClock } from '../query/sql.ts'
-import { counted } from '../text/words.ts'
+import { counted, formatCount } from '../text/words.ts'
 import { multipleText, type NumberStep, stepOver, widthOf } from './number-steps.ts'
 import { CALENDAR_SECONDS, periodOver, secondsIn } from './periods.ts'
 import { isLog, type Role } from './roles.ts'
@@ -118,7 +118,7 @@ export function checkPeriods({ title, axis }: Role, periods: number): void {
   if (axis.unit && periods > MAX_PERIODS)
     throw new SluiceError(
       'limit',
-      `${title} spans ${counted(Math.ceil(periods), axis.unit)}, and a chart shows up to ${MAX_PERIODS.toLocaleString('en-US')}.`,
+      `${title} spans ${counted(Math.ceil(periods), axis.unit)}, and a chart shows up to ${formatCount(MAX_PERIODS)}.`,
       { advice: 'Choose a longer unit, or filter the rows.' },
     )
 }

@@ -1,6 +1,6 @@
 import type { Dimension, Slot } from '../../contract/charts.ts'
 import { textForm, quoteText } from '../query/sql.ts'
-import { counted, shortened } from '../text/words.ts'
+import { counted, formatCount, shortened } from '../text/words.ts'
 import type { Role } from './roles.ts'
 
 /** Gives the rows of a query, with lists as arrays. */
@@ -51,7 +51,7 @@ export async function categorySlots(
   return {
     dimension: {
       kind: 'categories',
-      slots: folded > 0 ? [...slots, { label: `Other (${folded.toLocaleString('en-US')})` }] : slots,
+      slots: folded > 0 ? [...slots, { label: `Other (${formatCount(folded)})` }] : slots,
     },
     sql: values.length > 0 ? `CASE ${cases.join(' ')} ELSE ${values.length} END` : '0::INTEGER',
     notes:

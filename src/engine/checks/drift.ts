@@ -1,10 +1,10 @@
 import type { CheckResult, Finding } from '../../contract/checks.ts'
 import type { Column } from '../../contract/columns.ts'
-import { counted } from '../text/words.ts'
+import { counted, formatCount } from '../text/words.ts'
 import { filesOf, type PlacedFile, sumOf } from './files.ts'
 import { EMPTY, type Run, runsOf } from './runs.ts'
 import type { Subject } from './subject.ts'
-import { agreeing, figure, named } from './wording.ts'
+import { agreeing, named } from './wording.ts'
 
 const NUMBERS = ['integer', 'float', 'decimal']
 
@@ -12,7 +12,7 @@ const dated = ({ name, date }: PlacedFile): string => (date ? `${name} (${date})
 const filesIn = (runs: Run[]): number => sumOf(runs, ({ files }) => files)
 const rowsIn = (runs: Run[]): number => sumOf(runs, ({ kept }) => kept)
 const share = (some: Run[], all: Run[]): string =>
-  `${figure(filesIn(some))} of ${counted(filesIn(all), 'file')}`
+  `${formatCount(filesIn(some))} of ${counted(filesIn(all), 'file')}`
 
 export const runsWithout = (runs: Run[], column: string): Run[] =>
   runs.filter(({ types }) => !types.has(column))

@@ -1,6 +1,7 @@
 import type { FileRows, FilesPage, Paging } from '../../contract/checks.ts'
 import { type FileFacts, type FileSchema, readFileFacts } from '../ingest/file-facts.ts'
 import { sourceName } from '../ingest/table.ts'
+import { formatCount } from '../text/words.ts'
 import type { StoredDataset } from '../workspace/workspace.ts'
 
 /** A file, and the position in the table of its first row. */
@@ -29,7 +30,7 @@ export const sumOf = <Item>(items: Item[], part: (item: Item) => number): number
 /** Such as `a.csv, row 7`. Only a file's own reader knows on which line that is. */
 export function placeOf({ files }: Files, position: number): string {
   const { name, start } = files.find(({ start, kept }) => position < start + kept)!
-  return `${name}, row ${(position - start + 1).toLocaleString('en-US')}`
+  return `${name}, row ${formatCount(position - start + 1)}`
 }
 
 export async function fileRows(

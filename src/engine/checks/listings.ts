@@ -5,10 +5,10 @@ import { LIMITS } from '../../contract/limits.ts'
 import { MAX_LISTED_PADDED, PADDED_FILE, REJECTS_FILE, REPLACED_FILE } from '../ingest/table.ts'
 import { between, cut, quotePath, ROW } from '../query/sql.ts'
 import type { Stashed } from '../query/stash.ts'
-import { counted } from '../text/words.ts'
+import { counted, formatCount } from '../text/words.ts'
 import { filesOf, type PlacedFile, sumOf } from './files.ts'
 import type { Subject } from './subject.ts'
-import { agreeing, figure } from './wording.ts'
+import { agreeing } from './wording.ts'
 
 const FILES: Record<Listing, string> = {
   'set-aside': REJECTS_FILE,
@@ -75,7 +75,7 @@ function inFiles(files: PlacedFile[], part: (file: PlacedFile) => number): strin
   if (files.length === 1) return ''
   return hit.length === 1
     ? ` in ${hit[0].name}`
-    : ` in ${figure(hit.length)} of ${counted(files.length, 'file')}`
+    : ` in ${formatCount(hit.length)} of ${counted(files.length, 'file')}`
 }
 
 function shortRows({ dataset }: Subject, files: PlacedFile[]): Finding | undefined {
@@ -87,7 +87,7 @@ function shortRows({ dataset }: Subject, files: PlacedFile[]): Finding | undefin
     return notice && { level: 'warning', message, count: Number(notice.message.replace(/\D/g, '')) }
   }
   const unlisted = files.some(({ padded }) => padded > MAX_LISTED_PADDED)
-    ? ` The first ${figure(MAX_LISTED_PADDED)} of a file are listed and can be opened.`
+    ? ` The first ${formatCount(MAX_LISTED_PADDED)} of a file are listed and can be opened.`
     : ''
   return {
     level: 'warning',

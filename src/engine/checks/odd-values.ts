@@ -7,11 +7,11 @@ import { mixedConventions } from '../columns/readings.ts'
 import { BY_CONVENTION, CODE_LIKE, MISFIT } from '../columns/traits.ts'
 import { between, cut, ROW } from '../query/sql.ts'
 import type { Stashed } from '../query/stash.ts'
-import { counted } from '../text/words.ts'
+import { counted, formatCount } from '../text/words.ts'
 import { filesOf, placeOf, sumOf } from './files.ts'
 import { eachFilled, Fitting, mayBeOdd, screened, type Trial, valuesIn } from './fitting.ts'
 import { type CheckedColumn, isText, SLICE_CELLS, type Subject } from './subject.ts'
-import { EXAMPLE_CHARACTERS, figure, MAX_EXAMPLES } from './wording.ts'
+import { EXAMPLE_CHARACTERS, MAX_EXAMPLES } from './wording.ts'
 
 /** The most common values alone rule out most columns of text, with no query. */
 function isPlainlyText(subject: Subject, column: CheckedColumn): boolean {
@@ -115,7 +115,7 @@ async function findingOf(subject: Subject, column: CheckedColumn, fitting: Fitti
       value: value as string,
       count: Number(count),
       place: known
-        ? `${known.file ?? files.files[0].name}, line ${figure(known.line)}`
+        ? `${known.file ?? files.files[0].name}, line ${formatCount(known.line)}`
         : placeOf(files, position),
       rows: { kind: 'alike', position, columns: [column.sourceName] },
     }
@@ -137,7 +137,7 @@ async function findingOf(subject: Subject, column: CheckedColumn, fitting: Fitti
       column: column.name,
       message:
         mixed ??
-        `${column.name} is text, but all except ${figure(best.misfits)} of its ${counted(fitting.filled, 'value')} are ${noun}s.${header}`,
+        `${column.name} is text, but all except ${formatCount(best.misfits)} of its ${counted(fitting.filled, 'value')} are ${noun}s.${header}`,
       count: best.misfits,
       rows: { kind: 'odd', column: column.sourceName },
       examples,

@@ -1,12 +1,12 @@
+import { formatCount } from '../text/words.ts'
+
 const LIST = new Intl.ListFormat('en-GB')
 const MAX_NAMED = 5
-
-export const figure = (count: number): string => count.toLocaleString('en-US')
 
 /** Such as `a, b and c`, or `a, b, c, d, e and 7 more`. */
 export function named(names: string[]): string {
   const more = names.length - MAX_NAMED
-  return LIST.format(more > 0 ? [...names.slice(0, MAX_NAMED), `${figure(more)} more`] : names)
+  return LIST.format(more > 0 ? [...names.slice(0, MAX_NAMED), `${formatCount(more)} more`] : names)
 }
 
 /** The form of a verb that goes with a count. */

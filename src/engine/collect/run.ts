@@ -4,7 +4,7 @@ import type { FeedOutcome } from '../../contract/feeds/feed.ts'
 import { effectiveOptions } from '../columns/effective.ts'
 import type { RunContext } from '../feeds/kind.ts'
 import { Database, JOB_MEGABYTES } from '../query/database.ts'
-import { counted } from '../text/words.ts'
+import { counted, formatCount } from '../text/words.ts'
 import { prepareSteps } from './batches/shape.ts'
 import { Channel } from './channel.ts'
 import { Intake } from './intake.ts'
@@ -75,7 +75,7 @@ export async function runCollector(settings: CollectSettings, context: RunContex
     counts.rows > 0
       ? `Collected ${counted(counts.rows, 'row')}${isOfFiles ? ` from ${counted(counts.files, 'file')}` : ''} into ${counted(pump.parts, 'part')}`
       : 'Collected no rows',
-    counts.setAside > 0 && `set ${counts.setAside.toLocaleString('en-US')} aside`,
+    counts.setAside > 0 && `set ${formatCount(counts.setAside)} aside`,
     waiting > 0 && `left ${counted(waiting, isOfFiles ? 'file' : 'event')} in the channel for the next run`,
   ]
   return {

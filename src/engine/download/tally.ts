@@ -2,7 +2,7 @@ import type { Notice } from '../../contract/dataset.ts'
 import type { SluiceError } from '../../contract/errors.ts'
 import { failureOf } from '../../contract/feeds/download-names.ts'
 import type { FeedCounts } from '../../contract/feeds/feed.ts'
-import { counted, grouped } from '../text/words.ts'
+import { counted, formatCount } from '../text/words.ts'
 import { byteSize } from '../workspace/disk.ts'
 import type { FileFailure } from './plan.ts'
 
@@ -10,7 +10,7 @@ const NAMES_SHOWN = 5
 const EXAMPLES_SHOWN = 100
 
 function someOf(names: string[]): string {
-  const more = names.length > NAMES_SHOWN ? ` and ${grouped(names.length - NAMES_SHOWN)} more` : ''
+  const more = names.length > NAMES_SHOWN ? ` and ${formatCount(names.length - NAMES_SHOWN)} more` : ''
   return names.slice(0, NAMES_SHOWN).join(', ') + more
 }
 
@@ -75,11 +75,11 @@ export class Tally {
     const { fetched, bytes, current, missing, unfinished, failures } = this
     const clauses = [
       fetched > 0 ? `Downloaded ${counted(fetched, 'file')} (${byteSize(bytes)})` : 'Downloaded no file',
-      current > 0 && `${grouped(current)} up to date`,
-      missing.length > 0 && `${grouped(missing.length)} not on the server`,
+      current > 0 && `${formatCount(current)} up to date`,
+      missing.length > 0 && `${formatCount(missing.length)} not on the server`,
       unfinished.length > 0 && `${counted(unfinished.length, 'job')} not done`,
       failures.length > 0 &&
-        `${grouped(failures.length)} failed: ${someOf(failures.map(({ name }) => name).sort())}`,
+        `${formatCount(failures.length)} failed: ${someOf(failures.map(({ name }) => name).sort())}`,
     ]
     return `${clauses.filter(Boolean).join('; ')}.`
   }

@@ -2,7 +2,7 @@ import { createReadStream } from 'node:fs'
 import type { IncomingMessage } from 'node:http'
 import { text } from 'node:stream/consumers'
 import { SluiceError } from '../../contract/errors.ts'
-import { grouped } from '../text/words.ts'
+import { formatCount } from '../text/words.ts'
 import { type Answer, bodyOf, type Client } from './client.ts'
 import { brokenPromise, hasHashes } from './digests.ts'
 import { PassingFault, statusFault } from './faults.ts'
@@ -25,7 +25,7 @@ export interface Surroundings {
 }
 
 const wrongSize = (size: string, promised: number): SluiceError =>
-  new SluiceError('damaged', `The server has ${size} bytes where ${grouped(promised)} were promised.`)
+  new SluiceError('damaged', `The server has ${size} bytes where ${formatCount(promised)} were promised.`)
 
 /** Fills a part until it is the whole file, and checks it. */
 export class Transfer {
@@ -94,7 +94,7 @@ export class Transfer {
   private async begin(response: IncomingMessage): Promise<void> {
     const { file, part, around } = this
     const { size = file.size, ...validators } = versionOf(response)
-    if (file.size !== undefined && size !== file.size) throw wrongSize(grouped(size!), file.size)
+    if (file.size !== undefined && size !== file.size) throw wrongSize(formatCount(size!), file.size)
     await part.restart({ size, ...validators })
     const {
       'content-encoding': encoding = 'identity',
@@ -126,7 +126,7 @@ export class Transfer {
     for await (const chunk of bodyOf(answer)) {
       if (size !== undefined && part.size + chunk.length > size) {
         await part.discard()
-        throw wrongSize(`more than ${grouped(size)}`, size)
+        throw wrongSize(`more than ${formatCount(size)}`, size)
       }
       around.room.use(chunk.length)
       await part.append(chunk)
@@ -137,7 +137,10 @@ export class Transfer {
     if (size === undefined || part.size === size) return true
     // A server may give less of a range than was asked for.
     if (answer.response.statusCode === 206 && part.size > start) return false
-    throw new PassingFault('damaged', `It ended after ${grouped(part.size)} of ${grouped(size)} bytes.`)
+    throw new PassingFault(
+      'damaged',
+      `It ended after ${formatCount(part.size)} of ${formatCount(size)} bytes.`,
+    )
   }
 
   /** A wrong hash earns one fresh start, since the fault may lie in what was kept from before. */

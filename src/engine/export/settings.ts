@@ -6,6 +6,7 @@ import {
   type OutputFormatFacts,
   type OutputSettings,
 } from '../../contract/recipe.ts'
+import { formatCount } from '../text/words.ts'
 
 const RANGES = {
   rowGroupRows: { what: 'A row group', unit: 'rows', least: 1, most: 2 ** 24 },
@@ -46,7 +47,7 @@ export function checkSettings(settings: OutputSettings): void {
   for (const [key, { what, unit, least, most }] of Object.entries(RANGES)) {
     const size = settings[key as keyof typeof RANGES] ?? least
     if (!Number.isInteger(size) || size < least || size > most) {
-      const range = [least, most].map((end) => end.toLocaleString('en-US')).join(' to ')
+      const range = [least, most].map(formatCount).join(' to ')
       throw new SluiceError('usage', `${what} can have from ${range} ${unit}.`)
     }
   }

@@ -5,6 +5,7 @@ import { SluiceError } from '../../contract/errors.ts'
 import { type Amount, groupsCalled, hasBounds, type Skipping } from '../../contract/inspect.ts'
 import type { Filter } from '../../contract/view.ts'
 import { distinctNames } from '../columns/names.ts'
+import { formatCount } from '../text/words.ts'
 import { conditionOf, type Condition } from './conditions.ts'
 import { keyOf } from './keys.ts'
 
@@ -79,9 +80,7 @@ function judgeColumn(
   const count = (verdict: Verdict): number => verdicts.filter((other) => other === verdict).length
   const some = (verdict: Verdict, sentence: (groups: string) => string): string[] => {
     const found = count(verdict)
-    return found
-      ? [sentence(`${found.toLocaleString('en-US')} ${groupsCalled(anatomy.groupNoun, found)}`)]
-      : []
+    return found ? [sentence(`${formatCount(found)} ${groupsCalled(anatomy.groupNoun, found)}`)] : []
   }
   const limits = [
     ...conditions.flatMap(({ limit }) => limit ?? []),

@@ -4,7 +4,7 @@ import { SluiceError } from '../../contract/errors.ts'
 import type { Codec } from '../bytes/codecs/codec.ts'
 import { chunksOf } from '../bytes/reading.ts'
 import { countByte, LF } from './search.ts'
-import { shortened } from './words.ts'
+import { formatCount, shortened } from './words.ts'
 
 export type Decoder = InstanceType<typeof TextDecoder>
 
@@ -32,7 +32,7 @@ export function strictDecoder(encoding: string): Decoder {
 /** Turns a decoder's complaint into ours, and leaves other errors alone. */
 export function explainDecoding(error: unknown, encoding: string, line?: number): unknown {
   if ((error as { code?: string }).code !== 'ERR_ENCODING_INVALID_ENCODED_DATA') return error
-  const where = line ? `Line ${line.toLocaleString('en-US')}` : 'It'
+  const where = line ? `Line ${formatCount(line)}` : 'It'
   return new SluiceError('damaged', `${where} holds bytes that are not ${encoding}.`, {
     advice: 'Choose the encoding it was saved in.',
   })

@@ -7,7 +7,7 @@ import { api, desktop } from '../connection/client.ts'
 import { unhurried, useQuery } from '../connection/use-query.ts'
 import { useOpening } from '../opening/opening.ts'
 import { onCommands } from '../shell/commands.ts'
-import { formatBytes, formatMoment, plural } from '../ui/format.ts'
+import { counted, formatBytes, formatMoment } from '../ui/format.ts'
 import IconButton from '../ui/IconButton.vue'
 import SearchField from '../ui/SearchField.vue'
 import StateMessage from '../ui/StateMessage.vue'
@@ -69,7 +69,7 @@ onCommands({ search: () => field.value?.focus() })
     <header class="toolbar row">
       <slot />
       <span class="grow muted figures" role="status" aria-label="Files found">{{
-        result ? plural(total, 'file') : ''
+        result ? counted(total, 'file') : ''
       }}</span>
       <SearchField ref="field" v-model="search" label="Search paths" />
     </header>

@@ -21,7 +21,7 @@ import type { Dataset } from '../../contract/dataset.ts'
 import { desktop } from '../connection/client.ts'
 import DatasetItem from '../datasets/DatasetItem.vue'
 import { useTabs } from '../datasets/tabs.ts'
-import { formatBrief, plural } from '../ui/format.ts'
+import { counted, formatBrief } from '../ui/format.ts'
 import IconButton from '../ui/IconButton.vue'
 import { usePopupMenu } from '../ui/popup-menu.ts'
 import { useCatalog } from './catalog.ts'
@@ -110,7 +110,7 @@ function showActions(event: MouseEvent): void {
         <button
           class="entry row"
           :aria-current="tabs.activeId === id"
-          :title="`${name}: ${plural(files, 'file')}`"
+          :title="`${name}: ${counted(files, 'file')}`"
           @click="catalog.showCategory({ store: store.path, category: name })"
         >
           <Layers class="faint" />
@@ -119,8 +119,8 @@ function showActions(event: MouseEvent): void {
             v-if="gaps"
             class="mark row warning"
             role="img"
-            :aria-label="plural(gaps, 'gap')"
-            :title="plural(gaps, 'gap')"
+            :aria-label="counted(gaps, 'gap')"
+            :title="counted(gaps, 'gap')"
           >
             <TriangleAlert />
           </span>

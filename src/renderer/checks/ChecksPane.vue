@@ -5,7 +5,7 @@ import { type CheckResult, CHECKS } from '../../contract/checks.ts'
 import { useQuery } from '../connection/use-query.ts'
 import '../reports/report.css'
 import { runCommand } from '../shell/commands.ts'
-import { plural } from '../ui/format.ts'
+import { counted } from '../ui/format.ts'
 import IconButton from '../ui/IconButton.vue'
 import { keyboardIsFree } from '../ui/keys.ts'
 import SegmentedControl from '../ui/SegmentedControl.vue'
@@ -60,8 +60,8 @@ const verdict = computed(() => {
   const results = states.value.flatMap(({ result }) => result ?? [])
   const unfinished = states.value.length - results.length
   const found = countFindings(results)
-  if (unfinished === 0) return found || `Nothing found in ${plural(dataset.value.rows.kept, 'row')}`
-  return `${found && `${found} so far · `}${plural(unfinished, 'check')} ${running.value ? 'to go' : 'not finished'}`
+  if (unfinished === 0) return found || `Nothing found in ${counted(dataset.value.rows.kept, 'row')}`
+  return `${found && `${found} so far · `}${counted(unfinished, 'check')} ${running.value ? 'to go' : 'not finished'}`
 })
 const hasSeveralFiles = computed(
   () => checks.find(({ name }) => name === 'schemaDrift')!.state.value.result?.skipped !== true,

@@ -2,7 +2,7 @@
 import { computed, ref } from 'vue'
 import type { DriftCell, DriftRun } from '../../contract/checks.ts'
 import ReportCard from '../reports/ReportCard.vue'
-import { formatCount, plural } from '../ui/format.ts'
+import { counted, formatCount } from '../ui/format.ts'
 import AnswerState from './AnswerState.vue'
 import { useChecks } from './context.ts'
 import PageControls from './PageControls.vue'
@@ -24,7 +24,7 @@ const note = computed(() => {
   const { alike = 0, differing = 0 } = result.value?.leftOut ?? {}
   return [
     'Files in a row that have the same columns share a line. A type is the one that those files alone would get.',
-    alike > 0 && `Not shown: ${plural(alike, 'column')} alike in every file.`,
+    alike > 0 && `Not shown: ${counted(alike, 'column')} alike in every file.`,
     differing > 0 && `Nor is there room for ${formatCount(differing)} more that differ.`,
   ]
     .filter(Boolean)
@@ -52,7 +52,7 @@ const note = computed(() => {
                 <RowsLink :mark="run.kept > 0 && run.rows" :label="filesOf(run)">{{ filesOf(run) }}</RowsLink>
               </div>
               <div class="cut small muted">
-                {{ datesOf(run) }}{{ plural(run.files, 'file') }} · {{ plural(run.kept, 'row') }}
+                {{ datesOf(run) }}{{ counted(run.files, 'file') }} · {{ counted(run.kept, 'row') }}
               </div>
             </th>
             <td

@@ -1,7 +1,7 @@
 <script setup lang="ts">
 import { ref, watch } from 'vue'
 import ReportCard from '../reports/ReportCard.vue'
-import { formatCount, plural } from '../ui/format.ts'
+import { counted, formatCount } from '../ui/format.ts'
 import SearchField from '../ui/SearchField.vue'
 import AnswerState from './AnswerState.vue'
 import { useChecks } from './context.ts'
@@ -38,8 +38,8 @@ const { result, failure } = useFiles(() => ({ search: search.value, offset: offs
           <td :colspan="result.items.some(({ date }) => date) ? 2 : 1">
             {{
               search.trim()
-                ? `${plural(result.total, 'file')} found`
-                : `Total of ${plural(result.total, 'file')}`
+                ? `${counted(result.total, 'file')} found`
+                : `Total of ${counted(result.total, 'file')}`
             }}
           </td>
           <td v-for="(_, count) in COUNTS" :key="count" class="figures">

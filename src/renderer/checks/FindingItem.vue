@@ -2,7 +2,7 @@
 import { Info, TriangleAlert } from '@lucide/vue'
 import { computed, ref } from 'vue'
 import type { Finding } from '../../contract/checks.ts'
-import { formatCount, plural } from '../ui/format.ts'
+import { counted, formatCount } from '../ui/format.ts'
 import { oneLine } from '../ui/values.ts'
 import { useChecks } from './context.ts'
 import ListedRows from './ListedRows.vue'
@@ -79,7 +79,7 @@ const label = computed(() =>
         <button class="link" @click="showsAll = true">Show {{ all.length - examples.length }} more</button>
       </p>
       <p v-else-if="finding.moreExamples" class="small muted">
-        And {{ plural(finding.moreExamples, 'other') }}, none of them more common.
+        And {{ counted(finding.moreExamples, 'other') }}, none of them more common.
       </p>
       <ListedRows v-if="finding.listing" :listing="finding.listing" :size="live ? 5 : 25" />
     </div>

@@ -10,7 +10,7 @@ import { api } from '../connection/client.ts'
 import { useQuery } from '../connection/use-query.ts'
 import { outputStem } from '../../contract/output-names.ts'
 import { useLayout } from '../shell/layout.ts'
-import { formatCount, formatShare, plural } from '../ui/format.ts'
+import { counted, formatCount, formatShare } from '../ui/format.ts'
 import SearchField from '../ui/SearchField.vue'
 import StateMessage from '../ui/StateMessage.vue'
 import { formatterFor } from '../ui/values.ts'
@@ -62,7 +62,7 @@ onBeforeUnmount(() => api.cancelLane(LANE))
 
 const format = computed(() => formatterFor(column, layout.formatted))
 const summary = computed(
-  () => result.value && `${plural(result.value.total, 'value')} in ${plural(result.value.matched, 'row')}`,
+  () => result.value && `${counted(result.value.total, 'value')} in ${counted(result.value.matched, 'row')}`,
 )
 
 function sortBy(by: FrequencyQuery['by']): void {

@@ -5,7 +5,7 @@ import { useDatasets } from '../datasets/datasets.ts'
 import JobProgress from '../jobs/JobProgress.vue'
 import { useJobs } from '../jobs/jobs.ts'
 import FailureText from '../ui/FailureText.vue'
-import { plural } from '../ui/format.ts'
+import { counted } from '../ui/format.ts'
 import ModalDialog from '../ui/ModalDialog.vue'
 import ComparisonFigures from './ComparisonFigures.vue'
 import { useFormatComparison } from './format-comparison.ts'
@@ -21,7 +21,7 @@ const description = computed(() => {
   if (!job.comparison)
     return job.failure ? 'Nothing was measured.' : 'Other work on this computer slows what is being timed.'
   const { rows, columns, average, results } = job.comparison
-  const size = `${plural(rows, 'row')} of ${plural(columns, 'column')}.`
+  const size = `${counted(rows, 'row')} of ${counted(columns, 'column')}.`
   if (!average || average.value === null) return `${size} There are no numbers to average.`
   const which = results.some((result) => 'failure' in result)
     ? 'Each format that was measured'

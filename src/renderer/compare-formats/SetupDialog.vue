@@ -3,7 +3,7 @@ import { computed, ref } from 'vue'
 import { isNumeric } from '../../contract/columns.ts'
 import type { Dataset } from '../../contract/dataset.ts'
 import { choiceLabel, OUTPUT_FORMATS, type OutputFormat } from '../../contract/recipe.ts'
-import { formatCount, plural } from '../ui/format.ts'
+import { counted, formatCount } from '../ui/format.ts'
 import ModalDialog from '../ui/ModalDialog.vue'
 import { useFormatComparison } from './format-comparison.ts'
 
@@ -69,7 +69,7 @@ const choices = computed(() => {
     </div>
     <template #actions>
       <span class="grow muted figures">{{
-        total ? `${plural(choices.length, 'file')} to measure` : 'There are no rows to compare on.'
+        total ? `${counted(choices.length, 'file')} to measure` : 'There are no rows to compare on.'
       }}</span>
       <button class="button" @click="comparison.close">Cancel</button>
       <button

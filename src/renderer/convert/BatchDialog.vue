@@ -3,7 +3,7 @@ import { File, Files, FolderOpen, Table2 } from '@lucide/vue'
 import { computed, ref } from 'vue'
 import { useDatasets } from '../datasets/datasets.ts'
 import CheckList from '../ui/CheckList.vue'
-import { plural } from '../ui/format.ts'
+import { counted } from '../ui/format.ts'
 import ModalDialog from '../ui/ModalDialog.vue'
 import SegmentedControl from '../ui/SegmentedControl.vue'
 import StateMessage from '../ui/StateMessage.vue'
@@ -86,7 +86,7 @@ const start = (): Promise<void> =>
     </div>
     <template #actions>
       <span class="grow muted figures" role="status">{{
-        batch.looking ? 'Listing files…' : count ? plural(count, 'output') : ''
+        batch.looking ? 'Listing files…' : count ? counted(count, 'output') : ''
       }}</span>
       <button class="button" @click="batch.isGathering = false">Cancel</button>
       <button class="button primary" :disabled="count === 0 || batch.looking > 0" @click="start">

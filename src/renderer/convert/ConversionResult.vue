@@ -2,7 +2,7 @@
 import { CircleCheck } from '@lucide/vue'
 import { computed } from 'vue'
 import type { Conversion } from '../../contract/jobs.ts'
-import { fileName, formatBytes, formatCount, formatDuration, plural } from '../ui/format.ts'
+import { counted, fileName, formatBytes, formatCount, formatDuration } from '../ui/format.ts'
 import CaveatList from './CaveatList.vue'
 
 const { conversion } = defineProps<{ conversion: Conversion }>()
@@ -30,10 +30,10 @@ const caveats = computed(() => [
     <CircleCheck class="accent" />
     <strong class="selectable" :title="conversion.path">Wrote {{ fileName(conversion.path) }}</strong>
     <span v-if="conversion.parts && !conversion.partitions" class="muted"
-      >in {{ plural(conversion.parts, 'part') }}</span
+      >in {{ counted(conversion.parts, 'part') }}</span
     >
     <span v-if="conversion.partitions" class="muted"
-      >in {{ plural(conversion.partitions, 'partition') }}</span
+      >in {{ counted(conversion.partitions, 'partition') }}</span
     >
   </div>
   <dl>

@@ -15,7 +15,7 @@ import { recipeOf } from '../recipes/from-analysis.ts'
 import { useRecipes } from '../recipes/recipes.ts'
 import ToBucketButton from '../s3/ToBucketButton.vue'
 import CheckList from '../ui/CheckList.vue'
-import { plural } from '../ui/format.ts'
+import { counted } from '../ui/format.ts'
 import ModalDialog from '../ui/ModalDialog.vue'
 import { useView } from '../view/use-view.ts'
 import { chooseOutput, useAttempt } from './attempt.ts'
@@ -96,9 +96,9 @@ const failure = computed(() => {
 })
 
 const description = computed(() => {
-  const rows = total.rows.value === undefined ? 'rows' : plural(total.rows.value, 'row')
+  const rows = total.rows.value === undefined ? 'rows' : counted(total.rows.value, 'row')
   const applied = steps.filter(({ disabled }) => !disabled).length
-  const origin = applied > 0 ? ` after ${plural(applied, 'step')}` : ''
+  const origin = applied > 0 ? ` after ${counted(applied, 'step')}` : ''
   const order = settings.value.sort?.length ? ', sorted' : applied > 0 ? '' : ', in the source’s order'
   const ignored =
     isFiltered.value || view.value.sort.length > 0 ? ' The grid’s filters and order do not apply.' : ''

@@ -4,7 +4,7 @@ import { computed } from 'vue'
 import type { BatchItem, Job } from '../../contract/jobs.ts'
 import JobProgress from '../jobs/JobProgress.vue'
 import FailureText from '../ui/FailureText.vue'
-import { fileName, formatBytes, plural } from '../ui/format.ts'
+import { counted, fileName, formatBytes } from '../ui/format.ts'
 import CaveatList from './CaveatList.vue'
 
 const ICONS = {
@@ -28,7 +28,7 @@ const notices = computed(() => {
   if (!item.conversion) return []
   const { rows, rejectsPath, notices } = item.conversion
   const message =
-    rejectsPath && `Set aside ${plural(rows.setAside, 'row')}, listed in ${fileName(rejectsPath)}.`
+    rejectsPath && `Set aside ${counted(rows.setAside, 'row')}, listed in ${fileName(rejectsPath)}.`
   return message ? [{ level: 'warning' as const, message }, ...notices] : notices
 })
 </script>
@@ -59,7 +59,7 @@ const notices = computed(() => {
         >taken over</span
       >
       <span v-if="item.conversion" class="size muted figures">
-        {{ plural(item.conversion.rows.kept, 'row') }} · {{ formatBytes(item.conversion.outputBytes) }}
+        {{ counted(item.conversion.rows.kept, 'row') }} · {{ formatBytes(item.conversion.outputBytes) }}
       </span>
       <button
         v-if="item.state === 'waiting' || item.state === 'running'"

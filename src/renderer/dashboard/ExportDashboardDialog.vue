@@ -2,7 +2,7 @@
 import { ref } from 'vue'
 import { outputStem } from '../../contract/output-names.ts'
 import SaveDialog from '../checks/SaveDialog.vue'
-import { plural } from '../ui/format.ts'
+import { counted } from '../ui/format.ts'
 import ModalDialog from '../ui/ModalDialog.vue'
 import { useView } from '../view/use-view.ts'
 import { useDashboardExport } from './use-dashboard-export.ts'
@@ -26,7 +26,7 @@ function showCharts(): void {
   <SaveDialog
     v-if="pinned.length > 0"
     :title="TITLE"
-    :description="`One HTML file with ${plural(pinned.length, 'chart')}. It opens in a browser, offline.`"
+    :description="`One HTML file with ${counted(pinned.length, 'chart')}. It opens in a browser, offline.`"
     :stem="`${outputStem(dataset.name)}-dashboard`"
     extension=".html"
     :write="(...order) => exportDashboard(heading.trim() || dataset.name, ...order)"

@@ -6,7 +6,7 @@ import { useQuery } from '../connection/use-query.ts'
 import ColumnTitle from '../grid/ColumnTitle.vue'
 import { useLayout } from '../shell/layout.ts'
 import FailureText from '../ui/FailureText.vue'
-import { formatCount, plural } from '../ui/format.ts'
+import { counted, formatCount } from '../ui/format.ts'
 import IconButton from '../ui/IconButton.vue'
 import ResizeHandle from '../ui/ResizeHandle.vue'
 import { indentJson } from '../ui/values.ts'
@@ -67,7 +67,7 @@ const copy = (): Promise<void> => copyText('the value', () => safeValue(result.v
           ? `Row ${formatCount(row + 1)} of those shown`
           : `Row ${formatCount(result.position + 1)} of the dataset`
       }}</span>
-      <span v-if="characters">{{ plural(characters, 'character') }}</span>
+      <span v-if="characters">{{ counted(characters, 'character') }}</span>
     </footer>
     <ResizeHandle v-model="layout.viewerWidth" edge="left" :min="260" :max="800" />
   </aside>

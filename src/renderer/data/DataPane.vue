@@ -5,7 +5,7 @@ import { computed, onBeforeUnmount, onMounted, shallowRef, useTemplateRef, watch
 import type { Position, Range } from '../grid/geometry.ts'
 import VirtualGrid from '../grid/VirtualGrid.vue'
 import { useLayout } from '../shell/layout.ts'
-import { plural } from '../ui/format.ts'
+import { counted } from '../ui/format.ts'
 import IconButton from '../ui/IconButton.vue'
 import { keyboardIsFree } from '../ui/keys.ts'
 import { type Point, usePopupMenu } from '../ui/popup-menu.ts'
@@ -69,7 +69,7 @@ const activity = computed(() => {
 const selected = computed(() => {
   const { top = 0, bottom = 0, left = 0, right = 0 } = grid.value?.selection ?? {}
   return bottom > top || right > left
-    ? `${plural(bottom - top + 1, 'row')} × ${plural(right - left + 1, 'column')} selected`
+    ? `${counted(bottom - top + 1, 'row')} × ${counted(right - left + 1, 'column')} selected`
     : ''
 })
 

@@ -2,7 +2,7 @@ import type { Column } from '../../contract/columns.ts'
 import { SluiceError } from '../../contract/errors.ts'
 import type { View } from '../../contract/view.ts'
 import type { Range } from '../grid/geometry.ts'
-import { formatCount, plural } from '../ui/format.ts'
+import { counted, formatCount } from '../ui/format.ts'
 import { useToasts } from '../ui/toasts.ts'
 import { headerLine, valueLines } from './clipboard-text.ts'
 import { fetchRows } from './fetch-rows.ts'
@@ -33,8 +33,8 @@ export function copyRange(
 ): Promise<void> {
   const columns = all.slice(left, right + 1)
   const cells = columns.length * (bottom - top + 1)
-  return copyText(plural(cells, 'cell'), async () => {
-    if (cells > MAX_CELLS) throw tooMuch(plural(MAX_CELLS, 'cell'))
+  return copyText(counted(cells, 'cell'), async () => {
+    if (cells > MAX_CELLS) throw tooMuch(counted(MAX_CELLS, 'cell'))
     const parts = withNames ? [headerLine(columns)] : []
     for (let offset = top; offset <= bottom; offset += ROWS_PER_REQUEST) {
       const limit = Math.min(ROWS_PER_REQUEST, bottom + 1 - offset)

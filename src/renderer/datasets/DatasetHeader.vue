@@ -5,7 +5,7 @@ import { useClusters } from '../cluster/clusters.ts'
 import { LOAD_LABEL, startDelivery } from '../feeds/deliver/start.ts'
 import { runCommand } from '../shell/commands.ts'
 import { useLayout } from '../shell/layout.ts'
-import { formatBytes, formatCount, plural } from '../ui/format.ts'
+import { counted, formatBytes, formatCount } from '../ui/format.ts'
 import IconButton from '../ui/IconButton.vue'
 import { shortcut } from '../ui/keys.ts'
 import SectionTabs from '../ui/SectionTabs.vue'
@@ -26,9 +26,9 @@ const summary = computed(() => {
   const { rows, columns: asRead, sourceBytes } = dataset.value
   if (seesSteps(section.value) && !shown.value) return ''
   if (!seesSteps(section.value) || !hasSteps.value)
-    return `${plural(rows.kept, 'row')} · ${plural(asRead.length, 'column')} · ${formatBytes(sourceBytes)}`
-  const width = plural(columns.value.length, 'column')
-  return total.rows.value === undefined ? width : `${plural(total.rows.value, 'row')} · ${width}`
+    return `${counted(rows.kept, 'row')} · ${counted(asRead.length, 'column')} · ${formatBytes(sourceBytes)}`
+  const width = counted(columns.value.length, 'column')
+  return total.rows.value === undefined ? width : `${counted(total.rows.value, 'row')} · ${width}`
 })
 </script>
 
@@ -50,7 +50,7 @@ const summary = computed(() => {
     <button
       v-if="dataset.rows.setAside"
       class="button quiet"
-      :title="`${plural(dataset.rows.setAside, 'row')} set aside`"
+      :title="`${counted(dataset.rows.setAside, 'row')} set aside`"
       @click="layout.dialog = 'set-aside'"
     >
       <span class="warning figures">{{ formatCount(dataset.rows.setAside) }} set aside</span>
@@ -58,12 +58,12 @@ const summary = computed(() => {
     <button
       v-if="dataset.notices.length"
       class="button quiet"
-      :title="plural(dataset.notices.length, 'notice')"
+      :title="counted(dataset.notices.length, 'notice')"
       @click="layout.dialog = 'notices'"
     >
       <TriangleAlert v-if="warns" class="warning" />
       <Lightbulb v-else />
-      <span class="words">{{ plural(dataset.notices.length, 'notice') }}</span>
+      <span class="words">{{ counted(dataset.notices.length, 'notice') }}</span>
     </button>
     <button
       class="button quiet"

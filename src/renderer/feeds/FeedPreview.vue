@@ -7,7 +7,7 @@ import { useQuery } from '../connection/use-query.ts'
 import { copyText } from '../data/copy.ts'
 import PreviewGrid from '../data/PreviewGrid.vue'
 import NoticeCard from '../notices/NoticeCard.vue'
-import { plural } from '../ui/format.ts'
+import { counted } from '../ui/format.ts'
 import IconButton from '../ui/IconButton.vue'
 import StateMessage from '../ui/StateMessage.vue'
 
@@ -55,7 +55,7 @@ const preview = computed(() => ({
     </ul>
     <footer class="row small muted figures">
       <span class="cut grow"
-        >{{ plural(result.rows.length, 'row') }} from the start. Nothing was written.</span
+        >{{ counted(result.rows.length, 'row') }} from the start. Nothing was written.</span
       >
       <button class="button quiet compact" @click="retry"><RefreshCw /> Look again</button>
     </footer>

@@ -5,7 +5,7 @@ import type { FeedRun, FeedStatus } from '../../contract/feeds/feed.ts'
 import { api } from '../connection/client.ts'
 import { useQuery } from '../connection/use-query.ts'
 import NoticeCard from '../notices/NoticeCard.vue'
-import { formatBytes, formatCount, formatDuration, formatMoment, plural } from '../ui/format.ts'
+import { counted, formatBytes, formatCount, formatDuration, formatMoment } from '../ui/format.ts'
 import StateMessage from '../ui/StateMessage.vue'
 import FailureBox from './FailureBox.vue'
 import { runLook, setAsideLabel } from './words.ts'
@@ -102,7 +102,7 @@ function summary({ state, summary, notices, failure }: FeedRun): string {
               <p v-if="summary(run)" class="muted selectable">{{ summary(run) }}</p>
               <FailureBox v-if="run.failure" :failure="run.failure" />
               <p v-if="run.noticesLeftOut" class="small muted">
-                {{ plural(run.noticesLeftOut, 'earlier notice') }} not kept
+                {{ counted(run.noticesLeftOut, 'earlier notice') }} not kept
               </p>
               <ul v-if="run.notices.length">
                 <NoticeCard

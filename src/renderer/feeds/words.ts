@@ -16,7 +16,7 @@ import {
   type FeedStatus,
   isCollector,
 } from '../../contract/feeds/feed.ts'
-import { formatBytes, formatCount, plural } from '../ui/format.ts'
+import { counted, formatBytes, formatCount } from '../ui/format.ts'
 
 export interface Look {
   label: string
@@ -58,8 +58,8 @@ export const setAsideLabel = ({ kind }: FeedSettings): string =>
 
 const countWords = ({ rows, files, bytes, setAside }: FeedCounts, settings: FeedSettings): string[] =>
   [
-    rows !== undefined && plural(rows, 'row'),
-    files !== undefined && plural(files, 'file'),
+    rows !== undefined && counted(rows, 'row'),
+    files !== undefined && counted(files, 'file'),
     bytes && formatBytes(bytes),
     setAside && `${formatCount(setAside)} ${setAsideLabel(settings).toLowerCase()}`,
   ].filter((words) => typeof words === 'string')

@@ -7,7 +7,7 @@ import { FORMAT_NAMES } from '../datasets/describe.ts'
 import type { Figure } from '../reports/figure.ts'
 import FigureList from '../reports/FigureList.vue'
 import ReportCard from '../reports/ReportCard.vue'
-import { formatBytes, formatCount, plural } from '../ui/format.ts'
+import { counted, formatBytes, formatCount } from '../ui/format.ts'
 import ColumnTable from './ColumnTable.vue'
 import GroupTable from './GroupTable.vue'
 import InspectPage from './InspectPage.vue'
@@ -23,7 +23,9 @@ const hasColumns = computed(() => anatomy.columns.length > 0)
 const figures = computed((): Figure[] => {
   const { format, version, codecs, packing, bytes, rows, groupCount, groupNoun } = anatomy
   const each =
-    groupCount > 1 && rows !== null ? `about ${plural(Math.round(rows / groupCount), 'row')} each` : undefined
+    groupCount > 1 && rows !== null
+      ? `about ${counted(Math.round(rows / groupCount), 'row')} each`
+      : undefined
   return [
     { name: 'Format', value: FORMAT_NAMES[format], detail: version ? `version ${version}` : undefined },
     {
@@ -34,7 +36,7 @@ const figures = computed((): Figure[] => {
     {
       name: packing.length > 0 ? 'Size, unpacked' : 'Size',
       value: formatBytes(bytes),
-      detail: bytes < 1000 ? undefined : plural(bytes, 'byte'),
+      detail: bytes < 1000 ? undefined : counted(bytes, 'byte'),
     },
     { name: 'Rows', value: countText(rows), detail: rows === null ? 'not stated' : undefined },
     { name: capitalised(groupsCalled(groupNoun)), value: formatCount(groupCount), detail: each },

@@ -3,7 +3,7 @@ import { computed, ref, watch } from 'vue'
 import type { AnatomySummary } from '../../contract/inspect.ts'
 import PageControls from '../checks/PageControls.vue'
 import ReportCard from '../reports/ReportCard.vue'
-import { contains, formatBytes, formatShare, plural } from '../ui/format.ts'
+import { contains, counted, formatBytes, formatShare } from '../ui/format.ts'
 import SearchField from '../ui/SearchField.vue'
 import SegmentedControl from '../ui/SegmentedControl.vue'
 import ChunkCells from './ChunkCells.vue'
@@ -74,7 +74,7 @@ watch(chosen, (wanted) => {
               </button>
             </div>
           </td>
-          <td class="figures" :title="plural(column.bytes, 'byte')">{{ formatBytes(column.bytes) }}</td>
+          <td class="figures" :title="counted(column.bytes, 'byte')">{{ formatBytes(column.bytes) }}</td>
           <td class="figures muted">{{ formatShare(column.bytes, anatomy.bytes) }}</td>
           <td class="figures muted">
             {{ column.unpackedBytes === null ? UNSTATED : formatBytes(column.unpackedBytes) }}

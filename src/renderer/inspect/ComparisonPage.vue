@@ -4,7 +4,7 @@ import { computed, ref } from 'vue'
 import type { SchemaComparison } from '../../contract/inspect.ts'
 import PageControls from '../checks/PageControls.vue'
 import ReportCard from '../reports/ReportCard.vue'
-import { plural } from '../ui/format.ts'
+import { counted } from '../ui/format.ts'
 import InspectPage from './InspectPage.vue'
 import { capitalised } from './wording.ts'
 
@@ -38,7 +38,7 @@ const verdicts = computed(() => [
       <ul v-if="reasons.length" class="reasons stack selectable">
         <li v-for="reason in reasons.slice(0, SHOWN_REASONS)" :key="reason">{{ reason }}</li>
         <li v-if="reasons.length > SHOWN_REASONS" class="muted">
-          And {{ plural(reasons.length - SHOWN_REASONS, 'other') }}.
+          And {{ counted(reasons.length - SHOWN_REASONS, 'other') }}.
         </li>
       </ul>
     </section>

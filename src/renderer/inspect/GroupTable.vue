@@ -7,7 +7,7 @@ import PageControls from '../checks/PageControls.vue'
 import { api } from '../connection/client.ts'
 import { useQuery } from '../connection/use-query.ts'
 import ReportCard from '../reports/ReportCard.vue'
-import { formatBytes, formatCount, plural } from '../ui/format.ts'
+import { counted, formatBytes, formatCount } from '../ui/format.ts'
 import ChunkCells from './ChunkCells.vue'
 import { capitalised, countText } from './wording.ts'
 
@@ -78,9 +78,9 @@ defineExpose({ reveal: (index: number) => (offset.value = index - (index % PAGE)
           <td v-else-if="ruledOutBy(number) === undefined" class="accent"><strong>Read</strong></td>
           <td v-else class="cut">Skipped by {{ ruledOutBy(number) }}</td>
           <td class="figures">{{ countText(rows) }}</td>
-          <td class="figures" :title="plural(bytes, 'byte')">{{ formatBytes(bytes) }}</td>
+          <td class="figures" :title="counted(bytes, 'byte')">{{ formatBytes(bytes) }}</td>
           <template v-if="chunk">
-            <td class="figures" :title="plural(chunk.bytes, 'byte')">{{ formatBytes(chunk.bytes) }}</td>
+            <td class="figures" :title="counted(chunk.bytes, 'byte')">{{ formatBytes(chunk.bytes) }}</td>
             <ChunkCells :chunk :with-encodings="!skipping" />
           </template>
           <td v-else-if="!skipping" />

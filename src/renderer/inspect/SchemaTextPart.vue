@@ -7,7 +7,7 @@ import SaveDialog from '../checks/SaveDialog.vue'
 import { api } from '../connection/client.ts'
 import { useQuery } from '../connection/use-query.ts'
 import { copyText } from '../data/copy.ts'
-import { plural } from '../ui/format.ts'
+import { counted } from '../ui/format.ts'
 import SegmentedControl from '../ui/SegmentedControl.vue'
 import StateMessage from '../ui/StateMessage.vue'
 import { useView } from '../view/use-view.ts'
@@ -62,7 +62,7 @@ const save = (target: SaveTarget): Promise<void> =>
     }}</pre>
     <StateMessage
       v-else
-      :title="narrow ? `Profiling ${plural(dataset.columns.length, 'column')}` : 'Reading the types'"
+      :title="narrow ? `Profiling ${counted(dataset.columns.length, 'column')}` : 'Reading the types'"
       :detail="
         narrow ? 'The narrowest types depend on every value. The declared ones need no wait.' : undefined
       "
@@ -76,8 +76,8 @@ const save = (target: SaveTarget): Promise<void> =>
           :options="{ narrow: 'Narrowest', declared: 'As declared' }"
         />
         <p v-if="narrow" class="small muted">
-          They fit these {{ plural(dataset.rows.kept, 'row') }}. A later file may hold a larger number, longer
-          text or a missing value.
+          They fit these {{ counted(dataset.rows.kept, 'row') }}. A later file may hold a larger number,
+          longer text or a missing value.
         </p>
         <p v-else class="small muted">
           As wide as the dataset declares them, which leaves room for later files.
@@ -102,7 +102,7 @@ const save = (target: SaveTarget): Promise<void> =>
             <span class="grow selectable">{{ message }}</span>
           </li>
           <li v-if="schema.caveats.length > SHOWN_CAVEATS" class="muted">
-            And {{ plural(schema.caveats.length - SHOWN_CAVEATS, 'other') }}.
+            And {{ counted(schema.caveats.length - SHOWN_CAVEATS, 'other') }}.
           </li>
         </ul>
       </section>

@@ -1,7 +1,7 @@
 <script setup lang="ts">
 import { computed } from 'vue'
 import type { Job } from '../../contract/jobs.ts'
-import { formatBytes, formatCount, formatDuration, plural } from '../ui/format.ts'
+import { counted, formatBytes, formatCount, formatDuration } from '../ui/format.ts'
 import ProgressBar from '../ui/ProgressBar.vue'
 
 const { job } = defineProps<{ job: Job }>()
@@ -11,9 +11,9 @@ const figures = computed(() => {
   const { stage, bytes, rows, bytesPerSecond, secondsLeft, files } = job.progress
   return [
     stage,
-    files && files.all > 1 && `${formatCount(files.done)} of ${plural(files.all, 'file')}`,
+    files && files.all > 1 && `${formatCount(files.done)} of ${counted(files.all, 'file')}`,
     bytes > 0 && formatBytes(bytes),
-    rows > 0 && plural(rows, 'row'),
+    rows > 0 && counted(rows, 'row'),
     bytesPerSecond > 0 && `${formatBytes(bytesPerSecond)}/s`,
     secondsLeft !== null && `${formatDuration(Math.ceil(secondsLeft) || 1)} left`,
   ].filter(Boolean)

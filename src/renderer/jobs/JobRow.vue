@@ -4,7 +4,7 @@ import type { Job } from '../../contract/jobs.ts'
 import { useFormatComparison } from '../compare-formats/format-comparison.ts'
 import ShowOutputButton from '../s3/ShowOutputButton.vue'
 import FailureText from '../ui/FailureText.vue'
-import { formatBytes, formatCount, plural } from '../ui/format.ts'
+import { counted, formatBytes, formatCount } from '../ui/format.ts'
 import IconButton from '../ui/IconButton.vue'
 import JobProgress from './JobProgress.vue'
 import { useJobs } from './jobs.ts'
@@ -29,7 +29,7 @@ const jobs = useJobs()
       <FailureText v-if="job.failure" class="grow" :failure="job.failure" />
       <template v-else-if="job.conversion">
         <span class="cut grow muted figures">
-          {{ plural(job.conversion.rowsWritten, 'row') }} written ·
+          {{ counted(job.conversion.rowsWritten, 'row') }} written ·
           {{ formatCount(job.conversion.rows.setAside) }} set aside ·
           {{ formatBytes(job.conversion.outputBytes) }}
         </span>
@@ -37,7 +37,7 @@ const jobs = useJobs()
       </template>
       <template v-else-if="job.comparison">
         <span class="cut grow muted figures"
-          >{{ plural(job.comparison.results.length, 'format') }} compared</span
+          >{{ counted(job.comparison.results.length, 'format') }} compared</span
         >
         <button class="button compact" @click="comparison.shownJobId = job.id">Show results</button>
       </template>

@@ -4,7 +4,7 @@ import { computed, defineAsyncComponent } from 'vue'
 import { useFeeds } from '../feeds/feeds.ts'
 import { useOpening } from '../opening/opening.ts'
 import { useReadQueue } from '../opening/read-queue.ts'
-import { fileName, plural } from '../ui/format.ts'
+import { counted, fileName } from '../ui/format.ts'
 import IconButton from '../ui/IconButton.vue'
 import BatchRow from './BatchRow.vue'
 import JobDialogs from './JobDialogs.vue'
@@ -37,13 +37,13 @@ const feedsByJob = computed(() => new Map(feeds.all.map((feed) => [feed.job?.id,
     <UnfinishedRow v-for="job in unfinished.offered" :key="job.id" :job />
     <li v-if="queue.waiting.length" class="row muted">
       <Clock />
-      <span class="grow">{{ plural(queue.waiting.length, 'more file') }} waiting</span>
+      <span class="grow">{{ counted(queue.waiting.length, 'more file') }} waiting</span>
       <button class="button compact" @click="queue.waiting = []">Cancel these</button>
     </li>
     <li v-for="listing in opening.leftovers" :key="listing.path" class="row muted">
       <Files />
       <span class="cut grow"
-        >{{ fileName(listing.path) }} also holds {{ plural(listing.members.length, 'other file') }}</span
+        >{{ fileName(listing.path) }} also holds {{ counted(listing.members.length, 'other file') }}</span
       >
       <button class="button compact" @click="opening.settleLeftovers(listing, true)">Choose files…</button>
       <IconButton

@@ -2,7 +2,7 @@ import { computed, watch } from 'vue'
 import type { Activity } from '../../contract/desktop.ts'
 import type { Job } from '../../contract/jobs.ts'
 import { desktop } from '../connection/client.ts'
-import { formatDuration, plural } from '../ui/format.ts'
+import { counted, formatDuration } from '../ui/format.ts'
 import { useToasts } from '../ui/toasts.ts'
 import { useUnsavedEdits } from '../workspace/unsaved.ts'
 import { useJobs } from './jobs.ts'
@@ -20,7 +20,9 @@ function fractionOf({ batch, progress }: Job): number | undefined {
 
 function outcomeOf({ title, failure, batch }: Job): string {
   if (failure) return `${title} failed`
-  return batch?.counts.failed ? `${title}: ${plural(batch.counts.failed, 'file')} failed` : `${title} is done`
+  return batch?.counts.failed
+    ? `${title}: ${counted(batch.counts.failed, 'file')} failed`
+    : `${title} is done`
 }
 
 /** Tells the desktop what is running, and the user when a long job has ended. */

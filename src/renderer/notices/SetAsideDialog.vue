@@ -3,7 +3,7 @@ import type { Dataset } from '../../contract/dataset.ts'
 import '../checks/checks.css'
 import ListedRows from '../checks/ListedRows.vue'
 import { provideLiveChecks } from '../checks/live-checks.ts'
-import { plural } from '../ui/format.ts'
+import { counted } from '../ui/format.ts'
 import ModalDialog from '../ui/ModalDialog.vue'
 
 defineProps<{ dataset: Dataset }>()
@@ -12,7 +12,7 @@ provideLiveChecks()
 
 <template>
   <ModalDialog
-    :title="`${plural(dataset.rows.setAside, 'row')} set aside`"
+    :title="`${counted(dataset.rows.setAside, 'row')} set aside`"
     description="They are counted, but are not in the table. Convert writes all of them beside its output."
     :width="900"
   >

@@ -4,7 +4,7 @@ import type { Cluster } from '../../contract/cluster.ts'
 import type { Dump } from '../../contract/dumps.ts'
 import RunOnMenu from '../cluster/RunOnMenu.vue'
 import CheckList from '../ui/CheckList.vue'
-import { formatBytes, plural } from '../ui/format.ts'
+import { counted, formatBytes } from '../ui/format.ts'
 import ModalDialog from '../ui/ModalDialog.vue'
 import { dumpName } from './dump-sources.ts'
 import { useOpening } from './opening.ts'
@@ -26,8 +26,8 @@ const has = (kind: Dump['kind']): boolean => dumps.some((dump) => dump.kind === 
 const noun = has('mediawiki') ? 'dump' : 'site'
 
 function contentsOf(dump: Dump): string {
-  if (dump.kind === 'stackexchange') return plural(Object.keys(dump.tables).length, 'table')
-  return `${plural(1 + (dump.source.parts?.length ?? 0), 'file')} · ${formatBytes(dump.bytes)}`
+  if (dump.kind === 'stackexchange') return counted(Object.keys(dump.tables).length, 'table')
+  return `${counted(1 + (dump.source.parts?.length ?? 0), 'file')} · ${formatBytes(dump.bytes)}`
 }
 
 const open = (some: Dump[]): void =>
@@ -40,7 +40,7 @@ const open = (some: Dump[]): void =>
 
 <template>
   <ModalDialog
-    :title="items.length > 1 ? `Found ${plural(items.length, noun)}` : items[0].name"
+    :title="items.length > 1 ? `Found ${counted(items.length, noun)}` : items[0].name"
     :description="
       items.length > 1
         ? `Each one you choose gets a report.${has('stackexchange') ? ' Several sites are also compared.' : ''}`
@@ -76,7 +76,7 @@ const open = (some: Dump[]): void =>
       <button class="button" @click="open([])">Cancel</button>
       <button class="button primary" :disabled="picked.length === 0" @click="open(picked)">
         {{ siteCount > 1 && siteCount === picked.length ? 'Compare' : 'Open' }}
-        {{ picked.length > 1 ? plural(picked.length, noun) : '' }}
+        {{ picked.length > 1 ? counted(picked.length, noun) : '' }}
       </button>
     </template>
   </ModalDialog>

@@ -5,7 +5,7 @@ import { partitionedTable, partitionsOf } from '../../contract/partitions.ts'
 import { useCatalog } from '../catalog/catalog.ts'
 import { useBatch } from '../convert/batch.ts'
 import CheckList from '../ui/CheckList.vue'
-import { fileName, formatBytes, plural } from '../ui/format.ts'
+import { counted, fileName, formatBytes } from '../ui/format.ts'
 import ModalDialog from '../ui/ModalDialog.vue'
 import { type Listing, useOpening } from './opening.ts'
 
@@ -44,7 +44,7 @@ function addStore(): void {
 <template>
   <ModalDialog
     :title="fileName(listing.path)"
-    :description="`This ${container} holds ${plural(listing.members.length, noun)}.${listing.kind === 'archive' ? ' Each one you choose becomes a dataset.' : ''}`"
+    :description="`This ${container} holds ${counted(listing.members.length, noun)}.${listing.kind === 'archive' ? ' Each one you choose becomes a dataset.' : ''}`"
     @close="opening.pick([])"
   >
     <template v-if="listing.kind === 'folder'">
@@ -99,7 +99,7 @@ function addStore(): void {
         :disabled="chosen.size === 0"
         @click="openChosen"
       >
-        Open{{ chosen.size > 1 ? ` ${plural(chosen.size, noun)}` : '' }}
+        Open{{ chosen.size > 1 ? ` ${counted(chosen.size, noun)}` : '' }}
       </button>
     </template>
   </ModalDialog>

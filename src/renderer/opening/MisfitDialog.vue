@@ -1,7 +1,7 @@
 <script setup lang="ts">
 import { READ_AS } from '../../contract/recipe.ts'
 import { sourceName } from '../datasets/describe.ts'
-import { formatCount, plural } from '../ui/format.ts'
+import { counted, formatCount } from '../ui/format.ts'
 import ModalDialog from '../ui/ModalDialog.vue'
 import { oneLine } from '../ui/values.ts'
 import { columnOptions, type MisfitQuestion, useReading } from './reading.ts'
@@ -24,7 +24,7 @@ function typeOf(column: string): string {
   >
     <section v-for="{ column, count, examples } in question.misfits" :key="column" class="stack">
       <p>
-        <strong>{{ column }}</strong> has {{ plural(count, 'value') }} that cannot be read as
+        <strong>{{ column }}</strong> has {{ counted(count, 'value') }} that cannot be read as
         {{ typeOf(column) }}.
       </p>
       <div class="examples">

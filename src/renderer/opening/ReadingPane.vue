@@ -10,7 +10,7 @@ import { formatName, hasReadSettings, packingOf, sourceName } from '../datasets/
 import { type Tab, useTabs } from '../datasets/tabs.ts'
 import { useJobs } from '../jobs/jobs.ts'
 import ReadSettings from '../schema/ReadSettings.vue'
-import { plural } from '../ui/format.ts'
+import { counted } from '../ui/format.ts'
 import StateMessage from '../ui/StateMessage.vue'
 import { useReading } from './reading.ts'
 
@@ -77,14 +77,14 @@ async function readOn(cluster?: Cluster): Promise<void> {
     <header class="toolbar row">
       <strong>Preview</strong>
       <span class="cut grow muted">
-        The first {{ plural(job.preview.rows.length, 'row') }}, as written. Types are final once every value
+        The first {{ counted(job.preview.rows.length, 'row') }}, as written. Types are final once every value
         is read.
       </span>
       <span v-for="(codec, index) in packingOf(job.preview.layout)" :key="index" class="tag">{{
         codec
       }}</span>
       <span class="tag">{{ formatName(job.preview.layout) }}</span>
-      <span class="tag">{{ plural(job.preview.columns.length, 'column') }}</span>
+      <span class="tag">{{ counted(job.preview.columns.length, 'column') }}</span>
       <RunOnMenu v-if="!tab.source.query" :cluster="tab.source.cluster" @choose="readOn" />
     </header>
     <PreviewGrid :preview="job.preview" />

@@ -2,7 +2,7 @@
 import { computed } from 'vue'
 import type { Column } from '../../contract/columns.ts'
 import type { ColumnProfile } from '../../contract/view.ts'
-import { plural } from '../ui/format.ts'
+import { counted } from '../ui/format.ts'
 import { formatterFor, groupDigits, oneLine } from '../ui/values.ts'
 
 const ROUNDED = new Intl.NumberFormat('en-US', {
@@ -31,7 +31,7 @@ const statistics = computed(() => {
     ['Mean', profile.mean, rounded],
     ['Standard deviation', profile.stddev, rounded],
     ['Sum', profile.sum, formatted ? groupDigits : String],
-    ['Longest', profile.longest, (text) => plural(Number(text), 'character')],
+    ['Longest', profile.longest, (text) => counted(Number(text), 'character')],
   ]
   return all.flatMap(([name, exact, show]) =>
     exact === null ? [] : { name, exact: String(exact), shown: show(String(exact)) },

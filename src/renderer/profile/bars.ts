@@ -1,7 +1,7 @@
 import { type Column, isNested, isTemporal } from '../../contract/columns.ts'
 import type { Bin, ColumnProfile, Filter } from '../../contract/view.ts'
 import type { Plot } from '../charts/plot.ts'
-import { formatShare, plural } from '../ui/format.ts'
+import { counted, formatShare } from '../ui/format.ts'
 import { formatterFor, oneLine } from '../ui/values.ts'
 import { describeCondition } from '../view/filters.ts'
 
@@ -52,7 +52,7 @@ export function topBars(column: Column, { top }: ColumnProfile): Bar[] {
 export function barPlot(bars: Bar[], rows: number, spaced: boolean): Plot {
   const values = bars.map(({ count }) => count)
   const describe = (index: number): string =>
-    `${plural(values[index], 'row')} · ${formatShare(values[index], rows)}`
+    `${counted(values[index], 'row')} · ${formatShare(values[index], rows)}`
   return {
     titles: bars.map(({ description }) => description),
     axis: { labels: bars.map(({ label }) => label) },

@@ -5,7 +5,7 @@ import { figureText, notesOf, pPhrase, rSquaredText, warningsOf } from '../../co
 import type { Regression } from '../../contract/regression.ts'
 import type { Figure } from '../reports/figure.ts'
 import FigureList from '../reports/FigureList.vue'
-import { formatCount, plural } from '../ui/format.ts'
+import { counted, formatCount } from '../ui/format.ts'
 import FitPlots from './FitPlots.vue'
 import TermTable from './TermTable.vue'
 
@@ -29,7 +29,7 @@ const figures = computed((): Figure[] => {
     {
       name: 'Residual standard error',
       value: figureText(residualStandardError, 4),
-      detail: `${plural(degreesOfFreedom, 'degree')} of freedom`,
+      detail: `${counted(degreesOfFreedom, 'degree')} of freedom`,
     },
     ...(f ? [{ name: 'F', value: figureText(f.value, 4), detail: pPhrase(f.p) }] : []),
   ]

@@ -10,7 +10,7 @@ import { datasetTitle } from '../datasets/sites.ts'
 import { useTabs } from '../datasets/tabs.ts'
 import { useFeeds } from '../feeds/feeds.ts'
 import { useHelp } from '../help/help.ts'
-import { plural } from '../ui/format.ts'
+import { counted } from '../ui/format.ts'
 import { keysOf, offeredCommands, runCommand } from './commands.ts'
 import { offeredEntries, type PaletteEntry } from './palette.ts'
 
@@ -49,7 +49,7 @@ export function usePaletteEntries(): ComputedRef<PaletteEntry[]> {
       Table2,
       datasets.all.map((dataset) => ({
         name: datasetTitle(dataset),
-        note: plural(dataset.rows.kept, 'row'),
+        note: counted(dataset.rows.kept, 'row'),
         run: () => tabs.show(dataset.id, dataset.source),
       })),
     )
@@ -62,7 +62,7 @@ export function usePaletteEntries(): ComputedRef<PaletteEntry[]> {
         Layers,
         categories.map(({ name, files }) => ({
           name,
-          note: `${plural(files, 'file')} in ${store}`,
+          note: `${counted(files, 'file')} in ${store}`,
           also: `category ${store}`,
           run: () => catalog.showCategory({ store: path, category: name }),
         })),

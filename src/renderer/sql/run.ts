@@ -9,7 +9,7 @@ import { sourceName } from '../datasets/describe.ts'
 import { SQL, useTabs } from '../datasets/tabs.ts'
 import { useReading } from '../opening/reading.ts'
 import { freeName } from '../steps/names.ts'
-import { formatCount, formatDuration, plural } from '../ui/format.ts'
+import { counted, formatCount, formatDuration } from '../ui/format.ts'
 import { UNTITLED, useDraft } from './draft.ts'
 import { useLibrary } from './library.ts'
 import { namedTable, useSqlTables } from './tables.ts'
@@ -38,7 +38,9 @@ export const useRun = defineStore('sql-run', () => {
 
   const rowsInWords = computed(() => {
     const rows = result.value?.dataset.rows.kept ?? 0
-    return isPartial.value && !total.value ? `${formatCount(rows)}+ rows` : plural(total.value ?? rows, 'row')
+    return isPartial.value && !total.value
+      ? `${formatCount(rows)}+ rows`
+      : counted(total.value ?? rows, 'row')
   })
 
   async function count(of: SqlResult): Promise<void> {

@@ -2,7 +2,7 @@
 import { Check, ChevronDown, CopyPlus, Pencil, Plus, Trash2, Workflow } from '@lucide/vue'
 import { computed, nextTick, ref, useTemplateRef } from 'vue'
 import ConfirmDialog from '../ui/ConfirmDialog.vue'
-import { plural } from '../ui/format.ts'
+import { counted } from '../ui/format.ts'
 import { type MenuItem, usePopupMenu } from '../ui/popup-menu.ts'
 import { useView } from '../view/use-view.ts'
 import { useAnalyses } from './analyses.ts'
@@ -52,7 +52,7 @@ function groups(): MenuItem[][] {
     analyses.of(dataset.value.id).map((other) => ({
       label: other.name,
       icon: other === now ? Check : Workflow,
-      shortcut: plural(other.steps.length, 'step'),
+      shortcut: counted(other.steps.length, 'step'),
       run: () => other !== now && analyses.show(dataset.value, other.id),
     })),
     [

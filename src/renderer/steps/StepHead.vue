@@ -1,6 +1,6 @@
 <script setup lang="ts">
 import type { Component } from 'vue'
-import { plural } from '../ui/format.ts'
+import { counted } from '../ui/format.ts'
 
 /** `rows` is null while they are being counted. */
 defineProps<{ icon: Component; title: string; summary: string; rows?: number | null; state?: string }>()
@@ -12,7 +12,7 @@ defineProps<{ icon: Component; title: string; summary: string; rows?: number | n
     <span class="title caption cut">{{ title }}</span>
     <span v-if="state" class="count small muted">{{ state }}</span>
     <span v-else-if="rows === null" class="count skeleton" />
-    <span v-else-if="rows !== undefined" class="count small muted figures">{{ plural(rows, 'row') }}</span>
+    <span v-else-if="rows !== undefined" class="count small muted figures">{{ counted(rows, 'row') }}</span>
     <span class="summary" :title="summary">{{ summary }}</span>
   </button>
 </template>

@@ -4,7 +4,7 @@ import { refDebounced } from '@vueuse/core'
 import { computed } from 'vue'
 import { AS_READ, SECTIONS, seesSteps } from '../datasets/tabs.ts'
 import { useLayout } from '../shell/layout.ts'
-import { plural } from '../ui/format.ts'
+import { counted } from '../ui/format.ts'
 import { useView } from '../view/use-view.ts'
 
 const NOTICEABLE_MS = 500
@@ -24,7 +24,7 @@ const message = computed(() => {
     return 'Applying the steps. This is still the result from before.'
   if (inForce.value === 0) return ''
   if (!seesSteps(section.value))
-    return `${SECTIONS[section.value]} is about the dataset as read, without its ${plural(inForce.value, 'step')}.`
+    return `${SECTIONS[section.value]} is about the dataset as read, without its ${counted(inForce.value, 'step')}.`
   if (!shown.value) return ''
   const { taken, total } = shown.value
   const result =
@@ -37,7 +37,7 @@ const message = computed(() => {
     return `Step ${halt.value.index + 1} ${halt.value.failure ? 'does not fit' : 'is unfinished'}, so this is ${result}.`
   // It stays while the last step is open, or the grid would jump whenever that stops fitting for a moment.
   if (taken === total && !(previews.value && previewed.value !== undefined)) return ''
-  return `This is ${result}${taken > 0 ? '' : `, without its ${plural(inForce.value, 'step')}`}.`
+  return `This is ${result}${taken > 0 ? '' : `, without its ${counted(inForce.value, 'step')}`}.`
 })
 
 function showHalt(): void {

@@ -1,6 +1,6 @@
 import { formatCount } from '../../contract/count-words.ts'
 
-export { formatCount, formatShare, plural } from '../../contract/count-words.ts'
+export { counted, formatCount, formatShare } from '../../contract/count-words.ts'
 
 // The window is in English, so its figures are too, whatever the machine's locale.
 const THREE_DIGITS = new Intl.NumberFormat('en-US', { maximumSignificantDigits: 3 })

@@ -1,7 +1,7 @@
 import { computed, type ComputedRef } from 'vue'
 import { api } from '../connection/client.ts'
 import { type Query, useQuery } from '../connection/use-query.ts'
-import { formatCount, plural } from '../ui/format.ts'
+import { counted, formatCount } from '../ui/format.ts'
 import { useView } from './use-view.ts'
 
 /** How many rows pass the filters: undefined while they are being counted. */
@@ -20,7 +20,7 @@ export function useRowCount(): {
   const failure = computed(() => total.failure.value ?? passing.failure.value)
   const summary = computed(() => {
     if (total.rows.value === undefined) return failure.value ? '' : 'Counting rows…'
-    const all = plural(total.rows.value, 'row')
+    const all = counted(total.rows.value, 'row')
     if (count.value === undefined) return failure.value ? '' : `Searching ${all}…`
     return isFiltered.value ? `${formatCount(count.value)} of ${all}` : all
   })

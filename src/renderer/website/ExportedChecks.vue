@@ -9,7 +9,7 @@ import type { ChecksPage } from '../checks/export/page.ts'
 import FileTable from '../checks/FileTable.vue'
 import { countFindings } from '../checks/verdict.ts'
 import ReportHeading from '../reports/ReportHeading.vue'
-import { plural } from '../ui/format.ts'
+import { counted } from '../ui/format.ts'
 import ExportedProfile from './ExportedProfile.vue'
 import PageFooter from './PageFooter.vue'
 
@@ -33,9 +33,9 @@ provideChecks({
 })
 
 const facts = [
-  plural(page.rows.kept, 'row'),
-  plural(page.profiles.length, 'column'),
-  plural(page.files.total, 'file'),
+  counted(page.rows.kept, 'row'),
+  counted(page.profiles.length, 'column'),
+  counted(page.files.total, 'file'),
   countFindings(page.checks.map(({ result }) => result)) || 'nothing found',
 ]
 </script>

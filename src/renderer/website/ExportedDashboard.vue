@@ -4,7 +4,7 @@ import ChartView from '../charts/ChartView.vue'
 import '../dashboard/dashboard.css'
 import type { DashboardPage } from '../dashboard/page.ts'
 import ReportHeading from '../reports/ReportHeading.vue'
-import { formatCount, plural } from '../ui/format.ts'
+import { counted, formatCount } from '../ui/format.ts'
 import StateMessage from '../ui/StateMessage.vue'
 import PageFooter from './PageFooter.vue'
 
@@ -13,12 +13,12 @@ defineProps<{ page: DashboardPage }>()
 
 <template>
   <main class="report">
-    <ReportHeading :title="page.title">{{ plural(page.rows.shown, 'row') }}</ReportHeading>
+    <ReportHeading :title="page.title">{{ counted(page.rows.shown, 'row') }}</ReportHeading>
     <section aria-label="What is shown">
       <dl>
         <dt>Source</dt>
         <dd>
-          {{ page.source }}, {{ plural(page.rows.kept, 'row')
+          {{ page.source }}, {{ counted(page.rows.kept, 'row')
           }}{{ page.rows.setAside ? ` and ${formatCount(page.rows.setAside)} set aside` : '' }}
         </dd>
         <dt>Steps</dt>

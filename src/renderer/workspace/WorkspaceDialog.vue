@@ -5,7 +5,7 @@ import { useDatasets } from '../datasets/datasets.ts'
 import { sourceName } from '../datasets/describe.ts'
 import CheckList from '../ui/CheckList.vue'
 import FailureText from '../ui/FailureText.vue'
-import { fileName, formatBytes, plural } from '../ui/format.ts'
+import { counted, fileName, formatBytes } from '../ui/format.ts'
 import ModalDialog from '../ui/ModalDialog.vue'
 import { useToasts } from '../ui/toasts.ts'
 import { useUsage } from './use-usage.ts'
@@ -68,11 +68,11 @@ async function remove(): Promise<void> {
     </CheckList>
     <template #actions>
       <span v-if="lastCopies" class="grow warning">
-        {{ plural(lastCopies, 'dataset') }} cannot be read again: the source has changed or gone.
+        {{ counted(lastCopies, 'dataset') }} cannot be read again: the source has changed or gone.
       </span>
       <button class="button primary" :disabled="chosen.size === 0" @click="remove">
         {{
-          chosen.size ? `Remove ${plural(chosen.size, 'dataset')} and free ${formatBytes(freed)}` : 'Remove'
+          chosen.size ? `Remove ${counted(chosen.size, 'dataset')} and free ${formatBytes(freed)}` : 'Remove'
         }}
       </button>
     </template>

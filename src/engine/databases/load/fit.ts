@@ -1,7 +1,7 @@
 import { childrenOf, type DataType } from '../../../contract/data-type.ts'
 import { MAX_DECIMAL_DIGITS } from '../../columns/numbers.ts'
 import { quoteText } from '../../query/sql.ts'
-import { counted, grouped } from '../../text/words.ts'
+import { counted, formatCount } from '../../text/words.ts'
 import type { Hold, TextHold } from './hold.ts'
 
 // DuckDB's SQL for putting values into a server's column, and for finding those that would not arrive as they are.
@@ -139,7 +139,7 @@ function fitText(text: string, hold: TextHold): Fit {
         `length(${text}) > ${maxCharacters}`,
         `holds at most ${counted(maxCharacters, 'character')}`,
       ),
-      ...when(maxBytes, `strlen(${text}) > ${maxBytes}`, `holds at most ${grouped(maxBytes)} bytes`),
+      ...when(maxBytes, `strlen(${text}) > ${maxBytes}`, `holds at most ${formatCount(maxBytes)} bytes`),
       ...when(hold.lacksNul, `contains(${text}, chr(0))`, 'cannot hold the character NUL'),
       ...when(hold.isPadded, `suffix(${text}, ' ')`, 'loses spaces at the end'),
       ...when(hold.lacksNumbers, `isfinite(TRY_CAST(${text} AS DOUBLE))`, 'would turn it into a number'),
@@ -179,7 +179,7 @@ export function fit(given: Given, hold: Hold): Fit {
       checks: when(
         maxBytes,
         fails,
-        `holds ${isPadded ? 'exactly' : 'at most'} ${grouped(maxBytes ?? 0)} bytes`,
+        `holds ${isPadded ? 'exactly' : 'at most'} ${formatCount(maxBytes ?? 0)} bytes`,
       ),
     }
   }

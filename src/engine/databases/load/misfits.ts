@@ -1,6 +1,6 @@
 import { SluiceError } from '../../../contract/errors.ts'
 import { between, cut, ROW } from '../../query/sql.ts'
-import { counted, grouped } from '../../text/words.ts'
+import { counted, formatCount } from '../../text/words.ts'
 import type { Check } from './fit.ts'
 import { aggregated, type GivenColumn, type Rows } from './rows.ts'
 
@@ -49,8 +49,8 @@ export async function misfitWords(
     signal,
   )
   const value = text === null ? 'no value' : `“${JSON.stringify(text).slice(1, -1).replaceAll('\\"', '"')}”`
-  const more = count > 1 ? ` (and in ${grouped(count - 1)} more)` : ''
-  return `has ${value} in row ${grouped(firstRow + 1)}${more}, but ${reason}`
+  const more = count > 1 ? ` (and in ${formatCount(count - 1)} more)` : ''
+  return `has ${value} in row ${formatCount(firstRow + 1)}${more}, but ${reason}`
 }
 
 export async function refusalOf(rows: Rows, misfits: Misfit[]): Promise<SluiceError> {

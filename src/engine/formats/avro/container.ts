@@ -4,6 +4,7 @@ import { MAX_BLOCK_BYTES } from '../../bytes/blocks.ts'
 import { asDamage, atByte, CUT_SHORT, damaged } from '../../bytes/faults.ts'
 import { hasSignature } from '../../bytes/reading.ts'
 import type { SeekableFile } from '../../bytes/seekable.ts'
+import { formatCount } from '../../text/words.ts'
 import { Cursor } from './cursor.ts'
 import { type AvroType, parseSchemaText } from './schema.ts'
 import { LONG_BYTES, longBytes, sizedBytes } from './varint.ts'
@@ -90,7 +91,7 @@ export function headerBytes(metadata: Record<string, string>, sync: Uint8Array):
 }
 
 export const blockPlace = ({ number, start }: Pick<Block, 'number' | 'start'>): string =>
-  `in block ${number.toLocaleString('en-US')}, ${atByte(start)}`
+  `in block ${formatCount(number)}, ${atByte(start)}`
 
 /** Blocks from the first that is given up to `end`, by their headers and sync markers alone. */
 export function* blocksOf(

@@ -2,6 +2,7 @@ import type { Field } from '../../../contract/data-type.ts'
 import { SluiceError, toFailure } from '../../../contract/errors.ts'
 import { asDamage } from '../../bytes/faults.ts'
 import type { SeekableFile } from '../../bytes/seekable.ts'
+import { formatCount } from '../../text/words.ts'
 import { BATCH_BYTES, BATCH_ROWS, type TypedReader } from '../typed-format.ts'
 import { BlockWindow } from './block-window.ts'
 import { type AvroCodec, codecLabel, isAvroCodec } from './codecs.ts'
@@ -52,7 +53,7 @@ function* slicesOf(
 
 /** `row` counts from 0, and is null if the block did not get as far as its rows. */
 function placed(error: unknown, file: SeekableFile, block: Block, row: number | null): SluiceError {
-  const rowName = row === null ? '' : `row ${(row + 1).toLocaleString('en-US')}`
+  const rowName = row === null ? '' : `row ${formatCount(row + 1)}`
   if (error instanceof SluiceError && error.failure.kind === 'usage')
     return doesNotFit(`${rowName} of ${file.name}`, error.message)
   const column = error instanceof ColumnFault && error.path.length > 0 && `column ${fieldLabel(error.path)}`

@@ -1,5 +1,6 @@
 import type { Notice } from '../../../contract/dataset.ts'
 import { SluiceError } from '../../../contract/errors.ts'
+import { formatCount } from '../../text/words.ts'
 import { FILE_AND_READER, mismatchesOf } from './mismatches.ts'
 import { partsOf, resolveSchemas, type Visit } from './resolve.ts'
 import { type AvroType, parseSchemaText } from './schema.ts'
@@ -61,11 +62,7 @@ function noticesOf({ resolution, path }: Visit): Notice[] {
   if (!['int as float', 'long as float', 'long as double'].includes(promotion)) return []
   const exact = 2 ** (resolution.reader.kind === 'float' ? 24 : 53)
   return [
-    noticeAt(
-      path,
-      'warning',
-      `is read from ${promotion}, which rounds numbers past ${exact.toLocaleString('en-US')}.`,
-    ),
+    noticeAt(path, 'warning', `is read from ${promotion}, which rounds numbers past ${formatCount(exact)}.`),
   ]
 }
 

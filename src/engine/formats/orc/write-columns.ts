@@ -2,6 +2,7 @@ import { childrenOf, type DataType } from '../../../contract/data-type.ts'
 import { SluiceError } from '../../../contract/errors.ts'
 import { temporarily, unfilled, zeros } from '../../columns/arena.ts'
 import type { Sink } from '../../text/sink.ts'
+import { formatCount } from '../../text/words.ts'
 import {
   bytesOf,
   isLongDecimal,
@@ -91,7 +92,7 @@ function writeNumbers(streams: ColumnStreams, type: DataType, integers: Integers
     if (misfit >= 0)
       throw new SluiceError(
         'limit',
-        `“${origin.path.join('.')}” in row ${(origin.rowOf(misfit) + 1).toLocaleString('en-US')} is over 140 million years away, which is too far for ORC.`,
+        `“${origin.path.join('.')}” in row ${formatCount(origin.rowOf(misfit) + 1)} is over 140 million years away, which is too far for ORC.`,
         { advice: 'Leave the column out, or choose another format.' },
       )
     streams.integers('data', { words: seconds, step }, true)

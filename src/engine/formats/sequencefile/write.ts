@@ -3,6 +3,7 @@ import type { Field } from '../../../contract/data-type.ts'
 import { SluiceError } from '../../../contract/errors.ts'
 import type { Output } from '../../../contract/recipe.ts'
 import { Sink } from '../../text/sink.ts'
+import { formatCount } from '../../text/words.ts'
 import { type Batch, NO_VALUES } from '../../vectors/vector.ts'
 import type { TypedWriter } from '../typed-format.ts'
 import {
@@ -43,7 +44,7 @@ function arrange(fields: Field[], { keyColumn, codec }: Output): Omit<Plan, 'syn
 }
 
 function refusal(column: string, row: number, why: Refusal): SluiceError {
-  const place = `"${column}" in row ${(row + 1).toLocaleString('en-US')}`
+  const place = `"${column}" in row ${formatCount(row + 1)}`
   return why === 'missing'
     ? new SluiceError(
         'unsupported',

@@ -1,4 +1,5 @@
 import { type Caveat, childrenOf, type DataType, type Field } from '../../../contract/data-type.ts'
+import { formatCount } from '../../text/words.ts'
 import { EXCEL_DIGITS } from './number-text.ts'
 import { CELL_CHARACTERS, SHEET_ROWS } from './grid.ts'
 
@@ -39,7 +40,7 @@ function caveatsOf(type: DataType): (Caveat | false)[] {
 }
 
 export function excelCaveats(fields: Field[]): Caveat[] {
-  const [rows, characters] = [SHEET_ROWS - 1, CELL_CHARACTERS].map((count) => count.toLocaleString('en-US'))
+  const [rows, characters] = [SHEET_ROWS - 1, CELL_CHARACTERS].map(formatCount)
   return [
     changed(
       `After ${rows} rows the table goes on in another sheet. A text of over ${characters} characters stops the conversion.`,

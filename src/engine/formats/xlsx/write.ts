@@ -1,7 +1,7 @@
 import type { Field } from '../../../contract/data-type.ts'
 import { SluiceError } from '../../../contract/errors.ts'
 import { Sink } from '../../text/sink.ts'
-import { counted, shortened } from '../../text/words.ts'
+import { counted, formatCount, shortened } from '../../text/words.ts'
 import { type Batch, missingVector } from '../../vectors/vector.ts'
 import type { TypedWriter, WrittenPiece } from '../typed-format.ts'
 import { appendAscii } from '../../text/append.ts'
@@ -121,7 +121,7 @@ function encodeRows(batch: Batch, { fields, rowsPerSheet }: ExcelPlan, firstRow:
       appendAscii(sink, column.opening)
       appendAscii(sink, number)
       if (!column.write(column.next++, sink))
-        throw tooLong(`The text of ${column.name} in row ${(row + 1).toLocaleString('en-US')}`)
+        throw tooLong(`The text of ${column.name} in row ${formatCount(row + 1)}`)
     }
     appendAscii(sink, '</row>')
   }

@@ -1,5 +1,5 @@
 import type { CalendarSlot } from '../../../contract/catalog.ts'
-import { formatBytes, plural } from '../../ui/format.ts'
+import { counted, formatBytes } from '../../ui/format.ts'
 import { FLAGS } from './layout.ts'
 
 const WEEKDAY = new Intl.DateTimeFormat('en-US', { weekday: 'long', timeZone: 'UTC' })
@@ -11,6 +11,6 @@ export const withWeekday = (date: string): string =>
 
 export function describeSlot(slot: CalendarSlot | undefined): string {
   if (!slot) return 'none expected'
-  const contents = slot.files ? `${plural(slot.files, 'file')}, ${formatBytes(slot.bytes)}` : 'no file'
+  const contents = slot.files ? `${counted(slot.files, 'file')}, ${formatBytes(slot.bytes)}` : 'no file'
   return [contents, ...slot.flags.map((flag) => FLAGS[flag].words)].join(', ')
 }

@@ -7,7 +7,7 @@ import { columnOptions } from '../../opening/reading.ts'
 import ColumnList from '../../schema/ColumnList.vue'
 import DateFields from '../../schema/DateFields.vue'
 import ReadSettings from '../../schema/ReadSettings.vue'
-import { plural } from '../../ui/format.ts'
+import { counted } from '../../ui/format.ts'
 import StateMessage from '../../ui/StateMessage.vue'
 import { useToasts } from '../../ui/toasts.ts'
 import ColumnSpecDialog from './ColumnSpecDialog.vue'
@@ -67,7 +67,7 @@ async function apply(): Promise<void> {
           <button class="link small" @click="retry">Probe again</button>
         </div>
         <p class="muted" :title="probe.files.join('\n')">
-          From the start of {{ plural(probe.files.length, 'file') }}.
+          From the start of {{ counted(probe.files.length, 'file') }}.
           {{
             isApplied
               ? 'Applied, so new files are read the same way.'

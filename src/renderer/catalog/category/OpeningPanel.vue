@@ -7,7 +7,7 @@ import type { DateRange } from '../../../contract/recipe.ts'
 import { api } from '../../connection/client.ts'
 import { useQuery } from '../../connection/use-query.ts'
 import FailureText from '../../ui/FailureText.vue'
-import { formatBytes, formatCount, plural } from '../../ui/format.ts'
+import { counted, formatBytes, formatCount } from '../../ui/format.ts'
 import ProgressBar from '../../ui/ProgressBar.vue'
 import type { Category } from './use-category.ts'
 
@@ -74,7 +74,7 @@ function changeEnd(end: keyof DateRange, { target }: Event): void {
         </label>
       </div>
       <p v-if="estimate?.undated" class="small warning">
-        Leaves out {{ plural(estimate.undated, 'file') }} without a date.
+        Leaves out {{ counted(estimate.undated, 'file') }} without a date.
       </p>
     </section>
 

@@ -3,7 +3,7 @@ import { Check } from '@lucide/vue'
 import { computed } from 'vue'
 import type { Store } from '../../../contract/catalog.ts'
 import ReportCard from '../../reports/ReportCard.vue'
-import { formatCount, plural } from '../../ui/format.ts'
+import { counted, formatCount } from '../../ui/format.ts'
 import { useCatalog } from '../catalog.ts'
 import { dateSpan } from '../dates.ts'
 import { useProposal } from './use-proposal.ts'
@@ -30,7 +30,7 @@ const accept = (): unknown =>
     <template #controls>
       <button class="button" @click="edit">Edit first</button>
       <button class="button primary" @click="accept">
-        <Check /> Accept {{ plural(rules.length, 'rule') }}
+        <Check /> Accept {{ counted(rules.length, 'rule') }}
       </button>
     </template>
     <div class="rules">

@@ -5,7 +5,7 @@ import { DEFAULT_CATEGORY, type Store } from '../../../contract/catalog.ts'
 import { api } from '../../connection/client.ts'
 import { unhurried, useQuery } from '../../connection/use-query.ts'
 import FailureText from '../../ui/FailureText.vue'
-import { plural } from '../../ui/format.ts'
+import { counted } from '../../ui/format.ts'
 import { useToasts } from '../../ui/toasts.ts'
 import { useCatalog } from '../catalog.ts'
 import PathList from './PathList.vue'
@@ -101,14 +101,14 @@ async function save(): Promise<void> {
         <div class="more row">
           <button type="button" class="button" @click="add"><Plus /> Add a rule</button>
           <button v-if="proposed.length" type="button" class="button quiet" @click="append(proposed)">
-            <Lightbulb /> Add {{ plural(proposed.length, 'proposed rule') }}
+            <Lightbulb /> Add {{ counted(proposed.length, 'proposed rule') }}
           </button>
         </div>
         <section class="rest stack" aria-label="Left for default">
           <FailureText v-if="failure" class="danger" :failure />
           <template v-else-if="preview?.unmatched.count">
             <p>
-              {{ plural(preview.unmatched.count, 'file') }} left for <strong>{{ DEFAULT_CATEGORY }}</strong>
+              {{ counted(preview.unmatched.count, 'file') }} left for <strong>{{ DEFAULT_CATEGORY }}</strong>
             </p>
             <PathList label="Files that match no rule" :paths="preview.unmatched" />
           </template>

@@ -1,7 +1,7 @@
 <script setup lang="ts">
 import { ArrowDown, ArrowUp, X } from '@lucide/vue'
 import { IGNORED, type Rule, type RulesPreview } from '../../../contract/catalog.ts'
-import { formatCount, plural } from '../../ui/format.ts'
+import { counted, formatCount } from '../../ui/format.ts'
 import IconButton from '../../ui/IconButton.vue'
 import { dateSpan } from '../dates.ts'
 
@@ -65,7 +65,7 @@ const emit = defineEmits<{ edit: [change: Partial<Rule>]; move: [by: 1 | -1]; re
     <div v-else-if="matches" class="matches">
       <p role="status">
         <span :class="{ warning: !matches.files }">{{
-          matches.files ? plural(matches.files, 'file') : 'No files'
+          matches.files ? counted(matches.files, 'file') : 'No files'
         }}</span>
         <template v-if="matches.files && rule.category !== IGNORED">
           <span class="muted"> · {{ dateSpan(matches) }}</span>

@@ -2,7 +2,7 @@
 import { computed } from 'vue'
 import type { ScanReport } from '../../../contract/catalog.ts'
 import ReportCard from '../../reports/ReportCard.vue'
-import { formatMoment, plural } from '../../ui/format.ts'
+import { counted, formatMoment } from '../../ui/format.ts'
 import PathList from './PathList.vue'
 
 const KINDS = [
@@ -15,7 +15,9 @@ const KINDS = [
 const { scan } = defineProps<{ scan: ScanReport | null }>()
 const changes = computed(() =>
   KINDS.flatMap(([kind, noun, verb]) =>
-    scan?.[kind].count ? { kind, label: `${plural(scan[kind].count, noun)} ${verb}`, paths: scan[kind] } : [],
+    scan?.[kind].count
+      ? { kind, label: `${counted(scan[kind].count, noun)} ${verb}`, paths: scan[kind] }
+      : [],
   ),
 )
 </script>

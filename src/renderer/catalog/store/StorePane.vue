@@ -3,7 +3,7 @@ import { LoaderCircle, RefreshCw } from '@lucide/vue'
 import { TabsContent, TabsRoot } from 'reka-ui'
 import { computed, ref } from 'vue'
 import type { Store } from '../../../contract/catalog.ts'
-import { formatBytes, plural } from '../../ui/format.ts'
+import { counted, formatBytes } from '../../ui/format.ts'
 import SectionTabs from '../../ui/SectionTabs.vue'
 import StateMessage from '../../ui/StateMessage.vue'
 import ToggleSwitch from '../../ui/ToggleSwitch.vue'
@@ -39,7 +39,7 @@ function showFiles(name: string): void {
     <header class="toolbar row">
       <SectionTabs :sections />
       <p class="summary cut grow muted figures" role="status" aria-label="Store">
-        {{ state }} · {{ plural(totals.files, 'file') }} · {{ formatBytes(totals.bytes) }}
+        {{ state }} · {{ counted(totals.files, 'file') }} · {{ formatBytes(totals.bytes) }}
       </p>
       <ToggleSwitch
         class="watch"

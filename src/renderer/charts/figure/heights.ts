@@ -6,7 +6,7 @@ import {
   type ChartSpec,
   DEFAULT_QUANTILES,
 } from '../../../contract/charts.ts'
-import { plural } from '../../ui/format.ts'
+import { counted } from '../../ui/format.ts'
 import type { Span } from '../plot.ts'
 import { figureText } from './numbers.ts'
 import { heightRuler, linearRuler, roundUp, type Ruler } from './value-ruler.ts'
@@ -63,7 +63,7 @@ function boxHeights(
   return {
     log,
     values: whiskers,
-    notes: [`Not drawn: ${plural(beyond, 'value')} beyond the whiskers. The range is ${min} to ${max}.`],
+    notes: [`Not drawn: ${counted(beyond, 'value')} beyond the whiskers. The range is ${min} to ${max}.`],
   }
 }
 

@@ -1,6 +1,6 @@
 import { axisTitle, chartTitle } from '../../../contract/chart-text.ts'
 import { CHART_KINDS, type ChartMark } from '../../../contract/charts.ts'
-import { formatCount, formatShare, plural } from '../../ui/format.ts'
+import { counted, formatCount, formatShare } from '../../ui/format.ts'
 import { oneLine } from '../../ui/values.ts'
 import { extentOf, sizeOf } from './heights.ts'
 import { figureText } from './numbers.ts'
@@ -66,7 +66,7 @@ export function describeChart({ spec, data, marks, x, titles, hasPoints }: Scene
   const sizes = hasPoints || data.figures.length > 1 ? [] : marks.map(sizeOf).filter(Number.isFinite)
   const [low, high] = extentOf(sizes).map((size) => figureText(String(size)))
   return [
-    `${CHART_KINDS[spec.kind]}: ${chartTitle(spec)}, of ${plural(rowsIn(marks), 'row')}.`,
+    `${CHART_KINDS[spec.kind]}: ${chartTitle(spec)}, of ${counted(rowsIn(marks), 'row')}.`,
     first && `${titles.x} goes from ${first} to ${last}.`,
     sizes.length > 0 && `The figures go from ${low} to ${high}.`,
     'The arrow keys read the marks, Shift extends, Enter selects, plus zooms in and Escape clears.',

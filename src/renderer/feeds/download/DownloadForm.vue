@@ -2,7 +2,7 @@
 import { computed } from 'vue'
 import type { DownloadSettings } from '../../../contract/feeds/download.ts'
 import { useCatalog } from '../../catalog/catalog.ts'
-import { formatBytes, plural } from '../../ui/format.ts'
+import { counted, formatBytes } from '../../ui/format.ts'
 import SegmentedControl from '../../ui/SegmentedControl.vue'
 import FolderField from '../FolderField.vue'
 import DumpFields from './DumpFields.vue'
@@ -52,7 +52,7 @@ const total = (key: 'files' | 'bytes'): number =>
     <div class="form">
       <FolderField v-model="settings.folder" label="Folder" />
       <p v-if="store" class="hint figures">
-        A store of {{ plural(total('files'), 'file') }} ({{ formatBytes(total('bytes')) }}).
+        A store of {{ counted(total('files'), 'file') }} ({{ formatBytes(total('bytes')) }}).
         <button type="button" class="link" @click="catalog.showStore(store.path)">Show the store</button>
       </p>
       <p v-else class="hint">

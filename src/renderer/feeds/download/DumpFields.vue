@@ -5,7 +5,7 @@ import { type Failure, toFailure } from '../../../contract/errors.ts'
 import type { DownloadAccess, DumpJob, WikimediaSource } from '../../../contract/feeds/download.ts'
 import { api } from '../../connection/client.ts'
 import CheckList from '../../ui/CheckList.vue'
-import { formatBytes, plural } from '../../ui/format.ts'
+import { counted, formatBytes } from '../../ui/format.ts'
 import FailureBox from '../FailureBox.vue'
 
 const { access } = defineProps<{ access: DownloadAccess }>()
@@ -46,7 +46,7 @@ const only = computed({
 
 const sizeWords = (jobs: DumpJob[]): string => {
   const sum = (key: 'files' | 'bytes'): number => jobs.reduce((total, job) => total + job[key], 0)
-  return `${plural(sum('files'), 'file')} · ${formatBytes(sum('bytes'))}`
+  return `${counted(sum('files'), 'file')} · ${formatBytes(sum('bytes'))}`
 }
 </script>
 

@@ -4,7 +4,7 @@ import { computed, useId } from 'vue'
 import { toFailure } from '../../../contract/errors.ts'
 import { DOWNLOAD_LIMITS } from '../../../contract/feeds/download.ts'
 import { listedFiles } from '../../../contract/feeds/download-list.ts'
-import { formatCount, plural } from '../../ui/format.ts'
+import { counted, formatCount } from '../../ui/format.ts'
 
 /** A half-typed line is not yet a fault. */
 const PAUSE_MS = 400
@@ -22,7 +22,7 @@ const reading = computed(() => {
   try {
     const names = listedFiles(settled.value.split('\n')).map(({ name }) => name)
     const shown = names.length > NAMES_SHOWN ? [...names.slice(0, 2), '…', names.at(-1)] : names
-    return { words: names.length > 0 ? `${plural(names.length, 'file')}: ${shown.join(', ')}` : '' }
+    return { words: names.length > 0 ? `${counted(names.length, 'file')}: ${shown.join(', ')}` : '' }
   } catch (error) {
     const { message, advice = '' } = toFailure(error)
     return { words: `${message} ${advice}`, isFault: true }

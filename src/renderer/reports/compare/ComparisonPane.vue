@@ -7,7 +7,7 @@ import { useDatasets } from '../../datasets/datasets.ts'
 import { useTabs } from '../../datasets/tabs.ts'
 import { useReadQueue } from '../../opening/read-queue.ts'
 import CheckList from '../../ui/CheckList.vue'
-import { formatBrief, plural } from '../../ui/format.ts'
+import { counted, formatBrief } from '../../ui/format.ts'
 import MessageBar from '../../ui/MessageBar.vue'
 import PopoverPanel from '../../ui/PopoverPanel.vue'
 import StateMessage from '../../ui/StateMessage.vue'
@@ -81,7 +81,7 @@ function openReport(key: string): void {
   <MessageBar v-if="query.result.value?.problems.length" :message="query.result.value.problems.join(' ')" />
   <ReportScroller v-if="comparison.sites.length" id="comparison" :ready="!query.loading.value">
     <ReportHeading title="Sites compared">
-      {{ plural(compared.length, 'site') }}
+      {{ counted(compared.length, 'site') }}
       <template v-if="queue.busy"><LoaderCircle class="spin accent" /> still reading</template>
     </ReportHeading>
     <ReportSection v-slot="{ result }" title="Comparison" :query untitled>

@@ -8,7 +8,7 @@ import type { OpenSite } from '../../datasets/sites.ts'
 import BucketDialog from '../../s3/BucketDialog.vue'
 import ShowOutputButton from '../../s3/ShowOutputButton.vue'
 import FailureText from '../../ui/FailureText.vue'
-import { fileName, plural } from '../../ui/format.ts'
+import { counted, fileName } from '../../ui/format.ts'
 import ModalDialog from '../../ui/ModalDialog.vue'
 import ProgressBar from '../../ui/ProgressBar.vue'
 import { describeScope, type SiteSettings } from '../site/settings.ts'
@@ -59,7 +59,7 @@ async function publish(bucket: Bucket, replace: boolean): Promise<void> {
 <template>
   <ModalDialog
     title="Export as a website"
-    :description="`A new folder with an index and ${plural(sites.length, 'site page')}. It opens in a browser, offline.`"
+    :description="`A new folder with an index and ${counted(sites.length, 'site page')}. It opens in a browser, offline.`"
     :width="500"
     @close="emit('close')"
   >

@@ -2,7 +2,7 @@
 import { computed } from 'vue'
 import { FEWEST_QUESTIONS, type Promptness, type Timing } from '../../../contract/stack-exchange.ts'
 import HeatMap, { type HeatCell } from '../../charts/HeatMap.vue'
-import { plural } from '../../ui/format.ts'
+import { counted } from '../../ui/format.ts'
 import SegmentedControl from '../../ui/SegmentedControl.vue'
 import ReportCard from '../ReportCard.vue'
 import { useSite } from './context.ts'
@@ -81,7 +81,7 @@ const title = computed(() =>
     </template>
     <p v-if="ends" class="muted">
       {{ describePromptness(ends.best.group) }}. Worst: {{ slotName(ends.worst.slot) }}, with
-      {{ format(ends.worst.group) }} over {{ plural(ends.worst.group.questions, 'question') }}.
+      {{ format(ends.worst.group) }} over {{ counted(ends.worst.group.questions, 'question') }}.
     </p>
     <HeatMap :key="grain" label="Best time to ask" :rows="grid.rows" :columns="grid.columns" :cells>
       <span class="swatch thin" /> Under {{ FEWEST_QUESTIONS }} questions

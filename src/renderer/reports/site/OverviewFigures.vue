@@ -1,7 +1,7 @@
 <script setup lang="ts">
 import { computed } from 'vue'
 import type { Overview } from '../../../contract/stack-exchange.ts'
-import { formatCount, formatMean, formatShare, plural } from '../../ui/format.ts'
+import { counted, formatCount, formatMean, formatShare } from '../../ui/format.ts'
 import type { Figure } from '../figure.ts'
 import FigureList from '../FigureList.vue'
 import { useSite } from './context.ts'
@@ -41,7 +41,7 @@ const totals = computed<Figure[]>(() => {
     {
       name: 'Users',
       value: users === null ? NO_VALUE : formatCount(users),
-      detail: plural(authors, 'author'),
+      detail: counted(authors, 'author'),
       showRows: users && showUsers ? () => showUsers() : undefined,
     },
   ]
@@ -73,7 +73,7 @@ const means = computed(() =>
     <p v-if="overview.questions || overview.undatedPosts" class="row muted">
       <span v-if="overview.questions" class="grow">Mean per question: {{ means }}</span>
       <span v-if="overview.undatedPosts" class="warning">
-        {{ plural(overview.undatedPosts, 'post') }} with no valid date left out
+        {{ counted(overview.undatedPosts, 'post') }} with no valid date left out
       </span>
     </p>
   </div>

@@ -2,7 +2,7 @@
 import { computed } from 'vue'
 import type { Tags } from '../../../contract/stack-exchange.ts'
 import BarTable from '../../charts/BarTable.vue'
-import { formatCount, plural } from '../../ui/format.ts'
+import { counted, formatCount } from '../../ui/format.ts'
 import ReportCard from '../ReportCard.vue'
 import { useSite } from './context.ts'
 
@@ -16,7 +16,7 @@ const rows = computed(() =>
 <template>
   <ReportCard tall title="Most used" :columns="4">
     <template #controls>
-      <span class="small muted">of {{ plural(tags.distinctTags, 'tag') }}</span>
+      <span class="small muted">of {{ counted(tags.distinctTags, 'tag') }}</span>
     </template>
     <BarTable
       label="Most used tags"

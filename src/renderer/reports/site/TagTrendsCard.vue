@@ -3,7 +3,7 @@ import { computed } from 'vue'
 import type { Tags } from '../../../contract/stack-exchange.ts'
 import { type Series, SERIES_COLORS } from '../../charts/plot.ts'
 import PlotLegend from '../../charts/PlotLegend.vue'
-import { plural } from '../../ui/format.ts'
+import { counted } from '../../ui/format.ts'
 import RemovableChip from '../../ui/RemovableChip.vue'
 import { monthlyPlot, monthName, monthsAcross } from '../months.ts'
 import ReportCard from '../ReportCard.vue'
@@ -22,7 +22,7 @@ const plot = computed(() => {
   const series = tags.tagTrends.map((trend, index): Series => {
     const counts = new Map(trend.months.map(({ month, questions }) => [month, questions]))
     const values = months.value.map((month) => counts.get(month) ?? 0)
-    const describe = (place: number): string => `${trend.tag}: ${plural(values[place], 'question')}`
+    const describe = (place: number): string => `${trend.tag}: ${counted(values[place], 'question')}`
     return { name: trend.tag, shape: 'line', color: SERIES_COLORS[index], values, describe }
   })
   return monthlyPlot(months.value, series)

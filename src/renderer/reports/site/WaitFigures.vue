@@ -1,7 +1,7 @@
 <script setup lang="ts">
 import { computed } from 'vue'
 import type { Latency } from '../../../contract/stack-exchange.ts'
-import { formatCount, plural } from '../../ui/format.ts'
+import { counted, formatCount } from '../../ui/format.ts'
 import type { Figure } from '../figure.ts'
 import FigureList from '../FigureList.vue'
 import { useSite } from './context.ts'
@@ -33,7 +33,7 @@ const accepted = computed<Figure>(() => {
   return {
     name: 'Median to accepted answer',
     value: formatWait(medianSeconds),
-    detail: plural(count, 'question'),
+    detail: counted(count, 'question'),
     showRows: opener(count, 'Questions with a wait for the accepted answer', mark),
   }
 })
@@ -68,7 +68,7 @@ const unused = computed<Figure[]>(() => {
       <dd class="value accent" aria-label="Median wait">{{ formatWait(first.medianSeconds) }}</dd>
       <dd v-if="first.count === 0" class="muted">No question here has an answer dated after it.</dd>
       <dd v-else class="muted">
-        Half of the {{ plural(first.count, 'question') }} with a wait had an answer by then.
+        Half of the {{ counted(first.count, 'question') }} with a wait had an answer by then.
       </dd>
     </dl>
     <FigureList :figures="[...statistics, accepted]" />

@@ -1,6 +1,6 @@
 import { type Latency, type Promptness, type Share, WAIT_STEPS } from '../../../contract/stack-exchange.ts'
 import type { Plot, Scale, Series, Tick } from '../../charts/plot.ts'
-import { formatCount, formatShare, plural } from '../../ui/format.ts'
+import { counted, formatCount, formatShare } from '../../ui/format.ts'
 
 export const UNIT_SECONDS = { minute: 60, hour: 3600, day: 86_400, week: 604_800, year: 31_557_600 }
 const { minute, hour, day, week, year } = UNIT_SECONDS
@@ -26,10 +26,10 @@ export const NO_VALUE = '–'
 
 export function formatWait(seconds: number | null): string {
   if (seconds === null) return NO_VALUE
-  if (seconds % week === 0) return plural(seconds / week, 'week')
+  if (seconds % week === 0) return counted(seconds / week, 'week')
   const [name, size] = UNITS.find(([, , limit]) => seconds < limit)!
   const amount = seconds / size
-  return plural(Number(amount < 1 ? amount.toPrecision(1) : amount.toFixed(amount < 10 ? 1 : 0)), name)
+  return counted(Number(amount < 1 ? amount.toPrecision(1) : amount.toFixed(amount < 10 ? 1 : 0)), name)
 }
 
 export const formatAnswered = ({ answered, eligible }: Share): string =>
@@ -41,7 +41,7 @@ export const describeAnswered = (share: Share): string =>
     : 'no question is old enough'
 
 export const describePromptness = (group: Promptness): string =>
-  `${plural(group.questions, 'question')} · ${formatAnswered(group)} in a day · median ${formatWait(group.medianSeconds)}`
+  `${counted(group.questions, 'question')} · ${formatAnswered(group)} in a day · median ${formatWait(group.medianSeconds)}`
 
 export const shareWithin = (
   { answeredWithin }: Pick<Latency, 'answeredWithin'>,

@@ -5,7 +5,7 @@ import type { Dataset } from '../../../contract/dataset.ts'
 import type { WikiFacts } from '../../../contract/dumps.ts'
 import { useQuery } from '../../connection/use-query.ts'
 import { useTabs } from '../../datasets/tabs.ts'
-import { plural } from '../../ui/format.ts'
+import { counted } from '../../ui/format.ts'
 import LiveLink from '../../ui/LiveLink.vue'
 import MessageBar from '../../ui/MessageBar.vue'
 import StateMessage from '../../ui/StateMessage.vue'
@@ -55,7 +55,7 @@ provideWiki({ scope, change, showRows, namespaceName, linkTo: (title) => wikiLin
   <WikiBar :wiki :report :months />
   <MessageBar
     v-if="report?.repeatedRevisions"
-    :message="`The dump repeats ${plural(report.repeatedRevisions, 'revision')}, as when its parts overlap. Every copy is counted.`"
+    :message="`The dump repeats ${counted(report.repeatedRevisions, 'revision')}, as when its parts overlap. Every copy is counted.`"
   />
   <ReportScroller :id="dataset.id" :ready="!query.loading.value">
     <ReportHeading :title="wiki.siteName || dataset.name">

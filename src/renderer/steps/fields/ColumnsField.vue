@@ -3,7 +3,7 @@ import { ChevronDown } from '@lucide/vue'
 import { computed, ref } from 'vue'
 import type { Column } from '../../../contract/columns.ts'
 import ColumnList from '../../ui/ColumnList.vue'
-import { formatCount, plural } from '../../ui/format.ts'
+import { counted, formatCount } from '../../ui/format.ts'
 import PopoverPanel from '../../ui/PopoverPanel.vue'
 import type { Suits } from '../kinds.ts'
 import { namesOf } from '../names.ts'
@@ -43,7 +43,7 @@ const addAll = (found: Column[]): void => add(namesOf(found))
           :aria-label="label"
           :data-blank="!names.length && !none"
         >
-          <span v-if="names.length > MOST_NAMED" class="grow">{{ plural(names.length, 'column') }}</span>
+          <span v-if="names.length > MOST_NAMED" class="grow">{{ counted(names.length, 'column') }}</span>
           <span v-else-if="names.length" class="names row grow">
             <span v-for="name in names" :key="name" class="tag cut" :class="{ gone: !byName.has(name) }">{{
               name
@@ -63,8 +63,8 @@ const addAll = (found: Column[]): void => add(namesOf(found))
     </PopoverPanel>
   </label>
   <button v-if="gone.length" type="button" class="beside link small cut" @click="remove(gone)">
-    Leave out {{ gone.length > 1 ? `${plural(gone.length, 'column')} that are` : `${gone[0]}, which is` }} not
-    here
+    Leave out
+    {{ gone.length > 1 ? `${counted(gone.length, 'column')} that are` : `${gone[0]}, which is` }} not here
   </button>
 </template>
 
