@@ -9,7 +9,7 @@ import { checkDestination, stagingFolder } from '../engine/export/destination.ts
 import type { Receipt } from '../engine/export/receipts.ts'
 import { type SourceGuard, sourceGuard } from '../engine/export/source-guard.ts'
 import { isWikiIndex } from '../engine/ingest/table.ts'
-import { counted, formatCount } from '../engine/text/words.ts'
+import { counted, firstFew, formatCount } from '../engine/text/words.ts'
 import { type ConversionSpace, openConversionSpace } from '../engine/workspace/for-conversion.ts'
 import { workspaceHome } from '../engine/workspace/home.ts'
 import { categoryInput, inputPaths } from './inputs.ts'
@@ -55,8 +55,7 @@ export async function readingOf(
 
 export function printCaveats(caveats: Caveat[]): void {
   for (const { level, columns, message } of groupCaveats(caveats)) {
-    const more = columns.length - MAX_COLUMNS_NAMED
-    const named = columns.slice(0, MAX_COLUMNS_NAMED).join(', ') + (more > 0 ? ` and ${more} more` : '')
+    const named = firstFew(columns, MAX_COLUMNS_NAMED)
     say(`${level === 'lossy' ? 'Warning' : 'Note'}: ${named && `${named}: `}${message}`)
   }
 }

@@ -2,8 +2,7 @@ import { constants } from 'node:os'
 import type { Dataset, Notice } from '../contract/dataset.ts'
 import type { Failure } from '../contract/errors.ts'
 import { Meter } from '../engine/jobs/meter.ts'
-import { counted } from '../engine/text/words.ts'
-import { byteSize } from '../engine/workspace/disk.ts'
+import { byteSize, counted } from '../engine/text/words.ts'
 import { flagsFor } from './read-options.ts'
 
 export { byteSize }

@@ -1,6 +1,6 @@
 import { setImmediate } from 'node:timers/promises'
 import { SluiceError } from '../../contract/errors.ts'
-import { byteSize } from '../workspace/disk.ts'
+import { byteSize } from '../text/words.ts'
 import type { Arrival, Channel } from './channel.ts'
 import { pause } from './pause.ts'
 import type { Tally } from './tally.ts'

@@ -2,7 +2,7 @@ import * as z from 'zod'
 import { SluiceError, toFailure } from '../../contract/errors.ts'
 import type { DownloadAccess, DumpJob } from '../../contract/feeds/download.ts'
 import { failureOf, shownUrl, webUrl } from '../../contract/feeds/download-names.ts'
-import { byteSize } from '../workspace/disk.ts'
+import { byteSize } from '../text/words.ts'
 import { bodyOf, Client } from './client.ts'
 import { statusFault } from './faults.ts'
 

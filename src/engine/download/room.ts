@@ -2,7 +2,8 @@ import { existsSync } from 'node:fs'
 import { dirname } from 'node:path'
 import { SluiceError } from '../../contract/errors.ts'
 import { DOWNLOAD_DEFAULTS, type DownloadSettings } from '../../contract/feeds/download.ts'
-import { byteSize, freeBytes } from '../workspace/disk.ts'
+import { byteSize } from '../text/words.ts'
+import { freeBytes } from '../workspace/disk.ts'
 
 const LOOK_EVERY_BYTES = 8_000_000
 

@@ -2,8 +2,7 @@ import type { Notice } from '../../contract/dataset.ts'
 import type { SluiceError } from '../../contract/errors.ts'
 import { failureOf } from '../../contract/feeds/download-names.ts'
 import type { FeedCounts } from '../../contract/feeds/feed.ts'
-import { counted, formatCount } from '../text/words.ts'
-import { byteSize } from '../workspace/disk.ts'
+import { byteSize, counted, formatCount } from '../text/words.ts'
 import type { FileFailure } from './plan.ts'
 
 const NAMES_SHOWN = 5

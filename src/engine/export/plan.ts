@@ -4,12 +4,15 @@ import { SluiceError, toFailure } from '../../contract/errors.ts'
 import { isTextFormat, type Output, type OutputSettings } from '../../contract/recipe.ts'
 import type { TypedFormatName } from '../formats/typed-table.ts'
 import type { StoredTable } from '../ingest/table.ts'
+import { firstFew } from '../text/words.ts'
 import { type ColumnPick, noSuchColumn, spreadStructs, type TypedPick } from './columns.ts'
 import { fieldsOfTable } from './fields.ts'
 import { parquetCaveats, rewritten, rewritingCaveats } from './parquet-caveats.ts'
 import { keepsStoredPages, needsReshaping } from './routes.ts'
 import { checkSettings } from './settings.ts'
 import { textCaveats } from './text-caveats.ts'
+
+const MAX_PARTS_NAMED = 3
 
 const FOREIGN =
   'Its type, a variant, interval or geometry, is kept only in Parquet. It is written as text or JSON.'
@@ -24,9 +27,7 @@ function spreadingCaveats(picks: TypedPick[], spread: TypedPick[]): Caveat[] {
     .filter(({ type }) => type.kind === 'struct')
     .map(({ name, place }) => {
       const names = parts.get(place)!.map((part) => part.name)
-      const listed =
-        names.length > 3 ? `${names.slice(0, 3).join(', ')} and ${names.length - 3} more` : names.join(', ')
-      const message = `It becomes ${listed}. A missing value cannot be told from one whose fields are all missing.`
+      const message = `It becomes ${firstFew(names, MAX_PARTS_NAMED)}. A missing value cannot be told from one whose fields are all missing.`
       return { column: name, level: 'changed', message }
     })
 }

@@ -11,8 +11,8 @@ import { SeekableFile } from '../bytes/seekable.ts'
 import type { OpenSource } from '../bytes/stream.ts'
 import { SIGNATURE_BYTES, typedFormatOf, type TypedSourceFormat } from '../formats/recognise.ts'
 import { sourceName } from '../ingest/table.ts'
+import { byteSize } from '../text/words.ts'
 import { inlinePool } from '../threads/pool.ts'
-import { byteSize } from '../workspace/disk.ts'
 
 export interface Unpacked {
   file: SeekableFile

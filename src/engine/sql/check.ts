@@ -1,6 +1,7 @@
 import { SluiceError } from '../../contract/errors.ts'
 import type { Database } from '../query/database.ts'
 import { quoteText } from '../query/sql.ts'
+import { firstFew } from '../text/words.ts'
 import { placeIn, sentence } from './faults.ts'
 
 /** DuckDB also takes `COPY`, `INSERT` and the like inside a `WITH`, and still calls the whole a `SELECT`. */
@@ -75,9 +76,7 @@ async function parse(database: Database, sql: string): Promise<unknown> {
 }
 
 function listed(names: string[]): string {
-  if (names.length === 0) return 'No table is open.'
-  const more = names.length - MAX_TABLES_LISTED
-  return `The tables are ${names.slice(0, MAX_TABLES_LISTED).join(', ')}${more > 0 ? ` and ${more} more` : ''}.`
+  return names.length === 0 ? 'No table is open.' : `The tables are ${firstFew(names, MAX_TABLES_LISTED)}.`
 }
 
 /** By DuckDB's own parser: the text must be one query that reads nothing but `names`. Gives those that it reads. */

@@ -3,6 +3,7 @@ import type { StepSettings } from '../../contract/steps.ts'
 import { distinctNames } from '../columns/names.ts'
 import { sourceName } from '../ingest/table.ts'
 import { quoteName } from '../query/sql.ts'
+import { firstFew } from '../text/words.ts'
 import { asOneType } from './exact.ts'
 import { columnOf, type Frame, freeNames, type Id, named, OTHER_ROWS } from './frame.ts'
 import { isLarge, type Scope } from './scope.ts'
@@ -128,9 +129,7 @@ export async function append(scope: Scope, frame: Frame, { table }: StepSettings
     }
   }
   if (lone.length > 0) {
-    const listed =
-      lone.slice(0, MAX_NAMED).join(', ') +
-      (lone.length > MAX_NAMED ? ` and ${lone.length - MAX_NAMED} more` : '')
+    const listed = firstFew(lone, MAX_NAMED)
     scope.notices.push(async () => [
       {
         level: 'warning',

@@ -1,4 +1,4 @@
-import { byteSize } from '../../workspace/disk.ts'
+import { byteSize } from '../../text/words.ts'
 import type { Arrival } from '../channel.ts'
 
 const [LF, CR] = [10, 13]

@@ -1,7 +1,7 @@
 import { hash, timingSafeEqual } from 'node:crypto'
 import { createServer, type IncomingMessage, type OutgoingHttpHeaders, type Server } from 'node:http'
 import type { LineListener } from '../../../contract/feeds/collect.ts'
-import { byteSize } from '../../workspace/disk.ts'
+import { byteSize } from '../../text/words.ts'
 import type { Arrival } from '../channel.ts'
 import type { Intake } from '../intake.ts'
 import { Framer } from './frames.ts'
