@@ -1,11 +1,8 @@
-import { hash, randomUUID } from 'node:crypto'
+import { randomUUID } from 'node:crypto'
 import { readFile, rename, writeFile } from 'node:fs/promises'
 
 /** Beside the files, since a rename cannot cross drives. A store leaves out what starts with a dot. */
 export const OWN_FOLDER = '.sluice-downloads'
-
-/** Stands for a name or a URL, of which one may be too long and the other may hold a signature. */
-export const keyOf = (text: string): string => hash('sha256', text).slice(0, 32)
 
 /** A note that is lost or cut short costs a check or a fresh start, and never a file. */
 export const readNote = <Note>(path: string): Promise<Note | undefined> =>

@@ -1,14 +1,14 @@
 import { appendFileSync, existsSync } from 'node:fs'
 import { type FileHandle, open, rm, stat, truncate } from 'node:fs/promises'
 import { join } from 'node:path'
+import { jsonDigest } from '../text/digest.ts'
 import { Digests } from './digests.ts'
-import { keyOf, readNote, writeNote } from './notes.ts'
+import { readNote, writeNote } from './notes.ts'
 import type { WantedFile } from './plan.ts'
 import type { Version } from './version.ts'
 
 /** Differs for another URL, and for other hashes in a manifest. */
-export const partKey = ({ name, url, sha1, md5 }: WantedFile): string =>
-  keyOf(JSON.stringify([name, url, sha1, md5]))
+export const partKey = ({ name, url, sha1, md5 }: WantedFile): string => jsonDigest([name, url, sha1, md5])
 
 /** The bytes of a file so far, and which version they are of. Both outlast the process. */
 export class Part {

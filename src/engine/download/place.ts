@@ -1,9 +1,10 @@
 import { lstat, mkdir, rename } from 'node:fs/promises'
 import { dirname, join } from 'node:path'
 import { SluiceError } from '../../contract/errors.ts'
+import { shortDigest } from '../text/digest.ts'
 import { type Fingerprint, fingerprintOf } from '../workspace/fingerprint.ts'
 import { Digests, type Sums } from './digests.ts'
-import { keyOf, OWN_FOLDER, readNote, writeNote } from './notes.ts'
+import { OWN_FOLDER, readNote, writeNote } from './notes.ts'
 import type { WantedFile } from './plan.ts'
 import type { Version } from './version.ts'
 
@@ -31,8 +32,8 @@ export class Place {
   constructor(folder: string, file: WantedFile) {
     this.file = file
     this.path = join(folder, file.name)
-    this.receiptPath = join(folder, OWN_FOLDER, `${keyOf(file.name)}.json`)
-    this.source = keyOf(file.url.href)
+    this.receiptPath = join(folder, OWN_FOLDER, `${shortDigest(file.name)}.json`)
+    this.source = shortDigest(file.url.href)
   }
 
   /** Reads nothing of the file itself. */

@@ -5,9 +5,10 @@ import { toFailure } from '../../contract/errors.ts'
 import { DOWNLOAD_DEFAULTS, type DownloadSettings } from '../../contract/feeds/download.ts'
 import type { FeedOutcome } from '../../contract/feeds/feed.ts'
 import type { RunContext } from '../feeds/kind.ts'
+import { shortDigest } from '../text/digest.ts'
 import type { Client } from './client.ts'
 import { Missing } from './faults.ts'
-import { keyOf, OWN_FOLDER } from './notes.ts'
+import { OWN_FOLDER } from './notes.ts'
 import { Part, partKey } from './part.ts'
 import { Place } from './place.ts'
 import { type Plan, withPlan } from './plan.ts'
@@ -43,7 +44,7 @@ class Download {
     this.client = client
     this.room = new Room(settings)
     this.tally = new Tally(plan.refused, plan.unfinished)
-    this.partsFolder = join(settings.folder, OWN_FOLDER, keyOf(context.stateFolder))
+    this.partsFolder = join(settings.folder, OWN_FOLDER, shortDigest(context.stateFolder))
   }
 
   async run(): Promise<FeedOutcome> {

@@ -1,9 +1,9 @@
-import { hash } from 'node:crypto'
 import { existsSync } from 'node:fs'
 import { mkdir, readFile, stat, writeFile } from 'node:fs/promises'
 import { dirname, join } from 'node:path'
 import type { Conversion } from '../../contract/jobs.ts'
 import type { Recipe } from '../../contract/recipe.ts'
+import { jsonDigest } from '../text/digest.ts'
 import { fingerprintOf } from '../workspace/fingerprint.ts'
 import { discard, receiptsFolder } from '../workspace/kept.ts'
 import { filesIn } from './manifest.ts'
@@ -23,10 +23,8 @@ interface Filled extends Receipt {
   conversion: Conversion
 }
 
-const digest = (value: unknown): string => hash('sha256', JSON.stringify(value)).slice(0, 32)
-
 const receiptPath = (home: string, output: string): string =>
-  join(receiptsFolder(home), digest(dirname(output)), digest(output))
+  join(receiptsFolder(home), jsonDigest(dirname(output)), jsonDigest(output))
 
 /** Without the change time, which the rename into place alters. */
 async function stampOf(output: string): Promise<string> {
@@ -36,7 +34,7 @@ async function stampOf(output: string): Promise<string> {
     const { size, mtimeNs } = await stat(join(output, file), { bigint: true })
     stamps.push(`${file}:${size}:${mtimeNs}`)
   }
-  return digest(stamps)
+  return jsonDigest(stamps)
 }
 
 /** Comes before the output is moved into place, so that none is ever there without its receipt. */
@@ -64,13 +62,14 @@ export async function resumption(
   const stamps = stored ?? (await Promise.all(sources.map(({ path }) => fingerprintOf(path))))
   const receipt = {
     path: receiptPath(home, output.path),
-    order: digest([sources, read, columns, output]),
-    input: digest(stamps),
+    order: jsonDigest([sources, read, columns, output]),
+    input: jsonDigest(stamps),
   }
   const earlier = await standing(receipt, output.path).catch(() => undefined)
   if (!earlier) return { receipt, replace }
   const { rejectsPath, replacedPath } = earlier.conversion
-  const isDone = earlier.input === receipt.input && [rejectsPath, replacedPath].every((path) => !path || existsSync(path))
+  const isDone =
+    earlier.input === receipt.input && [rejectsPath, replacedPath].every((path) => !path || existsSync(path))
   return { receipt, replace: true, done: isDone ? earlier.conversion : undefined }
 }
 

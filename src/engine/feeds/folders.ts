@@ -1,5 +1,5 @@
-import { hash } from 'node:crypto'
 import { join } from 'node:path'
+import { jsonDigest } from '../text/digest.ts'
 
 export interface FeedFolders {
   root: string
@@ -17,4 +17,4 @@ export function feedFolders(home: string, id: string): FeedFolders {
 }
 
 /** For a feed that has no id of its own. */
-export const feedIdOf = (identity: unknown): string => hash('sha256', JSON.stringify(identity)).slice(0, 32)
+export const feedIdOf = (identity: unknown): string => jsonDigest(identity)

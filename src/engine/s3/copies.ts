@@ -3,6 +3,7 @@ import { existsSync, readFileSync, renameSync, writeFileSync } from 'node:fs'
 import { mkdir, readdir, rm, stat } from 'node:fs/promises'
 import { dirname, join } from 'node:path'
 import { WINDOWS_DEVICE } from '../../contract/output-names.ts'
+import { shortDigest } from '../text/digest.ts'
 
 const ORIGIN_FILE = '.origin'
 const PART_MARK = '.part-'
@@ -49,7 +50,7 @@ export class Copies {
   }
 
   pathOf(url: string): string {
-    return join(this.folder, hash('sha256', url).slice(0, 32), plainName(url))
+    return join(this.folder, shortDigest(url), plainName(url))
   }
 
   /** Undefined for any file that is not a copy. */

@@ -2,9 +2,10 @@ import { readFile, rm, writeFile } from 'node:fs/promises'
 import { join } from 'node:path'
 import { SluiceError } from '../../../contract/errors.ts'
 import type { RunContext } from '../../feeds/kind.ts'
+import { jsonDigest } from '../../text/digest.ts'
 import { writeWhole } from '../../workspace/durable.ts'
 import type { Load } from './load.ts'
-import { digest, type Target } from './target.ts'
+import type { Target } from './target.ts'
 
 /** A feed's latest try at an append. */
 interface Try {
@@ -52,7 +53,7 @@ export async function appendUnlessThere(
 ): Promise<boolean> {
   const last = await lastTry(stateFolder)
   const series = last && last.at >= unfinishedSince ? last.series : crypto.randomUUID()
-  const key = digest(series, await sumOfRows(load))
+  const key = jsonDigest([series, await sumOfRows(load)])
   const note: Try = { at: Date.now(), series, key }
   await writeWhole(noteIn(stateFolder), (partial) => writeFile(partial, JSON.stringify(note)))
   // Undefined for a user who may add rows, but not keep the table of batches.

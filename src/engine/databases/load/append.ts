@@ -5,10 +5,11 @@ import type { Server, TableName } from '../../../contract/feeds/server.ts'
 import type { Secrets } from '../../feeds/kind.ts'
 import type { StoredTable } from '../../ingest/table.ts'
 import { Meter } from '../../jobs/meter.ts'
+import { jsonDigest } from '../../text/digest.ts'
 import { atTable, checkName } from './load.ts'
 import { planAppend, planNewTable } from './plan.ts'
 import { openRows } from './rows.ts'
-import { digest, openTarget } from './target.ts'
+import { openTarget } from './target.ts'
 
 /**
  * Adds a batch to a table, which is made if need be. However an earlier try has ended, a batch is never added twice.
@@ -25,7 +26,7 @@ export async function appendOnce(
   await using target = await openTarget(server, table, secrets)
   checkName(target, table)
   return await atTable(target, table, async () => {
-    const key = digest(table.name, batchId)
+    const key = jsonDigest([table.name, batchId])
     // First, since the table may have changed so that the rows would no longer fit.
     if (await target.hasBatch(key)) return { wasLoadedBefore: true, notices: [] }
     const existing = await target.describe()

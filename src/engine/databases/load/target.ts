@@ -1,9 +1,9 @@
-import { createHash } from 'node:crypto'
 import type { DataType } from '../../../contract/data-type.ts'
 import { SluiceError } from '../../../contract/errors.ts'
 import { addressOf, type Server, type TableName } from '../../../contract/feeds/server.ts'
 import type { Secrets } from '../../feeds/kind.ts'
 import type { ColumnDefinition, Definer, Naming } from '../../inspect/dialects/dialect.ts'
+import { jsonDigest } from '../../text/digest.ts'
 import type { Hold } from './hold.ts'
 import type { Load } from './load.ts'
 
@@ -41,13 +41,10 @@ export interface Target extends AsyncDisposable {
   count(): Promise<number>
 }
 
-export const digest = (...parts: unknown[]): string =>
-  createHash('sha256').update(JSON.stringify(parts)).digest('hex').slice(0, 32)
-
 /** A table of Sluice's own beside the user's. */
 export const beside = ({ schema, name }: TableName, role: string, owner = ''): TableName => ({
   schema,
-  name: `_sluice_${role}_${digest(name, owner)}`,
+  name: `_sluice_${role}_${jsonDigest([name, owner])}`,
 })
 
 export const cannotLoad = (message: string, advice: string): SluiceError =>
