@@ -10,6 +10,7 @@ import {
 } from './charts.ts'
 import { type Column, isNumeric, isTemporal } from './columns.ts'
 import { formatCount } from './count-words.ts'
+import { plainCopy } from './plain-copy.ts'
 import { AGGREGATES } from './steps.ts'
 
 type Typed = Pick<Column, 'name' | 'type'>
@@ -22,7 +23,6 @@ const GROUP_NAME = /(^|[^a-z])(year|quarter|month|week|weekday|day|hour)$|^dayof
 
 const axisOf = (column?: Typed): Axis | undefined => column && { column: column.name }
 const isScaled = ({ type }: Typed): boolean => isNumeric(type) || isTemporal(type)
-const withoutBlanks = (spec: ChartSpec): ChartSpec => JSON.parse(JSON.stringify(spec)) as ChartSpec
 
 function isAmount({ name, type }: Typed, distinct: DistinctCounts = {}): boolean {
   if (!isNumeric(type) || type.kind !== 'integer') return isNumeric(type)
@@ -36,7 +36,7 @@ export function suggestChart(columns: Typed[], distinct?: DistinctCounts): Chart
   const time = columns.find(({ type }) => isTemporal(type))
   const groups = columns.filter((column) => column !== time && !amounts.includes(column))
   const split = (spec: ChartSpec, [color, facet]: (Typed | undefined)[]): ChartSpec =>
-    withoutBlanks({ ...spec, color: color?.name, facet: facet?.name })
+    plainCopy({ ...spec, color: color?.name, facet: facet?.name })
   const measure = amounts[0] && ({ of: 'mean', column: amounts[0].name } as const)
   const [first, second] = groups
 
@@ -70,22 +70,22 @@ export function asKind(spec: ChartSpec, kind: ChartKind, columns: Typed[]): Char
   const takeNumbers = (): Axis | undefined => take(({ type }) => isNumeric(type), spare.toReversed())
   const kept = { kind, color: spec.color, facet: spec.facet }
 
-  if (kind === 'histogram') return withoutBlanks({ ...kept, x: take(isAmount) ?? take(isScaled) })
+  if (kind === 'histogram') return plainCopy({ ...kept, x: take(isAmount) ?? take(isScaled) })
   if (kind === 'box' || kind === 'bands') {
     const y = kind === 'bands' && spare.length === 1 && !measured && !spec.y ? undefined : takeNumbers()
-    return withoutBlanks({ ...kept, y, x: spare[0], scale: spec.y && spec.scale })
+    return plainCopy({ ...kept, y, x: spare[0], scale: spec.y && spec.scale })
   }
-  if (kind === 'scatter') return withoutBlanks({ ...kept, x: take(isScaled), y: takeNumbers() })
+  if (kind === 'scatter') return plainCopy({ ...kept, x: take(isScaled), y: takeNumbers() })
   const x = take(() => true)
   if (kind === 'heat') {
     if (spec.kind === 'scatter' || spec.color === undefined)
-      return withoutBlanks({ ...kept, x, y: take(() => true) })
+      return plainCopy({ ...kept, x, y: take(() => true) })
     const measure = spec.measure ?? meanOf(takeNumbers())
-    return withoutBlanks({ ...kept, x, y: { column: spec.color }, color: undefined, measure })
+    return plainCopy({ ...kept, x, y: { column: spec.color }, color: undefined, measure })
   }
   const color = spec.color ?? (spec.kind === 'heat' ? spec.y?.column : undefined)
   const measure = spec.measure ?? (spec.kind === 'heat' ? undefined : meanOf(takeNumbers()))
-  return withoutBlanks({ ...kept, x, color, measure, stack: kind === 'line' ? undefined : spec.stack })
+  return plainCopy({ ...kept, x, color, measure, stack: kind === 'line' ? undefined : spec.stack })
 }
 
 const meanOf = (axis?: Axis): ChartSpec['measure'] => axis && { of: 'mean', column: axis.column }

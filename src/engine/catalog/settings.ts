@@ -1,5 +1,6 @@
 import type { CategorySettings } from '../../contract/catalog.ts'
 import { SluiceError } from '../../contract/errors.ts'
+import { plainCopy } from '../../contract/plain-copy.ts'
 import { type ColumnOptions, READ_AS, type ReadOptions } from '../../contract/recipe.ts'
 
 /** Fails if the value, found at `where`, has the wrong shape. */
@@ -82,7 +83,7 @@ export const categorySettings: Check = shape<CategorySettings>({ read: readOptio
 
 /** Without the keys that say nothing, so that options that mean the same are equal. */
 export function plainOptions(options: ReadOptions): ReadOptions {
-  const { columns = {}, ...rest }: ReadOptions = JSON.parse(JSON.stringify(options))
+  const { columns = {}, ...rest }: ReadOptions = plainCopy(options)
   const chosen = Object.entries(columns).filter(([, column]) => Object.keys(column).length > 0)
   return chosen.length > 0 ? { ...rest, columns: Object.fromEntries(chosen) } : rest
 }

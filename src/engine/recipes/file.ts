@@ -1,6 +1,7 @@
 import { readFile, stat } from 'node:fs/promises'
 import { dirname, resolve } from 'node:path'
 import { SluiceError, toFailure } from '../../contract/errors.ts'
+import { plainCopy } from '../../contract/plain-copy.ts'
 import type { OpenedRecipe, RecipeFile } from '../../contract/recipe-file.ts'
 import { byteSize } from '../text/words.ts'
 import { withAbsolutePaths, withPortablePaths } from './paths.ts'
@@ -76,14 +77,14 @@ function withoutBlanks(this: Record<string, unknown>, key: string, value: unknow
 
 /** `what` names the content, should it be too large. */
 export function recipeFileText(content: object, what: string): string {
-  const text = `${laidOut(JSON.parse(JSON.stringify({ format: RECIPE_FORMAT, version: VERSION, ...content })))}\n`
+  const text = `${laidOut(plainCopy({ format: RECIPE_FORMAT, version: VERSION, ...content }))}\n`
   if (Buffer.byteLength(text) > MAX_RECIPE_BYTES) throw tooLarge(what)
   return text
 }
 
 /** The text of a recipe that is to lie at `path`. What could not be read back is refused. */
 export function recipeText(recipe: RecipeFile, path: string): string {
-  const valid = validRecipe(JSON.parse(JSON.stringify(recipe)), 'The recipe cannot be saved')
+  const valid = validRecipe(plainCopy(recipe), 'The recipe cannot be saved')
   const content = JSON.stringify(withPortablePaths(valid, dirname(path)), withoutBlanks)
   return recipeFileText(JSON.parse(content), 'The analysis')
 }

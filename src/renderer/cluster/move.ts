@@ -1,5 +1,6 @@
 import type { Cluster } from '../../contract/cluster.ts'
 import type { Dataset } from '../../contract/dataset.ts'
+import { plainCopy } from '../../contract/plain-copy.ts'
 import { sourceOn, tableOn, withTables } from '../../contract/recipe-file.ts'
 import { type TableRef, tableRefOf, tablesIn } from '../../contract/steps.ts'
 import { useDatasets } from '../datasets/datasets.ts'
@@ -63,7 +64,7 @@ export async function moveDataset(
       tableOn(table, cluster),
     )
     const { name, chart, dashboard, model } = analysis
-    const content = JSON.parse(JSON.stringify({ steps, chart, dashboard, model }))
+    const content = plainCopy({ steps, chart, dashboard, model })
     const isSame = (other: object): boolean =>
       JSON.stringify({ ...other, ...content }) === JSON.stringify(other)
     const same = analyses.of(to.id).find(isSame)

@@ -2,6 +2,7 @@ import type { BirpcReturn } from 'birpc'
 import type { Api, Events } from '../../contract/api.ts'
 import { CHANNELS, type DesktopBridge } from '../../contract/desktop.ts'
 import { type Failure, fromFailure } from '../../contract/errors.ts'
+import { plainCopy } from '../../contract/plain-copy.ts'
 import { connectRpc } from '../../contract/rpc.ts'
 
 export const { desktop } = window as unknown as { desktop: DesktopBridge }
@@ -16,8 +17,7 @@ let connection = Promise.withResolvers<BirpcReturn<Api, Events>>()
 let current: BirpcReturn<Api, Events> | undefined
 
 /** Vue's proxies cannot be sent over a port. */
-const plain = (value: unknown): unknown =>
-  typeof value === 'object' ? JSON.parse(JSON.stringify(value)) : value
+const plain = (value: unknown): unknown => (typeof value === 'object' ? plainCopy(value) : value)
 
 /** The engine. Calls made while it is restarting wait for it. */
 export const api = new Proxy({} as Api, {

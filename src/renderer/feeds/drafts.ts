@@ -2,11 +2,11 @@ import { defineStore } from 'pinia'
 import { computed, reactive } from 'vue'
 import { type Failure, toFailure } from '../../contract/errors.ts'
 import type { Feed, FeedSettings } from '../../contract/feeds/feed.ts'
+import { plainCopy } from '../../contract/plain-copy.ts'
 import { api } from '../connection/client.ts'
 import { useFeeds } from './feeds.ts'
 
-const copyOf = ({ id, name, schedule, settings }: Feed): Feed =>
-  JSON.parse(JSON.stringify({ id, name, schedule, settings }))
+const copyOf = ({ id, name, schedule, settings }: Feed): Feed => plainCopy({ id, name, schedule, settings })
 
 /** The same whatever the order of its keys. */
 export const contentOf = ({ schedule, settings }: Feed): string =>

@@ -2,6 +2,7 @@
 import { type Component, ref, watch } from 'vue'
 import type { Column } from '../../contract/columns.ts'
 import type { Failure } from '../../contract/errors.ts'
+import { plainCopy } from '../../contract/plain-copy.ts'
 import type { Step, StepKind } from '../../contract/steps.ts'
 import { provideColumns } from './fields/context.ts'
 import ColumnsForm from './forms/ColumnsForm.vue'
@@ -13,7 +14,7 @@ import TableForm from './forms/TableForm.vue'
 import TextForm from './forms/TextForm.vue'
 import ValuesForm from './forms/ValuesForm.vue'
 import { suggestNames } from './names.ts'
-import { copyOf, tidied } from './tidy.ts'
+import { tidied } from './tidy.ts'
 
 const FORMS: Record<StepKind, Component> = {
   choose: ColumnsForm,
@@ -51,13 +52,13 @@ const emit = defineEmits<{ change: [step: Step] }>()
 provideColumns(() => columns)
 
 /** The fields change this copy in place. The step follows it, and it follows the step after an undo. */
-const draft = ref(copyOf(step))
+const draft = ref(plainCopy(step))
 const hasExpression = step.kind === 'filter' || step.kind === 'compute'
 const differs = (): boolean => JSON.stringify(tidied(draft.value)) !== JSON.stringify(tidied(step))
 
 watch(
   () => step,
-  () => differs() && (draft.value = copyOf(step)),
+  () => differs() && (draft.value = plainCopy(step)),
 )
 watch(
   draft,

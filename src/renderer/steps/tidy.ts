@@ -1,3 +1,4 @@
+import { plainCopy } from '../../contract/plain-copy.ts'
 import type { Measure, Step, StepKind, StepSettings } from '../../contract/steps.ts'
 
 const OPTIONAL: { [Kind in StepKind]?: (keyof StepSettings[Kind])[] } = {
@@ -11,8 +12,6 @@ const OPTIONAL: { [Kind in StepKind]?: (keyof StepSettings[Kind])[] } = {
   join: ['columns'],
 }
 
-export const copyOf = (step: Step): Step => JSON.parse(JSON.stringify(step))
-
 function tidyMeasure(measure: Measure): void {
   measure.column ||= undefined
   measure.at = measure.of === 'quantile' ? (measure.at ?? 0.9) : undefined
@@ -20,7 +19,7 @@ function tidyMeasure(measure: Measure): void {
 
 /** A form's step without the options that are not in use, so that a recipe says only what matters. */
 export function tidied(draft: Step): Step {
-  const step = copyOf(draft)
+  const step = plainCopy(draft)
   if (step.kind === 'group') step.measures.forEach(tidyMeasure)
   if (step.kind === 'pivot') tidyMeasure(step.measure)
   const optional: string[] = OPTIONAL[step.kind] ?? []

@@ -2,6 +2,7 @@ import { isDeepStrictEqual } from 'node:util'
 import { SluiceError } from '../../../contract/errors.ts'
 import type { ImportSettings, SourceColumn } from '../../../contract/feeds/import.ts'
 import { addressOf } from '../../../contract/feeds/server.ts'
+import { plainCopy } from '../../../contract/plain-copy.ts'
 import type { Census } from './census.ts'
 
 /** What an import has published. It is kept in the folder that holds the data. */
@@ -51,7 +52,7 @@ export function identityOf(settings: ImportSettings): State['identity'] {
     key: incremental?.key?.toSorted(),
     format: sink.to === 'folder' ? [sink.format, sink.codec] : undefined,
   }
-  return JSON.parse(JSON.stringify(identity))
+  return plainCopy(identity)
 }
 
 /** The state to go on from, if this run adds to what is there. Fails if it may neither add to that nor replace it. */

@@ -2,6 +2,7 @@
 import { X } from '@lucide/vue'
 import { computed } from 'vue'
 import { whyUnsuited } from '../../../contract/feeds/collect.ts'
+import { plainCopy } from '../../../contract/plain-copy.ts'
 import { describeStep } from '../../../contract/step-words.ts'
 import { type Step, tableRefOf } from '../../../contract/steps.ts'
 import { useDatasets } from '../../datasets/datasets.ts'
@@ -25,7 +26,7 @@ const offers = computed(() =>
 function take({ target }: Event): void {
   const select = target as HTMLSelectElement
   // A copy, so that later work on the analysis does not change the feed.
-  steps.value = JSON.parse(JSON.stringify(offers.value[select.selectedIndex - 1].steps))
+  steps.value = plainCopy(offers.value[select.selectedIndex - 1].steps)
   select.selectedIndex = 0
 }
 </script>

@@ -3,6 +3,7 @@ import { computed, watch } from 'vue'
 import { type DeliverSettings, IF_EXISTS } from '../../../contract/feeds/deliver.ts'
 import { fromFailure } from '../../../contract/errors.ts'
 import type { Sink } from '../../../contract/feeds/sink.ts'
+import { plainCopy } from '../../../contract/plain-copy.ts'
 import { describeStep, tableName } from '../../../contract/step-words.ts'
 import type { TableRef } from '../../../contract/steps.ts'
 import { api } from '../../connection/client.ts'
@@ -66,7 +67,7 @@ const { result: columns } = useQuery(
   () => hasSortKey.value && [dataset.value?.revision, settings.value.from.steps],
   async (isWanted) => {
     if (!isWanted || !dataset.value) return []
-    const own = JSON.parse(JSON.stringify(stepsFrom(dataset.value, settings.value.from)))
+    const own = plainCopy(stepsFrom(dataset.value, settings.value.from))
     const { columns, failure } = await api.shape(dataset.value.id, own)
     if (failure) throw fromFailure(failure)
     return columns.at(-1) ?? dataset.value.columns

@@ -1,5 +1,6 @@
 import type { Dataset } from '../../../contract/dataset.ts'
 import { newDeliverSettings } from '../../../contract/feeds/deliver.ts'
+import { plainCopy } from '../../../contract/plain-copy.ts'
 import { tableNameFor } from '../../../contract/sql.ts'
 import { tableName } from '../../../contract/step-words.ts'
 import { type Step, type TableRef, tableRefOf } from '../../../contract/steps.ts'
@@ -11,7 +12,7 @@ export const LOAD_LABEL = 'Load into a database…'
 
 /** A copy, which later changes in the window leave alone. */
 export const sourceFor = (dataset: Dataset, steps?: Step[]): TableRef =>
-  JSON.parse(JSON.stringify(withPresentOptions(tableRefOf(dataset, steps), useDatasets().all)))
+  plainCopy(withPresentOptions(tableRefOf(dataset, steps), useDatasets().all))
 
 export const suggestedName = (from: TableRef): string => tableNameFor(tableName(from))
 

@@ -4,6 +4,7 @@ import { shallowReactive } from 'vue'
 import type { Dataset } from '../../../contract/dataset.ts'
 import { FIRST_OPTIONS, type FlightsSettings } from '../../../contract/flights.ts'
 import type { Inquiry } from '../../../contract/flights/card.ts'
+import { plainCopy } from '../../../contract/plain-copy.ts'
 import type { Step } from '../../../contract/steps.ts'
 import type { View } from '../../../contract/view.ts'
 import { api } from '../../connection/client.ts'
@@ -53,7 +54,7 @@ export const useFlights = defineStore('flights', () => {
 
   function change(dataset: Dataset, part: Partial<FlightsSettings>): void {
     // A copy, as a form's state cannot be sent to the engine.
-    const settings = JSON.parse(JSON.stringify({ ...settingsOf(dataset), ...part }))
+    const settings = plainCopy({ ...settingsOf(dataset), ...part })
     saved.set(dataset.id, settings)
     void toasts.attempt('The change was not saved', () => api.saveDocument('flights', settings))
   }

@@ -1,6 +1,7 @@
 <script setup lang="ts">
 import { computed } from 'vue'
 import type { Dataset } from '../../../contract/dataset.ts'
+import { plainCopy } from '../../../contract/plain-copy.ts'
 import { tableName } from '../../../contract/step-words.ts'
 import { type Step, type StepOf, tableRefOf } from '../../../contract/steps.ts'
 import { api } from '../../connection/client.ts'
@@ -44,7 +45,7 @@ const place = computed(() => {
 })
 
 async function choose({ dataset, steps }: Choice): Promise<void> {
-  const table = JSON.parse(JSON.stringify(tableRefOf(dataset, steps)))
+  const table = plainCopy(tableRefOf(dataset, steps))
   if (step.value.kind === 'append') return void (step.value.table = table)
   const shape =
     steps.length > 0
