@@ -1,10 +1,6 @@
-import { type Command, InvalidArgumentError, Option } from 'commander'
+import { type Command, Option } from 'commander'
 import { OUTPUT_FORMATS } from '../contract/recipe.ts'
-
-function whole(text: string): number {
-  if (!/^\d+$/.test(text)) throw new InvalidArgumentError('It must be a whole number.')
-  return Number(text)
-}
+import { wholeNumber } from './read-options.ts'
 
 const names = (text: string, earlier: string[] = []): string[] => [...earlier, ...text.split(',')]
 
@@ -21,7 +17,7 @@ export function addImportCommand(parent: Command): void {
     .option('--where <sql>', 'only the rows that meet this')
     .option('--as-text <a,b>', 'keep these as the server spells them', names)
     .option('--split-by <column>', 'of numbers or dates, to read in parallel')
-    .option('--readers <count>', 'with --split-by (default: 4)', whole)
+    .option('--readers <count>', 'with --split-by (default: 4)', wholeNumber)
     .option('--boundary-query <sql>', 'gives the lowest and highest value to split between')
     .option('--check-column <column>', 'each run adds only the new rows')
     .option('--merge', 'also replace the rows that have changed, by key')
@@ -29,7 +25,7 @@ export function addImportCommand(parent: Command): void {
     .option(
       '--overlap <amount>',
       'how far behind the last value a run starts, in seconds or the column’s units',
-      whole,
+      wholeNumber,
     )
     .option('--last-value <value>', 'import only the rows after this one')
     .addOption(new Option('--format <name>').choices(Object.keys(OUTPUT_FORMATS)).default('parquet'))

@@ -1,7 +1,7 @@
 import type { Column } from './columns.ts'
 import type { Layout, Notice } from './dataset.ts'
 import type { Bucket } from './feeds/bucket.ts'
-import type { DateRange, ReadOptions } from './recipe.ts'
+import type { DateRange, ReadOptions, Source } from './recipe.ts'
 
 /** Takes the files that no rule matches. */
 export const DEFAULT_CATEGORY = 'default'
@@ -26,6 +26,10 @@ export interface Rule {
 export interface CategoryName {
   store: string
   category: string
+}
+
+export function categoryNameOf({ path, category }: Source): CategoryName | undefined {
+  return category && { store: path, category: category.name }
 }
 
 /**

@@ -22,7 +22,7 @@ const FEW_INTEGERS = 31
 const GROUP_NAME = /(^|[^a-z])(year|quarter|month|week|weekday|day|hour)$|^dayof(week|month)$/i
 
 const axisOf = (column?: Typed): Axis | undefined => column && { column: column.name }
-const isScaled = ({ type }: Typed): boolean => isNumeric(type) || isTemporal(type)
+export const isScaled = ({ type }: Typed): boolean => isNumeric(type) || isTemporal(type)
 
 function isAmount({ name, type }: Typed, distinct: DistinctCounts = {}): boolean {
   if (!isNumeric(type) || type.kind !== 'integer') return isNumeric(type)

@@ -59,6 +59,10 @@ export function typeLabel({ kind, precision, scale, listDepth = 0 }: ColumnType)
   return 'list of '.repeat(listDepth) + (kind === 'decimal' ? `decimal(${precision},${scale})` : kind)
 }
 
+export function isText({ type }: Pick<Column, 'type'>): boolean {
+  return type.kind === 'text' && !type.listDepth
+}
+
 export function isNumeric({ kind, listDepth }: ColumnType): boolean {
   return !listDepth && (kind === 'integer' || kind === 'float' || kind === 'decimal')
 }

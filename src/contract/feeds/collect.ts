@@ -1,6 +1,7 @@
 import type { ReadOptions } from '../recipe.ts'
 import type { Step, StepKind } from '../steps.ts'
 import type { SecretNeed } from './feed.ts'
+import { hostAndPort } from './server.ts'
 import type { Sink } from './sink.ts'
 
 export const COLLECT_SOURCES = {
@@ -98,12 +99,9 @@ export const newCollectSettings = (): CollectSettings => ({
 
 export const isLoopback = (host: string): boolean => host.startsWith('127.') || host === '::1'
 
-export const addressOf = ({ host, port }: Pick<Listening, 'host' | 'port'>): string =>
-  `${host.includes(':') ? `[${host}]` : host}:${port}`
-
 export const tokenNeed = (listener: Listening): SecretNeed => ({
-  name: `collector http://${addressOf(listener)}`,
-  label: `Token that senders give to ${addressOf(listener)}`,
+  name: `collector http://${hostAndPort(listener)}`,
+  label: `Token that senders give to ${hostAndPort(listener)}`,
 })
 
 const UNSUITED: Partial<Record<StepKind, string>> = {

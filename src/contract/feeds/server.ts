@@ -63,7 +63,7 @@ export const DEFAULT_PORTS: Record<NetworkAddress['kind'], { plain: number; tls:
 
 export const isThisComputer = (host: string): boolean => /^(localhost|127(\.\d{1,3}){3}|::1)$/i.test(host)
 
-export const hostAndPort = ({ host, port }: Endpoint): string =>
+export const hostAndPort = ({ host, port }: Pick<Endpoint, 'host' | 'port'>): string =>
   `${host.includes(':') ? `[${host}]` : host}:${port}`
 
 /**

@@ -1,11 +1,12 @@
 import type { CheckResult, Example, Finding } from '../../contract/checks.ts'
+import { isText } from '../../contract/columns.ts'
 import { MISSING_MARKERS } from '../columns/content.ts'
 import { quoteText, stacked } from '../query/sql.ts'
 import { counted } from '../text/words.ts'
 import { runsWithout } from './drift.ts'
 import { sumOf } from './files.ts'
 import { inRuns, runsOf } from './runs.ts'
-import { type CheckedColumn, isText, type Subject } from './subject.ts'
+import type { CheckedColumn, Subject } from './subject.ts'
 import { named } from './wording.ts'
 
 const SPELLINGS = ['', ...MISSING_MARKERS]

@@ -1,4 +1,5 @@
 import type { CheckResult, Example, Finding } from '../../contract/checks.ts'
+import { isText } from '../../contract/columns.ts'
 import type { ColumnOptions, ReadAs } from '../../contract/recipe.ts'
 import { decide, type Decision, FAMILY_NOUNS } from '../columns/decide.ts'
 import { NO_EVIDENCE } from '../columns/evidence.ts'
@@ -10,7 +11,7 @@ import type { Stashed } from '../query/stash.ts'
 import { counted, formatCount } from '../text/words.ts'
 import { filesOf, placeOf, sumOf } from './files.ts'
 import { eachFilled, Fitting, mayBeOdd, screened, type Trial, valuesIn } from './fitting.ts'
-import { type CheckedColumn, isText, SLICE_CELLS, type Subject } from './subject.ts'
+import { type CheckedColumn, SLICE_CELLS, type Subject } from './subject.ts'
 import { EXAMPLE_CHARACTERS, MAX_EXAMPLES } from './wording.ts'
 
 /** The most common values alone rule out most columns of text, with no query. */

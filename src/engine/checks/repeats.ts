@@ -1,8 +1,8 @@
-import { isNested } from '../../contract/columns.ts'
+import { isNested, isText } from '../../contract/columns.ts'
 import { anyOf } from '../query/relation.ts'
 import { ROW, textForm } from '../query/sql.ts'
 import type { Stashed } from '../query/stash.ts'
-import { type CheckedColumn, inBatches, isText, type Subject } from './subject.ts'
+import { type CheckedColumn, inBatches, type Subject } from './subject.ts'
 
 /** The length of a SHA-256 in hexadecimal, so that no shorter text can be taken for one. */
 const DIGEST_LENGTH = 64

@@ -28,8 +28,6 @@ export function inBatches<Item>(items: Item[], size = COLUMNS_AT_ONCE): Item[][]
   )
 }
 
-export const isText = ({ type }: Column): boolean => type.kind === 'text' && !type.listDepth
-
 /** A dataset under check, with the means to query it until `signal` is aborted. */
 export class Subject {
   readonly dataset: StoredDataset

@@ -1,5 +1,6 @@
 import { isDeepStrictEqual } from 'node:util'
 import type { Api } from '../../contract/api.ts'
+import { categoryNameOf } from '../../contract/catalog.ts'
 import { fromFailure, SluiceError } from '../../contract/errors.ts'
 import type { Job } from '../../contract/jobs.ts'
 import type { ReadOptions, Source } from '../../contract/recipe.ts'
@@ -13,7 +14,7 @@ import { located } from '../s3/locations.ts'
 import type { Services } from '../services.ts'
 import { type QueryReading, readingOfQuery } from '../sql/reading.ts'
 import { discard } from './kept.ts'
-import { categoryNameOf, inheritedOptions, type Reading, readingOf, stateOf, withNotices } from './reading.ts'
+import { inheritedOptions, type Reading, readingOf, stateOf, withNotices } from './reading.ts'
 import { datasetId } from './workspace.ts'
 
 /** Every site has a `Posts.xml`. */

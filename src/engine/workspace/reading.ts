@@ -1,5 +1,5 @@
 import { isDeepStrictEqual } from 'node:util'
-import type { CategoryName } from '../../contract/catalog.ts'
+import { categoryNameOf } from '../../contract/catalog.ts'
 import type { Cluster } from '../../contract/cluster.ts'
 import type { Dataset, Notice } from '../../contract/dataset.ts'
 import type { ReadOptions, Source } from '../../contract/recipe.ts'
@@ -24,10 +24,6 @@ export interface Reading extends Pick<Ingest, 'sources' | 'donors' | 'cluster'> 
 
 export function withNotices(ingested: Ingested, notices: Notice[] = []): Ingested {
   return { ...ingested, table: { ...ingested.table, notices: [...notices, ...ingested.table.notices] } }
-}
-
-export function categoryNameOf({ path, category }: Source): CategoryName | undefined {
-  return category && { store: path, category: category.name }
 }
 
 /** The options that a category's files inherit. Undefined for any other source. */

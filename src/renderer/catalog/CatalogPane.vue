@@ -1,20 +1,21 @@
 <script setup lang="ts">
 import { SearchX } from '@lucide/vue'
 import { computed } from 'vue'
+import { categoryNameOf } from '../../contract/catalog.ts'
 import { type Tab, useTabs } from '../datasets/tabs.ts'
 import '../reports/report.css'
 import { fileName } from '../ui/format.ts'
 import StateMessage from '../ui/StateMessage.vue'
 import { useCatalog } from './catalog.ts'
 import CategoryPane from './category/CategoryPane.vue'
-import { type CatalogPage, categoryOf } from './pages.ts'
+import type { CatalogPage } from './pages.ts'
 import StorePane from './store/StorePane.vue'
 
 const { tab, page } = defineProps<{ tab: Tab; page: CatalogPage }>()
 const catalog = useCatalog()
 const tabs = useTabs()
 const store = computed(() => catalog.byPath.get(tab.source.path))
-const name = computed(() => categoryOf(tab.source))
+const name = computed(() => categoryNameOf(tab.source))
 const turn = (change: object): void => tabs.update(tab.id, { page: { ...page, ...change } })
 </script>
 

@@ -1,7 +1,13 @@
 import { useEventListener } from '@vueuse/core'
 import { defineStore } from 'pinia'
 import { computed, reactive, shallowRef, watch as onChange } from 'vue'
-import type { CategoryName, CategoryTotals, Rule, Store } from '../../contract/catalog.ts'
+import {
+  type CategoryName,
+  categoryNameOf,
+  type CategoryTotals,
+  type Rule,
+  type Store,
+} from '../../contract/catalog.ts'
 import type { Dataset } from '../../contract/dataset.ts'
 import { type Bucket, isBucketUrl } from '../../contract/feeds/bucket.ts'
 import { api, desktop } from '../connection/client.ts'
@@ -10,7 +16,7 @@ import { useTabs } from '../datasets/tabs.ts'
 import { useLayout } from '../shell/layout.ts'
 import { fileName } from '../ui/format.ts'
 import { useToasts } from '../ui/toasts.ts'
-import { categoryOf, categorySource, categoryTabId, type StorePage, storeTabId } from './pages.ts'
+import { categorySource, categoryTabId, type StorePage, storeTabId } from './pages.ts'
 
 /** A rule while it is edited. Its key stays when it moves. */
 export type DraftRule = Required<Rule> & { key: string }
@@ -36,7 +42,7 @@ export const useCatalog = defineStore('catalog', () => {
 
   /** A dataset outlives its category, and is then listed with the others. */
   function homeOf({ source }: Dataset): string | undefined {
-    const name = categoryOf(source)
+    const name = categoryNameOf(source)
     return name && totals(name) && categoryTabId(name)
   }
 

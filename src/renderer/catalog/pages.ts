@@ -26,9 +26,6 @@ export const storeTabId = (store: string): string => JSON.stringify([store])
 
 export const categoryTabId = ({ store, category }: CategoryName): string => JSON.stringify([store, category])
 
-export const categoryOf = ({ path, category }: Source): CategoryName | undefined =>
-  category && { store: path, category: category.name }
-
 export const categorySource = ({ store, category }: CategoryName, range: DateRange = {}): Source => ({
   path: store,
   category: { name: category, ...range },

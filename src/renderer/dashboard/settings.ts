@@ -1,22 +1,22 @@
+import { isScaled } from '../../contract/chart-choice.ts'
 import type { ChartKind } from '../../contract/charts.ts'
-import { type Column, isNumeric, isTemporal } from '../../contract/columns.ts'
+import { type Column, isNumeric } from '../../contract/columns.ts'
 
 export type Suits = (column: Column) => boolean
 
 const any: Suits = () => true
 export const numbers: Suits = ({ type }) => isNumeric(type)
-export const scaled: Suits = ({ type }) => isNumeric(type) || isTemporal(type)
 
 /** The columns that each axis of a kind takes, and the other settings that it has. */
 export const SETTINGS: Record<ChartKind, { x: Suits; y?: Suits; measure?: true; color?: true }> = {
   bar: { x: any, measure: true, color: true },
   line: { x: any, measure: true, color: true },
   area: { x: any, measure: true, color: true },
-  histogram: { x: scaled, color: true },
+  histogram: { x: isScaled, color: true },
   box: { x: any, y: numbers, color: true },
   bands: { x: any, y: numbers, color: true },
   heat: { x: any, y: any, measure: true },
-  scatter: { x: scaled, y: numbers, color: true },
+  scatter: { x: isScaled, y: numbers, color: true },
 }
 
 export const SCALES = { linear: 'Linear', log: 'Logarithmic' }

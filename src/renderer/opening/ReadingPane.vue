@@ -1,9 +1,9 @@
 <script setup lang="ts">
 import { computed, defineAsyncComponent } from 'vue'
+import { categoryNameOf } from '../../contract/catalog.ts'
 import type { Cluster } from '../../contract/cluster.ts'
 import { sourceOn } from '../../contract/recipe-file.ts'
 import { useCatalog } from '../catalog/catalog.ts'
-import { categoryOf } from '../catalog/pages.ts'
 import RunOnMenu from '../cluster/RunOnMenu.vue'
 import PreviewGrid from '../data/PreviewGrid.vue'
 import { formatName, hasReadSettings, packingOf, sourceName } from '../datasets/describe.ts'
@@ -23,7 +23,7 @@ const jobs = useJobs()
 const reading = useReading()
 const tabs = useTabs()
 const job = computed(() => jobs.ingestOf(tab.id))
-const category = computed(() => categoryOf(tab.source))
+const category = computed(() => categoryNameOf(tab.source))
 /** A category's options are changed in its settings. */
 const choices = computed(() => (!category.value && job.value?.failure?.choices) || [])
 const name = computed(() => sourceName(tab.source))

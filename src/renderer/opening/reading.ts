@@ -1,10 +1,10 @@
 import { defineStore } from 'pinia'
 import { shallowReactive, shallowRef } from 'vue'
+import { categoryNameOf } from '../../contract/catalog.ts'
 import type { Dataset } from '../../contract/dataset.ts'
 import type { Misfits } from '../../contract/errors.ts'
 import type { Job } from '../../contract/jobs.ts'
 import { type ColumnOptions, mergeReadOptions, type ReadOptions, type Source } from '../../contract/recipe.ts'
-import { categoryOf } from '../catalog/pages.ts'
 import { useDatasets } from '../datasets/datasets.ts'
 import { lastUpdate, sourceName } from '../datasets/describe.ts'
 import { useTabs } from '../datasets/tabs.ts'
@@ -34,7 +34,7 @@ export const useReading = defineStore('reading', () => {
 
   /** A category's options are its settings, which may be newer than any of its datasets. */
   async function savedOptions(source: Source, dataset?: Dataset): Promise<ReadOptions> {
-    const name = categoryOf(source)
+    const name = categoryNameOf(source)
     return name ? (await api.category(name)).settings.read : (dataset?.options ?? {})
   }
 

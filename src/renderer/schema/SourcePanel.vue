@@ -1,7 +1,7 @@
 <script setup lang="ts">
 import { computed } from 'vue'
+import { categoryNameOf } from '../../contract/catalog.ts'
 import type { Dataset } from '../../contract/dataset.ts'
-import { categoryOf } from '../catalog/pages.ts'
 import {
   formatName,
   hasReadSettings,
@@ -22,7 +22,7 @@ import ReadSettings from './ReadSettings.vue'
 const { dataset } = defineProps<{ dataset: Dataset; editable: boolean }>()
 const layout = useLayout()
 const reading = useReading()
-const category = computed(() => categoryOf(dataset.source))
+const category = computed(() => categoryNameOf(dataset.source))
 const update = computed(() => lastUpdate(dataset))
 
 const options = computed(() => {

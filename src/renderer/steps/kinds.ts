@@ -29,14 +29,13 @@ import {
   Ungroup,
 } from '@lucide/vue'
 import type { Component } from 'vue'
-import { type Column, isNested, isNumeric, isTemporal } from '../../contract/columns.ts'
+import { type Column, isNested, isNumeric, isTemporal, isText } from '../../contract/columns.ts'
 import type { StepKind } from '../../contract/steps.ts'
 
 export type Suits = (column: Column) => boolean
 
 export const isPlain: Suits = ({ type }) => !isNested(type)
 export const isNumber: Suits = ({ type }) => isNumeric(type)
-export const isText: Suits = ({ type }) => type.kind === 'text' && !type.listDepth
 export const isDated: Suits = ({ type }) => isTemporal(type)
 export const isInteger: Suits = (column) => isNumber(column) && column.type.kind === 'integer'
 export const isDate: Suits = (column) => isDated(column) && column.type.kind === 'date'

@@ -1,7 +1,7 @@
-import type { Column } from '../../contract/columns.ts'
+import { type Column, isText } from '../../contract/columns.ts'
 import type { Step, StepKind, StepSettings } from '../../contract/steps.ts'
 import { newCondition } from '../view/filters.ts'
-import { isInteger, isText, suitsKind } from './kinds.ts'
+import { isInteger, suitsKind } from './kinds.ts'
 import { namesOf, quotedName, suggestNames } from './names.ts'
 
 const SEPARATORS = [',', ';', '|', '/', ':', '-', '_', ' ']

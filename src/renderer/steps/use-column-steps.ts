@@ -1,10 +1,10 @@
 import { Plus } from '@lucide/vue'
-import { type Column, isNested } from '../../contract/columns.ts'
+import { type Column, isNested, isText } from '../../contract/columns.ts'
 import { STEP_LABELS, type StepKind } from '../../contract/steps.ts'
 import { useLayout } from '../shell/layout.ts'
 import type { MenuItem } from '../ui/popup-menu.ts'
 import { useView } from '../view/use-view.ts'
-import { isDated, isNumber, isText, KINDS, suitsKind } from './kinds.ts'
+import { isDated, isNumber, KINDS, suitsKind } from './kinds.ts'
 import { newStep } from './new-step.ts'
 
 const LABELS: Partial<Record<StepKind, string>> = {

@@ -5,6 +5,7 @@ import { isBucketUrl } from '../../../contract/feeds/bucket.ts'
 import type { Meter } from '../../jobs/meter.ts'
 import { atOnce } from '../../s3/at-once.ts'
 import { located } from '../../s3/locations.ts'
+import { cancelled } from '../session/faults.ts'
 import { Storage } from '../storage.ts'
 import type { ClusterAccess } from './access.ts'
 import { claim, release } from './claims.ts'
@@ -159,7 +160,7 @@ export class Run implements AsyncDisposable {
         lines.map((line) => line.split(',')).map(([number, text]) => [Number(number), unpacked(text)]),
       )
     } catch (error) {
-      throw this.signal.aborted ? new SluiceError('cancelled', 'Cancelled.') : error
+      throw this.signal.aborted ? cancelled() : error
     } finally {
       ended.abort()
       await Promise.allSettled(watching)

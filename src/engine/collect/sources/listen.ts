@@ -3,7 +3,8 @@ import { type EventEmitter, once } from 'node:events'
 import { createServer, isIPv6, type Server, type Socket } from 'node:net'
 import { setImmediate } from 'node:timers/promises'
 import { SluiceError } from '../../../contract/errors.ts'
-import { addressOf, isLoopback, type Listener } from '../../../contract/feeds/collect.ts'
+import { isLoopback, type Listener } from '../../../contract/feeds/collect.ts'
+import { hostAndPort } from '../../../contract/feeds/server.ts'
 import { counted } from '../../text/words.ts'
 import type { Intake } from '../intake.ts'
 import { pause } from '../pause.ts'
@@ -30,7 +31,7 @@ export function protocolsOf(listener: Listener): ('HTTP' | 'TCP' | 'UDP')[] {
 }
 
 export const placeOf = (listener: Listener): string =>
-  `${addressOf(listener)} (${protocolsOf(listener).join(' and ')})`
+  `${hostAndPort(listener)} (${protocolsOf(listener).join(' and ')})`
 
 const udpSocket = ({ host }: Listener): UdpSocket =>
   createSocket({ type: isIPv6(host) ? 'udp6' : 'udp4', recvBufferSize: UDP_BUFFER_BYTES })
@@ -39,7 +40,7 @@ async function bind(server: Server | UdpSocket, { host, port }: Listener): Promi
   const bound: EventEmitter = 'bind' in server ? server.bind(port, host) : server.listen(port, host)
   await once(bound, 'listening').catch((error) => {
     const [why, advice] = BIND_FAULTS[error.code] ?? [error.message]
-    throw new SluiceError('usage', `Sluice cannot listen on ${addressOf({ host, port })}: ${why}.`, {
+    throw new SluiceError('usage', `Sluice cannot listen on ${hostAndPort({ host, port })}: ${why}.`, {
       advice,
     })
   })

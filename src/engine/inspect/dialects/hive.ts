@@ -1,4 +1,5 @@
 import { childrenOf, type Field } from '../../../contract/data-type.ts'
+import { sparkName } from '../../cluster/session/quoting.ts'
 import { caveats } from '../../formats/orc/write-schema.ts'
 import { type Fitted, narrowed } from '../narrow.ts'
 import { boundedText, createTable, namesFor, type Naming, notNull, type Speller } from './dialect.ts'
@@ -8,8 +9,6 @@ import { boundedText, createTable, namesFor, type Naming, notNull, type Speller 
 const MAX_VARCHAR = 65_535
 const INTEGERS = { 8: 'tinyint', 16: 'smallint', 32: 'int', 64: 'bigint' }
 const INSTANT = 'timestamp with local time zone'
-
-const quoted = (name: string): string => `\`${name.replaceAll('`', '``')}\``
 
 const naming = (rule: string, illegal: RegExp): Naming => ({
   rule,
@@ -57,14 +56,14 @@ function typeOf(
 export const orc: Speller = (fields, _, remarks) => {
   remarks.caveats.push(...caveats(fields.map((field) => ({ ...field, type: narrowed(field) }))))
   const membersOf = (members: Field[]): string[] =>
-    members.map(({ name }) => (/^\w+$/.test(name) ? name : quoted(name)))
+    members.map(({ name }) => (/^\w+$/.test(name) ? name : sparkName(name)))
   return typeOf({ name: '', type: { kind: 'struct', fields } }, [], membersOf)
 }
 
 export const hive: Speller = (fields, name, remarks) => {
   const names = namesFor(fields, COLUMN, remarks)
   const membersOf = (members: Field[], path: string[]): string[] =>
-    namesFor(members, WORD, remarks, path).map(quoted)
+    namesFor(members, WORD, remarks, path).map(sparkName)
   const types = fields.map((field) => typeOf(field, [field.name], membersOf))
   remarks.caveats.push(...caveats(fields.map((field) => ({ ...field, type: narrowed(field) }))))
   if (fields.some(notNull) || types.some((type) => type.includes(INSTANT)))
@@ -72,8 +71,8 @@ export const hive: Speller = (fields, name, remarks) => {
   if (types.some((type) => type.startsWith('varchar')))
     remarks.aboutTable('Hive cuts text that is too long for a varchar, without an error.')
   return createTable(
-    quoted(name.toLowerCase().replace(/\W/gu, '_')),
-    fields.map((field, place) => `${quoted(names[place])} ${types[place]}${notNull(field)}`),
+    sparkName(name.toLowerCase().replace(/\W/gu, '_')),
+    fields.map((field, place) => `${sparkName(names[place])} ${types[place]}${notNull(field)}`),
     '\nSTORED AS ORC',
   )
 }

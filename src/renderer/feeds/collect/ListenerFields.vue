@@ -1,5 +1,6 @@
 <script setup lang="ts">
-import { addressOf, isLoopback, type Listener, tokenNeed } from '../../../contract/feeds/collect.ts'
+import { isLoopback, type Listener, tokenNeed } from '../../../contract/feeds/collect.ts'
+import { hostAndPort } from '../../../contract/feeds/server.ts'
 import SegmentedControl from '../../ui/SegmentedControl.vue'
 import SecretField from '../SecretField.vue'
 import NumberField from './NumberField.vue'
@@ -22,8 +23,8 @@ const listener = defineModel<Listener>({ required: true })
         : 'Other computers can reach it, and nothing they send is encrypted.'
     }}
     <template v-if="listener.from === 'http'">
-      POST lines to http://{{ addressOf(listener) }} with “Authorization: Bearer TOKEN”. The answer comes once
-      they are on disk.
+      POST lines to http://{{ hostAndPort(listener) }} with “Authorization: Bearer TOKEN”. The answer comes
+      once they are on disk.
     </template>
   </p>
   <SecretField v-if="listener.from === 'http'" :need="tokenNeed(listener)" />

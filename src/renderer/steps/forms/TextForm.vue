@@ -1,4 +1,5 @@
 <script setup lang="ts">
+import { isText } from '../../../contract/columns.ts'
 import type { Failure } from '../../../contract/errors.ts'
 import type { StepOf } from '../../../contract/steps.ts'
 import SelectField from '../../ui/SelectField.vue'
@@ -9,7 +10,6 @@ import { useColumns } from '../fields/context.ts'
 import ExpressionField from '../fields/ExpressionField.vue'
 import NameField from '../fields/NameField.vue'
 import TextField from '../fields/TextField.vue'
-import { isText } from '../kinds.ts'
 import { namesOf, partName } from '../names.ts'
 
 defineProps<{ failure?: Failure }>()

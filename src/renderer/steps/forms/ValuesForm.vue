@@ -1,5 +1,6 @@
 <script setup lang="ts">
 import { computed } from 'vue'
+import { isText } from '../../../contract/columns.ts'
 import { READ_AS } from '../../../contract/recipe.ts'
 import type { StepOf } from '../../../contract/steps.ts'
 import DateFields from '../../schema/DateFields.vue'
@@ -10,7 +11,7 @@ import ColumnsField from '../fields/ColumnsField.vue'
 import { useColumns } from '../fields/context.ts'
 import MisfitsField from '../fields/MisfitsField.vue'
 import TextField from '../fields/TextField.vue'
-import { isNumber, isPlain, isText } from '../kinds.ts'
+import { isNumber, isPlain } from '../kinds.ts'
 
 const DECIMAL_MARKS = { '.': 'Dot, as in 1,234.5', ',': 'Comma, as in 1.234,5' }
 const DATE_ORDERS = { 'month-first': 'Month first', 'day-first': 'Day first' }
