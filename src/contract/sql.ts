@@ -4,6 +4,7 @@ import type { SecretNeed } from './feeds/feed.ts'
 import { serverSecret } from './feeds/server.ts'
 import type { Source } from './recipe.ts'
 import { type TableRef, tablesIn } from './steps.ts'
+import { doubleQuoted } from './text.ts'
 
 export type Query = NonNullable<Source['query']>
 export type NamedTable = Query['tables'][number]
@@ -84,7 +85,7 @@ const isBare = (name: string): boolean =>
   /^[\p{L}_][\p{L}\p{M}\p{N}_]*$/u.test(name) && !RESERVED_WORDS.has(name.toLowerCase())
 
 /** A name as one would type it: in quotes only if it needs them. */
-export const spelledName = (name: string): string => (isBare(name) ? name : `"${name.replaceAll('"', '""')}"`)
+export const spelledName = (name: string): string => (isBare(name) ? name : doubleQuoted(name))
 
 /** A name that needs no quotes: `flights_2008` for `Flights 2008.csv.gz`, and `t_2008` for `2008.csv`. */
 export function tableNameFor(title: string): string {

@@ -2,18 +2,16 @@ import type { CategoryProbe, CategorySettings } from '../../contract/catalog.ts'
 import { isTemporal } from '../../contract/columns.ts'
 import { SluiceError } from '../../contract/errors.ts'
 import type { ColumnOptions } from '../../contract/recipe.ts'
+import { looseName } from '../../contract/text.ts'
 import { distinctNames } from '../columns/names.ts'
 import { counted } from '../text/words.ts'
 import { parseColumnSpec, refusal, type SpecEntry } from './spec-syntax.ts'
 
 const MAX_NAMES_SHOWN = 30
 
-/** A spec's names hold only letters, digits and `_`, so `Order_Date` stands for `Order Date`. */
-const plain = (name: string): string => name.toLowerCase().replace(/[^\p{L}\p{N}]/gu, '')
-
 function placeOf(name: string, names: string[]): number {
   const same = names.findIndex((other) => other.toLowerCase() === name.toLowerCase())
-  const similar = names.filter((other) => plain(other) === plain(name))
+  const similar = names.filter((other) => looseName(other) === looseName(name))
   return same >= 0 || similar.length !== 1 ? same : names.indexOf(similar[0])
 }
 

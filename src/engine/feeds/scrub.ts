@@ -20,7 +20,7 @@ export function scrubbed<Value>(value: Value, secrets: Secrets): Value {
   const pattern = new RegExp(
     texts
       .sort((a, b) => b.length - a.length)
-      .map((text) => text.replace(/[\\^$.*+?()[\]{}|]/g, '\\$&'))
+      .map((text) => RegExp.escape(text))
       .join('|'),
     'g',
   )

@@ -4,6 +4,7 @@ import { basename, dirname, resolve } from 'node:path'
 import type { Dump, SiteTable } from '../../contract/dumps.ts'
 import { toFailure } from '../../contract/errors.ts'
 import type { Source } from '../../contract/recipe.ts'
+import { inNaturalOrder } from '../../contract/text.ts'
 import { listMembers, openSource } from '../bytes/open.ts'
 import { openFile } from '../bytes/file.ts'
 import { hasSignature, take } from '../bytes/reading.ts'
@@ -80,10 +81,9 @@ async function wikisAmong(findings: Finding[]): Promise<Dump[]> {
   const groups = Map.groupBy(files, ({ wiki, path }) =>
     [wiki, dirname(path), wikiDumpName(path), /\.\w+$/.exec(path)].join('\n'),
   )
-  const inOrder = new Intl.Collator('en', { numeric: true }).compare
   return Promise.all(
     [...groups.values()].map(async (group) => {
-      const [path, ...parts] = group.map((file) => file.path).sort(inOrder)
+      const [path, ...parts] = group.map((file) => file.path).sort(inNaturalOrder)
       const sizes = await Promise.all([path, ...parts].map(async (file) => (await stat(file)).size))
       const source = parts.length > 0 ? { path, parts } : { path }
       return {

@@ -1,3 +1,4 @@
+import { capitalised } from '../../contract/text.ts'
 import type { Random } from './random.ts'
 
 const ONSETS = [
@@ -60,7 +61,7 @@ export class Prose {
 
   title(length: number): string {
     const text = this.phrase(length)
-    return text[0].toUpperCase() + text.slice(1)
+    return capitalised(text)
   }
 }
 

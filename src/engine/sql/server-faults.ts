@@ -7,8 +7,6 @@ const UNKNOWN_NAME =
 const NOISE =
   /Code: \d+, e\.displayText\(\) = DB::Exception: |,? e\.what\(\) = .*| \(line \d+, col \d+\)|(?<=failed at position) \d+|\. Expected one of.*/gs
 
-const literally = (text: string): string => text.replace(/[\\^$.*+?()[\]{}|]/g, '\\$&')
-
 /** `start` is where the user's query starts in what was `sent`. */
 function placeOf(error: unknown, sql: string, sent: string, start: number): number | undefined {
   const { message, position } = ((error as Error).cause ?? error) as { message: string; position?: string }
@@ -31,7 +29,10 @@ function placeOf(error: unknown, sql: string, sent: string, start: number): numb
   if (!name) return undefined
   const found = [
     ...sql.matchAll(
-      new RegExp(`${/^\w/.test(name) ? '\\b' : ''}${literally(name)}${/\w$/.test(name) ? '\\b' : ''}`, 'g'),
+      new RegExp(
+        `${/^\w/.test(name) ? '\\b' : ''}${RegExp.escape(name)}${/\w$/.test(name) ? '\\b' : ''}`,
+        'g',
+      ),
     ),
   ]
   return token && found.length > 1 ? undefined : found[0]?.index

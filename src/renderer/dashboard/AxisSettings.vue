@@ -2,6 +2,7 @@
 import { computed } from 'vue'
 import { type Axis, MAX_BINS, TIME_UNITS, type TimeUnit } from '../../contract/charts.ts'
 import { isNumeric, isTemporal } from '../../contract/columns.ts'
+import { capitalised } from '../../contract/text.ts'
 import ColumnField from '../ui/ColumnField.vue'
 import { formatCount } from '../ui/format.ts'
 import SelectField from '../ui/SelectField.vue'
@@ -23,10 +24,7 @@ const { columns } = useView()
 const type = computed(() => columns.value.find(({ name }) => name === axis?.column)?.type)
 const units = computed(() => {
   const fitting = type.value?.kind === 'date' ? TIME_UNITS.slice(0, TIME_UNITS.indexOf('hour')) : TIME_UNITS
-  return Object.fromEntries(fitting.map((unit) => [unit, unit[0].toUpperCase() + unit.slice(1)])) as Record<
-    TimeUnit,
-    string
-  >
+  return Object.fromEntries(fitting.map((unit) => [unit, capitalised(unit)])) as Record<TimeUnit, string>
 })
 
 const set = (change: Partial<Axis>): void => emit('change', { ...axis!, ...change })

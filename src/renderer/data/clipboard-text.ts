@@ -1,5 +1,6 @@
 import type { Column } from '../../contract/columns.ts'
 import { neutralised } from '../../contract/recipe.ts'
+import { doubleQuoted } from '../../contract/text.ts'
 
 /** A value for the clipboard. Only text can be a formula: a negative number stays a number. */
 export function safeValue(value: string | null, { type }: Column): string {
@@ -7,7 +8,7 @@ export function safeValue(value: string | null, { type }: Column): string {
 }
 
 /** Quotes what a spreadsheet would split into more cells, each of which could start a formula. */
-const quoted = (text: string): string => (/[\t\r\n]|^"/.test(text) ? `"${text.replaceAll('"', '""')}"` : text)
+const quoted = (text: string): string => (/[\t\r\n]|^"/.test(text) ? doubleQuoted(text) : text)
 
 export const headerLine = (columns: Column[]): string =>
   columns.map(({ name }) => quoted(neutralised(name))).join('\t')

@@ -1,10 +1,9 @@
 import type { Dataset } from '../../contract/dataset.ts'
 import { SITE_TABLES } from '../../contract/dumps.ts'
+import { inNaturalOrder } from '../../contract/text.ts'
 import { fileName } from '../ui/format.ts'
 import { sourceName } from './describe.ts'
 import { tableOf } from './sites.ts'
-
-const { compare } = new Intl.Collator('en', { numeric: true })
 
 export interface Group {
   key: string
@@ -22,7 +21,7 @@ function placeInSite(dataset: Dataset): number {
 /** Loose files, then each site's tables and each archive's members. By name, so that nothing moves when it is opened. */
 export function groupDatasets(datasets: Dataset[]): Group[] {
   const sorted = datasets.toSorted(
-    (a, b) => placeInSite(a) - placeInSite(b) || compare(sourceName(a.source), sourceName(b.source)),
+    (a, b) => placeInSite(a) - placeInSite(b) || inNaturalOrder(sourceName(a.source), sourceName(b.source)),
   )
   const groups = Map.groupBy(sorted, ({ site, source }) =>
     site ? `site ${site.key}` : source.member ? source.path : '',
@@ -32,5 +31,5 @@ export function groupDatasets(datasets: Dataset[]): Group[] {
       const [{ site }] = members
       return { key, name: site?.name ?? fileName(key), isSite: Boolean(site), members }
     })
-    .toSorted((a, b) => compare(a.name, b.name))
+    .toSorted((a, b) => inNaturalOrder(a.name, b.name))
 }

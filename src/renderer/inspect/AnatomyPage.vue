@@ -2,6 +2,7 @@
 import { computed, ref } from 'vue'
 import { type AnatomySummary, type BytePart, groupsCalled } from '../../contract/inspect.ts'
 import type { Source } from '../../contract/recipe.ts'
+import { capitalised } from '../../contract/text.ts'
 import TreeMap from '../charts/TreeMap.vue'
 import { FORMAT_NAMES } from '../datasets/describe.ts'
 import type { Figure } from '../reports/figure.ts'
@@ -13,7 +14,7 @@ import GroupTable from './GroupTable.vue'
 import InspectPage from './InspectPage.vue'
 import MetadataList from './MetadataList.vue'
 import SchemaTree from './SchemaTree.vue'
-import { bytesAndShare, capitalised, columnName, countText } from './wording.ts'
+import { bytesAndShare, columnName, countText } from './wording.ts'
 
 const { anatomy } = defineProps<{ file: Source; anatomy: AnatomySummary }>()
 /** The column whose chunks the list of groups shows. */

@@ -2,11 +2,11 @@
 import { CircleCheck, CircleX } from '@lucide/vue'
 import { computed, ref } from 'vue'
 import type { SchemaComparison } from '../../contract/inspect.ts'
+import { capitalised } from '../../contract/text.ts'
 import PageControls from '../checks/PageControls.vue'
 import ReportCard from '../reports/ReportCard.vue'
 import { counted } from '../ui/format.ts'
 import InspectPage from './InspectPage.vue'
-import { capitalised } from './wording.ts'
 
 const PAGE = 25
 const SHOWN_REASONS = 100

@@ -2,8 +2,8 @@
 import { computed } from 'vue'
 import type { Anatomy } from '../../contract/anatomy.ts'
 import { groupsCalled } from '../../contract/inspect.ts'
+import { capitalised } from '../../contract/text.ts'
 import { formatCount } from '../ui/format.ts'
-import { capitalised } from './wording.ts'
 
 const MAX_MARKS = 120
 

@@ -2,6 +2,7 @@
 import { computed, ref } from 'vue'
 import { type AnatomySummary, groupsCalled, type Skipping } from '../../contract/inspect.ts'
 import type { Source } from '../../contract/recipe.ts'
+import { capitalised } from '../../contract/text.ts'
 import AnswerState from '../checks/AnswerState.vue'
 import PageControls from '../checks/PageControls.vue'
 import { api } from '../connection/client.ts'
@@ -9,7 +10,7 @@ import { useQuery } from '../connection/use-query.ts'
 import ReportCard from '../reports/ReportCard.vue'
 import { counted, formatBytes, formatCount } from '../ui/format.ts'
 import ChunkCells from './ChunkCells.vue'
-import { capitalised, countText } from './wording.ts'
+import { countText } from './wording.ts'
 
 const PAGE = 12
 

@@ -3,6 +3,7 @@ import { Layers, ListFilter } from '@lucide/vue'
 import { computed, ref, useTemplateRef } from 'vue'
 import { type Amount, type AnatomySummary, groupsCalled, hasBounds } from '../../contract/inspect.ts'
 import type { Source } from '../../contract/recipe.ts'
+import { capitalised } from '../../contract/text.ts'
 import { api } from '../connection/client.ts'
 import { useQuery } from '../connection/use-query.ts'
 import { FORMAT_NAMES } from '../datasets/describe.ts'
@@ -17,7 +18,6 @@ import { useView } from '../view/use-view.ts'
 import GroupStrip from './GroupStrip.vue'
 import GroupTable from './GroupTable.vue'
 import InspectPage from './InspectPage.vue'
-import { capitalised } from './wording.ts'
 
 const { file, anatomy } = defineProps<{ file: Source; anatomy: AnatomySummary }>()
 const { dataset, view } = useView()

@@ -5,8 +5,6 @@ import { oneLine } from '../ui/values.ts'
 /** Stands for what the file does not say. */
 export const UNSTATED = '–'
 
-export const capitalised = (text: string): string => text[0].toUpperCase() + text.slice(1)
-
 export const countText = (count: number | null): string => (count === null ? UNSTATED : formatCount(count))
 
 export const boundText = (bound: string | null): string =>

@@ -1,4 +1,5 @@
 import { type Column, isNested, isNumeric } from '../../contract/columns.ts'
+import { looseName } from '../../contract/text.ts'
 
 const MOST_SUGGESTED = 4
 const KEY_WORD = /(id|key|code|num|number|no)$/
@@ -8,7 +9,6 @@ export interface KeyPair {
   right: string
 }
 
-const bare = (name: string): string => name.toLowerCase().replace(/[^\p{L}\p{N}]/gu, '')
 const family = ({ type }: Column): string => (isNumeric(type) ? 'number' : type.kind)
 /** Such as `AAA` for `JFK`. Only short codes have one: any two words or small numbers would look alike. */
 const codeShape = ({ type, examples }: Column): string | undefined => {
@@ -19,7 +19,7 @@ const codeShape = ({ type, examples }: Column): string | undefined => {
 
 /** What a column of the other table could be known by, and how much each counts. */
 function clues(column: Column, table?: string): [clue: string, weight: number][] {
-  const name = bare(column.name)
+  const name = looseName(column.name)
   const shape = codeShape(column)
   const found: [string, number][] = [[`name ${name}`, KEY_WORD.test(name) ? 6 : 4]]
   // The `id` of `customers` is the `customer_id` of an order, rather than the order's own `id`.
@@ -32,7 +32,7 @@ function clues(column: Column, table?: string): [clue: string, weight: number][]
 
 /** The pairs of columns that a join is likeliest to go by, best first. Only names, types and examples are looked at. */
 export function likelyKeys(left: Column[], right: Column[], rightName: string): KeyPair[] {
-  const table = bare(rightName.replace(/\..*/, '')).replace(/ies$/, 'y').replace(/s$/, '')
+  const table = looseName(rightName.replace(/\..*/, '')).replace(/ies$/, 'y').replace(/s$/, '')
   const usable = (columns: Column[]) => columns.filter(({ type }) => !isNested(type) && type.kind !== 'empty')
   const byClue = Map.groupBy(
     usable(right).flatMap((column) =>

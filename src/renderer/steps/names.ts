@@ -9,8 +9,6 @@ export function freeName(wanted: string, taken: string[], joint = '_'): string {
   return name
 }
 
-export const quotedName = (name: string): string => `"${name.replaceAll('"', '""')}"`
-
 export const namesOf = (columns: Column[]): string[] => columns.map(({ name }) => name)
 
 export const partName = (column: string, place: number, taken: string[]): string =>

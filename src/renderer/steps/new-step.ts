@@ -1,8 +1,9 @@
 import { type Column, isText } from '../../contract/columns.ts'
 import type { Step, StepKind, StepSettings } from '../../contract/steps.ts'
+import { doubleQuoted } from '../../contract/text.ts'
 import { newCondition } from '../view/filters.ts'
 import { isInteger, suitsKind } from './kinds.ts'
-import { namesOf, quotedName, suggestNames } from './names.ts'
+import { namesOf, suggestNames } from './names.ts'
 
 const SEPARATORS = [',', ';', '|', '/', ':', '-', '_', ' ']
 const FIRST_ROWS = 1000
@@ -40,7 +41,7 @@ function settingsFor(columns: Column[], about?: Column): StepSettings {
     split: { column, separator: likelySeparator(about?.examples), into: [] },
     trim: { columns: some },
     extract: { column, pattern: '', name: '' },
-    compute: { name: '', expression: about ? quotedName(column) : '' },
+    compute: { name: '', expression: about ? doubleQuoted(column) : '' },
     'date-part': { column, part: about?.type.kind === 'time' ? 'hour' : 'year', name: '' },
     'make-date': {
       year: called(/year|^y+$/i),

@@ -1,5 +1,5 @@
 import type { Analysis } from '../../contract/analysis.ts'
-import { quotedName } from './names.ts'
+import { doubleQuoted } from '../../contract/text.ts'
 
 /** The keys, anywhere in an analysis's steps, charts and model, whose text is the name of a column. */
 const NAMING_KEYS = new Set([
@@ -23,11 +23,11 @@ const SQL_TOKEN =
   /'(?:[^']|'')*'|--.*|\/\*[^]*?\*\/|\.?"(?:[^"]|"")*"|(?:\.|::\s*)?[\p{L}\p{N}_]+(?:\s*\(|\s+(?='))?/gu
 
 function inExpression(expression: string, from: string, to: string): string {
-  const spellings = [quotedName(from), ...(/^[\p{L}_][\p{L}\p{N}_]*$/u.test(from) ? [from] : [])].map(
+  const spellings = [doubleQuoted(from), ...(/^[\p{L}_][\p{L}\p{N}_]*$/u.test(from) ? [from] : [])].map(
     (text) => text.toLowerCase(),
   )
   return expression.replace(SQL_TOKEN, (token) =>
-    spellings.includes(token.toLowerCase()) ? quotedName(to) : token,
+    spellings.includes(token.toLowerCase()) ? doubleQuoted(to) : token,
   )
 }
 

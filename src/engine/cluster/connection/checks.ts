@@ -1,5 +1,6 @@
 import { clusterAddress, type ClusterCheck, clusterLabel } from '../../../contract/cluster.ts'
 import { SluiceError } from '../../../contract/errors.ts'
+import { inNaturalOrder } from '../../../contract/text.ts'
 import { scrubbing } from '../../feeds/scrub.ts'
 import { accessTo } from '../ingest/access.ts'
 import { testExecutors } from '../ingest/probe.ts'
@@ -10,7 +11,6 @@ import { onExecutors, openSession, type Trial } from './trial.ts'
 
 const OLDEST = '3.5'
 const TESTED = '4.1'
-const { compare } = new Intl.Collator('en', { numeric: true })
 
 const CHECKS: Record<ClusterCheck, (trial: Trial) => Promise<string>> = {
   async server({ cluster, secrets }) {
@@ -26,7 +26,7 @@ const CHECKS: Record<ClusterCheck, (trial: Trial) => Promise<string>> = {
   async version(trial) {
     await using session = await openSession(trial)
     const { version } = session
-    if (compare(version, OLDEST) >= 0)
+    if (inNaturalOrder(version, OLDEST) >= 0)
       return `Version ${version}.${version.startsWith(`${TESTED}.`) ? '' : ` Sluice is tested with ${TESTED}.`}`
     throw new SluiceError('unsupported', `This is Spark ${version}, and Sluice needs ${OLDEST} or later.`)
   },

@@ -1,5 +1,6 @@
 import { type Cluster, clusterSecrets } from '../../../contract/cluster.ts'
 import { SluiceError } from '../../../contract/errors.ts'
+import { inNaturalOrder } from '../../../contract/text.ts'
 import { Memo } from '../../query/memo.ts'
 import { counted } from '../../text/words.ts'
 import { SparkError } from '../session/faults.ts'
@@ -30,8 +31,6 @@ export const DIALECT_SETTINGS = Object.fromEntries(
     'execution.topKSortFallbackThreshold': 100_000,
   }).map(([name, value]) => [`spark.sql.${name}`, String(value)]),
 )
-
-const inOrder = new Intl.Collator('en', { numeric: true }).compare
 
 /** One cluster's session and storage. */
 export class Link {
@@ -85,7 +84,7 @@ export class Link {
       return {
         cluster: this.cluster,
         folder,
-        parts: parts.sort((one, other) => inOrder(one.name, other.name)),
+        parts: parts.sort((one, other) => inNaturalOrder(one.name, other.name)),
       }
     } catch (error) {
       await this.remove(folder)

@@ -1,5 +1,6 @@
 import type { LineFormat, Listener, LogSource } from '../../../contract/feeds/collect.ts'
 import type { ReadOptions } from '../../../contract/recipe.ts'
+import { doubleQuoted } from '../../../contract/text.ts'
 import { WHOLE } from '../../formats/json/plan.ts'
 import { counted } from '../../text/words.ts'
 import type { Item } from '../channel.ts'
@@ -14,7 +15,6 @@ export interface Spelling {
   spell(line: string, event: Item): string | { reason: string } | undefined
 }
 
-const quoted = (text: string): string => `"${text.replaceAll('"', '""')}"`
 const JSON_LINES = { fileName: 'events.jsonl', options: { recordPath: WHOLE, nested: false } }
 
 /** These columns have their types whatever a batch holds. */
@@ -59,7 +59,7 @@ function fieldCount(line: string, delimiter: string): number | undefined {
 }
 
 function delimited({ delimiter, names }: LineFormat & { as: 'delimited' }): Spelling {
-  const header = names.map(quoted).join(delimiter)
+  const header = names.map(doubleQuoted).join(delimiter)
   const headers = [header, names.join(delimiter)]
   return {
     fileName: 'events.csv',
