@@ -1,4 +1,5 @@
 import type { FileRows, FilesPage, Paging } from '../../contract/checks.ts'
+import { sumOf } from '../../contract/lists.ts'
 import { type FileFacts, type FileSchema, readFileFacts } from '../ingest/file-facts.ts'
 import { sourceName } from '../ingest/table.ts'
 import { formatCount } from '../text/words.ts'
@@ -23,9 +24,6 @@ export async function filesOf(dataset: StoredDataset): Promise<Files> {
   latest = { folder: dataset.folder, files: { schemas, files: placed } }
   return latest.files
 }
-
-export const sumOf = <Item>(items: Item[], part: (item: Item) => number): number =>
-  items.reduce((sum, item) => sum + part(item), 0)
 
 /** Such as `a.csv, row 7`. Only a file's own reader knows on which line that is. */
 export function placeOf({ files }: Files, position: number): string {

@@ -1,8 +1,6 @@
 import { childrenOf, type DataType, type Field } from '../../contract/data-type.ts'
+import { sumOf } from '../../contract/lists.ts'
 import { type Batch, isBytes, newValues, presentCount, type Vector } from './vector.ts'
-
-const sumOf = <Item>(items: Item[], size: (item: Item) => number): number =>
-  items.reduce((sum, item) => sum + size(item), 0)
 
 function joinPresent(vectors: Vector[], length: number): Uint8Array | null {
   if (vectors.every(({ present }) => !present)) return null

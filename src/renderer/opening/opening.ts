@@ -5,6 +5,7 @@ import { SHARED_FILE } from '../../contract/catalog.ts'
 import type { Cluster } from '../../contract/cluster.ts'
 import type { Dump } from '../../contract/dumps.ts'
 import { SluiceError, toFailure } from '../../contract/errors.ts'
+import { withLatest } from '../../contract/lists.ts'
 import { sourceOn } from '../../contract/recipe-file.ts'
 import type { Source } from '../../contract/recipe.ts'
 import { useCatalog } from '../catalog/catalog.ts'
@@ -32,11 +33,6 @@ export interface DumpChoices {
   allTables: boolean
   cluster?: Cluster
 }
-
-const withListing = (all: Listing[], listing: Listing): Listing[] => [
-  ...all.filter(({ path }) => path !== listing.path),
-  listing,
-]
 
 const tabAt = (place: number): Read['tab'] =>
   place === 0 ? 'front' : place < MAX_NEW_TABS ? 'behind' : 'none'
@@ -127,7 +123,7 @@ export const useOpening = defineStore('opening', () => {
     if (contents.kind === 'table') return contents.source
     const members = membersBeside(dumps, contents)
     const offers = members.length < contents.members.length ? leftovers : listings
-    if (members.length > 0) offers.value = withListing(offers.value, { ...contents, path, members })
+    if (members.length > 0) offers.value = withLatest(offers.value, { ...contents, path, members })
   }
 
   async function openPaths(given: string[]): Promise<void> {
@@ -159,7 +155,7 @@ export const useOpening = defineStore('opening', () => {
 
   function settleLeftovers(listing: Listing, wanted: boolean): void {
     leftovers.value = leftovers.value.filter((other) => other !== listing)
-    if (wanted) listings.value = withListing(listings.value, listing)
+    if (wanted) listings.value = withLatest(listings.value, listing)
   }
 
   const browse = async (kind: 'files' | 'folder'): Promise<void> =>

@@ -1,5 +1,6 @@
 import { defineStore } from 'pinia'
 import { shallowRef } from 'vue'
+import { withLatest } from '../../contract/lists.ts'
 import type { OpenedRecipe, RecipeFile } from '../../contract/recipe-file.ts'
 import { api, desktop } from '../connection/client.ts'
 import { useFeeds } from '../feeds/feeds.ts'
@@ -11,11 +12,6 @@ export interface Saving {
   /** For the file's name. */
   stem: string
 }
-
-const withOpened = <Opened extends { path: string }>(all: Opened[], opened: Opened): Opened[] => [
-  ...all.filter(({ path }) => path !== opened.path),
-  opened,
-]
 
 export const useRecipes = defineStore('recipes', () => {
   const feeds = useFeeds()
@@ -31,8 +27,8 @@ export const useRecipes = defineStore('recipes', () => {
         async () => (await api.readFeedRecipe(path)) ?? api.readRecipe(path),
       )
       if (!opened) continue
-      if ('feed' in opened) feeds.offered = withOpened(feeds.offered, opened)
-      else waiting.value = withOpened(waiting.value, opened)
+      if ('feed' in opened) feeds.offered = withLatest(feeds.offered, opened)
+      else waiting.value = withLatest(waiting.value, opened)
       void desktop.call('addRecent', path)
     }
   }
