@@ -26,4 +26,13 @@ export class Memo {
       throw error
     }
   }
+
+  /** Least recently used first. */
+  keys(): string[] {
+    return [...this.answers.keys()]
+  }
+
+  forget(key: string): void {
+    this.answers.delete(key)
+  }
 }

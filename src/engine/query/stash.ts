@@ -1,7 +1,7 @@
 import { rm, stat } from 'node:fs/promises'
 import { join } from 'node:path'
-import { toFailure } from '../../contract/errors.ts'
 import type { Database } from './database.ts'
+import { Memo } from './memo.ts'
 import { readParquet } from './sql.ts'
 
 const KEPT_BYTES = 2 ** 31
@@ -22,8 +22,9 @@ export interface Stashed {
 export class Stash {
   readonly database: Database
   private readonly folder: string
-  /** Least recently used first. */
-  private readonly tables = new Map<string, { written: Promise<Stashed>; path: string; bytes?: number }>()
+  private readonly tables = new Memo(Infinity)
+  /** Of the tables that are whole. */
+  private readonly files = new Map<string, { path: string; bytes: number }>()
 
   constructor(database: Database, folder: string) {
     this.database = database
@@ -35,57 +36,50 @@ export class Stash {
   }
 
   /** The rows of a query, in its order. `query` is called only if nothing is kept under `key`. */
-  async table(key: string, query: () => Promise<string> | string, signal?: AbortSignal): Promise<Stashed> {
-    const known = this.tables.get(key)
-    const path = known?.path ?? this.newPath()
-    const entry = known ?? {
-      path,
-      written: Promise.resolve().then(() => this.write(key, path, query, signal)),
-    }
-    this.tables.delete(key)
-    this.tables.set(key, entry)
-    try {
-      return await entry.written
-    } catch (error) {
-      // Whoever asked first has given up, but this caller has not.
-      if (known && !signal?.aborted && toFailure(error).kind === 'cancelled')
-        return this.table(key, query, signal)
-      throw error
-    }
+  table(key: string, query: () => Promise<string> | string, signal?: AbortSignal): Promise<Stashed> {
+    // Deferred, so that the key is taken before `query` can ask for other tables.
+    return this.tables.get(key, () => Promise.resolve().then(() => this.write(key, query, signal)), signal)
   }
 
   private async write(
     key: string,
-    path: string,
     query: () => Promise<string> | string,
     signal?: AbortSignal,
   ): Promise<Stashed> {
+    const path = this.newPath()
     try {
       const [{ database }, sql] = [this, await query()]
       const runner = database.isRemote(sql) && (await database.clusters!.runner())
       const rowCount = await (runner
         ? runner.keep(database, sql, path, signal)
         : database.copy(sql, path, signal))
-      this.tables.get(key)!.bytes = runner ? REMOTE_BYTES : (await stat(path)).size
+      this.files.set(key, { path, bytes: runner ? REMOTE_BYTES : (await stat(path)).size })
       await this.makeRoom()
       return { path, from: readParquet(path), rowCount }
     } catch (error) {
-      this.tables.delete(key)
+      this.forget(key)
       await rm(path, { force: true })
       throw error
     }
   }
 
+  private forget(key: string): void {
+    this.tables.forget(key)
+    this.files.delete(key)
+  }
+
   private async makeRoom(): Promise<void> {
     let total = 0
-    const dropped = [...this.tables]
-      .reverse()
-      .filter(
-        ([, { bytes }], age) => bytes !== undefined && (total += bytes) > KEPT_BYTES && age >= ALWAYS_KEPT,
-      )
-    for (const [key] of dropped) this.tables.delete(key)
+    const dropped: string[] = []
+    for (const [age, key] of this.tables.keys().reverse().entries()) {
+      const file = this.files.get(key)
+      total += file?.bytes ?? 0
+      if (!file || total <= KEPT_BYTES || age < ALWAYS_KEPT) continue
+      this.forget(key)
+      dropped.push(file.path)
+    }
     await Promise.all(
-      dropped.flatMap(([, { path }]) => [rm(path, { force: true }), this.database.clusters?.drop(path)]),
+      dropped.flatMap((path) => [rm(path, { force: true }), this.database.clusters?.drop(path)]),
     )
   }
 }
