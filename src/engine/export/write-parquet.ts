@@ -3,10 +3,10 @@ import { SluiceError, toFailure } from '../../contract/errors.ts'
 import type { OutputCodec, ParquetSettings } from '../../contract/recipe.ts'
 import type { Meter } from '../jobs/meter.ts'
 import type { Database } from '../query/database.ts'
+import { runWithProgress } from '../query/progress.ts'
 import { quoteText } from '../query/sql.ts'
 import { counted } from '../text/words.ts'
 
-const PROGRESS_EVERY_MS = 100
 /** Each thread holds a whole row group. Past this many rows, two would only make each other spill. */
 const LARGE_GROUP_ROWS = 2 ** 17
 
@@ -54,25 +54,21 @@ export function copyToParquet(
   const options = copyOptions(codec, tuning)
   const copy = database.use(async (connection) => {
     if ((tuning.rowGroupRows ?? 0) > LARGE_GROUP_ROWS) await connection.run('SET threads = 1')
-    await connection.run(
-      'SET enable_progress_bar = true; SET enable_progress_bar_print = false; SET progress_bar_time = 0',
-    )
+    await connection.run('SET progress_bar_time = 0')
     // DuckDB takes a limit in bytes only with this off. The copy's own option keeps the order.
     await connection.run('SET preserve_insertion_order = false')
     let [bytes, rows] = [0, 0]
-    const timer = setInterval(() => {
-      const fraction = Math.max(0, connection.progress.percentage) / 100
+    function tell(fraction: number): void {
       const [nowBytes, nowRows] = [
         statSync(path, { throwIfNoEntry: false })?.size ?? 0,
         Math.round(fraction * rowCount),
       ]
       meter.advance(tuning.stage ?? 'Writing', fraction, nowBytes - bytes, nowRows - rows)
       ;[bytes, rows] = [nowBytes, nowRows]
-    }, PROGRESS_EVERY_MS)
+    }
     try {
-      return (await connection.run(`COPY (${query}) TO ${quoteText(path)} (${options})`)).rowsChanged
+      return await runWithProgress(connection, `COPY (${query}) TO ${quoteText(path)} (${options})`, tell)
     } finally {
-      clearInterval(timer)
       await connection.run('RESET preserve_insertion_order')
     }
   })

@@ -8,13 +8,13 @@ import { distinctNames } from '../columns/names.ts'
 import { parquetOf, type StoredTable } from '../ingest/table.ts'
 import type { Meter } from '../jobs/meter.ts'
 import { queryMegabytes } from '../profile/profiler.ts'
+import { runWithProgress } from '../query/progress.ts'
 import { columnAt, quoteName, quoteText } from '../query/sql.ts'
 import { storable } from '../query/storable.ts'
 import { asRead, type Resolve, Shaper } from '../steps/shaper.ts'
 import { checkQuery } from './check.ts'
 import { elsewhere, inTable, queryFault } from './faults.ts'
 
-const PROGRESS_EVERY_MS = 100
 /** Each thread holds a whole row group, so rows of long text get smaller ones. */
 const PACKED_GROUP_BYTES = 16 << 20
 const MAX_GROUP_ROWS = 60 * ROW_GROUP_STEP
@@ -99,14 +99,9 @@ export class BoundQuery implements Disposable {
     const groupRows = Math.ceil(Math.min(MAX_GROUP_ROWS, PACKED_GROUP_BYTES / this.rowBytes))
     const options = `FORMAT parquet, COMPRESSION zstd, ROW_GROUP_SIZE ${groupRows}, USE_TMP_FILE false`
     return this.use(async (connection) => {
-      await connection.run('SET enable_progress_bar = true; SET enable_progress_bar_print = false')
-      const timer = setInterval(
-        () => meter?.advance('Running the query', Math.max(0, connection.progress.percentage) / 100, 0, 0),
-        PROGRESS_EVERY_MS,
+      await runWithProgress(connection, `COPY (${select}) TO ${quoteText(path)} (${options})`, (fraction) =>
+        meter?.advance('Running the query', fraction, 0, 0),
       )
-      await connection
-        .run(`COPY (${select}) TO ${quoteText(path)} (${options})`)
-        .finally(() => clearInterval(timer))
     })
   }
 
