@@ -25,6 +25,11 @@ export function copyPadded(data: Uint8Array): Padded {
   return overPadded(Buffer.concat([data], data.length + PADDING).subarray(0, data.length))
 }
 
+/** Up to four ASCII characters, as a scanner reads them at once. */
+export function wordOf(text: string): number {
+  return Buffer.from(text.padEnd(4, '\0')).readInt32LE()
+}
+
 export function inEveryByte(byte: number): number {
   return Math.imul(byte, 0x01010101)
 }

@@ -1,5 +1,6 @@
 import { inRuns } from '../../columns/runs.ts'
 import type { Sink } from '../../text/sink.ts'
+import { writeVarint } from './varint.ts'
 
 // Parquet's DELTA_BINARY_PACKED, for ids and times that climb in small steps. They pack in a fraction of the time
 // and space that zstd needs for them.
@@ -9,11 +10,6 @@ const MINIBLOCK = 32
 /** The difference of two steps must fit a word. */
 const MAX_STEP_BITS = 31
 const steps = new Int32Array(BLOCK)
-
-function writeVarint(sink: Sink, value: number): void {
-  for (; value > 0x7f; value = Math.floor(value / 128)) sink.bytes[sink.length++] = (value % 128) | 0x80
-  sink.bytes[sink.length++] = value
-}
 
 function zigzag(value: number): number {
   return value < 0 ? -2 * value - 1 : 2 * value

@@ -1,19 +1,17 @@
 import { unfilled } from '../../columns/arena.ts'
 import type { Sink } from '../../text/sink.ts'
+import { writeVarint } from './varint.ts'
 
 // Parquet's "RLE/bit-packing hybrid", which holds levels and dictionary indices.
+
+const HEADER_BYTES = 5
 
 export function bitWidth(largest: number): number {
   return 32 - Math.clz32(largest)
 }
 
-function writeVarint(sink: Sink, value: number): void {
-  sink.reserve(5)
-  for (; value > 0x7f; value >>>= 7) sink.bytes[sink.length++] = value | 0x80
-  sink.bytes[sink.length++] = value
-}
-
 export function writeRun(sink: Sink, value: number, count: number, width: number): void {
+  sink.reserve(HEADER_BYTES)
   writeVarint(sink, count * 2)
   sink.view.setUint16(sink.length, value, true)
   sink.length += (width + 7) >> 3
@@ -27,6 +25,7 @@ export function roomToPack(count: number): Uint16Array {
 export function writePacked(sink: Sink, values: Uint16Array, count: number, width: number): void {
   const groups = (count + 7) >> 3
   values.fill(0, count, groups * 8)
+  sink.reserve(HEADER_BYTES)
   writeVarint(sink, groups * 2 + 1)
   sink.reserve(groups * width + 8)
   const pairs = new DataView(values.buffer, values.byteOffset, groups * 16)

@@ -1,4 +1,5 @@
 import { damaged } from '../../bytes/faults.ts'
+import { wordOf } from '../../text/search.ts'
 import { Sink } from '../../text/sink.ts'
 import { SHEET_DIALECT } from '../delimited/row.ts'
 import { appendAscii, appendByte } from '../../text/append.ts'
@@ -12,10 +13,9 @@ const ROW_END = SHEET_DIALECT.lineEnd
 const [COMMA, QUOTE, EQUALS, ZERO, MINUS, DOT] = [44, 34, 61, 48, 45, 46]
 const [TYPE_BOOLEAN, TYPE_NUMBER, TYPE_STRING, LETTER_T] = [98, 110, 115, 116]
 const [DATA, ROW, CELL, VALUE, FORMULA, INLINE] = ['sheetData', 'row', 'c', 'v', 'f', 'is'].map(tagNamed)
-const word = (text: string): number => Buffer.from(text.padEnd(4, '\0')).readInt32LE()
 const THREE_BYTES = 0xffffff
-const [VALUE_START, VALUE_END, CELL_END] = ['<v>', '</v>', '</c>'].map(word)
-const [INLINE_START, TEXT_START, TEXT_END, INLINE_END] = ['<is>', '<t>', '</t>', '/is>'].map(word)
+const [VALUE_START, VALUE_END, CELL_END] = ['<v>', '</v>', '</c>'].map(wordOf)
+const [INLINE_START, TEXT_START, TEXT_END, INLINE_END] = ['<is>', '<t>', '</t>', '/is>'].map(wordOf)
 /** A few references can stand for much text, so a piece ends by its own size. */
 const PIECE_BYTES = 4 << 20
 /** Some programs write past Excel's last row. */
