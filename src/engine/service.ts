@@ -31,7 +31,8 @@ import { createSql } from './sql/api.ts'
 import { discard, keptReads } from './workspace/kept.ts'
 import { createOpen } from './workspace/opening.ts'
 import { stateOf } from './workspace/reading.ts'
-import { type StoredDataset, Workspace } from './workspace/workspace.ts'
+import type { StoredDataset } from './workspace/stored-dataset.ts'
+import { Workspace } from './workspace/workspace.ts'
 
 async function toDataset(workspace: Workspace, stored: StoredDataset): Promise<Dataset> {
   const { source, layout } = stored

@@ -3,7 +3,7 @@ import { sumOf } from '../../contract/lists.ts'
 import { type FileFacts, type FileSchema, readFileFacts } from '../ingest/file-facts.ts'
 import { sourceName } from '../ingest/table.ts'
 import { formatCount } from '../text/words.ts'
-import type { StoredDataset } from '../workspace/workspace.ts'
+import type { StoredDataset } from '../workspace/stored-dataset.ts'
 
 /** A file, and the position in the table of its first row. */
 export type PlacedFile = FileFacts['files'][number] & { start: number }

@@ -8,7 +8,7 @@ import type { ColumnProfile } from '../../contract/view.ts'
 import { Relation } from '../query/relation.ts'
 import { columnAt, quotePath } from '../query/sql.ts'
 import type { Stash, Stashed } from '../query/stash.ts'
-import type { StoredDataset } from '../workspace/workspace.ts'
+import type { StoredDataset } from '../workspace/stored-dataset.ts'
 
 /** One query takes so many columns, since DuckDB holds a page of each in memory. */
 const COLUMNS_AT_ONCE = 64

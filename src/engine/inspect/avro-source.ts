@@ -1,5 +1,5 @@
 import { readHeader } from '../formats/avro/container.ts'
-import { sourceState } from '../workspace/workspace.ts'
+import { sourceState } from '../workspace/stored-dataset.ts'
 import { hasOverrides, hasSeveralFiles, type Profiled } from './dataset.ts'
 import { withUnpacked } from './unpacked.ts'
 

@@ -7,7 +7,7 @@ import { readFileFacts } from '../ingest/file-facts.ts'
 import { partsOf, sourceName } from '../ingest/table.ts'
 import { Copies } from '../s3/copies.ts'
 import { pathIn } from '../s3/locations.ts'
-import type { StoredDataset } from '../workspace/workspace.ts'
+import type { StoredDataset } from '../workspace/stored-dataset.ts'
 import type { FilteredColumn } from './skipping.ts'
 
 export interface Profiled {

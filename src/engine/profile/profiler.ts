@@ -4,7 +4,8 @@ import type { ColumnProfile } from '../../contract/view.ts'
 import type { Clusters } from '../cluster/query/clusters.ts'
 import type { Database } from '../query/database.ts'
 import { Relation } from '../query/relation.ts'
-import type { StoredDataset, Workspace } from '../workspace/workspace.ts'
+import type { StoredDataset } from '../workspace/stored-dataset.ts'
+import type { Workspace } from '../workspace/workspace.ts'
 
 /** A quarter of the memory that the machine, or a limit on the process, leaves it, up to 4 GB. */
 export const queryMegabytes = (): number =>

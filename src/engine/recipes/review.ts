@@ -20,7 +20,8 @@ import { checkSettings } from '../export/settings.ts'
 import { tableKey } from '../export/steps-input.ts'
 import { partsOf } from '../ingest/table.ts'
 import { inheritedOptions } from '../workspace/reading.ts'
-import { datasetId, type Workspace } from '../workspace/workspace.ts'
+import { datasetId } from '../workspace/stored-dataset.ts'
+import type { Workspace } from '../workspace/workspace.ts'
 import { filesUnder, tablesUnder } from './tables.ts'
 
 /** How a recipe is run. None of it comes from its file. */

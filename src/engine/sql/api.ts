@@ -5,7 +5,7 @@ import { Meter } from '../jobs/meter.ts'
 import type { Services } from '../services.ts'
 import type { Resolve } from '../steps/shaper.ts'
 import { openTable } from '../workspace/readable.ts'
-import { passingDataset, type StoredDataset } from '../workspace/workspace.ts'
+import { passingDataset, type StoredDataset } from '../workspace/stored-dataset.ts'
 import type { ingestQuery, QueryIngest } from './ingest-query.ts'
 
 type Answer = Awaited<ReturnType<typeof ingestQuery>>

@@ -6,7 +6,8 @@ import type { Secrets } from '../feeds/kind.ts'
 import { sourceName, type StoredTable } from '../ingest/table.ts'
 import { openTable } from '../workspace/readable.ts'
 import { type Reading, stampOfInputs } from '../workspace/reading.ts'
-import { datasetId, type Workspace } from '../workspace/workspace.ts'
+import { datasetId } from '../workspace/stored-dataset.ts'
+import type { Workspace } from '../workspace/workspace.ts'
 
 /** What the job of a query is to read. */
 export interface QueryReading extends Pick<Reading, 'indexStamp' | 'notices'> {

@@ -8,7 +8,8 @@ import type { Database } from '../query/database.ts'
 import { Stash } from '../query/stash.ts'
 import type { Shaper } from '../steps/shaper.ts'
 import { readNow } from './read-now.ts'
-import { type StoredDataset, Workspace } from './workspace.ts'
+import type { StoredDataset } from './stored-dataset.ts'
+import { Workspace } from './workspace.ts'
 
 /** The workspace as one command uses it: everything runs in this process, and `clear` removes what was only for it. */
 export class CommandWorkspace {

@@ -15,7 +15,7 @@ import type { Services } from '../services.ts'
 import { type QueryReading, readingOfQuery } from '../sql/reading.ts'
 import { discard } from './kept.ts'
 import { inheritedOptions, type Reading, readingOf, stateOf, withNotices } from './reading.ts'
-import { datasetId } from './workspace.ts'
+import { datasetId } from './stored-dataset.ts'
 
 /** Every site has a `Posts.xml`. */
 function jobTitle(source: Source): string {

@@ -15,7 +15,8 @@ import { Memo } from '../query/memo.ts'
 import type { Resolve } from '../steps/shaper.ts'
 import { discard } from './kept.ts'
 import { accessForFiles, inheritedOptions, readingOf, stateOf, withNotices } from './reading.ts'
-import { datasetId, passingDataset, type StoredDataset, type Workspace } from './workspace.ts'
+import { datasetId, passingDataset, type StoredDataset } from './stored-dataset.ts'
+import type { Workspace } from './workspace.ts'
 
 /**
  * A table for one run of a recipe, in a new folder below `within`. A file that the workspace does not know is not

@@ -2,7 +2,8 @@ import { SluiceError } from '../../contract/errors.ts'
 import type { Source } from '../../contract/recipe.ts'
 import { sourceName } from '../ingest/table.ts'
 import { readable } from './in-place.ts'
-import { datasetId, type StoredDataset, type Workspace } from './workspace.ts'
+import { datasetId, type StoredDataset } from './stored-dataset.ts'
+import type { Workspace } from './workspace.ts'
 
 /** The dataset that the window has of a source. */
 export async function openTable(workspace: Workspace, source: Source): Promise<StoredDataset> {

@@ -12,7 +12,8 @@ import { readFileFacts } from '../ingest/file-facts.ts'
 import { partsOf } from '../ingest/table.ts'
 import { pathIn } from '../s3/locations.ts'
 import { hasItsRows } from './dataset-folders.ts'
-import { datasetId, sourceState, type StoredDataset, type Workspace } from './workspace.ts'
+import { datasetId, sourceState, type StoredDataset } from './stored-dataset.ts'
+import type { Workspace } from './workspace.ts'
 
 /** What an ingest of a source is to read. */
 export interface Reading extends Pick<Ingest, 'sources' | 'donors' | 'cluster'> {
