@@ -1,8 +1,10 @@
+let withFraction: Intl.NumberFormat | undefined
+
 /** A number with commas. `Intl` takes 10 ms the first time, which a short command would feel, so whole ones do without. */
 export function formatCount(count: number): string {
   return Number.isSafeInteger(count)
     ? String(count).replace(/\B(?=(\d{3})+$)/g, ',')
-    : count.toLocaleString('en-US')
+    : (withFraction ??= new Intl.NumberFormat('en-US')).format(count)
 }
 
 /** Such as `1 row` or `12,000 rows`. */

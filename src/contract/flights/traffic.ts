@@ -121,16 +121,16 @@ export async function traffic(inquiry: Inquiry, choice: FlightChoice): Promise<M
 }
 
 const BUSIEST = {
-  Route: { by: ['Origin', 'Dest'], counted: 'Flights' },
-  Airport: { by: ['Origin'], counted: 'Departures' },
-  Carrier: { by: ['UniqueCarrier'], counted: 'Flights' },
+  Route: { by: ['Origin', 'Dest'], heading: 'Flights' },
+  Airport: { by: ['Origin'], heading: 'Departures' },
+  Carrier: { by: ['UniqueCarrier'], heading: 'Flights' },
 }
 
 export async function busiest(
   inquiry: Inquiry,
   kind: keyof typeof BUSIEST,
 ): Promise<Made<{ name: string; flights: number }[]>> {
-  const { by, counted } = BUSIEST[kind]
+  const { by, heading } = BUSIEST[kind]
   const keys: Field[] = ['Origin', 'Dest', 'UniqueCarrier']
   const steps = [
     ...inScope(inquiry, keys),
@@ -152,8 +152,8 @@ export async function busiest(
   return {
     figures,
     steps,
-    takeaway: `${rows[0].label} leads, with ${rows[0].cells[0]} ${counted.toLowerCase()}.`,
-    table: { headings: [kind, counted], rows },
+    takeaway: `${rows[0].label} leads, with ${rows[0].cells[0]} ${heading.toLowerCase()}.`,
+    table: { headings: [kind, heading], rows },
   }
 }
 

@@ -11,6 +11,7 @@ const MAX_NAMES_SHOWN = 30
 
 function placeOf(name: string, names: string[]): number {
   const same = names.findIndex((other) => other.toLowerCase() === name.toLowerCase())
+  // A spec's names hold only letters, digits and `_`, so `Order_Date` stands for `Order Date`.
   const similar = names.filter((other) => looseName(other) === looseName(name))
   return same >= 0 || similar.length !== 1 ? same : names.indexOf(similar[0])
 }

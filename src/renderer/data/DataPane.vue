@@ -55,15 +55,22 @@ watch(
 
 const visible = shallowRef<Range>()
 const { columns, fit, resize } = useGridColumns()
-const counted = useRowCount()
-const { cell, rowCount, stale, fetching, failure: rowsFailure, reload } = useRows(visible, counted.count, fit)
-const failure = computed(() => counted.failure.value ?? rowsFailure.value)
+const matching = useRowCount()
+const {
+  cell,
+  rowCount,
+  stale,
+  fetching,
+  failure: rowsFailure,
+  reload,
+} = useRows(visible, matching.count, fit)
+const failure = computed(() => matching.failure.value ?? rowsFailure.value)
 
 /** What the grid is waiting for. It shows only once the wait is long enough to notice. */
 const activity = computed(() => {
   if (failure.value) return ''
   if (fetching.value) return view.value.sort.length > 0 ? 'Putting the rows in order' : 'Fetching rows'
-  return counted.count.value === undefined ? 'Counting' : ''
+  return matching.count.value === undefined ? 'Counting' : ''
 })
 
 const selected = computed(() => {
@@ -133,9 +140,9 @@ onMounted(() => keyboardIsFree() && grid.value?.focus())
     v-if="failure"
     title="These rows cannot be shown"
     :failure
-    @retry="(counted.retry(), reload())"
+    @retry="(matching.retry(), reload())"
   />
-  <NoMatches v-else-if="counted.count.value === 0 || columns.length === 0" />
+  <NoMatches v-else-if="matching.count.value === 0 || columns.length === 0" />
   <div v-else class="split">
     <VirtualGrid
       ref="grid"
@@ -163,7 +170,7 @@ onMounted(() => keyboardIsFree() && grid.value?.focus())
   </div>
 
   <footer class="row small muted figures">
-    <span role="status" aria-label="Rows shown">{{ counted.summary.value }}</span>
+    <span role="status" aria-label="Rows shown">{{ matching.summary.value }}</span>
     <span v-if="activity" class="activity row"><LoaderCircle class="spin accent" /> {{ activity }}</span>
     <span class="selected cut grow">{{ selected }}</span>
     <GoTo :columns="shownColumns" @go="go" />

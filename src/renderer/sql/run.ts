@@ -44,8 +44,8 @@ export const useRun = defineStore('sql-run', () => {
   })
 
   async function count(of: SqlResult): Promise<void> {
-    const counted = await api.countSql(of.dataset.source.query!).catch(() => null)
-    if (result.value === of) total.value = counted
+    const count = await api.countSql(of.dataset.source.query!).catch(() => null)
+    if (result.value === of) total.value = count
   }
 
   async function start(
