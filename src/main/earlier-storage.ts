@@ -2,10 +2,10 @@ import { existsSync, writeFileSync } from 'node:fs'
 import { join } from 'node:path'
 import { pathToFileURL } from 'node:url'
 import { app, type WebContents } from 'electron'
+import { ICON } from './icon.ts'
 import { PAGE_ROOT } from './page-scheme.ts'
 import { preferences } from './preferences.ts'
 
-export const ICON: string = join(import.meta.dirname, '../../resources/icon.png')
 /** Any file opens the storage of all files, and a picture runs nothing. */
 export const EARLIER_ORIGIN_URL: string = pathToFileURL(ICON).href
 

@@ -1,7 +1,8 @@
-import { mkdirSync, readFileSync, renameSync, writeFileSync } from 'node:fs'
+import { mkdirSync, readFileSync } from 'node:fs'
 import { dirname, join } from 'node:path'
 import { app, type Rectangle } from 'electron'
 import type { Theme } from '../contract/desktop.ts'
+import { replaceFile } from './replace-file.ts'
 
 /** What main needs before there is a page. The page remembers its own layout. */
 export interface Preferences {
@@ -32,8 +33,7 @@ export function updatePreferences(change: Partial<Preferences>): void {
   current = { ...preferences(), ...change }
   try {
     mkdirSync(dirname(file()), { recursive: true })
-    writeFileSync(`${file()}.new`, JSON.stringify(current), { flush: true })
-    renameSync(`${file()}.new`, file())
+    replaceFile(file(), JSON.stringify(current))
   } catch (error) {
     console.error(`The preferences were not saved: ${(error as Error).message}`)
   }

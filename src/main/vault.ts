@@ -1,8 +1,9 @@
 import { hash } from 'node:crypto'
-import { mkdirSync, readFileSync, renameSync, rmSync, writeFileSync } from 'node:fs'
+import { mkdirSync, readFileSync, rmSync } from 'node:fs'
 import { dirname, join } from 'node:path'
 import { app, safeStorage } from 'electron'
 import type { Vault } from '../contract/feeds/secrets.ts'
+import { replaceFile } from './replace-file.ts'
 
 const inMemory = new Map<string, string>()
 
@@ -25,8 +26,7 @@ function stored(name: string): string | undefined {
 
 function store(file: string, value: string): void {
   mkdirSync(dirname(file), { recursive: true, mode: 0o700 })
-  writeFileSync(`${file}.new`, safeStorage.encryptString(value), { mode: 0o600, flush: true })
-  renameSync(`${file}.new`, file)
+  replaceFile(file, safeStorage.encryptString(value), 0o600)
 }
 
 /** The system's key store is asked only once a secret is, since it may put up a prompt. */

@@ -1,6 +1,7 @@
 import { join } from 'node:path'
 import { BrowserWindow, nativeTheme, type Rectangle, screen } from 'electron'
-import { ICON, takeOverEarlierStorage } from './earlier-storage.ts'
+import { takeOverEarlierStorage } from './earlier-storage.ts'
+import { ICON } from './icon.ts'
 import { PAGE_URL } from './page-scheme.ts'
 import { preferences, updatePreferences } from './preferences.ts'
 

@@ -1,0 +1,3 @@
+import { join } from 'node:path'
+
+export const ICON: string = join(import.meta.dirname, '../../resources/icon.png')
