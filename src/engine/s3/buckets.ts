@@ -6,8 +6,9 @@ import type { SecretNeed } from '../../contract/feeds/feed.ts'
 import type { Secrets } from '../feeds/kind.ts'
 import { secretsFor } from '../feeds/secrets.ts'
 import { Meter } from '../jobs/meter.ts'
+import { writeJson } from '../workspace/write-json.ts'
 import type { Connection } from './client.ts'
-import { Copies, type ObjectVersion, writeJson } from './copies.ts'
+import { Copies, type ObjectVersion } from './copies.ts'
 import { bucketNameOf, located } from './locations.ts'
 
 const MAX_DESTINATIONS = 100

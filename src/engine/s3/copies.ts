@@ -1,9 +1,10 @@
 import { hash } from 'node:crypto'
-import { existsSync, readFileSync, renameSync, writeFileSync } from 'node:fs'
+import { existsSync, readFileSync, renameSync } from 'node:fs'
 import { mkdir, readdir, rm, stat } from 'node:fs/promises'
 import { dirname, join } from 'node:path'
 import { WINDOWS_DEVICE } from '../../contract/output-names.ts'
 import { shortDigest } from '../text/digest.ts'
+import { writeJson } from '../workspace/write-json.ts'
 
 const ORIGIN_FILE = '.origin'
 const PART_MARK = '.part-'
@@ -32,13 +33,6 @@ export function plainName(key: string): string {
 function readOrigin(folder: string): ObjectVersion | undefined {
   const path = join(folder, ORIGIN_FILE)
   return existsSync(path) ? JSON.parse(readFileSync(path, 'utf8')) : undefined
-}
-
-/** Another process may read it at any moment. */
-export function writeJson(path: string, value: unknown): void {
-  const staged = `${path}-${crypto.randomUUID()}`
-  writeFileSync(staged, JSON.stringify(value))
-  renameSync(staged, path)
 }
 
 /** The objects that have been fetched. Each has a folder named by the hash of its URL, so no key ever becomes a path. */

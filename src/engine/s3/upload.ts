@@ -9,7 +9,7 @@ import {
 } from '@aws-sdk/client-s3'
 import type { Bucket } from '../../contract/feeds/bucket.ts'
 import type { Secrets } from '../feeds/kind.ts'
-import { atOnce } from './at-once.ts'
+import { atOnce } from '../jobs/at-once.ts'
 import { connect, type Connection } from './client.ts'
 import { contentTypeOf } from './content-type.ts'
 

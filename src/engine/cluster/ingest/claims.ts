@@ -4,8 +4,8 @@ import { existsSync, mkdirSync, readdirSync, readFileSync, rmSync, writeFileSync
 import { join } from 'node:path'
 import { type Bucket, bucketSecrets, isBucketUrl } from '../../../contract/feeds/bucket.ts'
 import { MANIFEST } from '../../export/manifest.ts'
-import { writeJson } from '../../s3/copies.ts'
 import type { Workspace } from '../../workspace/workspace.ts'
+import { writeJson } from '../../workspace/write-json.ts'
 import { type ClusterAccess, claimsFolder } from './access.ts'
 
 /** Names the claim that a folder holds. It moves with the folder, when that becomes a dataset's. */
