@@ -1,9 +1,7 @@
 import { spawn } from 'node:child_process'
-import { once } from 'node:events'
 import { existsSync, mkdirSync, mkdtempSync, renameSync, rmSync, writeFileSync } from 'node:fs'
 import { tmpdir } from 'node:os'
 import { join } from 'node:path'
-import { setTimeout as sleep } from 'node:timers/promises'
 import {
   CreateBucketCommand,
   DeleteObjectCommand,
@@ -17,7 +15,7 @@ import { type Bucket, bucketSecrets, placeOf } from '../../src/contract/feeds/bu
 import { secretVariable } from '../../src/engine/feeds/secrets.ts'
 import { connect } from '../../src/engine/s3/client.ts'
 import { listObjects } from '../../src/engine/s3/objects.ts'
-import { freePort } from './serve.ts'
+import { freePort, supervise } from './serve.ts'
 
 export const ACCESS_KEY_ID = 'SLUICETESTKEYID00001'
 export const SECRET_ACCESS_KEY = 'synthetic/secret+for0the0tests0only00001'
@@ -77,9 +75,7 @@ export async function startSeaweedFs(): Promise<TestS3> {
     ['-logdir=.', 'server', ...flags.split(/\s+/), ...names.map((name, index) => `-${name}=${ports[index]}`)],
     { cwd: folder, stdio: 'ignore', env: { HOME: folder } },
   )
-  const closed = once(child, 'close')
-  const end = (): boolean => child.kill('SIGKILL')
-  process.once('exit', end)
+  const { whenUp, stop } = supervise(child, folder, { timeoutMs: START_TIMEOUT_MS })
 
   const endpoint = `http://127.0.0.1:${ports[0]}`
   const keyed = (prefix = ''): Bucket => ({
@@ -124,27 +120,13 @@ export async function startSeaweedFs(): Promise<TestS3> {
       return Uploads.map(({ Key }) => Key!)
     },
     async stop() {
-      process.off('exit', end)
       client.destroy()
-      end()
-      await closed
-      rmSync(folder, { recursive: true, force: true })
+      await stop()
     },
   }
 
-  const deadline = Date.now() + START_TIMEOUT_MS
-  for (const Bucket of ['keyed', 'public']) {
-    for (; ; await sleep(200)) {
-      try {
-        await client.send(new CreateBucketCommand({ Bucket }))
-        break
-      } catch (error) {
-        if (Date.now() < deadline && child.exitCode === null) continue
-        await server.stop()
-        throw error
-      }
-    }
-  }
+  for (const Bucket of ['keyed', 'public'])
+    await whenUp(() => client.send(new CreateBucketCommand({ Bucket })))
   // The first write waits until there is a volume for it.
   await server.put(keyed(), 'first', Buffer.alloc(1 << 16))
   await client.send(new DeleteObjectCommand(at(keyed(), 'first')))

@@ -1,4 +1,4 @@
-import { execFile, execFileSync, spawn } from 'node:child_process'
+import { type ChildProcess, execFile, execFileSync, spawn } from 'node:child_process'
 import { once } from 'node:events'
 import { chownSync, mkdtempSync, rmSync } from 'node:fs'
 import { createServer } from 'node:net'
@@ -69,14 +69,23 @@ export function output(
   })
 }
 
-export async function serve(
-  { folder, port, caFile }: Place,
-  [program, ...args]: string[],
-  url: string,
-  query: Query,
-  stopSignal: NodeJS.Signals = 'SIGKILL',
-): Promise<TestServer> {
-  const child = spawn(program, args, { ...USER, cwd: folder, stdio: 'ignore' })
+interface Supervised {
+  /** Repeats `attempt` until it works. If the server ends or the time is up, stops it and fails. */
+  whenUp(attempt: () => Promise<unknown>): Promise<void>
+  /** Also removes its folder. */
+  stop(): Promise<void>
+}
+
+/** Looks after a server that has just been started, which then does not outlive this process. */
+export function supervise(
+  child: ChildProcess,
+  folder: string,
+  {
+    stopSignal = 'SIGKILL',
+    timeoutMs = START_TIMEOUT_MS,
+  }: { stopSignal?: NodeJS.Signals; timeoutMs?: number },
+): Supervised {
+  const deadline = Date.now() + timeoutMs
   const closed = once(child, 'close')
   const end = (): boolean => child.kill(stopSignal)
   process.once('exit', end)
@@ -86,16 +95,30 @@ export async function serve(
     await closed
     rmSync(folder, { recursive: true, force: true })
   }
-  for (const deadline = Date.now() + START_TIMEOUT_MS; ; await sleep(100)) {
-    try {
-      await query('SELECT 1')
-      break
-    } catch (error) {
-      if (Date.now() < deadline && child.exitCode === null) continue
-      await stop()
-      throw error
+  async function whenUp(attempt: () => Promise<unknown>): Promise<void> {
+    for (; ; await sleep(100)) {
+      try {
+        return void (await attempt())
+      } catch (error) {
+        if (Date.now() < deadline && child.exitCode === null) continue
+        await stop()
+        throw error
+      }
     }
   }
+  return { whenUp, stop }
+}
+
+export async function serve(
+  { folder, port, caFile }: Place,
+  [program, ...args]: string[],
+  url: string,
+  query: Query,
+  stopSignal?: NodeJS.Signals,
+): Promise<TestServer> {
+  const child = spawn(program, args, { ...USER, cwd: folder, stdio: 'ignore' })
+  const { whenUp, stop } = supervise(child, folder, { stopSignal })
+  await whenUp(() => query('SELECT 1'))
   const secrets = { [serverSecret({ url })!.name]: PASSWORD }
   return { server: { url }, port, password: PASSWORD, secrets, caFile, query, stop }
 }

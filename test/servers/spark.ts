@@ -15,7 +15,7 @@ import { setTimeout as sleep } from 'node:timers/promises'
 import { promisify } from 'node:util'
 import { CACHE, micromamba } from '../../scripts/conda.ts'
 import type { Cluster } from '../../src/contract/cluster.ts'
-import { freePort, place } from './serve.ts'
+import { freePort, type Place, place } from './serve.ts'
 
 /** Holds the `folder` of a cluster that is running, which `sharedSpark` then gives instead of starting one. */
 export const RUNNING_SPARK = 'SLUICE_TEST_SPARK'
@@ -158,7 +158,7 @@ function launch(folder: string, name: string, [program, ...args]: string[]): Dae
   }
 }
 
-async function prepare(tls = false): Promise<{ folder: string; port: number; caFile?: string }> {
+async function prepare(tls = false): Promise<Place> {
   installSpark()
   const at = await place(tls)
   mkdirSync(join(at.folder, 'storage'))
@@ -205,7 +205,7 @@ function tlsSettings(folder: string): Record<string, string> {
 }
 
 async function launchThrift(
-  { folder, port, caFile }: Awaited<ReturnType<typeof prepare>>,
+  { folder, port, caFile }: Place,
   master: string,
   { isUntuned, settings, overHttp, needsPassword, forbidsTransform }: ThriftOptions,
 ): Promise<Omit<TestThriftServer, 'stop'> & { daemon: Daemon }> {
