@@ -7,7 +7,7 @@ import type { UnfinishedJob } from './jobs.ts'
 import type { PastQuery, SavedQuery, TableName } from './sql.ts'
 
 /** What the user makes in the window, and the workspace keeps. */
-export interface Documents {
+interface Documents {
   analysis: Analysis
   query: SavedQuery
   'past-query': PastQuery

@@ -42,7 +42,7 @@ export interface Listening {
 }
 
 export type LineListener = Listening & { from: 'http' | 'tcp'; lines: LineFormat }
-export type SyslogListener = Listening & { from: 'syslog'; over: 'udp' | 'tcp' | 'both' }
+type SyslogListener = Listening & { from: 'syslog'; over: 'udp' | 'tcp' | 'both' }
 export type Listener = LineListener | SyslogListener
 export type CollectSource = SpoolSource | LogSource | Listener
 
@@ -117,7 +117,7 @@ export function whyUnsuited(step: Step): string | undefined {
 }
 
 /** An event, a file, or some rows of a file. */
-export interface SetAsideItem {
+interface SetAsideItem {
   id: number
   /** Milliseconds since 1970. */
   at: number

@@ -1,4 +1,4 @@
-export interface SecretState {
+interface SecretState {
   /** `memory` lasts until the app quits. */
   keptIn: 'key-store' | 'memory' | 'environment' | null
   /** Whether the system has a key store, so that what is typed in outlasts the app. */

@@ -54,14 +54,14 @@ const SCHEMES = new Map<string, NetworkAddress['kind']>([
   ['oracle', 'oracle'],
 ])
 
-export const DEFAULT_PORTS: Record<NetworkAddress['kind'], { plain: number; tls: number }> = {
+const DEFAULT_PORTS: Record<NetworkAddress['kind'], { plain: number; tls: number }> = {
   postgresql: { plain: 5432, tls: 5432 },
   mysql: { plain: 3306, tls: 3306 },
   clickhouse: { plain: 8123, tls: 8443 },
   oracle: { plain: 1521, tls: 2484 },
 }
 
-export const isThisComputer = (host: string): boolean => /^(localhost|127(\.\d{1,3}){3}|::1)$/i.test(host)
+const isThisComputer = (host: string): boolean => /^(localhost|127(\.\d{1,3}){3}|::1)$/i.test(host)
 
 export const hostAndPort = ({ host, port }: Pick<Endpoint, 'host' | 'port'>): string =>
   `${host.includes(':') ? `[${host}]` : host}:${port}`

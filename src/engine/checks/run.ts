@@ -27,7 +27,7 @@ const RUNNERS: Record<CheckName, (subject: Subject) => Promise<CheckResult>> = {
 }
 
 /** Decides when the work of a check starts. A stored result does not wait for that. */
-export type Turn = (work: () => Promise<CheckResult>) => Promise<CheckResult>
+type Turn = (work: () => Promise<CheckResult>) => Promise<CheckResult>
 const atOnce: Turn = (work) => work()
 
 async function stored(

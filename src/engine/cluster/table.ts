@@ -4,7 +4,7 @@ import { SluiceError } from '../../contract/errors.ts'
 import { isBucketUrl } from '../../contract/feeds/bucket.ts'
 
 /** A Parquet file with no rows, in the workspace folder of a table whose rows are on a cluster. It gives their schema. */
-export const OUTLINE_FILE = 'outline.parquet'
+const OUTLINE_FILE = 'outline.parquet'
 
 export const outlineOf = ({ folder }: { folder: string }): string => join(folder, OUTLINE_FILE)
 

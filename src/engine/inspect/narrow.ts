@@ -24,7 +24,7 @@ export function integerRange({ bits, unsigned }: DataType & { kind: 'integer' })
 }
 
 /** The least and the greatest value that an integer column holds, or else could hold. */
-export function rangeOf(type: DataType & { kind: 'integer' }, facts?: Facts): [bigint, bigint] {
+function rangeOf(type: DataType & { kind: 'integer' }, facts?: Facts): [bigint, bigint] {
   return facts?.count ? [BigInt(facts.min!), BigInt(facts.max!)] : integerRange(type)
 }
 

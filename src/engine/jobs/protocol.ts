@@ -47,7 +47,7 @@ export type JobSpec =
 export type JobMessage =
   { preview: Preview } | { progress: Progress } | { result: unknown } | { failure: Failure }
 
-export interface JobProcess {
+interface JobProcess {
   kill(): void
   /** Aborts the signal that `serveJob` was given. */
   stop(): void

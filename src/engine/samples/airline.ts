@@ -29,7 +29,7 @@ export const PLANTED = {
   causesFrom: { year: 2003, month: 6 },
 }
 
-export interface Route {
+interface Route {
   /** Among the airports. */
   to: number
   /** The columns Origin, Dest and Distance. */

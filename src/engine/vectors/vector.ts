@@ -135,7 +135,7 @@ export function withoutCodes(vector: Vector): Vector {
 }
 
 /** A native call costs as much as copying this many bytes one by one. */
-export const SHORT_COPY = 48
+const SHORT_COPY = 48
 
 export function copyBytes(from: Uint8Array, start: number, end: number, to: Uint8Array, at: number): void {
   if (end - start > SHORT_COPY) to.set(from.subarray(start, end), at)

@@ -6,7 +6,7 @@ import { filesIn, MANIFEST } from '../../export/manifest.ts'
 import type { Table } from '../../ingest/table.ts'
 import type { Attempt } from './protocol.ts'
 
-export interface PartConversion extends Pick<Recipe, 'columns' | 'output'> {
+interface PartConversion extends Pick<Recipe, 'columns' | 'output'> {
   table: Table
   /** The folder that gets the files. */
   into: string

@@ -13,7 +13,7 @@ import { unpacked } from './wire.ts'
 export const NO_KIT = 'no-kit,'
 
 /** Where an executor's machine keeps kits of its own, unless `SLUICE_KITS` says otherwise. */
-export const MACHINE_KITS = '/opt/sluice'
+const MACHINE_KITS = '/opt/sluice'
 
 /**
  * Never varies, so nothing of the user's becomes a command. A row starts with the storage's folder of kits, as Base64,

@@ -17,7 +17,7 @@ export interface SparkColumn {
 }
 
 /** A `bigint` is a bigint. Decimals, dates, timestamps (in UTC), intervals and nested values are Spark's text. */
-export type SparkValue = null | boolean | number | bigint | string | Buffer
+type SparkValue = null | boolean | number | bigint | string | Buffer
 export type SparkRow = SparkValue[]
 
 export function readColumns({ columns }: TableSchema): SparkColumn[] {

@@ -32,13 +32,13 @@ const SILENCE_MS = 60_000
 const SLOW_CALLS = ['OpenSession', 'FetchResults']
 const FAREWELL_MS = 5000
 
-export interface StatementOptions {
+interface StatementOptions {
   /** Stops the statement on the server too. */
   signal?: AbortSignal
   batchRows?: number
 }
 
-export interface SparkBatch {
+interface SparkBatch {
   columns: SparkColumn[]
   rows: SparkRow[]
 }

@@ -25,7 +25,7 @@ const BIND_FAULTS: Record<string, [string, string]> = {
   EADDRNOTAVAIL: ['this computer has no such address', 'Use 127.0.0.1, or 0.0.0.0 for every network.'],
 }
 
-export function protocolsOf(listener: Listener): ('HTTP' | 'TCP' | 'UDP')[] {
+function protocolsOf(listener: Listener): ('HTTP' | 'TCP' | 'UDP')[] {
   if (listener.from !== 'syslog') return [listener.from === 'http' ? 'HTTP' : 'TCP']
   return listener.over === 'both' ? ['UDP', 'TCP'] : [listener.over === 'udp' ? 'UDP' : 'TCP']
 }

@@ -9,7 +9,7 @@ import { type Checked, findMisfits, misfitWords, refusalOf } from './misfits.ts'
 import { factsOf, type GivenColumn, type Rows } from './rows.ts'
 import { cannotLoad, type Target, type TargetColumn } from './target.ts'
 
-export interface LoadedColumn extends TargetColumn, Checked {
+interface LoadedColumn extends TargetColumn, Checked {
   hold: Hold
   /** DuckDB's SQL. */
   value: string

@@ -30,7 +30,7 @@ const BUFFER_COUNTS: Record<Layout['kind'], number> = {
   'list-views': 2,
 }
 
-export const MISMATCH = 'the batch does not match the schema'
+const MISMATCH = 'the batch does not match the schema'
 
 /** Deals a batch's flat lists of arrays and buffers out to the fields. */
 export function arraysOf(fields: ArrowField[], batch: StoredBatch): ArrowArray[] {

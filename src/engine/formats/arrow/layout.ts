@@ -41,7 +41,7 @@ export interface ArrowField {
 }
 
 /** What a field is made of, which for a dictionary is stored apart. */
-export function partsOf({ layout, children }: ArrowField): ArrowField[] {
+function partsOf({ layout, children }: ArrowField): ArrowField[] {
   return layout.kind === 'dictionary' ? [layout.entries] : children
 }
 

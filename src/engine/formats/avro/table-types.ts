@@ -7,7 +7,7 @@ import { fieldLabel } from './mismatches.ts'
 import { type AvroRecord, type AvroType, type AvroUnion, shortName } from './schema.ts'
 
 /** The one column of a file whose rows are not records. */
-export const ONLY_COLUMN = 'value'
+const ONLY_COLUMN = 'value'
 const TEXT: DataType = { kind: 'text' }
 
 export const realBranches = ({ branches }: AvroUnion): AvroType[] =>

@@ -54,7 +54,7 @@ export const POSTSCRIPT = {
   magic: [8000, 'text'],
 } as const
 
-export const STATISTICS = {
+const STATISTICS = {
   count: [1, 'uint'],
   integers: [2, { min: [1, 'sint'], max: [2, 'sint'], sum: [3, 'sint'] }],
   floats: [3, { min: [1, 'double'], max: [2, 'double'], sum: [3, 'double'] }],

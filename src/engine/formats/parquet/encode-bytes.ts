@@ -8,7 +8,7 @@ import { roomToPack } from './hybrid.ts'
 import { type Bounds, textBounds, writeTexts } from './plain.ts'
 
 /** The entries of a vector of text or binary, in memory that has padding after it. */
-export interface Entries {
+interface Entries {
   bytes: Buffer
   view: DataView
   starts: Int32Array
@@ -18,7 +18,7 @@ export interface Entries {
 const [padded, plain] = [new Sink(), new Sink()]
 
 /** In Parquet's plain encoding. Valid until the next call. */
-export function plainBytes(entries: Entries, chosen: Int32Array): Uint8Array {
+function plainBytes(entries: Entries, chosen: Int32Array): Uint8Array {
   plain.length = 0
   writeTexts(plain, entries, chosen)
   return plain.written()

@@ -53,7 +53,7 @@ function placeOf(chunk: ColumnMetaData): ChunkPlace {
   }
 }
 
-export function leavesOf(node: Node): Node[] {
+function leavesOf(node: Node): Node[] {
   return node.children.length === 0 ? [node] : node.children.flatMap(leavesOf)
 }
 

@@ -5,7 +5,7 @@ import { isLongDecimal } from '../../vectors/vector.ts'
 
 export type Leaf = Omit<SchemaElement, 'name'> & Required<Pick<SchemaElement, 'type'>>
 
-export const TIME_UNITS = { ms: 'MILLIS', us: 'MICROS', ns: 'NANOS' } as const
+const TIME_UNITS = { ms: 'MILLIS', us: 'MICROS', ns: 'NANOS' } as const
 /** Parquet has no place for the name of a zone. This key of the footer lists those that are not UTC, by leaf. */
 export const ZONES_KEY = 'sluice.zones'
 
@@ -36,7 +36,7 @@ export function dataTypeOf({ kind, precision = 0, scale = 0, nanoseconds, listDe
 }
 
 /** How Parquet stores a scalar. */
-export function storedAs(type: DataType): Leaf {
+function storedAs(type: DataType): Leaf {
   switch (type.kind) {
     case 'null':
       return { type: 'INT32', logical_type: { type: 'NULL' } }

@@ -54,7 +54,7 @@ export function shownByCode(code: string): Shown {
 const TWO_DIGITS = Array.from({ length: 60 }, (_, number) => String(number).padStart(2, '0'))
 
 /** Hours may pass 23. */
-export function clockText(milliseconds: number): string {
+function clockText(milliseconds: number): string {
   const seconds = Math.floor(milliseconds / 1000)
   const hours = Math.floor(seconds / 3600)
   const fraction = milliseconds % 1000 === 0 ? '' : `.${String(milliseconds % 1000).padStart(3, '0')}`

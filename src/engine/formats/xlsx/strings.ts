@@ -7,7 +7,7 @@ import { appendByte, appendUtf8 } from '../../text/append.ts'
 import { unescapeText } from './escapes.ts'
 import { tagNamed, Tags } from './tags.ts'
 
-export const MAX_SHARED_BYTES = 400 << 20
+const MAX_SHARED_BYTES = 400 << 20
 
 const [QUOTE, AMPERSAND, LESS, UNDERSCORE, LETTER_X, CR] = [34, 38, 60, 95, 120, 13]
 const [TABLE, ITEM, TEXT, PHONETIC_RUN] = ['sst', 'si', 't', 'rPh'].map(tagNamed)

@@ -10,7 +10,7 @@ import { periodName } from '../months.ts'
 export const SITE_PARTS = ['overview', 'latency', 'timing', 'tags', 'rankings'] as const
 
 export const MEASURES = { share: 'Answered in a day', median: 'Median wait' }
-export type Measure = keyof typeof MEASURES
+type Measure = keyof typeof MEASURES
 
 /** How a site's report is being looked at. */
 export interface SiteSettings extends SiteScope {

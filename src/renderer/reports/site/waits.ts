@@ -35,7 +35,7 @@ export function formatWait(seconds: number | null): string {
 export const formatAnswered = ({ answered, eligible }: Share): string =>
   eligible ? formatShare(answered, eligible) : NO_VALUE
 
-export const describeAnswered = (share: Share): string =>
+const describeAnswered = (share: Share): string =>
   share.eligible
     ? `${formatAnswered(share)} (${formatCount(share.answered)} of ${formatCount(share.eligible)})`
     : 'no question is old enough'

@@ -1,6 +1,6 @@
 import type { Promptness, SiteMark, Timing } from '../../../contract/stack-exchange.ts'
 
-export const WEEKDAYS = ['Monday', 'Tuesday', 'Wednesday', 'Thursday', 'Friday', 'Saturday', 'Sunday']
+const WEEKDAYS = ['Monday', 'Tuesday', 'Wednesday', 'Thursday', 'Friday', 'Saturday', 'Sunday']
 export const SHORT_WEEKDAYS: string[] = WEEKDAYS.map((name) => name.slice(0, 3))
 export const HOURS: string[] = Array.from({ length: 24 }, (_, hour) => String(hour).padStart(2, '0'))
 
