@@ -1,5 +1,5 @@
 import type { DataType } from '../../contract/data-type.ts'
-import { withDatabase } from '../export/write.ts'
+import { withDatabase } from '../query/database.ts'
 import { columnAt, readParquet } from '../query/sql.ts'
 import { toPlain } from '../vectors/plain-values.ts'
 import { isLongDecimal, type Vector, wordsOf } from '../vectors/vector.ts'

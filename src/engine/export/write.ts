@@ -4,7 +4,7 @@ import type { Output, OutputSettings } from '../../contract/recipe.ts'
 import { columnType, parquetSchema } from '../formats/parquet/describe.ts'
 import { parquetOf, type StoredTable } from '../ingest/table.ts'
 import type { Meter } from '../jobs/meter.ts'
-import { Database, JOB_MEGABYTES } from '../query/database.ts'
+import { type Database, withDatabase } from '../query/database.ts'
 import { between, columnAt, quoteName, readParquet, ROW, textForm } from '../query/sql.ts'
 import type { ColumnPick } from './columns.ts'
 import type { OutputColumn } from './lines.ts'
@@ -17,14 +17,6 @@ export interface Selected {
   path: string
   from: string
   columns: OutputColumn[]
-}
-
-export async function withDatabase<Result>(
-  folder: string,
-  work: (database: Database) => Promise<Result>,
-): Promise<Result> {
-  const database = await Database.open(join(folder, 'spill'), JOB_MEGABYTES)
-  return work(database).finally(() => database.close())
 }
 
 export async function select(

@@ -1,4 +1,4 @@
-import { dirname } from 'node:path'
+import { dirname, join } from 'node:path'
 import { isDeepStrictEqual } from 'node:util'
 import {
   type DuckDBConnection,
@@ -260,4 +260,13 @@ export class Database {
   close(): void {
     this.current?.closeSync()
   }
+}
+
+/** A job's own database, for as long as `work` takes. */
+export async function withDatabase<Result>(
+  folder: string,
+  work: (database: Database) => Promise<Result>,
+): Promise<Result> {
+  const database = await Database.open(join(folder, 'spill'), JOB_MEGABYTES)
+  return work(database).finally(() => database.close())
 }
