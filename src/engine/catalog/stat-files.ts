@@ -4,7 +4,8 @@ import { Worker } from 'node:worker_threads'
 import { FACTS, type Listing, splitPaths } from './listing.ts'
 
 /** In place of a size. */
-export const [GONE, UNREADABLE] = [-1, -2]
+const GONE = -1
+export const UNREADABLE = -2
 
 const BATCH_FILES = 128
 /** Fewer files are done before a thread has started. */
