@@ -1,4 +1,3 @@
-import { join } from 'node:path'
 import type { DuckDBStructType } from '@duckdb/node-api'
 import type { Output, OutputSettings } from '../../contract/recipe.ts'
 import { columnType, parquetSchema } from '../formats/parquet/describe.ts'
