@@ -93,3 +93,19 @@ test('an export replaces nothing unasked, never a source, and leaves nothing whe
     ['input.txt'],
   ])
 })
+
+test('after steps, the values are those that the steps give, also in the export', async () => {
+  const { api, view } = await checking(fileOf('town,n\nOslo,1\noslo,2\nRome,3\nRome,4\n'))
+  const steps = [
+    { kind: 'filter', conditions: [{ column: 'n', op: '<', value: '4' }] },
+    { kind: 'replace', column: 'town', match: 'part', find: 'oslo', replacement: 'Oslo' },
+  ]
+  const query = { view: { ...view, steps }, column: 'town', search: '', by: 'count', descending: true }
+  expect((await api.frequencies(query, ALL)).items).toMatchObject([
+    { value: 'Oslo', count: 2 },
+    { value: 'Rome', count: 1 },
+  ])
+  const path = join(newFolder(), 'towns.csv')
+  await api.exportFrequencies(query, { path, replace: false })
+  expect(readFileSync(path, 'utf8')).toBe('town,count\nOslo,2\nRome,1\n')
+})

@@ -143,10 +143,11 @@ test('a recipe keeps each as a name', SLOW, async () => {
   expect(Object.entries((await api.readRecipe(path)).recipe.read.columns)).toEqual(Object.entries(columns))
 })
 
-test('files and folders may have any name', SLOW, async () => {
+test.each([/\\/, /[*?[]/])('files and folders may have any name, with no %s', SLOW, async (leftOut) => {
+  const names = HOSTILE_FILE_NAMES.filter((name) => !leftOut.test(name))
   const root = newFolder()
   const parquet = readFileSync((await read('n\n1\n')).path)
-  const paths = HOSTILE_FILE_NAMES.map((name) => {
+  const paths = names.map((name) => {
     mkdirSync(join(root, name))
     writeFileSync(join(root, name, name), parquet)
     return join(root, name, name)
@@ -155,7 +156,7 @@ test('files and folders may have any name', SLOW, async () => {
     paths.map((path) => ({ path })),
     { fileColumn: true },
   )
-  expect(table.column('source_file')).toEqual(HOSTILE_FILE_NAMES.map((name) => `${name}/${name}`))
+  expect(table.column('source_file')).toEqual(names.map((name) => `${name}/${name}`))
 
   // DuckDB would read the first in place of the second.
   for (const name of ['a/b', 'a\\b']) {

@@ -1,8 +1,8 @@
 import pLimit from 'p-limit'
 import type { CheckName, ChecksApi } from '../../contract/checks.ts'
 import type { View } from '../../contract/view.ts'
-import type { Relation } from '../query/relation.ts'
 import type { Workspace } from '../workspace/workspace.ts'
+import type { Counted } from './frequencies.ts'
 import type { Subject } from './subject.ts'
 
 /** These need no pass over the table, so they never wait behind one. */
@@ -15,11 +15,11 @@ interface Means {
     lane: string | undefined,
     work: (subject: Subject) => Promise<Result>,
   ): Promise<Result>
-  relationOf(subject: Subject, view: View): Promise<Relation>
+  inView<Result>(view: View, lane: string | undefined, work: (counted: Counted) => Promise<Result>): Promise<Result>
 }
 
 /** Each part is loaded on first need, so that the list of datasets does not wait for it. */
-export function createChecks({ workspace, about, relationOf }: Means): Omit<ChecksApi, 'cancelLane'> {
+export function createChecks({ workspace, about, inView }: Means): Omit<ChecksApi, 'cancelLane'> {
   // One at a time is as quick, on all cores, and leaves room for the grid's queries.
   const passes = pLimit(1)
   return {
@@ -40,23 +40,12 @@ export function createChecks({ workspace, about, relationOf }: Means): Omit<Chec
         (await import('./listings.ts')).listedRows(subject, listing, paging),
       ),
     frequencies: (query, paging, lane) =>
-      about(query.view.datasetId, lane, async (subject) =>
-        (await import('./frequencies.ts')).frequencies(
-          subject,
-          await relationOf(subject, query.view),
-          query,
-          paging,
-        ),
+      inView(query.view, lane, async (counted) =>
+        (await import('./frequencies.ts')).frequencies(counted, query, paging),
       ),
     exportFrequencies: (query, target, lane) =>
-      about(query.view.datasetId, lane, async (subject) =>
-        (await import('./save.ts')).saveFrequencies(
-          subject,
-          workspace,
-          target,
-          await relationOf(subject, query.view),
-          query,
-        ),
+      inView(query.view, lane, async (counted) =>
+        (await import('./save.ts')).saveFrequencies(counted, workspace, target, query),
       ),
   }
 }

@@ -4,11 +4,22 @@ import { SHOWN_CHARACTERS } from '../profile/summary.ts'
 import { contains } from '../query/conditions.ts'
 import type { Relation } from '../query/relation.ts'
 import { between, cut, ROW, textForm } from '../query/sql.ts'
-import type { Stashed } from '../query/stash.ts'
-import type { Subject } from './subject.ts'
+import type { Stash, Stashed } from '../query/stash.ts'
+import type { StoredDataset } from '../workspace/stored-dataset.ts'
 
 /** So many values come from a quick query. Paging further sorts them all, once. */
 const TOP_VALUES = 2000
+
+/** A view's rows, after its steps, with the means to query them until `signal` is aborted. */
+export interface Counted {
+  dataset: StoredDataset
+  relation: Relation
+  stash: Stash
+  signal: AbortSignal
+}
+
+const stashed = ({ relation, stash, signal }: Counted, query: string): Promise<Stashed> =>
+  stash.table(`${relation.rows.key} ${query}`, () => query, signal)
 
 /** The values of a column that a query finds, as the SQL for rows of `value`, `n` and `first` position. */
 interface Counts {
@@ -18,11 +29,12 @@ interface Counts {
   ordered: string
 }
 
-async function countsOf(subject: Subject, relation: Relation, query: FrequencyQuery): Promise<Counts> {
+async function countsOf(counted: Counted, query: FrequencyQuery): Promise<Counts> {
+  const { relation } = counted
   const column = relation.column(query.column)
   const asText = isNested(column.type) || column.type.kind === 'empty'
   const type: ColumnType = asText ? { kind: 'text' } : column.type
-  const { from } = await subject.stashed(
+  const { from } = await stashed(counted, 
     `SELECT ${asText ? textForm(column.sql, column.type) : column.sql} AS value, count(*) AS n, min(${ROW}) AS first
     FROM ${relation.from} WHERE ${relation.where(query.view) ?? 'true'} GROUP BY 1`,
   )
@@ -39,34 +51,37 @@ async function countsOf(subject: Subject, relation: Relation, query: FrequencyQu
 
 /** Every value found, in order. */
 export async function frequencyTable(
-  subject: Subject,
-  relation: Relation,
+  counted: Counted,
   query: FrequencyQuery,
 ): Promise<Stashed & Pick<Counts, 'type'>> {
-  const { type, ordered } = await countsOf(subject, relation, query)
-  return { type, ...(await subject.stashed(ordered)) }
+  const { type, ordered } = await countsOf(counted, query)
+  return { type, ...(await stashed(counted, ordered)) }
 }
 
 export async function frequencies(
-  subject: Subject,
-  relation: Relation,
+  counted: Counted,
   query: FrequencyQuery,
   { offset, limit }: Paging,
 ): Promise<FrequencyPage> {
-  const { type, all, isFound, ordered } = await countsOf(subject, relation, query)
-  const totals = await subject.stashed(
+  const { type, all, isFound, ordered } = await countsOf(counted, query)
+  const totals = await stashed(counted, 
     `SELECT count(*) FILTER (found) AS a, sum(n)::BIGINT AS b, (sum(n) FILTER (found))::BIGINT AS c, max(n) AS d FROM (SELECT n, ${isFound} AS found FROM ${all})`,
   )
-  const [total, rowCount, matched, highest] = await subject.numbers(`SELECT * FROM ${totals.from}`)
-  const { from } = await subject.stashed(
+  const { dataset, stash, signal } = counted
+  const [sums] = await stash.database.rows(`SELECT * FROM ${totals.from}`, signal)
+  const [total, rowCount, matched, highest] = sums.map(Number)
+  const { from } = await stashed(counted, 
     offset + limit <= TOP_VALUES ? `${ordered} LIMIT ${TOP_VALUES}` : ordered,
   )
   const text = textForm('value', type)
-  const rows = await subject.rows(
+  const rows = await stash.database.rows(
     `SELECT ${cut(text, SHOWN_CHARACTERS)}, length(${text}) > ${SHOWN_CHARACTERS}, n, first FROM ${from} WHERE ${between(offset, limit)}`,
+    signal,
   )
   // A step may have made the column, and its rows then go by no mark.
-  const columns = query.view.steps?.length ? [] : [subject.column(query.column, 'name').sourceName]
+  const columns = query.view.steps?.some(({ disabled }) => !disabled)
+    ? []
+    : dataset.columns.filter(({ name }) => name === query.column).map(({ sourceName }) => sourceName)
   const items = rows.map(([value, isCut, count, first]): Frequency => ({
     value: value as string | null,
     cut: Boolean(isCut),

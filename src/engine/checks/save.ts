@@ -6,29 +6,26 @@ import { distinctNames } from '../columns/names.ts'
 import { saveStaged } from '../export/save-file.ts'
 import { writeTable } from '../export/write.ts'
 import { Meter } from '../jobs/meter.ts'
-import type { Relation } from '../query/relation.ts'
 import type { Workspace } from '../workspace/workspace.ts'
-import { frequencyTable } from './frequencies.ts'
-import type { Subject } from './subject.ts'
+import { type Counted, frequencyTable } from './frequencies.ts'
 
 export function saveFrequencies(
-  subject: Subject,
+  counted: Counted,
   workspace: Workspace,
   target: SaveTarget,
-  relation: Relation,
   query: FrequencyQuery,
 ): Promise<number> {
   return saveStaged(workspace, target, async (path, output, staging) => {
-    const { type, rowCount, path: inPlace } = await frequencyTable(subject, relation, query)
+    const { type, rowCount, path: inPlace } = await frequencyTable(counted, query)
     const types: ColumnType[] = [type, { kind: 'integer' }]
     const columns = distinctNames([query.column, 'count']).map((name, index) => ({
-      ...subject.dataset.columns[0],
+      ...counted.dataset.columns[0],
       name,
       sourceName: name,
       type: types[index],
     }))
     const table = {
-      ...subject.dataset,
+      ...counted.dataset,
       inPlace,
       columns,
       rows: { read: rowCount, kept: rowCount, setAside: 0 },
@@ -41,7 +38,7 @@ export function saveFrequencies(
       staging,
       new Meter(),
     )
-    if (subject.signal.aborted) throw new SluiceError('cancelled', 'The export was cancelled.')
+    if (counted.signal.aborted) throw new SluiceError('cancelled', 'The export was cancelled.')
     return written
   })
 }

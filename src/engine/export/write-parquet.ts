@@ -54,7 +54,6 @@ export function copyToParquet(
   const options = copyOptions(codec, tuning)
   const copy = database.use(async (connection) => {
     if ((tuning.rowGroupRows ?? 0) > LARGE_GROUP_ROWS) await connection.run('SET threads = 1')
-    await connection.run('SET progress_bar_time = 0')
     // DuckDB takes a limit in bytes only with this off. The copy's own option keeps the order.
     await connection.run('SET preserve_insertion_order = false')
     let [bytes, rows] = [0, 0]

@@ -44,8 +44,10 @@ export interface Queries
 }
 
 interface ViewSource {
+  dataset: StoredDataset
   database: Database
   pager: Pager
+  stash: Stash
   relation: Relation
   /** After steps: the dataset's name for each column that they left as it was. */
   untouched?: Map<string, string>
@@ -178,10 +180,10 @@ export function createQueries(workspace: Workspace, watch: Watch): Queries {
     const selected = await selectedBy(dataset, view, signal)
     const { steps = [] } = view
     if (steps.every(({ disabled }) => disabled))
-      return { ...(await engine()), relation: new Relation(dataset, selected) }
+      return { ...(await engine()), dataset, relation: new Relation(dataset, selected) }
     const { shaper, pager } = await shaping()
     const result = await shaper.result({ table: dataset, steps, where: selected?.where }, signal)
-    return { database: shaper.database, pager, ...result }
+    return { dataset, database: shaper.database, stash: shaper.stash, pager, ...result }
   }
 
   function inView<Result>(
@@ -233,8 +235,7 @@ export function createQueries(workspace: Workspace, watch: Watch): Queries {
       workspace,
       about: (id, lane, work) =>
         inLane(id, lane, async (dataset, signal) => work(await subjectOf(dataset, signal))),
-      relationOf: async ({ dataset, signal }, view) =>
-        new Relation(dataset, await selectedBy(dataset, view, signal)),
+      inView: (view, lane, work) => inView(view, lane, (source, signal) => work({ ...source, signal })),
     }),
     cancelLane: async (lane) => lanes.get(lane)?.abort(),
     count: (view, lane) =>

@@ -59,6 +59,7 @@ function tableAt(path: string, source: StoredTable, frame: Frame, kept: number):
     layout,
     columns: columnsOf(frame),
     inPlace: path,
+    stamp: undefined,
     onCluster: undefined,
     rows: { read: kept, kept, setAside: 0 },
   }
@@ -72,7 +73,7 @@ const asOutline = (table: StoredTable): StoredTable =>
 /** Applies steps to tables. Steps hold users' SQL, so its database reaches only those tables and its own folder. */
 export class Shaper {
   readonly database: Database
-  private readonly stash: Stash
+  readonly stash: Stash
   private readonly memo = new Memo(REMEMBERED_ANSWERS)
   private readonly resolve: Resolve
 

@@ -14,6 +14,7 @@ import { readInput, scanStores } from '../../recipes/run.ts'
 import { tablesUnder } from '../../recipes/tables.ts'
 import { bucketSecretsUnder } from '../../s3/recipe-secrets.ts'
 import { Shaper } from '../../steps/shaper.ts'
+import { whileUnchanged } from '../../workspace/in-place.ts'
 import { Workspace } from '../../workspace/workspace.ts'
 
 export async function checkSource(from: TableRef): Promise<void> {
@@ -51,7 +52,8 @@ export async function readSource(
   const folder = join(scratch, 'steps')
   await mkdir(folder)
   const opening = Shaper.open(folder, queryMegabytes(), async (other) => others[tableKey(other)])
-  const shaped = await cleanUp.adopt(await opening, (own) => own.close()).write(table, steps, meter)
+  const shaper = cleanUp.adopt(await opening, (own) => own.close())
+  const shaped = await whileUnchanged([table, ...Object.values(others)], () => shaper.write(table, steps, meter))
   if (shaped.codeTables.length > 0)
     notices.push({
       level: 'warning',
