@@ -35,7 +35,7 @@ describe.each(Object.keys(DATABASES))('SQL on %s', { timeout: 60_000 }, (kind) =
   async function engine() {
     const service = start()
     for (const [name, value] of Object.entries(db.secrets)) await service.api.setSecret(name, value)
-    const run = (sql, rows = 'first') => service.api.runSql(sql, [], rows, db.server)
+    const run = (sql, rows = 'first') => service.api.runSql(sql, [], rows, { server: db.server })
     const firstOf = ({ id }) =>
       service.rows({ datasetId: id, filters: [], search: '', sort: [] }, ['id'], 0, 2)
     return { ...service, run, firstOf }

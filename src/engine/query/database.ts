@@ -12,6 +12,7 @@ import pLimit from 'p-limit'
 import { SluiceError } from '../../contract/errors.ts'
 import { usableCores } from '../threads/cores.ts'
 import type { Clusters } from '../cluster/query/clusters.ts'
+import { rewritesSeen } from '../workspace/in-place.ts'
 import { quoteName, quotePath, quoteText } from './sql.ts'
 
 /** Each query holds one of Node's I/O threads, of which we ask for 16. */
@@ -113,6 +114,7 @@ export class Database {
   private instance: Promise<DuckDBInstance>
   private reach?: Reach
   private rebuilds = 0
+  private rewrites = rewritesSeen()
   private readonly spillFolder: string
   private readonly megabytes: number
   private readonly limit = pLimit(MAX_QUERIES)
@@ -151,9 +153,14 @@ export class Database {
     }
     if (!isDeepStrictEqual(widened, { files: [], folders: [], ...this.reach })) {
       this.reach = widened
-      this.instance = this.instance.then(() => this.build(`${this.spillFolder}-${++this.rebuilds}`))
+      this.rebuild()
     }
     await this.instance
+  }
+
+  private rebuild(): void {
+    this.rewrites = rewritesSeen()
+    this.instance = this.instance.then(() => this.build(`${this.spillFolder}-${++this.rebuilds}`))
   }
 
   private async build(spillFolder: string): Promise<DuckDBInstance> {
@@ -166,6 +173,8 @@ export class Database {
   }
 
   private async connect(): Promise<DuckDBConnection> {
+    // DuckDB keeps a file's footer for as long as its size and modification time stay.
+    if (this.rewrites !== rewritesSeen()) this.rebuild()
     await this.instance
     const connecting = this.current!.connect()
     this.connecting.add(connecting)

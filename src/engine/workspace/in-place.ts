@@ -2,6 +2,12 @@ import { SluiceError } from '../../contract/errors.ts'
 import type { StoredTable } from '../ingest/table.ts'
 import { fingerprintOf } from './fingerprint.ts'
 
+const stampsRead = new Map<string, string>()
+let rewrites = 0
+
+/** How often this process has met a new version of a file that it has queried. What it cached may then be stale. */
+export const rewritesSeen = (): number => rewrites
+
 /** Fails for a table that is read where it lies, if its file has changed or gone. */
 export async function readable<Table extends StoredTable>(table: Table): Promise<Table> {
   const { inPlace, stamp } = table
@@ -13,6 +19,8 @@ export async function readable<Table extends StoredTable>(table: Table): Promise
     })
   if (now.stamp !== stamp)
     throw new SluiceError('changed', `${inPlace} has changed.`, { advice: 'Open it again.' })
+  if ((stampsRead.get(inPlace) ?? stamp) !== stamp) rewrites++
+  stampsRead.set(inPlace, stamp)
   return table
 }
 
