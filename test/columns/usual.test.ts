@@ -4,6 +4,7 @@ import { DOT, parseNumber } from '../../src/engine/columns/numbers.ts'
 import { parseTime } from '../../src/engine/columns/times.ts'
 import { parsed } from '../../src/engine/columns/traits.ts'
 import { UNUSUAL, usualNumber, usualTime } from '../../src/engine/columns/usual.ts'
+import { copyPadded } from '../../src/engine/text/search.ts'
 
 /** Each text also with one character changed, and cut short. */
 async function variants(texts) {
@@ -21,7 +22,8 @@ function shareAgreeing(texts, quick, general) {
   const outcome = (parse, text) => {
     const bytes = Buffer.from(`77${text}7777`)
     parsed.fill(0)
-    return [parse(bytes, 2, bytes.length - 4), ...parsed.subarray(0, 4)]
+    const input = parse === quick ? copyPadded(bytes).view : bytes
+    return [parse(input, 2, bytes.length - 4), ...parsed.subarray(0, 4)]
   }
   const usual = texts.filter((text) => outcome(quick, text)[0] !== UNUSUAL)
   const differs = (text) =>
@@ -34,7 +36,7 @@ test('the quick way for numbers gives what the general one does', async () => {
   const digits = (most) =>
     fc.string({ unit: fc.constantFrom(...'01234567890'), minLength: 1, maxLength: most, size: 'max' })
   const texts = fc.oneof(
-    fc.tuple(fc.constantFrom('', '-'), digits(17)).map((parts) => parts.join('')),
+    fc.tuple(fc.constantFrom('', '-'), digits(20)).map((parts) => parts.join('')),
     fc
       .tuple(fc.constantFrom('', '-'), digits(6), fc.constant('.'), digits(18))
       .map((parts) => parts.join('')),

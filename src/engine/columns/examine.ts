@@ -4,9 +4,10 @@ import type { Cells } from './cells.ts'
 import { type Content, findContent, findExactContent } from './content.ts'
 import { type Evidence, type Fit, MAX_EXAMPLES, MAX_ODD_VALUES, RULED_OUT } from './evidence.ts'
 import { DOT } from './numbers.ts'
-import { forbiddenTraits, openReadings, parserFor, type Reading } from './readings.ts'
+import { forbiddenTraits, openReadings, parserFor, type Reading, takesUsual } from './readings.ts'
 import { RUN } from './runs.ts'
 import { BY_CONVENTION, FINITE, MISFIT, NANOSECONDS, parsed, SCALE, VALUE, WHOLE_DIGITS } from './traits.ts'
+import { UNUSUAL, usualNumber, usualTime } from './usual.ts'
 import { touch, type Values, valueText } from './values.ts'
 
 const MAX_SHOWN_BYTES = 1000
@@ -19,7 +20,8 @@ export interface Parsed {
   /** Of each entry that is not blank, or `MISFIT`. */
   traits: Int32Array
   numbers: Float64Array
-  nanoseconds: Int32Array
+  /** What `numbers` lacks: a time's nanoseconds, or the low bits of a long whole number. */
+  finer: Int32Array
 }
 
 export interface Examined {
@@ -123,18 +125,46 @@ type Run = Content & Omit<Parsed, 'fit'>
 /** Of the entries that fit so far: all their traits, their most whole digits, and their greatest scale. */
 const summary = new Int32Array(3)
 
+/** When an entry may take the quick way. */
+interface Usual {
+  isTime: boolean
+  forbidden: number
+  /** The mark in `Values.quoted` that makes a misfit, or -1. */
+  refusedQuoting: number
+}
+
+function usualWay(reading: Reading, { options, quotesText }: Circumstances): Usual | null {
+  if (!takesUsual(reading, options)) return null
+  const isTime = reading !== '.'
+  const refusedQuoting = quotesText && !options.readAs ? Number(!isTime) : -1
+  return { isTime, forbidden: forbiddenTraits(options), refusedQuoting }
+}
+
 /** Gives the first entry that does not fit, or `stop`. */
-function readFitting(read: ReturnType<typeof textReader>, run: Run, from: number, stop: number): number {
-  const { starts, ends, present, traits: traitsOf, numbers, nanoseconds } = run
+function readFitting(
+  read: ReturnType<typeof textReader>,
+  usual: Usual | null,
+  { view, quoted }: Values,
+  run: Run,
+  from: number,
+  stop: number,
+): number {
+  const { starts, ends, present, traits: traitsOf, numbers, finer } = run
   for (let entry = from; entry < stop; entry++) {
     const start = starts[entry]
     const end = ends[entry]
     if (start === end) continue
-    const traits = (traitsOf[entry] = read(entry, start, end))
+    let traits = UNUSUAL
+    if (usual !== null && quoted[entry] !== usual.refusedQuoting) {
+      traits = usual.isTime ? usualTime(view, start, end) : usualNumber(view, start, end)
+      if (traits & usual.forbidden) traits = UNUSUAL
+    }
+    if (traits === UNUSUAL) traits = read(entry, start, end)
+    traitsOf[entry] = traits
     if (traits === MISFIT) return entry
     present[entry] = 1
     numbers[entry] = parsed[VALUE]
-    nanoseconds[entry] = parsed[NANOSECONDS]
+    finer[entry] = parsed[NANOSECONDS]
     summary[0] |= traits
     summary[1] = Math.max(summary[1], parsed[WHOLE_DIGITS] | 0)
     summary[2] = Math.max(summary[2], parsed[SCALE] | 0)
@@ -158,18 +188,19 @@ function tryReading(
   const { options, known, lineOf } = circumstances
   const { count, cells } = values
   const read = entryReader(values, reading, circumstances)
+  const usual = usualWay(reading, circumstances)
   const traitsOf = unfilled(Int32Array, count)
   const present = zeros(Uint8Array, count)
   const numbers = unfilled(Float64Array, count)
-  const nanoseconds = unfilled(Int32Array, count)
+  const finer = unfilled(Int32Array, count)
   const odd = new Map<string, number>()
-  const run = { starts, ends, present, traits: traitsOf, numbers, nanoseconds }
+  const run = { starts, ends, present, traits: traitsOf, numbers, finer }
   parsed.fill(0)
   summary.fill(0)
   for (let entry = 0; entry < count;) {
     const stop = Math.min(count, entry + RUN)
     if (!values.isCopied && odd.size === 0) touch(values.bytes, starts, entry, stop)
-    entry = readFitting(read, run, entry, stop)
+    entry = readFitting(read, usual, values, run, entry, stop)
     if (entry === stop) continue
     if (odd.size <= MAX_ODD_VALUES) {
       const text = valueText(values, entry, MAX_SHOWN_BYTES)
@@ -191,6 +222,6 @@ function tryReading(
     present,
     traits: traitsOf,
     numbers,
-    nanoseconds,
+    finer,
   }
 }

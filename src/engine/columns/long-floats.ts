@@ -37,20 +37,19 @@ export function isShortestFloat(bytes: Buffer, start: number, end: number, scale
     else if (++lowDigits > 8) return false
     else low = (low * 10 + digit) | 0
   }
-  return isShortestFloatOf(high, low, lowDigits, scale)
+  const upper = high * POWERS[lowDigits]
+  const digits = upper + low
+  return isShortestFloatOf(digits, upper - digits + low, low % 10, scale)
 }
 
-/** The same for digits that have been read: the first nine, and up to eight more. */
-export function isShortestFloatOf(high: number, low: number, lowDigits: number, scale: number): boolean {
-  const lastDigit = low % 10
+/** The same for digits that have been read, and as a whole number are exactly `digits` plus `rest`. */
+export function isShortestFloatOf(digits: number, rest: number, lastDigit: number, scale: number): boolean {
   if (lastDigit === 0 || scale < 1 || scale >= POWERS.length) return false
 
   // From here on, distances are in units of the last digit.
   const power = POWERS[scale]
-  const upper = high * POWERS[lowDigits]
-  const digits = upper + low
   const estimate = digits / power
-  const remainder = digits - estimate * power - productError(estimate, power) + (upper - digits + low)
+  const remainder = digits - estimate * power - productError(estimate, power) + rest
   const value = estimate + remainder / power
   const offset = (value - estimate) * power - remainder
 

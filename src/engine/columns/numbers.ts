@@ -8,6 +8,7 @@ import {
   FINITE,
   FRACTIONAL,
   isDigit,
+  LOW_BITS,
   MISFIT,
   NOT_FINITE,
   parsed,
@@ -110,8 +111,9 @@ function parseLongNumber(text: string, traits: number): number {
 }
 
 function int64Trait(text: string, approximate: number): number {
-  if (Math.abs(approximate) < 9.2e18) return 0
+  if (Number.isSafeInteger(approximate)) return 0
   const exact = unscaled(text, 0)
+  parsed[LOW_BITS] = Number(BigInt.asIntN(32, exact))
   return BigInt.asIntN(64, exact) === exact ? 0 : BEYOND_INT64
 }
 

@@ -22,7 +22,6 @@ import {
   VALUE,
   ZONED,
 } from './traits.ts'
-import { UNUSUAL, usualNumber, usualTime } from './usual.ts'
 import { inZone } from './zones.ts'
 
 /** The ways to read text as something else. Those after the first of a family differ from it only by convention. */
@@ -85,22 +84,12 @@ function parseAnyBoolean(bytes: Buffer, start: number, end: number): number {
   return match ? 0 : MISFIT
 }
 
-function timeParser(monthFirst: boolean): Parser {
-  return (bytes, start, end) => {
-    const traits = usualTime(bytes, start, end)
-    return traits === UNUSUAL ? parseTime(bytes, start, end, monthFirst) : traits
-  }
-}
-
 const PARSERS: Record<Reading, Parser> = {
   boolean: parseBoolean,
-  '.': (bytes, start, end) => {
-    const traits = usualNumber(bytes, start, end)
-    return traits === UNUSUAL ? parseNumber(bytes, start, end, DOT) : traits
-  },
+  '.': (bytes, start, end) => parseNumber(bytes, start, end, DOT),
   ',': (bytes, start, end) => parseNumber(bytes, start, end, COMMA),
-  'month-first': timeParser(true),
-  'day-first': timeParser(false),
+  'month-first': (bytes, start, end) => parseTime(bytes, start, end, true),
+  'day-first': (bytes, start, end) => parseTime(bytes, start, end, false),
 }
 
 /** Up to the year 2255, so that every value also fits a column of nanoseconds. */
@@ -138,6 +127,11 @@ export function parserFor(reading: Reading, { readAs, dateFormat, timeZone }: Co
     const number = withoutUnit(bytes, start, end)
     return PARSERS[reading](number, 0, number.length)
   }
+}
+
+/** Whether the reading takes the spellings that programs write as `usual.ts` does. */
+export function takesUsual(reading: Reading, options: ColumnOptions): boolean {
+  return reading !== 'boolean' && reading !== ',' && parserFor(reading, options) === PARSERS[reading]
 }
 
 /** Says so if a column's odd values are of its own family, only written by the other convention. No fix is safe then. */

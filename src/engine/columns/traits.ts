@@ -32,6 +32,8 @@ export const parsed = new Float64Array(16)
 /** A number, 0 or 1 for a boolean, or seconds since 1970. */
 export const VALUE = 0
 export const NANOSECONDS = 1
+/** Of a whole number that `VALUE` holds only nearly. No value is both, so it shares the place. */
+export const LOW_BITS = 1
 export const WHOLE_DIGITS = 2
 export const SCALE = 3
 

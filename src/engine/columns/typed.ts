@@ -17,6 +17,8 @@ export interface Typed {
   /** Null for text. For a type other than float, a number that is not a safe integer stands for `exact(entry)`. */
   numbers: Float64Array | null
   exact(entry: number): bigint
+  /** Where it is set, such a number is nearly right, and this has its low 32 bits. That spares the bigint. */
+  lowBits?: Int32Array
 }
 
 export function unitsPerSecond(type: ColumnType): number {
@@ -31,12 +33,18 @@ function markPresent(lengths: Int32Array, present: Uint8Array): void {
     present[entry] = ~lengths[entry] >>> 31
 }
 
-function countUnits({ numbers, nanoseconds }: Parsed, perSecond: number, units: Float64Array): void {
+function countUnits({ numbers, finer }: Parsed, perSecond: number): Pick<Typed, 'numbers' | 'lowBits'> {
   const perUnit = 1e9 / perSecond
+  const units = unfilled(Float64Array, numbers.length)
+  const lowBits = unfilled(Int32Array, numbers.length)
   inRuns(units.length, (from, to) => {
-    for (let entry = from; entry < to; entry++)
-      units[entry] = numbers[entry] * perSecond + nanoseconds[entry] / perUnit
+    for (let entry = from; entry < to; entry++) {
+      const fraction = finer[entry] / perUnit
+      units[entry] = numbers[entry] * perSecond + fraction
+      lowBits[entry] = Math.imul(numbers[entry], perSecond) + (fraction | 0)
+    }
   })
+  return { numbers: units, lowBits }
 }
 
 export function typeEntries(
@@ -51,7 +59,7 @@ export function typeEntries(
     if (type.kind === 'text') markPresent(values.lengths, present)
     return { present, numbers: null, exact: noExactValue }
   }
-  const { present, numbers, nanoseconds } = parsed
+  const { present, numbers, finer } = parsed
   if (type.kind === 'date') {
     // In case the column also held times, its dates were read as the instants at which they start in the zone.
     const reread = options.timeZone && parserFor(reading, { ...options, timeZone: undefined })
@@ -65,11 +73,9 @@ export function typeEntries(
   if (type.kind === 'timestamp' || type.kind === 'instant') {
     const perSecond = unitsPerSecond(type)
     const perUnit = 1e9 / perSecond
-    const units = unfilled(Float64Array, numbers.length)
-    countUnits(parsed, perSecond, units)
     const exact = (entry: number): bigint =>
-      BigInt(numbers[entry]) * BigInt(perSecond) + BigInt(nanoseconds[entry] / perUnit)
-    return { present, numbers: units, exact }
+      BigInt(numbers[entry]) * BigInt(perSecond) + BigInt(finer[entry] / perUnit)
+    return { present, ...countUnits(parsed, perSecond), exact }
   }
   const exact = (entry: number): bigint => {
     const [start, end] = [examined.starts[entry], examined.ends[entry]]
@@ -77,5 +83,6 @@ export function typeEntries(
       options.readAs === 'amount' ? withoutUnit(values.bytes, start, end) : values.bytes.subarray(start, end)
     return unscaled(plainSpelling(text, 0, text.length, reading.charCodeAt(0)), type.scale ?? 0)
   }
-  return { present, numbers: type.scale ? unfilled(Float64Array, numbers.length).fill(NaN) : numbers, exact }
+  if (type.scale) return { present, numbers: unfilled(Float64Array, numbers.length).fill(NaN), exact }
+  return { present, numbers, exact, lowBits: type.kind === 'integer' ? finer : undefined }
 }

@@ -1,12 +1,16 @@
-// Quick ways for the spellings that programs write. Each gives what the general parser would, or `UNUSUAL`.
+// Quick ways for the spellings that programs write, four bytes at a time. Each gives what the general parser would,
+// or `UNUSUAL`. The text must be padded.
 
+import { firstMarked, otherThanDigits, ZEROS } from '../text/search.ts'
 import { isShortestFloatOf, POWERS } from './long-floats.ts'
 import { DOT, FLOAT_DIGITS } from './numbers.ts'
 import { clockTraits, daysSinceEpoch, isRealDate, SECONDS_PER_DAY, yearTraits } from './times.ts'
 import {
+  BEYOND_FLOAT,
   BY_CONVENTION,
   FINITE,
   FRACTIONAL,
+  LOW_BITS,
   NANOSECONDS,
   parsed,
   POINTED,
@@ -24,111 +28,134 @@ const MINUS = 0x2d
 const COLON = 0x3a
 /** Of `2020-01-31T23:59:59`. */
 const CLOCK_END = 19
+const SURELY_INT64 = 9.2e18
+const TENS = Int32Array.of(1, 10, 100, 1000, 10_000)
+
+/** Each half of the word becomes the value of its two digits. */
+function pairsOf(digits: number): number {
+  return (Math.imul(digits, 10) + (digits >>> 8)) & 0x00ff00ff
+}
+
+/** The value of a word's first `count` digits. Shifts count modulo 32, so it takes two. */
+function valueOf(word: number, count: number): number {
+  const half = (16 - (count << 2)) | 0
+  const pairs = pairsOf(((word ^ ZEROS) << half) << half)
+  return (Math.imul(pairs, 100) + (pairs >>> 16)) & 0xffff
+}
 
 /** Digits with no zero in front, and perhaps a minus and a dot. */
-export function usualNumber(bytes: Buffer, start: number, end: number): number {
-  const isNegative = bytes[start] === MINUS
-  const first = (start + Number(isNegative)) | 0
+export function usualNumber(text: DataView, start: number, end: number): number {
+  const isNegative = ((text.getUint8(start) ^ MINUS) - 1) >>> 31
+  const first = (start + isNegative) | 0
   if (end - first > POWERS.length) return UNUSUAL
-  // The first nine digits that count, and the rest.
-  let high = 0
+  // All digits as one number, nearly, and exactly modulo 2 to the 32. The two together give it exactly.
+  let nearly = 0
   let low = 0
-  let lowDigits = 0
-  // The last two places that hold no digit.
-  let dot = end
-  let other = end
-  for (let at = first; at < end; at++) {
-    const digit = bytes[at] - ZERO
-    if (digit >>> 0 <= 9) {
-      if (high < 1e8) high = (Math.imul(high, 10) + digit) | 0
-      else {
-        low = (Math.imul(low, 10) + digit) | 0
-        lowDigits++
-      }
-    } else {
-      other = dot
-      dot = at
-    }
+  let dot = first
+  for (let count = 4; count === 4; dot = (dot + count) | 0) {
+    const word = text.getInt32(dot, true)
+    count = Math.min(firstMarked(otherThanDigits(word)) & 7, 4, end - dot)
+    const four = valueOf(word, count)
+    nearly = nearly * POWERS[count] + four
+    low = (Math.imul(low, TENS[count]) + four) | 0
   }
-  const hasDot = bytes[Math.min(dot, end - 1)] === DOT
-  if (other < end || hasDot !== dot < end) return UNUSUAL
-  const digits = dot - first
-  const startsWithZero = bytes[first] === ZERO
-  if (digits < 1 || digits > FLOAT_DIGITS || lowDigits > 8 || (digits > 1 && startsWithZero)) return UNUSUAL
+  let faults = 0
+  for (let at = (dot + 1) | 0; at < end; at = (at + 4) | 0) {
+    const word = text.getInt32(at, true)
+    const count = Math.min(4, end - at)
+    const four = valueOf(word, count)
+    faults |= otherThanDigits(word) << (32 - (count << 3))
+    nearly = nearly * POWERS[count] + four
+    low = (Math.imul(low, TENS[count]) + four) | 0
+  }
+  const digits = (dot - first) | 0
+  const hasDot = dot < end
+  const startsWithZero = ((text.getUint8(first) ^ ZERO) - 1) >>> 31
+  if (faults !== 0 || digits < 1 || (startsWithZero & ((1 - digits) >>> 31)) !== 0) return UNUSUAL
+  if (hasDot && (text.getUint8(dot) !== DOT || digits > FLOAT_DIGITS)) return UNUSUAL
   const scale = Math.max(0, end - dot - 1)
-  const mantissa = high * POWERS[lowDigits] + low
-  let size = mantissa / POWERS[scale]
-  const isLong = mantissa >= POWERS[FLOAT_DIGITS]
-  if (isLong) {
-    if (!isShortestFloatOf(high, low, lowDigits, scale)) return UNUSUAL
-    size = parsed[VALUE]
-  }
-  // Adding 0 turns -0 into 0.
-  parsed[VALUE] = size * (isNegative ? -1 : 1) + 0
-  parsed[WHOLE_DIGITS] = startsWithZero ? 0 : digits
+  const sign = 1 - 2 * isNegative
+  parsed[WHOLE_DIGITS] = digits - startsWithZero
   parsed[SCALE] = scale
-  return (
-    FINITE | (hasDot ? POINTED | BY_CONVENTION : 0) | (isLong || Math.floor(size) !== size ? FRACTIONAL : 0)
-  )
+  if (nearly < POWERS[FLOAT_DIGITS]) {
+    const size = nearly / POWERS[scale]
+    // Adding 0 turns -0 into 0.
+    parsed[VALUE] = size * sign + 0
+    return hasDot ? FINITE | POINTED | BY_CONVENTION | (Math.floor(size) === size ? 0 : FRACTIONAL) : FINITE
+  }
+  if (nearly >= SURELY_INT64) return UNUSUAL
+  const rest = (low - (nearly | 0)) | 0
+  if (hasDot) {
+    if (!isShortestFloatOf(nearly, rest, text.getUint8(end - 1) - ZERO, scale)) return UNUSUAL
+    parsed[VALUE] *= sign
+    return FINITE | POINTED | BY_CONVENTION | FRACTIONAL
+  }
+  parsed[VALUE] = (nearly + rest) * sign
+  if (nearly + rest <= Number.MAX_SAFE_INTEGER) return FINITE
+  parsed[LOW_BITS] = Math.imul(low, sign)
+  return FINITE | BEYOND_FLOAT
 }
 
-/** Negative unless both are digits. */
-function twoDigits(bytes: Buffer, at: number): number {
-  const tens = bytes[at] - ZERO
-  const ones = bytes[at + 1] - ZERO
-  return (tens * 10 + ones) | ((tens | ones | (9 - tens) | (9 - ones)) >> 31)
-}
+/** The day that was read last, by its bytes. Times mostly come in order, so it is mostly the next one too. */
+const lastDay = new Int32Array(5)
+const YEAR = 0
+const MONTH = 1
+const DAY = 2
+const DAYS = 3
+const TRAITS = 4
+lastDay[TRAITS] = UNUSUAL
 
-/** The day that was read last. Times mostly come in order, so it is mostly the next one too. */
-const lastDay = { spelled: -1, days: 0, traits: UNUSUAL }
-
-function noteDay(spelled: number): void {
-  const year = Math.floor(spelled / 10_000)
-  const month = Math.floor(spelled / 100) % 100
-  const day = spelled % 100
-  lastDay.spelled = spelled
-  lastDay.days = daysSinceEpoch(year, month, day)
-  lastDay.traits = isRealDate(year, month, day) ? yearTraits(year) : UNUSUAL
+/** `month` is with the dashes around it. */
+function noteDay(year: number, month: number, day: number): void {
+  lastDay[YEAR] = year
+  lastDay[MONTH] = month
+  lastDay[DAY] = day
+  const monthAndDay = ((month >> 8) & 0xffff) | (day << 16)
+  const isSpelled =
+    (otherThanDigits(year) | otherThanDigits(monthAndDay)) === 0 &&
+    (month & 0xff0000ff) === (MINUS | (MINUS << 24))
+  const years = valueOf(year, 4)
+  const months = valueOf(monthAndDay, 2)
+  const days = valueOf(day, 2)
+  lastDay[TRAITS] = isSpelled && isRealDate(years, months, days) ? yearTraits(years) : UNUSUAL
+  if (lastDay[TRAITS] !== UNUSUAL) lastDay[DAYS] = daysSinceEpoch(years, months, days)
 }
 
 /** ISO 8601 with seconds, and perhaps their fraction and a `Z`. */
-export function usualTime(bytes: Buffer, start: number, end: number): number {
-  const isZoned = bytes[end - 1] === 0x5a
+export function usualTime(text: DataView, start: number, end: number): number {
+  const isZoned = text.getUint8(end - 1) === 0x5a
   const last = (end - Number(isZoned)) | 0
-  const fractionDigits = last - start - CLOCK_END - 1
+  const fractionDigits = (last - start - CLOCK_END - 1) | 0
   if (
     fractionDigits !== -1 &&
-    !(fractionDigits > 0 && fractionDigits <= 9 && bytes[start + CLOCK_END] === DOT)
+    !(fractionDigits > 0 && fractionDigits <= 9 && text.getUint8(start + CLOCK_END) === DOT)
   )
     return UNUSUAL
-  const between = bytes[start + 10]
-  if (bytes[start + 4] !== MINUS || bytes[start + 7] !== MINUS || (between !== 0x54 && between !== 0x20))
-    return UNUSUAL
-  if (bytes[start + 13] !== COLON || bytes[start + 16] !== COLON) return UNUSUAL
-  let faults = 0
-  let spelled = 0
-  for (let at = 0; at < 10; at += at === 0 ? 2 : 3) {
-    const pair = twoDigits(bytes, start + at)
-    faults |= pair
-    spelled = spelled * 100 + pair
-  }
-  let seconds = 0
-  for (let at = 11; at < CLOCK_END; at += 3) {
-    const pair = twoDigits(bytes, start + at)
-    faults |= pair | (59 - pair)
-    seconds = seconds * 60 + pair
-  }
+  const between = text.getUint8(start + 10)
+  if (between !== 0x54 && between !== 0x20) return UNUSUAL
+  if (text.getUint8(start + 13) !== COLON || text.getUint8(start + 16) !== COLON) return UNUSUAL
+  const hoursAndMinutes = text.getUint16(start + 11, true) | (text.getUint16(start + 14, true) << 16)
+  const second = text.getUint16(start + 17, true) | (ZEROS << 16)
+  let faults = otherThanDigits(hoursAndMinutes) | otherThanDigits(second)
   let fraction = 0
-  for (let at = start + CLOCK_END + 1; at < last; at++) {
-    const digit = bytes[at] - ZERO
-    faults |= digit | (9 - digit)
-    fraction = (Math.imul(fraction, 10) + digit) | 0
+  for (let at = (start + CLOCK_END + 1) | 0; at < last; at = (at + 4) | 0) {
+    const word = text.getInt32(at, true)
+    const count = Math.min(4, last - at)
+    faults |= otherThanDigits(word) << (32 - (count << 3))
+    fraction = (Math.imul(fraction, TENS[count]) + valueOf(word, count)) | 0
   }
-  if (faults < 0 || seconds >= SECONDS_PER_DAY) return UNUSUAL
-  if (spelled !== lastDay.spelled) noteDay(spelled)
-  if (lastDay.traits === UNUSUAL) return UNUSUAL
+  const pairs = pairsOf(hoursAndMinutes ^ ZEROS)
+  const minutes = pairs >>> 16
+  const seconds = pairsOf(second ^ ZEROS)
+  const ofDay = (((pairs & 0xff) * 60 + minutes) * 60 + seconds) | 0
+  if (faults !== 0 || minutes > 59 || seconds > 59 || ofDay >= SECONDS_PER_DAY) return UNUSUAL
+  const year = text.getInt32(start, true)
+  const month = text.getInt32(start + 4, true)
+  const day = text.getUint16(start + 8, true)
+  if (year !== lastDay[YEAR] || month !== lastDay[MONTH] || day !== lastDay[DAY]) noteDay(year, month, day)
+  if (lastDay[TRAITS] === UNUSUAL) return UNUSUAL
   const nanoseconds = (fraction * POWERS[9 - fractionDigits]) | 0
-  parsed[VALUE] = lastDay.days * SECONDS_PER_DAY + seconds
+  parsed[VALUE] = lastDay[DAYS] * SECONDS_PER_DAY + ofDay
   parsed[NANOSECONDS] = nanoseconds
-  return lastDay.traits | clockTraits(seconds, nanoseconds) | (isZoned ? ZONED : UNZONED)
+  return lastDay[TRAITS] | clockTraits(ofDay, nanoseconds) | (isZoned ? ZONED : UNZONED)
 }

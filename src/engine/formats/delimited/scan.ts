@@ -1,4 +1,4 @@
-import { ARENA, TABLE_BYTES, unfilled } from '../../columns/arena.ts'
+import { ARENA, resized, TABLE_BYTES, unfilled } from '../../columns/arena.ts'
 import type { Cells } from '../../columns/cells.ts'
 import { IntList } from '../../columns/int-list.ts'
 import { countByte, CR, findByte, isBomAt } from '../../text/search.ts'
@@ -24,11 +24,10 @@ const MAX_CELLS = 1 << 24
 /** The most fields in a block. */
 const BLOCK_FIELDS = 1 << 19
 /**
- * The dictionaries of this many columns do not all stay in cache. So their plain blocks are gathered, up to this many
- * fields, and each dictionary is fetched once for all of them.
+ * The dictionaries of this many columns would not all stay in cache. So only the fields' places are kept, and each
+ * column is coded when it is wanted, in memory that the next one uses again.
  */
 const MANY_COLUMNS = 300
-const GATHERED_FIELDS = 1 << 21
 /** One counter holds the place for the next field's start in its low bits, and the line ends found above them. */
 const PLACE_BITS = 22
 const PLACE_MASK = (1 << PLACE_BITS) - 1
@@ -59,11 +58,25 @@ function splitPlain(text: DataView, from: number, limit: number, firstPlace: num
   return counter
 }
 
+/** Rows, as the places of their fields. */
+interface Block {
+  bounds: Int32Array
+  rowCount: number
+  /** 2 if each field has its start and its end. 1 if it ends a delimiter before the next, or `lastGap` at a row's end. */
+  fieldInts: number
+  lastGap: number
+}
+
+function appendColumn(cells: Cells, block: Block, column: number, width: number): void {
+  const { bounds, rowCount, fieldInts, lastGap } = block
+  const gap = column === width - 1 ? lastGap : 2 - fieldInts
+  cells.append(bounds, column * fieldInts, width * fieldInts, gap, rowCount)
+}
+
 class DelimitedScanner {
   /** The first array of a fresh arena, so that its places fit the counter. */
   private readonly bounds = unfilled(Int32Array, BLOCK_FIELDS)
 
-  readonly columns: Cells[]
   readonly rowStarts = new IntList()
   readonly rowEnds = new IntList()
   readonly setAside: Scan['setAside'] = []
@@ -77,7 +90,10 @@ class DelimitedScanner {
   private readonly plan: DelimitedPlan
   readonly splitter: RowSplitter
   private nextQuote = -1
-  private gathered?: { bounds: Int32Array; rowCount: number; lastGap: number }
+  private readonly width: number
+  /** Empty for a table of many columns, which has `blocks` instead. */
+  private readonly columns: Cells[]
+  private readonly blocks: Block[] = []
 
   constructor(request: ScanRequest, plan: DelimitedPlan) {
     const { bytes, isLast } = request
@@ -88,7 +104,8 @@ class DelimitedScanner {
     const sample = Math.min(bytes.length, Math.max(1 << 15, plan.keys.length << 8))
     const likelyRows = (1.05 * countByte(bytes, 0, sample, plan.lineEnd) * bytes.length) / (sample + 1)
     const expected = Math.ceil(Math.min(likelyRows, MAX_CELLS / plan.keys.length))
-    this.columns = plan.keys.map((key) => request.newCells(key, expected))
+    this.width = plan.keys.length
+    this.columns = this.width < MANY_COLUMNS ? plan.keys.map((key) => request.newCells(key, expected)) : []
     const steps = new Int32Array(ARENA.buffer, 0, TABLE_BYTES / 4).fill(0)
     steps[plan.delimiter] = 4
     steps[plan.lineEnd] = 4 + (1 << PLACE_BITS)
@@ -97,15 +114,21 @@ class DelimitedScanner {
   run(): void {
     while (this.position < this.request.bytes.length) {
       this.full =
-        this.rowStarts.length * this.columns.length > MAX_CELLS || this.setAside.length > MAX_SET_ASIDE
+        this.rowStarts.length * this.width > MAX_CELLS || this.setAside.length > MAX_SET_ASIDE
       if (this.full || !(this.takePlainBlock() || this.takeAnyBlock())) break
     }
-    this.codeGathered()
+  }
+
+  cellsOf(column: number): Cells {
+    if (this.width < MANY_COLUMNS) return this.columns[column]
+    const cells = this.request.newCells(this.plan.keys[column], this.rowStarts.length)
+    for (const block of this.blocks) appendColumn(cells, block, column, this.width)
+    return cells
   }
 
   /** The fast way, for rows that have no quotes and the right number of fields. Takes all of a block or none. */
   private takePlainBlock(): boolean {
-    const { request, plan, position, columns, bounds } = this
+    const { request, plan, position, width, bounds } = this
     const { bytes } = request
     if (request.refused.size > 0 || plan.spaced) return false
     if (this.nextQuote < position)
@@ -113,7 +136,6 @@ class DelimitedScanner {
     const limit = Math.min(this.nextQuote, position + BLOCK_FIELDS - 8)
     const counter = splitPlain(request.view, position, limit, bounds.byteOffset)
     const rowCount = counter >>> PLACE_BITS
-    const width = columns.length
     const soonQuoted = limit === this.nextQuote && rowCount < 16
     if (rowCount === 0 || soonQuoted || bounds.byteOffset + rowCount * width * 4 >= (counter & PLACE_MASK))
       return false
@@ -131,52 +153,29 @@ class DelimitedScanner {
       this.rowStarts.push(bounds[row * width])
       this.rowEnds.push(bounds[(row + 1) * width] - lastGap)
     }
-    if (width < MANY_COLUMNS) this.codeRows(bounds, rowCount, lastGap)
-    else this.gather(rowCount, lastGap)
+    this.keep({ bounds, rowCount, fieldInts: 1, lastGap })
     this.position = bounds[rowCount * width]
     this.lineCount += rowCount
     return true
   }
 
-  private codeRows(bounds: Int32Array, rowCount: number, lastGap: number): void {
-    const { columns } = this
-    const width = columns.length
-    for (let column = 0; column < width; column++)
-      columns[column].append(bounds, column, width, column === width - 1 ? lastGap : 1, rowCount)
-  }
-
-  private gather(rowCount: number, lastGap: number): void {
-    const width = this.columns.length
-    const gathered = (this.gathered ??= {
-      bounds: unfilled(Int32Array, GATHERED_FIELDS),
-      rowCount: 0,
-      lastGap,
-    })
-    if (lastGap !== gathered.lastGap || (gathered.rowCount + rowCount) * width >= GATHERED_FIELDS)
-      this.codeGathered()
-    gathered.bounds.set(this.bounds.subarray(0, rowCount * width + 1), gathered.rowCount * width)
-    gathered.rowCount += rowCount
-    gathered.lastGap = lastGap
-  }
-
-  private codeGathered(): void {
-    const { gathered } = this
-    if (!gathered?.rowCount) return
-    this.codeRows(gathered.bounds, gathered.rowCount, gathered.lastGap)
-    gathered.rowCount = 0
+  private keep(block: Block): void {
+    const { columns, width } = this
+    for (let column = 0; column < columns.length; column++) appendColumn(columns[column], block, column, width)
+    if (width < MANY_COLUMNS) return
+    const length = block.rowCount * width * block.fieldInts + 1
+    this.blocks.push({ ...block, bounds: resized(block.bounds.subarray(0, length), length) })
   }
 
   /** Says whether scanning can go on. */
   private takeAnyBlock(): boolean {
-    this.codeGathered()
     const {
       request: { bytes },
-      columns,
       splitter,
       bounds,
       position: blockStart,
     } = this
-    const stride = columns.length * 2
+    const stride = this.width * 2
     const mostRows = Math.min(BLOCK_ROWS, Math.floor(bounds.length / stride))
     let rowCount = 0
     let finished = true
@@ -190,7 +189,7 @@ class DelimitedScanner {
       else if (this.acceptRow(rowCount * stride)) rowCount++
       this.position = splitter.next
     }
-    columns.forEach((cells, column) => cells.append(bounds, column * 2, stride, 0, rowCount))
+    this.keep({ bounds, rowCount, fieldInts: 2, lastGap: 0 })
     this.lineCount += countByte(bytes, blockStart, this.position, this.plan.lineEnd)
     return finished
   }
@@ -232,7 +231,7 @@ class DelimitedScanner {
       position,
       request: { refused },
     } = this
-    const width = this.columns.length
+    const width = this.width
     // With one column, an empty line is how a missing value is written.
     if (filledCount === 0 && width > 1) {
       remark(this.remarks, 'empty', position)
@@ -280,7 +279,7 @@ export function scanDelimited(request: ScanRequest, plan: DelimitedPlan): Scan {
   const columns = plan.keys.map((key, index) => ({
     key,
     build: () => ({
-      cells: scanner.columns[index],
+      cells: scanner.cellsOf(index),
       lists: [],
       verbatim: scanner.splitter.quotedFields[index] ? undefined : ('bare' as const),
     }),

@@ -4,7 +4,7 @@
 import { SluiceError } from '../../../contract/errors.ts'
 import { LIMITS } from '../../../contract/limits.ts'
 import { isDigit } from '../../columns/traits.ts'
-import { firstMarked, firstOfEight, isSpace } from '../../text/search.ts'
+import { firstMarked, firstOfEight, isSpace, otherThanDigits } from '../../text/search.ts'
 
 export const QUOTE = 0x22
 export const COMMA = 0x2c
@@ -128,10 +128,6 @@ export function stringEnd(view: DataView, from: number, end: number): number {
     if (at < 0) return at
   }
   return UNFINISHED
-}
-
-function otherThanDigits(text: number): number {
-  return (((text ^ 0x30303030) + 0x76767676) | text) & 0x80808080
 }
 
 function digitsEnd(view: DataView, from: number, end: number): number {

@@ -127,12 +127,13 @@ function startDataPage(
   return { levelCount, nullCount: levelCount - presentCount }
 }
 
-function writeValues({ type, values, typed: { numbers, exact } }: ColumnData, entries: Int32Array): Bounds {
+function writeValues({ type, values, typed }: ColumnData, entries: Int32Array): Bounds {
+  const { numbers } = typed
   if (entries.length === 0) return {}
   if (numbers)
     return type.kind === 'boolean'
       ? writeBooleans(sink, numbers, entries)
-      : writeNumbers(sink, leafOf(type), numbers, exact, entries)
+      : writeNumbers(sink, leafOf(type), { ...typed, numbers }, entries)
   if (values.isCopied && !values.cells.codes) sink.append(values.bytes)
   else writeTexts(sink, values, entries)
   return textBounds(values, entries)

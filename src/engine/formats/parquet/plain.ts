@@ -14,6 +14,8 @@ const BOUND_BYTES = 17
 
 type Texts = Pick<Values, 'bytes' | 'starts' | 'lengths'>
 
+type Numbers = Pick<Typed, 'exact' | 'lowBits'> & { numbers: Float64Array }
+
 type PaddedTexts = Pick<Values, 'view' | 'starts' | 'lengths'>
 
 function compareTexts({ bytes, starts, lengths }: Texts, first: number, second: number): number {
@@ -76,11 +78,39 @@ function writeFloats(view: DataView, start: number, numbers: Float64Array, entri
   return Number.isNaN(least) ? {} : { min_value: least === 0 ? -0 : least, max_value: most + 0 }
 }
 
+/** For the numbers that `lowBits` completes. Their bounds are kept as two halves each. */
+function writeLongs(
+  view: DataView,
+  start: number,
+  { numbers, lowBits }: Required<Numbers>,
+  entries: Int32Array,
+): Bounds {
+  const bounds = Float64Array.of(Infinity, 0, -Infinity, 0)
+  inRuns(entries.length, (from, to) => {
+    for (let index = from; index < to; index++) {
+      const value = numbers[entries[index]]
+      const low = (Math.abs(value) < 2 ** 53 ? value : lowBits[entries[index]]) >>> 0
+      const high = Math.round((value - low) / 2 ** 32)
+      view.setInt32(start + index * 8, low | 0, true)
+      view.setInt32(start + index * 8 + 4, high | 0, true)
+      if (high < bounds[0] || (high === bounds[0] && low < bounds[1])) {
+        bounds[0] = high
+        bounds[1] = low
+      }
+      if (high > bounds[2] || (high === bounds[2] && low > bounds[3])) {
+        bounds[2] = high
+        bounds[3] = low
+      }
+    }
+  })
+  const joined = (at: number): bigint => (BigInt(bounds[at]) << 32n) + BigInt(bounds[at + 1])
+  return { min_value: joined(0), max_value: joined(2) }
+}
+
 function writeIntegers(
   view: DataView,
   start: number,
-  numbers: Float64Array,
-  exact: Typed['exact'],
+  { numbers, exact }: Numbers,
   entries: Int32Array,
   size: number,
 ): Bounds {
@@ -115,16 +145,17 @@ function writeIntegers(
 export function writeNumbers(
   sink: Sink,
   leaf: Leaf,
-  numbers: Float64Array,
-  exact: Typed['exact'],
+  typed: Numbers,
   entries: Int32Array,
 ): Bounds {
+  const { numbers, lowBits } = typed
   const size = leaf.type_length ?? (leaf.type === 'INT32' ? 4 : 8)
   sink.reserve(entries.length * size)
   const start = sink.length
   sink.length += entries.length * size
   if (leaf.type === 'DOUBLE') return writeFloats(sink.view, start, numbers, entries)
-  return writeIntegers(sink.view, start, numbers, exact, entries, size)
+  if (lowBits) return writeLongs(sink.view, start, { ...typed, lowBits }, entries)
+  return writeIntegers(sink.view, start, typed, entries, size)
 }
 
 export function writeBooleans(sink: Sink, numbers: Float64Array | Uint8Array, entries: Int32Array): Bounds {

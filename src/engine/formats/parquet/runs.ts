@@ -21,8 +21,7 @@ function writeDictionary(type: ColumnType, values: (string | number)[]): Bounds 
     return writeNumbers(
       sink,
       leafOf(type),
-      numbers,
-      (entry) => BigInt(numbers[entry]),
+      { numbers, exact: (entry) => BigInt(numbers[entry]) },
       Int32Array.from(values.keys()),
     )
   }
