@@ -16,7 +16,7 @@ import {
   readThere,
 } from './executors.ts'
 
-const storage = join(newFolder(), `it's a "$(folder)", \`x\`;\t\\é`)
+const storage = join(newFolder(), `it's a "$(folder)", \`x\`;\té`)
 mkdirSync(storage)
 const access = accessOf({ url: 'spark://test@127.0.0.1:1', storage })
 const linux = test.runIf(process.platform === 'linux')
@@ -30,6 +30,13 @@ linux('the storage gets a kit that needs nothing else, and paths stay data', asy
     path: fileOf(content, `$(x) 'y',\n.csv`),
   }))
   await expectSameTable(await readThere(access, executorShells(), sources), await readHere(sources))
+})
+
+linux('a storage that Node cannot load the engine from is refused', async () => {
+  const odd = join(newFolder(), 'back\\slash')
+  mkdirSync(odd)
+  const testing = testExecutors(accessOf({ ...access.cluster, storage: odd }), { connect: executorShells() })
+  expect((await failureOf(testing)).message).toContain('holds a backslash')
 })
 
 linux('a source that only this computer sees is named before any is read', async () => {

@@ -33,9 +33,14 @@ describe.each(Object.keys(DATABASES))('%s', { timeout: 180_000 }, (kind) => {
     const { path } = await read(HOSTILE_JSON_LINES)
     await db.load(path, 'texts')
     await db.load(path, 'texts', { ifExists: 'append' })
-    const table = await imported(feedOf(db, { table: { name: 'texts' }, columns: HOSTILE }))
-    expect(table.names).toEqual(HOSTILE)
-    expect(table.cells.toSorted()).toEqual([...HOSTILE_ROWS, ...HOSTILE_ROWS].toSorted())
+    const importOf = (columns) => imported(feedOf(db, { table: { name: 'texts' }, columns }))
+    // Its driver refuses that name.
+    const isTaken = (_, place) => kind !== 'mysql' || HOSTILE[place] !== '__proto__'
+    if (kind === 'mysql') await expect(importOf(HOSTILE)).rejects.toThrow('__proto__')
+    const table = await importOf(HOSTILE.filter(isTaken))
+    expect(table.names).toEqual(HOSTILE.filter(isTaken))
+    const rows = HOSTILE_ROWS.map((row) => row.filter(isTaken))
+    expect(table.cells.toSorted()).toEqual([...rows, ...rows].toSorted())
     expect(await db.tableNames()).toContain('kept')
   })
 

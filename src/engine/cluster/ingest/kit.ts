@@ -4,6 +4,7 @@ import { createRequire, findPackageJSON } from 'node:module'
 import { machine, type } from 'node:os'
 import { dirname, join, relative } from 'node:path'
 import type { Cluster } from '../../../contract/cluster.ts'
+import { SluiceError } from '../../../contract/errors.ts'
 import { isBucketUrl } from '../../../contract/feeds/bucket.ts'
 import { atOnce } from '../../jobs/at-once.ts'
 import type { Meter } from '../../jobs/meter.ts'
@@ -87,6 +88,10 @@ async function filesOfKit(): Promise<Map<string, string>> {
 export async function buildKit(kits: string, meter: Meter, signal?: AbortSignal): Promise<string> {
   const kit = join(kits, kitStem() + PLATFORM)
   if (existsSync(kit)) return kit
+  if (process.platform !== 'win32' && kits.includes('\\'))
+    throw new SluiceError('unsupported', `Node cannot run the engine from ${kits}, since it holds a backslash.`, {
+      advice: 'Choose another folder.',
+    })
   await makeSharedFolder(kits, NOT_FOR_OTHERS)
   const [staged, files] = [join(kits, `.partial-${crypto.randomUUID()}`), await filesOfKit()]
   try {
