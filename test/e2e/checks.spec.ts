@@ -109,7 +109,7 @@ test('says what was checked in a clean table, and pages, searches and exports fr
   const path = await sluice.finishConversion('cities.csv')
   if (process.platform === 'linux') await sluice.button('Replace').click()
   await sluice.button('Done').click()
-  expect(readFileSync(path, 'utf8')).toBe('city,count\nLima,200\nOslo,400\n')
+  expect(readFileSync(path, 'utf8')).toBe('\ufeffcity,count\nLima,200\nOslo,400\n')
   await sluice.button('Oslo', page.getByRole('dialog')).click()
   await expect(sluice.rowsShown).toHaveText('400 of 1,000 rows')
 })

@@ -39,9 +39,9 @@ const sink = new Sink()
 const FAR_APART = 160
 const touched = new Int32Array(1)
 
-export function touch(bytes: Buffer, starts: Int32Array, from: number, to: number): void {
+export function touch(bytes: Buffer, starts: Int32Array, from: number, to: number, step = 1): void {
   let all = 0
-  for (let entry = from; entry < to; entry++) all |= bytes[starts[entry]]
+  for (let entry = from; entry < to; entry += step) all |= bytes[starts[entry]]
   touched[0] = all
 }
 

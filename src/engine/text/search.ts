@@ -35,7 +35,7 @@ export function inEveryByte(byte: number): number {
 }
 
 /** Sets the top bit of the first zero byte, and of none before it. Mask the result with 0x80808080. */
-function zeroBytes(word: number): number {
+export function zeroBytes(word: number): number {
   return ((word - 0x01010101) | 0) & ~word
 }
 
@@ -59,10 +59,12 @@ export function firstOfEight(first: number, second: number): number {
 
 /** The first place of either byte (each given `inEveryByte`), or `end`. */
 export function findEither(view: DataView, from: number, end: number, first: number, second: number): number {
-  for (let at = from; at < end; at = (at + 4) | 0) {
-    const word = view.getInt32(at, true)
-    const marks = (zeroBytes(word ^ first) | zeroBytes(word ^ second)) & 0x80808080
-    if (marks !== 0) return Math.min(at + firstMarked(marks), end)
+  for (let at = from; at < end; at = (at + 8) | 0) {
+    const low = view.getInt32(at, true)
+    const high = view.getInt32((at + 4) | 0, true)
+    const inLow = (zeroBytes(low ^ first) | zeroBytes(low ^ second)) & 0x80808080
+    const inHigh = (zeroBytes(high ^ first) | zeroBytes(high ^ second)) & 0x80808080
+    if ((inLow | inHigh) !== 0) return Math.min(at + firstOfEight(inLow, inHigh), end)
   }
   return end
 }

@@ -34,10 +34,16 @@ export class Sink {
   /** Copies a range of padded bytes. Short ones go by words, which is cheaper than a native call. */
   copy(from: DataView, start: number, end: number): void {
     const count = end - start
-    if (count > 96) return this.append(new Uint8Array(from.buffer, from.byteOffset + start, count))
+    if (count > 256) return this.append(new Uint8Array(from.buffer, from.byteOffset + start, count))
     this.reserve(count)
     const { view, length } = this
-    for (let at = 0; at < count; at += 4) view.setInt32(length + at, from.getInt32(start + at, true), true)
+    // Sixteen bytes a turn, so that texts of many lengths take the same branches.
+    for (let at = start | 0, to = length | 0; at < end; at = (at + 16) | 0, to = (to + 16) | 0) {
+      view.setInt32(to, from.getInt32(at, true), true)
+      view.setInt32((to + 4) | 0, from.getInt32((at + 4) | 0, true), true)
+      view.setInt32((to + 8) | 0, from.getInt32((at + 8) | 0, true), true)
+      view.setInt32((to + 12) | 0, from.getInt32((at + 12) | 0, true), true)
+    }
     this.length = length + count
   }
 

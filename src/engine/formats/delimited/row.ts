@@ -42,6 +42,8 @@ export class RowSplitter {
   end = 0
   next = 0
   hasQuotes = false
+  /** Those within its quotes. */
+  innerLineEnds = 0
   strayQuotes = 0
   /** The places of the fields that began with a quote in any row so far. */
   readonly quotedFields: boolean[] = []
@@ -65,6 +67,7 @@ export class RowSplitter {
     quote = this.dialect.quote,
   ): Outcome {
     this.hasQuotes = false
+    this.innerLineEnds = 0
     const { bytes, view } = this.source
     const { delimiter, lineEnd, spaced } = this.dialect
     const length = bytes.length
@@ -126,6 +129,7 @@ export class RowSplitter {
   /** Only the first line is given up, so that one missing quote does not swallow the rows after it. */
   private giveUpLine(rowStart: number): Outcome {
     const stop = findByte(this.source, rowStart, this.dialect.lineEnd)
+    this.innerLineEnds = 0
     this.end = this.withoutReturns(rowStart, stop)
     this.next = Math.min(stop + 1, this.source.bytes.length)
     return 'unclosed-quote'
@@ -133,11 +137,15 @@ export class RowSplitter {
 
   private quotedFieldEnd(start: number): number {
     this.hasQuotes = true
-    const { bytes } = this.source
+    const { bytes, view } = this.source
     const { delimiter, quote, lineEnd, escapes } = this.dialect
     for (let at = start + 1; ;) {
-      at = findByte(this.source, at, quote) + 1
+      at = findEither(view, at, bytes.length, inEveryByte(quote), inEveryByte(lineEnd)) + 1
       if (at > bytes.length) return this.isLast ? UNCLOSED : UNFINISHED
+      if (bytes[at - 1] === lineEnd) {
+        this.innerLineEnds++
+        continue
+      }
       if (escapes && this.isEscaped(at - 1)) continue
       if (at === bytes.length || bytes[at] === delimiter) return at
       if (bytes[at] === quote) {

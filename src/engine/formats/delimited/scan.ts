@@ -1,9 +1,9 @@
-import { ARENA, resized, TABLE_BYTES, unfilled } from '../../columns/arena.ts'
-import type { Cells } from '../../columns/cells.ts'
+import { ARENA, TABLE_BYTES, unfilled } from '../../columns/arena.ts'
 import { IntList } from '../../columns/int-list.ts'
-import { countByte, CR, findByte, isBomAt } from '../../text/search.ts'
+import { countByte, CR, findByte, findEither, inEveryByte, isBomAt } from '../../text/search.ts'
 import { counted } from '../../text/words.ts'
 import { MAX_SET_ASIDE, type Remark, remark, type Scan, type ScanRequest } from '../text-format.ts'
+import { type Fields, fieldsFor } from './fields.ts'
 import { BACKSLASH, type Dialect, type Outcome, RowSplitter } from './row.ts'
 import { unquoter } from './unquote.ts'
 
@@ -23,11 +23,6 @@ const MAX_CELLS = 1 << 24
 
 /** The most fields in a block. */
 const BLOCK_FIELDS = 1 << 19
-/**
- * The dictionaries of this many columns would not all stay in cache. So only the fields' places are kept, and each
- * column is coded when it is wanted, in memory that the next one uses again.
- */
-const MANY_COLUMNS = 300
 /** One counter holds the place for the next field's start in its low bits, and the line ends found above them. */
 const PLACE_BITS = 22
 const PLACE_MASK = (1 << PLACE_BITS) - 1
@@ -58,21 +53,6 @@ function splitPlain(text: DataView, from: number, limit: number, firstPlace: num
   return counter
 }
 
-/** Rows, as the places of their fields. */
-interface Block {
-  bounds: Int32Array
-  rowCount: number
-  /** 2 if each field has its start and its end. 1 if it ends a delimiter before the next, or `lastGap` at a row's end. */
-  fieldInts: number
-  lastGap: number
-}
-
-function appendColumn(cells: Cells, block: Block, column: number, width: number): void {
-  const { bounds, rowCount, fieldInts, lastGap } = block
-  const gap = column === width - 1 ? lastGap : 2 - fieldInts
-  cells.append(bounds, column * fieldInts, width * fieldInts, gap, rowCount)
-}
-
 class DelimitedScanner {
   /** The first array of a fresh arena, so that its places fit the counter. */
   private readonly bounds = unfilled(Int32Array, BLOCK_FIELDS)
@@ -91,9 +71,7 @@ class DelimitedScanner {
   readonly splitter: RowSplitter
   private nextQuote = -1
   private readonly width: number
-  /** Empty for a table of many columns, which has `blocks` instead. */
-  private readonly columns: Cells[]
-  private readonly blocks: Block[] = []
+  readonly fields: Fields
 
   constructor(request: ScanRequest, plan: DelimitedPlan) {
     const { bytes, isLast } = request
@@ -105,7 +83,7 @@ class DelimitedScanner {
     const likelyRows = (1.05 * countByte(bytes, 0, sample, plan.lineEnd) * bytes.length) / (sample + 1)
     const expected = Math.ceil(Math.min(likelyRows, MAX_CELLS / plan.keys.length))
     this.width = plan.keys.length
-    this.columns = this.width < MANY_COLUMNS ? plan.keys.map((key) => request.newCells(key, expected)) : []
+    this.fields = fieldsFor(request, plan.keys, expected)
     const steps = new Int32Array(ARENA.buffer, 0, TABLE_BYTES / 4).fill(0)
     steps[plan.delimiter] = 4
     steps[plan.lineEnd] = 4 + (1 << PLACE_BITS)
@@ -117,13 +95,6 @@ class DelimitedScanner {
         this.rowStarts.length * this.width > MAX_CELLS || this.setAside.length > MAX_SET_ASIDE
       if (this.full || !(this.takePlainBlock() || this.takeAnyBlock())) break
     }
-  }
-
-  cellsOf(column: number): Cells {
-    if (this.width < MANY_COLUMNS) return this.columns[column]
-    const cells = this.request.newCells(this.plan.keys[column], this.rowStarts.length)
-    for (const block of this.blocks) appendColumn(cells, block, column, this.width)
-    return cells
   }
 
   /** The fast way, for rows that have no quotes and the right number of fields. Takes all of a block or none. */
@@ -153,18 +124,10 @@ class DelimitedScanner {
       this.rowStarts.push(bounds[row * width])
       this.rowEnds.push(bounds[(row + 1) * width] - lastGap)
     }
-    this.keep({ bounds, rowCount, fieldInts: 1, lastGap })
+    this.fields.add({ bounds, rowCount, fieldInts: 1, lastGap })
     this.position = bounds[rowCount * width]
     this.lineCount += rowCount
     return true
-  }
-
-  private keep(block: Block): void {
-    const { columns, width } = this
-    for (let column = 0; column < columns.length; column++) appendColumn(columns[column], block, column, width)
-    if (width < MANY_COLUMNS) return
-    const length = block.rowCount * width * block.fieldInts + 1
-    this.blocks.push({ ...block, bounds: resized(block.bounds.subarray(0, length), length) })
   }
 
   /** Says whether scanning can go on. */
@@ -173,7 +136,6 @@ class DelimitedScanner {
       request: { bytes },
       splitter,
       bounds,
-      position: blockStart,
     } = this
     const stride = this.width * 2
     const mostRows = Math.min(BLOCK_ROWS, Math.floor(bounds.length / stride))
@@ -188,9 +150,9 @@ class DelimitedScanner {
       if (outcome === 'unclosed-quote') this.refuse('A quoted field is not closed.')
       else if (this.acceptRow(rowCount * stride)) rowCount++
       this.position = splitter.next
+      this.lineCount += splitter.innerLineEnds + Number(bytes[splitter.next - 1] === this.plan.lineEnd)
     }
-    this.keep({ bounds, rowCount, fieldInts: 2, lastGap: 0 })
-    this.lineCount += countByte(bytes, blockStart, this.position, this.plan.lineEnd)
+    this.fields.add({ bounds, rowCount, fieldInts: 2, lastGap: 0 })
     return finished
   }
 
@@ -199,7 +161,7 @@ class DelimitedScanner {
     const width = plan.keys.length
     const outcome = splitter.split(position, this.bounds, at, width)
     if (outcome === 'unfinished' || width === 1 || (outcome === 'row' && !splitter.hasQuotes)) return outcome
-    const spansLines = outcome === 'row' && findByte(this.request, position, plan.lineEnd) < splitter.end
+    const spansLines = splitter.innerLineEnds > 0
     if (outcome === 'row' && !spansLines) return outcome
     if (!this.areWholeRows(position, splitter.end)) return outcome
     if (plan.linesWin || spansLines) remark(this.remarks, plan.linesWin ? 'literal' : 'joined', position)
@@ -216,11 +178,13 @@ class DelimitedScanner {
 
   /** Whether each line of the range has just the delimiters of a row. */
   private areWholeRows(start: number, end: number): boolean {
-    const { request, plan } = this
-    for (let at = start; at < end;) {
-      const lineEnd = Math.min(end, findByte(request, at, plan.lineEnd))
-      if (countByte(request.bytes, at, lineEnd, plan.delimiter) !== plan.keys.length - 1) return false
-      at = lineEnd + 1
+    const { bytes, view } = this.request
+    const { delimiter, lineEnd } = this.plan
+    for (let at = start, fields = 1; at < end || fields > 1; at++, fields++) {
+      at = findEither(view, at, end, inEveryByte(delimiter), inEveryByte(lineEnd))
+      if (at < end && bytes[at] === delimiter) continue
+      if (fields !== this.width) return false
+      fields = 0
     }
     return true
   }
@@ -279,7 +243,7 @@ export function scanDelimited(request: ScanRequest, plan: DelimitedPlan): Scan {
   const columns = plan.keys.map((key, index) => ({
     key,
     build: () => ({
-      cells: scanner.cellsOf(index),
+      cells: scanner.fields.cellsOf(index),
       lists: [],
       verbatim: scanner.splitter.quotedFields[index] ? undefined : ('bare' as const),
     }),

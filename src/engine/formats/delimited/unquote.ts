@@ -1,16 +1,34 @@
 import type { Unescape } from '../../columns/values.ts'
-import { countByte, findByte, type Padded, SPACE } from '../../text/search.ts'
+import { countByte, firstOfEight, inEveryByte, type Padded, SPACE, zeroBytes } from '../../text/search.ts'
 import type { Sink } from '../../text/sink.ts'
 import { BACKSLASH, type Dialect } from './row.ts'
 
 /** Appends what lies between a field's quotes. False if they turn out to be text. */
 type Inside = (source: Padded, start: number, end: number, sink: Sink, quote: number) => boolean
 
-const withDoubledQuotes: Inside = (source, start, end, sink, quote) => {
-  const { bytes, view } = source
+/** Appends the text up to the next quote, which there must be, and that quote. Gives its place. */
+function copyToQuote(view: DataView, from: number, quotes: number, sink: Sink): number {
+  const out = sink.view
+  const shift = (sink.length - from) | 0
+  for (let at = from | 0; ; at = (at + 8) | 0) {
+    const low = view.getInt32(at, true)
+    const high = view.getInt32((at + 4) | 0, true)
+    out.setInt32((at + shift) | 0, low, true)
+    out.setInt32((at + shift + 4) | 0, high, true)
+    const inLow = zeroBytes(low ^ quotes) & 0x80808080
+    const inHigh = zeroBytes(high ^ quotes) & 0x80808080
+    if ((inLow | inHigh) === 0) continue
+    at = (at + firstOfEight(inLow, inHigh)) | 0
+    sink.length = (at + shift + 1) | 0
+    return at
+  }
+}
+
+const withDoubledQuotes: Inside = ({ bytes, view }, start, end, sink, quote) => {
+  sink.reserve(end - start)
   // Each search ends at the closing quote at the latest.
   for (let from = start + 1, strays = 0; from < end - 1;) {
-    const at = findByte(source, from, quote)
+    const at = copyToQuote(view, from, inEveryByte(quote), sink)
     const isDoubled = at + 1 < end && bytes[at + 1] === quote
     // In `"A" and "B"` the first stray quote closes a word, so the outer ones are text too.
     if (
@@ -21,7 +39,7 @@ const withDoubledQuotes: Inside = (source, start, end, sink, quote) => {
       countByte(bytes, at, end, quote) % 2 === 1
     )
       return false
-    sink.copy(view, from, Math.min(at + 1, end - 1))
+    if (at === end - 1) sink.length--
     from = at + (isDoubled ? 2 : 1)
   }
   return true

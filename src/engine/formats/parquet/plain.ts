@@ -12,11 +12,9 @@ export type Bounds = Pick<Statistics, 'min_value' | 'max_value'>
 /** One more than the footer keeps, so that it knows a longer bound to be cut. */
 const BOUND_BYTES = 17
 
-type Texts = Pick<Values, 'bytes' | 'starts' | 'lengths'>
+type Texts = Pick<Values, 'bytes' | 'view' | 'starts' | 'lengths'>
 
 type Numbers = Pick<Typed, 'exact' | 'lowBits'> & { numbers: Float64Array }
-
-type PaddedTexts = Pick<Values, 'view' | 'starts' | 'lengths'>
 
 function compareTexts({ bytes, starts, lengths }: Texts, first: number, second: number): number {
   const shared = Math.min(lengths[first], lengths[second], BOUND_BYTES)
@@ -27,14 +25,23 @@ function compareTexts({ bytes, starts, lengths }: Texts, first: number, second: 
   return lengths[first] - lengths[second]
 }
 
+/** A text's first bytes as a number. Where two of these differ, their texts are in the same order. */
+function leadOf({ view, starts, lengths }: Texts, entry: number): number {
+  const cut = (4 - Math.min(lengths[entry], 4)) << 2
+  return (view.getInt32(starts[entry]) & ((-1 << cut) << cut)) >>> 2
+}
+
 export function textBounds(values: Texts, entries: Int32Array): Bounds {
   const { bytes, starts, lengths } = values
   let least = entries[0]
   let most = entries[0]
   inRuns(entries.length, (from, to) => {
+    const [low, high] = [leadOf(values, least), leadOf(values, most)]
     for (let index = from; index < to; index++) {
-      if (compareTexts(values, entries[index], least) < 0) least = entries[index]
-      else if (compareTexts(values, entries[index], most) > 0) most = entries[index]
+      const entry = entries[index]
+      const lead = leadOf(values, entry)
+      if (lead <= low && compareTexts(values, entry, least) < 0) least = entry
+      else if (lead >= high && compareTexts(values, entry, most) > 0) most = entry
     }
   })
   const bound = (entry: number): Uint8Array =>
@@ -42,7 +49,7 @@ export function textBounds(values: Texts, entries: Int32Array): Bounds {
   return { min_value: bound(least), max_value: bound(most) }
 }
 
-export function writeTexts(sink: Sink, { view, starts, lengths }: PaddedTexts, entries: Int32Array): void {
+export function writeTexts(sink: Sink, { view, starts, lengths }: Texts, entries: Int32Array): void {
   inRuns(entries.length, (from, to) => {
     for (let index = from; index < to; index++) {
       const entry = entries[index]
