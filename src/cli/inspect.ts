@@ -5,7 +5,7 @@ import { type AnatomySummary, groupsCalled, type Skipping } from '../contract/in
 import type { Filter } from '../contract/view.ts'
 import { inspectFile, summaryOf } from '../engine/inspect/inspection.ts'
 import { type FilteredColumn, skippingOf } from '../engine/inspect/skipping.ts'
-import { counted, shortened } from '../engine/text/words.ts'
+import { counted, shortened, formatCount } from '../engine/text/words.ts'
 import { workspaceHome } from '../engine/workspace/home.ts'
 import { Workspace } from '../engine/workspace/workspace.ts'
 import { alignedLines, byteSize, print, printJson, withCleanUp } from './terminal.ts'
@@ -13,7 +13,7 @@ import { alignedLines, byteSize, print, printJson, withCleanUp } from './termina
 const SHOWN_GROUPS = 20
 const CONDITION = /^\s*(?:(<=|>=|!=|=|<|>|contains\s)\s*(.*?)|is (not )?missing)\s*$/s
 
-const figure = (count: number | null): string => count?.toLocaleString('en-US') ?? ''
+const figure = (count: number | null): string => (count === null ? '' : formatCount(count))
 
 /** A name may hold anything, so the file's own names tell where it ends. */
 function filterOf(text: string, names: string[]): Filter {

@@ -73,7 +73,11 @@ export function withInput<Table extends TableRef>(
 ): Table {
   const { query, cluster } = table.source
   if (!query)
-    return { ...table, source: source ? sourceOn(source, source.cluster ?? cluster) : table.source, read: mergeReadOptions(table.read ?? {}, read) }
+    return {
+      ...table,
+      source: source ? sourceOn(source, source.cluster ?? cluster) : table.source,
+      read: mergeReadOptions(table.read ?? {}, read),
+    }
   if (query.tables.length !== 1) {
     throw new SluiceError(
       'usage',

@@ -42,8 +42,7 @@ test('names and values stay text in the grid, the clipboard, the schema and the 
   await sluice.quit()
 
   await inBrowser(sluice, path, async (browser, requests) => {
-    for (const text of [...markup, ...templates])
-      await expect(browser.getByRole('main')).toContainText(text)
+    for (const text of [...markup, ...templates]) await expect(browser.getByRole('main')).toContainText(text)
     await expectNoElements(browser)
     expect(requests.filter((url) => !url.startsWith('data:'))).toHaveLength(1)
   })

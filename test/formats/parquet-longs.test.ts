@@ -21,7 +21,15 @@ function expected(values) {
 }
 
 test.each([300, 18_000])('%i integers of up to 64 bits keep every digit, and true bounds', async (count) => {
-  const edges = [2n ** 63n - 1n, -(2n ** 63n), 2n ** 53n, 2n ** 53n + 1n, -(2n ** 53n) - 1n, 2n ** 53n - 1n, 0n]
+  const edges = [
+    2n ** 63n - 1n,
+    -(2n ** 63n),
+    2n ** 53n,
+    2n ** 53n + 1n,
+    -(2n ** 53n) - 1n,
+    2n ** 53n - 1n,
+    0n,
+  ]
   const shifted = fc.tuple(fc.bigInt(-(2n ** 63n), 2n ** 63n - 1n), fc.bigInt(0n, 16n))
   const values = [...edges, ...(await sampled(shifted)).map(([value, bits]) => value >> bits)].slice(0, count)
   const { path } = await read(`id\n${values.join('\n')}\n`, {}, { chunkBytes: 1 << 24 })

@@ -166,21 +166,25 @@ test.each([/\\/, /[*?[]/])('files and folders may have any name, with no %s', SL
   await expect(readSources([{ path: join(root, 'a\\b', '[1]') }])).rejects.toThrow('holds both')
 })
 
-test.each([/\\/, /[*?[]/])('a workspace may lie under quotes, SQL and templates, with no %s', SLOW, async (leftOut) => {
-  const { quotes, backslashes, sql, wildcards, templates } = HOSTILE_BY_KIND
-  const names = [quotes, backslashes, sql, wildcards, templates].flat()
-  const home = join(newFolder(), ...names.filter((name) => !leftOut.test(name)))
-  const { api, open, rows, ended } = start(home)
-  const { view } = await open(fileOf('n\n2\n1\n', 'a.csv'))
-  const steps = [{ kind: 'sort', by: [{ column: 'n' }] }]
-  expect((await rows({ ...view, steps }, ['n'])).map(([, n]) => n)).toEqual(['1', '2'])
-  for (const format of ['csv', 'parquet']) {
-    const output = { path: join(home, `it's.${format}`), format, codec: 'gzip' }
-    expect(await ended(await api.convert(view.datasetId, ['n'], output, steps))).toMatchObject({
-      state: 'done',
-    })
-  }
-})
+test.each([/\\/, /[*?[]/])(
+  'a workspace may lie under quotes, SQL and templates, with no %s',
+  SLOW,
+  async (leftOut) => {
+    const { quotes, backslashes, sql, wildcards, templates } = HOSTILE_BY_KIND
+    const names = [quotes, backslashes, sql, wildcards, templates].flat()
+    const home = join(newFolder(), ...names.filter((name) => !leftOut.test(name)))
+    const { api, open, rows, ended } = start(home)
+    const { view } = await open(fileOf('n\n2\n1\n', 'a.csv'))
+    const steps = [{ kind: 'sort', by: [{ column: 'n' }] }]
+    expect((await rows({ ...view, steps }, ['n'])).map(([, n]) => n)).toEqual(['1', '2'])
+    for (const format of ['csv', 'parquet']) {
+      const output = { path: join(home, `it's.${format}`), format, codec: 'gzip' }
+      expect(await ended(await api.convert(view.datasetId, ['n'], output, steps))).toMatchObject({
+        state: 'done',
+      })
+    }
+  },
+)
 
 test('a category may have any name', SLOW, async () => {
   const { api } = start()

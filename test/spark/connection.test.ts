@@ -57,7 +57,9 @@ test('what listens is no Thrift server, or one of another kind', async () => {
 })
 
 test('TLS is asked for and not offered', async () => {
-  expect(await diagnose({ ...spark.cluster, tls: 'verify' })).toMatch(/^server failed: .* with TLS\..* Check whether it uses TLS/)
+  expect(await diagnose({ ...spark.cluster, tls: 'verify' })).toMatch(
+    /^server failed: .* with TLS\..* Check whether it uses TLS/,
+  )
 })
 
 test('the server asks for Kerberos', async () => {

@@ -3,6 +3,7 @@ import * as zlib from 'node:zlib'
 import { SluiceError } from '../../contract/errors.ts'
 import { type Allocate, allocateFresh, Recycled } from '../vectors/recycled.ts'
 import { isOneFrame, packFrame, unpackFrame } from './zstd-blocks.ts'
+import { bytesOf } from '../vectors/vector.ts'
 
 // Whole blocks, as the typed formats hold them. A plain `Error` means damage, to which the caller adds the place.
 
@@ -17,8 +18,6 @@ const load = createRequire(import.meta.url)
 const loaded: { snappy?: typeof import('snappy'); lz4?: typeof import('lz4-napi') } = {}
 const snappy = (): typeof import('snappy') => (loaded.snappy ??= load('snappy'))
 const lz4 = (): typeof import('lz4-napi') => (loaded.lz4 ??= load('lz4-napi'))
-const asBuffer = ({ buffer, byteOffset, length }: Uint8Array): Buffer =>
-  Buffer.from(buffer, byteOffset, length)
 
 const tooLong = (): Error => new Error('a block is longer than it may be')
 
@@ -79,9 +78,9 @@ export function packBlock(codec: BlockCodec, bytes: Uint8Array): Uint8Array {
       return snappy().compressSync(bytes)
     case 'lz4':
       // The library puts the length in front.
-      return lz4().compressSync(asBuffer(bytes)).subarray(4)
+      return lz4().compressSync(bytesOf(bytes)).subarray(4)
     case 'lz4-frame':
-      return lz4().compressFrameSync(asBuffer(bytes))
+      return lz4().compressFrameSync(bytesOf(bytes))
   }
 }
 
@@ -123,7 +122,7 @@ export function unpackBlock(
     case 'brotli':
       return zlib.brotliDecompressSync(bytes, options)
     case 'zstd':
-      return size !== undefined && size >= 0 && isOneFrame(asBuffer(bytes))
+      return size !== undefined && size >= 0 && isOneFrame(bytesOf(bytes))
         ? unpackZstd(bytes, most, allocate)
         : zlib.zstdDecompressSync(bytes, options)
     case 'snappy':
@@ -132,6 +131,6 @@ export function unpackBlock(
     case 'lz4':
       return lz4().uncompressSync(Buffer.concat([new Uint8Array(Uint32Array.of(most).buffer), bytes]))
     case 'lz4-frame':
-      return lz4().decompressFrameSync(asBuffer(bytes))
+      return lz4().decompressFrameSync(bytesOf(bytes))
   }
 }

@@ -1,4 +1,5 @@
 import { fromFailure, SluiceError, toFailure } from '../../contract/errors.ts'
+import { formatCount } from '../text/words.ts'
 
 export const CUT_SHORT = 'it is cut short'
 
@@ -40,6 +41,6 @@ export function inSource(name: string, error: unknown): unknown {
   return new SluiceError(kind, `${name}: ${message}`, details)
 }
 
-export const atByte = (offset: number): string => `at byte ${offset.toLocaleString('en-US')}`
+export const atByte = (offset: number): string => `at byte ${formatCount(offset)}`
 
 export const memberLabel = (path: string, member: string): string => `"${member}" in ${path}`

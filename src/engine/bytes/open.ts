@@ -14,6 +14,7 @@ import { memberLabel, unsupported } from './faults.ts'
 import { openFile } from './file.ts'
 import { closingOnFailure, peek } from './reading.ts'
 import type { OpenSource } from './stream.ts'
+import { firstFew } from '../text/words.ts'
 
 /** tar is first, as it starts with a file's name, which may look like any signature. */
 const ARCHIVES = [tar, workbook, openDocument, zip, sevenZip, compoundFile]
@@ -71,10 +72,7 @@ async function listAndClose(
   }
 }
 
-function showNames(names: string[]): string {
-  const shown = names.slice(0, MAX_NAMES_SHOWN).join(', ') || 'no files'
-  return names.length > MAX_NAMES_SHOWN ? `${shown} and ${names.length - MAX_NAMES_SHOWN} more` : shown
-}
+const showNames = (names: string[]): string => firstFew(names, MAX_NAMES_SHOWN) || 'no files'
 
 function onlyMember({ memberNoun }: Archive, path: string, members: Member[]): string {
   const names = members.map(({ name }) => name)

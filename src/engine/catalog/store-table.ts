@@ -5,6 +5,7 @@ import type { Bucket } from '../../contract/feeds/bucket.ts'
 import { BETWEEN_PATHS, type Listing, splitPaths } from './listing.ts'
 import { place, type Placed, type Placement } from './rules.ts'
 import type { Setup } from './shared-file.ts'
+import { bytesOf } from '../vectors/vector.ts'
 
 /** What a store's folder or bucket shows. */
 export interface Sight {
@@ -39,8 +40,6 @@ interface IndexRow {
   dates: Buffer
 }
 
-const bytesOf = ({ buffer, byteOffset, byteLength }: ArrayBufferView): Buffer =>
-  Buffer.from(buffer, byteOffset, byteLength)
 /** A copy, as the bytes may not be aligned. */
 const bufferOf = (bytes: Buffer): ArrayBuffer => new Uint8Array(bytes).buffer
 

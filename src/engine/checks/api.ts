@@ -15,7 +15,11 @@ interface Means {
     lane: string | undefined,
     work: (subject: Subject) => Promise<Result>,
   ): Promise<Result>
-  inView<Result>(view: View, lane: string | undefined, work: (counted: Counted) => Promise<Result>): Promise<Result>
+  inView<Result>(
+    view: View,
+    lane: string | undefined,
+    work: (counted: Counted) => Promise<Result>,
+  ): Promise<Result>
 }
 
 /** Each part is loaded on first need, so that the list of datasets does not wait for it. */

@@ -34,7 +34,8 @@ async function countsOf(counted: Counted, query: FrequencyQuery): Promise<Counts
   const column = relation.column(query.column)
   const asText = isNested(column.type) || column.type.kind === 'empty'
   const type: ColumnType = asText ? { kind: 'text' } : column.type
-  const { from } = await stashed(counted, 
+  const { from } = await stashed(
+    counted,
     `SELECT ${asText ? textForm(column.sql, column.type) : column.sql} AS value, count(*) AS n, min(${ROW}) AS first
     FROM ${relation.from} WHERE ${relation.where(query.view) ?? 'true'} GROUP BY 1`,
   )
@@ -64,13 +65,15 @@ export async function frequencies(
   { offset, limit }: Paging,
 ): Promise<FrequencyPage> {
   const { type, all, isFound, ordered } = await countsOf(counted, query)
-  const totals = await stashed(counted, 
+  const totals = await stashed(
+    counted,
     `SELECT count(*) FILTER (found) AS a, sum(n)::BIGINT AS b, (sum(n) FILTER (found))::BIGINT AS c, max(n) AS d FROM (SELECT n, ${isFound} AS found FROM ${all})`,
   )
   const { dataset, stash, signal } = counted
   const [sums] = await stash.database.rows(`SELECT * FROM ${totals.from}`, signal)
   const [total, rowCount, matched, highest] = sums.map(Number)
-  const { from } = await stashed(counted, 
+  const { from } = await stashed(
+    counted,
     offset + limit <= TOP_VALUES ? `${ordered} LIMIT ${TOP_VALUES}` : ordered,
   )
   const text = textForm('value', type)

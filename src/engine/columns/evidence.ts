@@ -1,6 +1,7 @@
 import type { OddValue } from '../../contract/columns.ts'
 import type { ColumnOptions } from '../../contract/recipe.ts'
 import type { Reading } from './readings.ts'
+import { formatCount } from '../text/words.ts'
 
 /** How many different misfits are kept as examples. A reading with more is ruled out, unless the user chose it. */
 export const MAX_ODD_VALUES = 8
@@ -8,7 +9,7 @@ export const MAX_EXAMPLES = 5
 
 /** Such as `line 12`, or `line 12 of a.csv`. */
 export function placeOf({ line, file }: OddValue): string {
-  return `line ${line.toLocaleString('en-US')}${file ? ` of ${file}` : ''}`
+  return `line ${formatCount(line)}${file ? ` of ${file}` : ''}`
 }
 
 /** How a column's values fit one reading. */

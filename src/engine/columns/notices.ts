@@ -1,6 +1,6 @@
 import type { Notice } from '../../contract/dataset.ts'
 import type { ColumnOptions } from '../../contract/recipe.ts'
-import { counted } from '../text/words.ts'
+import { counted, formatCount } from '../text/words.ts'
 import { numberInAmount } from './amounts.ts'
 import { fittingDateFormats, parsedDayInWords } from './date-offers.ts'
 import { type Decision, FAMILY_NOUNS, looksLikeCode, nearMiss } from './decide.ts'
@@ -124,7 +124,7 @@ function aboutText(
       near.family === 'number' && !(near.fit.traits & POINTED) ? 'integer' : FAMILY_NOUNS[near.family]
     return {
       level: 'offer',
-      message: `${name} is text, but all except ${near.fit.misfits.toLocaleString('en-US')} of its ${counted(evidence.values, 'value')} are ${noun}s.`,
+      message: `${name} is text, but all except ${formatCount(near.fit.misfits)} of its ${counted(evidence.values, 'value')} are ${noun}s.`,
       examples: near.fit.odd.map(
         ({ value, line, file }) => `line ${line}${file ? ` of ${file}` : ''}: ${value}`,
       ),

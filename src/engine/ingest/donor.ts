@@ -5,6 +5,7 @@ import { deserialize, serialize } from 'node:v8'
 import type { ColumnType } from '../../contract/columns.ts'
 import type { ReadOptions } from '../../contract/recipe.ts'
 import type { InputFile, Lot } from './lot.ts'
+import { plainCopy } from '../../contract/plain-copy.ts'
 
 const MANIFEST_FILE = 'lots.bin'
 /** Raise it with any change to `Lot`, or to what a file is read as. Older tables still open, but are no donors. */
@@ -36,7 +37,7 @@ export interface Donor extends Manifest {
 
 /** The added columns are made last, from the files' names. */
 export function affectingRows(options: ReadOptions): unknown {
-  return JSON.parse(JSON.stringify({ columns: {}, ...options, fileColumn: false, fileDateColumn: false }))
+  return plainCopy({ columns: {}, ...options, fileColumn: false, fileDateColumn: false })
 }
 
 export function readAlike(first: ReadOptions, second: ReadOptions): boolean {

@@ -3,7 +3,7 @@ import { readFile, writeFile } from 'node:fs/promises'
 import { join } from 'node:path'
 import type { ColumnType } from '../../contract/columns.ts'
 import type { Notice } from '../../contract/dataset.ts'
-import { counted } from '../text/words.ts'
+import { counted, formatCount } from '../text/words.ts'
 import type { FinalColumn } from './findings.ts'
 import type { FileRecord, InputFile, Lot } from './lot.ts'
 import type { StoredTable } from './table.ts'
@@ -85,7 +85,7 @@ export function unevenColumnsNotices({ schemas, files }: FileFacts): Notice[] {
   if (uneven.length === 0) return []
   const examples = uneven
     .slice(0, MAX_NAMED)
-    .map(([name, count]) => `${name}: in ${count.toLocaleString('en-US')} of ${counted(total, 'file')}`)
+    .map(([name, count]) => `${name}: in ${formatCount(count)} of ${counted(total, 'file')}`)
   return [
     {
       level: 'info',

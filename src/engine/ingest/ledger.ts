@@ -8,6 +8,7 @@ import { shortened } from '../text/words.ts'
 import type { ChunkResult } from './encode-chunk.ts'
 import type { FileRecord } from './lot.ts'
 import { MAX_LISTED_PADDED, PADDED_FILE, REJECTS_FILE, REPLACED_FILE } from './table.ts'
+import { doubleQuoted } from '../../contract/text.ts'
 
 export const SHOWN_ROWS = 100
 /** Past those, each lot keeps a few, for when the earlier ones are gone. */
@@ -131,7 +132,7 @@ export class Ledger {
   ): Promise<void> {
     if (rows.length === 0) return
     const spell = (field: string | number): string | number =>
-      typeof field === 'number' ? field : `"${field.replaceAll('"', '""')}"`
+      typeof field === 'number' ? field : doubleQuoted(field)
     const lines = Buffer.from(rows.map((row) => `${fields.map((field) => spell(row[field]))}\n`).join(''))
     await this.allot(account, file, lines.length)
     await appendFile(join(this.folder, file), lines)

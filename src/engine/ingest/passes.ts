@@ -11,6 +11,7 @@ import type { ChunkResult } from './encode-chunk.ts'
 import { StartOver } from './hindsight.ts'
 import type { Knowledge } from './scanned-chunk.ts'
 import { recordLimit, type TextSource } from './text-source.ts'
+import { formatCount } from '../text/words.ts'
 
 export interface Pass {
   source: TextSource
@@ -47,7 +48,7 @@ const FIRST_CHUNK_BYTES = 4 << 20
 const RETRY_VARIED = 32
 
 function cutShort(line: number): SluiceError {
-  const message = `What is open on line ${line.toLocaleString('en-US')} is never closed, so the file is cut short.`
+  const message = `What is open on line ${formatCount(line)} is never closed, so the file is cut short.`
   return new SluiceError('damaged', message, { advice: 'Download or export it again.' })
 }
 

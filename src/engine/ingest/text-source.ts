@@ -21,6 +21,7 @@ import { withoutEndMark, withTail } from '../text/file-end.ts'
 import { copyPadded, countByte, isSpace } from '../text/search.ts'
 import type { Unpackers } from '../bytes/unpackers.ts'
 import type { FileReading } from './lot.ts'
+import { formatCount } from '../text/words.ts'
 
 const HEAD_BYTES = 1 << 18
 
@@ -49,7 +50,7 @@ export interface TextSource {
 export function recordLimit(line: number): SluiceError {
   return new SluiceError(
     'limit',
-    `The record on line ${line.toLocaleString('en-US')} is past the limit of ${LIMITS.recordBytes / 2 ** 20} MB.`,
+    `The record on line ${formatCount(line)} is past the limit of ${LIMITS.recordBytes / 2 ** 20} MB.`,
     {
       advice: 'Check for a quote that is never closed. For XML or JSON, choose a record path further down.',
     },

@@ -22,7 +22,12 @@ async function work(
   if (spec.kind === 'feed') return (await import('../feeds/job.ts')).serveFeedJob(spec, meter, signal)
   if (spec.kind === 'query') {
     const { ingestQuery } = await import('../sql/ingest-query.ts')
-    return ingestQuery({ ...spec, meter, signal, resolve: async ({ source }) => spec.inputs[JSON.stringify(source)] })
+    return ingestQuery({
+      ...spec,
+      meter,
+      signal,
+      resolve: async ({ source }) => spec.inputs[JSON.stringify(source)],
+    })
   }
   const { sources, donors, cluster, options, keepIn } = spec
   return ingest({

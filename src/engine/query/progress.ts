@@ -9,7 +9,9 @@ export async function runWithProgress(
   tell: (fraction: number) => void,
 ): Promise<number> {
   // In this order, or DuckDB draws a bar on standard output.
-  await connection.run('SET enable_progress_bar_print = false; SET enable_progress_bar = true; SET progress_bar_time = 0')
+  await connection.run(
+    'SET enable_progress_bar_print = false; SET enable_progress_bar = true; SET progress_bar_time = 0',
+  )
   const timer = setInterval(() => tell(Math.max(0, connection.progress.percentage) / 100), PROGRESS_EVERY_MS)
   try {
     return (await connection.run(sql)).rowsChanged

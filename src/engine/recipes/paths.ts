@@ -20,7 +20,12 @@ function movedSource({ path, parts, query, ...rest }: Source, move: Move): Sourc
     const tables = query.tables.map((table) => moved(table, move))
     return { path, query: { ...query, tables, ...movedCluster(query.cluster, move) } }
   }
-  return { path: move(path), ...rest, ...(parts && { parts: parts.map(move) }), ...movedCluster(rest.cluster, move) }
+  return {
+    path: move(path),
+    ...rest,
+    ...(parts && { parts: parts.map(move) }),
+    ...movedCluster(rest.cluster, move),
+  }
 }
 
 export function moved<Table extends TableRef>(table: Table, move: Move): Table {

@@ -48,7 +48,7 @@ export const ZEROS = 0x30303030
 
 /** Marks the first byte of a word that is no digit, and none before it. */
 export function otherThanDigits(word: number): number {
-  return ((((word ^ ZEROS) + 0x76767676) | 0) | word) & 0x80808080
+  return (((word ^ ZEROS) + 0x76767676) | 0 | word) & 0x80808080
 }
 
 /** The first marked byte of two words, one of which has one. Lengths vary too much for a branch to be guessed. */

@@ -7,13 +7,13 @@ import { bytesOf, newValues, type Vector, viewOf, wordsOf } from './vector.ts'
 import { copyRange } from './copy.ts'
 import { LONGEST_ESCAPE, putJsonText } from './json-text.ts'
 import { speller } from './value-texts.ts'
+import { POWERS } from '../columns/long-floats.ts'
 
 /** Appends a vector's present value, by its number. Those of nested types must be asked for in order. */
 export type Spell = (index: number) => void
 
 export const WORD = 2 ** 32
 export const UNIT_DIGITS = { ms: 3, us: 6, ns: 9 }
-export const POWERS_OF_TEN = Float64Array.from({ length: 23 }, (_, power) => Number(`1e${power}`))
 export const ERA_DAYS = 146_097
 /** From the year 1 to 9999. Others are rare, and spelled the slow way. */
 const USUAL_DAYS = { first: -719_162, last: 2_932_896 }
@@ -48,7 +48,7 @@ function putNumber(sink: Sink, value: number, scale: number): void {
   const size = Math.abs(value)
   if (scale === 0 && size < 1e9) return void (sink.length = putWhole(sink.view, sink.length, size | 0))
   let width = scale + 1
-  while (size >= POWERS_OF_TEN[width]) width++
+  while (size >= POWERS[width]) width++
   if (width > 9) putDigits(sink, 0, (size - (size % 1e9)) / 1e9, width - 9)
   putDigits(sink, 0, width > 9 ? size % 1e9 : size, Math.min(width, 9))
   if (scale === 0) return
@@ -83,7 +83,7 @@ function spellTimes(type: DataType & { kind: 'time' | 'timestamp' }, vector: Vec
   const words = wordsOf(vector.values)
   const slowly = speller(type, vector)
   const digits = UNIT_DIGITS[type.unit]
-  const perSecond = POWERS_OF_TEN[digits]
+  const perSecond = POWERS[digits]
   const isTime = type.kind === 'time'
   const zone = !isTime && type.zone ? 'Z' : ''
   return (index) => {
@@ -123,9 +123,9 @@ function spellDigits(type: DataType, vector: Vector, sink: Sink): Spell {
 /** False unless a few decimals give the float back. */
 function putShortFloat(sink: Sink, value: number, bits: number): boolean {
   for (let scale = 1; scale <= 6; scale++) {
-    const digits = Math.round(value * POWERS_OF_TEN[scale])
+    const digits = Math.round(value * POWERS[scale])
     if (!(Math.abs(digits) < (bits === 32 ? 1e7 : 1e15))) break
-    const read = digits / POWERS_OF_TEN[scale]
+    const read = digits / POWERS[scale]
     if ((bits === 32 ? Math.fround(read) : read) !== value) continue
     putNumber(sink, digits, scale)
     return true

@@ -40,7 +40,9 @@ export async function flushBeforeRename(path: string): Promise<void> {
   if (!statSync(path).isDirectory()) return flushFile(path)
   const entries = readdirSync(path, { recursive: true, withFileTypes: true })
   const paths = (areFolders: boolean): string[] =>
-    entries.filter((entry) => entry.isDirectory() === areFolders).map((entry) => join(entry.parentPath, entry.name))
+    entries
+      .filter((entry) => entry.isDirectory() === areFolders)
+      .map((entry) => join(entry.parentPath, entry.name))
   await pLimit(FLUSHES_AT_ONCE).map(paths(false), flushFile)
   for (const folder of [...paths(true), path]) flushFolder(folder)
 }

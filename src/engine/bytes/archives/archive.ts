@@ -2,6 +2,7 @@ import { crc32 } from 'node:zlib'
 import type { Unpackers } from '../unpackers.ts'
 import { CUT_SHORT, atByte, damaged } from '../faults.ts'
 import type { OpenSource } from '../stream.ts'
+import { formatCount } from '../../text/words.ts'
 
 const SKIP_BYTES = 1 << 20
 
@@ -43,11 +44,7 @@ export function memberOf(stream: OpenSource, { label, compression, size, crc, fi
 
   async function verify(): Promise<void> {
     if (crc !== undefined && crc !== actualCrc) {
-      throw damaged(
-        label,
-        `somewhere in its ${size.toLocaleString('en-US')} bytes`,
-        'they fail their checksum',
-      )
+      throw damaged(label, `somewhere in its ${formatCount(size)} bytes`, 'they fail their checksum')
     }
     await finish?.()
   }

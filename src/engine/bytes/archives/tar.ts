@@ -2,14 +2,14 @@ import type { Header } from 'tar-stream'
 import { asDamage, CUT_SHORT, damaged, unsupported } from '../faults.ts'
 import { hasSignature, isZeros, take } from '../reading.ts'
 import { type Archive, memberOf } from './archive.ts'
+import { formatCount } from '../../text/words.ts'
 
 const BLOCK = 512
 const CHECKSUM = { start: 148, end: 156 }
 const TYPE_FLAG = 156
 const MAGIC = 257
 const NOT_A_HEADER = 'a header is not valid'
-const placeOf = (offset: number): string =>
-  `at or before byte ${offset.toLocaleString('en-US')} of its tar data`
+const placeOf = (offset: number): string => `at or before byte ${formatCount(offset)} of its tar data`
 /** With no room to queue, the parser reports each block it has dealt with. */
 const PARSER_OPTIONS = { allowUnknownFormat: true, highWaterMark: 1 }
 

@@ -89,9 +89,13 @@ export async function buildKit(kits: string, meter: Meter, signal?: AbortSignal)
   const kit = join(kits, kitStem() + PLATFORM)
   if (existsSync(kit)) return kit
   if (process.platform !== 'win32' && kits.includes('\\'))
-    throw new SluiceError('unsupported', `Node cannot run the engine from ${kits}, since it holds a backslash.`, {
-      advice: 'Choose another folder.',
-    })
+    throw new SluiceError(
+      'unsupported',
+      `Node cannot run the engine from ${kits}, since it holds a backslash.`,
+      {
+        advice: 'Choose another folder.',
+      },
+    )
   await makeSharedFolder(kits, NOT_FOR_OTHERS)
   const [staged, files] = [join(kits, `.partial-${crypto.randomUUID()}`), await filesOfKit()]
   try {

@@ -53,7 +53,9 @@ export async function readSource(
   await mkdir(folder)
   const opening = Shaper.open(folder, queryMegabytes(), async (other) => others[tableKey(other)])
   const shaper = cleanUp.adopt(await opening, (own) => own.close())
-  const shaped = await whileUnchanged([table, ...Object.values(others)], () => shaper.write(table, steps, meter))
+  const shaped = await whileUnchanged([table, ...Object.values(others)], () =>
+    shaper.write(table, steps, meter),
+  )
   if (shaped.codeTables.length > 0)
     notices.push({
       level: 'warning',

@@ -1,5 +1,4 @@
 import type { DataType } from '../../../contract/data-type.ts'
-import { POWERS_OF_TEN } from '../../vectors/spell.ts'
 import { isLongDecimal } from '../../vectors/vector.ts'
 import {
   type CellReader,
@@ -12,6 +11,7 @@ import {
   readBytes,
   WORD,
 } from './cell.ts'
+import { POWERS } from '../../columns/long-floats.ts'
 
 // PostgreSQL's binary forms. Its days and microseconds count from 2000.
 
@@ -57,7 +57,7 @@ function decimalReader(scale: number, isLong: boolean): CellReader {
     const shift = 4 * (view.getInt16(at + 2) + 1 - count) + scale
     let digits = 0
     for (let index = 0; index < count; index++) digits = digits * 10_000 + view.getUint16(at + 8 + 2 * index)
-    const units = shift < 0 ? digits / POWERS_OF_TEN[-shift] : digits * POWERS_OF_TEN[shift]
+    const units = shift < 0 ? digits / POWERS[-shift] : digits * POWERS[shift]
     if (!isLong && digits < 2 ** 53 && units < 2 ** 53) return putWhole(column, sign ? -units : units)
     let big = 0n
     for (let index = 0; index < count; index++)

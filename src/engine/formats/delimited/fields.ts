@@ -82,5 +82,7 @@ function codedWhenWanted(request: ScanRequest, keys: string[]): Fields {
 }
 
 export function fieldsFor(request: ScanRequest, keys: string[], expectedRows: number): Fields {
-  return keys.length < MANY_COLUMNS ? codedAtOnce(request, keys, expectedRows) : codedWhenWanted(request, keys)
+  return keys.length < MANY_COLUMNS
+    ? codedAtOnce(request, keys, expectedRows)
+    : codedWhenWanted(request, keys)
 }

@@ -91,8 +91,7 @@ class DelimitedScanner {
 
   run(): void {
     while (this.position < this.request.bytes.length) {
-      this.full =
-        this.rowStarts.length * this.width > MAX_CELLS || this.setAside.length > MAX_SET_ASIDE
+      this.full = this.rowStarts.length * this.width > MAX_CELLS || this.setAside.length > MAX_SET_ASIDE
       if (this.full || !(this.takePlainBlock() || this.takeAnyBlock())) break
     }
   }

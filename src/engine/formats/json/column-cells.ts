@@ -7,7 +7,7 @@ import { isText, NO_VALUES, type Vector, viewOf } from '../../vectors/vector.ts'
 import type { FlatPage } from '../parquet/read-flat.ts'
 
 /** The kinds of value that have a quick way into a line. */
-export const OTHER = 0
+const OTHER = 0
 export const TEXT = 1
 export const DOUBLE = 2
 export const LONG = 3

@@ -4,17 +4,17 @@
 import { SluiceError } from '../../../contract/errors.ts'
 import { LIMITS } from '../../../contract/limits.ts'
 import { isDigit } from '../../columns/traits.ts'
-import { firstMarked, firstOfEight, isSpace, otherThanDigits } from '../../text/search.ts'
+import { firstMarked, firstOfEight, isSpace, otherThanDigits, wordOf } from '../../text/search.ts'
 
 export const QUOTE = 0x22
 export const COMMA = 0x2c
-export const MINUS = 0x2d
-export const COLON = 0x3a
+const MINUS = 0x2d
+const COLON = 0x3a
 export const OPEN_ARRAY = 0x5b
 export const BACKSLASH = 0x5c
 export const CLOSE_ARRAY = 0x5d
 export const LETTER_N = 0x6e
-export const LETTER_U = 0x75
+const LETTER_U = 0x75
 export const OPEN_OBJECT = 0x7b
 export const CLOSE_OBJECT = 0x7d
 const PLUS = 0x2b
@@ -23,10 +23,9 @@ const ZERO = 0x30
 const LETTER_E = 0x65
 const LETTER_T = 0x74
 
-const word = (text: string): number => Buffer.from(text).readInt32LE()
-const NULL = word('null')
-const TRUE = word('true')
-const FALS = word('fals')
+const NULL = wordOf('null')
+const TRUE = wordOf('true')
+const FALS = wordOf('fals')
 /** Python writes these for floats that JSON lacks. */
 const NOT_FINITE = ['NaN', 'Infinity', '-Infinity']
 const SHOWN_LETTERS = 20

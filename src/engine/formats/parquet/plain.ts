@@ -149,12 +149,7 @@ function writeIntegers(
   }
 }
 
-export function writeNumbers(
-  sink: Sink,
-  leaf: Leaf,
-  typed: Numbers,
-  entries: Int32Array,
-): Bounds {
+export function writeNumbers(sink: Sink, leaf: Leaf, typed: Numbers, entries: Int32Array): Bounds {
   const { numbers, lowBits } = typed
   const size = leaf.type_length ?? (leaf.type === 'INT32' ? 4 : 8)
   sink.reserve(entries.length * size)

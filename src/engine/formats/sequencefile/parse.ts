@@ -3,15 +3,8 @@ import { daysSinceEpoch, SECONDS_PER_DAY } from '../../columns/times.ts'
 import { newValues, viewOf } from '../../vectors/vector.ts'
 import type { Column } from '../../vectors/column.ts'
 import { addBytes, addText, addWords, type Fill, type Input, nextValue } from './fill.ts'
-import {
-  bracketsOf,
-  ERA_DAYS,
-  isBare,
-  leadsOf,
-  POWERS_OF_TEN,
-  UNIT_DIGITS,
-  WORD,
-} from '../../vectors/spell.ts'
+import { bracketsOf, ERA_DAYS, isBare, leadsOf, UNIT_DIGITS, WORD } from '../../vectors/spell.ts'
+import { POWERS } from '../../columns/long-floats.ts'
 
 // Reads back exactly what vectors/spell.ts writes.
 
@@ -94,7 +87,7 @@ function float(input: Input): number {
     input.at++
     digits(input)
   } else if (input.at - start <= EXACT_DIGITS) {
-    return (sign * value) / POWERS_OF_TEN[Math.max(0, input.at - point - 1)]
+    return (sign * value) / POWERS[Math.max(0, input.at - point - 1)]
   }
   return Number(input.bytes.toString('latin1', start, input.at))
 }
@@ -108,7 +101,7 @@ function day(input: Input): number {
 }
 
 function parseTimes(type: DataType & { kind: 'time' | 'timestamp' }, column: Column): Fill {
-  const perSecond = POWERS_OF_TEN[UNIT_DIGITS[type.unit]]
+  const perSecond = POWERS[UNIT_DIGITS[type.unit]]
   const zone = type.kind === 'timestamp' && type.zone ? 'Z' : ''
   return (input) => {
     const days = type.kind === 'time' ? 0 : day(input)
@@ -116,7 +109,7 @@ function parseTimes(type: DataType & { kind: 'time' | 'timestamp' }, column: Col
     const seconds = (hours * 60 + digitsAfter(input, 0x3a)) * 60 + digitsAfter(input, 0x3a)
     const point = input.at + 1
     const fraction = accept(input, 0x2e)
-      ? digits(input) * POWERS_OF_TEN[UNIT_DIGITS[type.unit] - input.at + point]
+      ? digits(input) * POWERS[UNIT_DIGITS[type.unit] - input.at + point]
       : 0
     if (Number.isNaN(fraction)) throw misfit()
     expect(input, zone)

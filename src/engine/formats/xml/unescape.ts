@@ -1,6 +1,6 @@
 import { LIMITS } from '../../../contract/limits.ts'
 import type { Unescape } from '../../columns/values.ts'
-import { CR, firstMarked, inEveryByte, LF, type Padded, SPACE, TAB } from '../../text/search.ts'
+import { CR, firstMarked, inEveryByte, LF, type Padded, SPACE, TAB, wordOf } from '../../text/search.ts'
 import type { Sink } from '../../text/sink.ts'
 import { builtInReference, entityLimit } from './entities.ts'
 import {
@@ -16,8 +16,7 @@ import {
   startsWith,
 } from './markup.ts'
 
-const word = (text: string): number => Buffer.from(text).readInt32LE()
-const [LT, GT, AMP, QUOT, QUOT_END, HEX_LF] = ['&lt;', '&gt;', 'amp;', '&quo', 'uot;', '#xA;'].map(word)
+const [LT, GT, AMP, QUOT, QUOT_END, HEX_LF] = ['&lt;', '&gt;', 'amp;', '&quo', 'uot;', '#xA;'].map(wordOf)
 const [QUOTE] = Buffer.from('"')
 const [AMPERSANDS, LESSES, RETURNS, ONES] = [AMPERSAND, LESS, CR, 1].map(inEveryByte)
 const REFERENCE = /^&([^\s&;<]+);/
