@@ -80,6 +80,7 @@ test('labels stay text in a chart, its tooltip and its exports', async ({ sluice
     [column, ...labels].map(neutral),
   )
   const path = await charts.export(charts.builder, 'svg')
+  expect(await page.evaluate(() => Object.keys(Object.prototype))).toEqual([])
   await sluice.quit()
   expect(readFileSync(path, 'utf8')).not.toMatch(/<(img|script)/)
   await inBrowser(sluice, path, async (browser) => {

@@ -31,6 +31,14 @@ function controlsOutOfReach() {
     .map((control) => `out of reach: ${control.outerHTML.slice(0, 160)}`)
 }
 
+/** Runs in the page. A report's cards are worked out only once they come into view. */
+function loadingInView() {
+  return [...document.querySelectorAll('[aria-busy=true]:not([role=group]), .state.loading')].filter(
+    (element) =>
+      element.getBoundingClientRect().bottom > 0 && element.getBoundingClientRect().top < innerHeight,
+  ).length
+}
+
 export async function makeSmall({ app, page }) {
   await app.evaluate(({ BrowserWindow }) => BrowserWindow.getAllWindows()[0].setSize(1280, 720))
   await expect.poll(() => page.evaluate(() => innerWidth)).toBe(1280)
@@ -38,7 +46,7 @@ export async function makeSmall({ app, page }) {
 
 /** Checks the screen in both themes: that it fits, and that axe finds nothing serious. */
 export async function look({ page }, name) {
-  await expect(page.locator('[aria-busy=true]:not([role=group]), .state.loading')).toHaveCount(0)
+  await expect.poll(() => page.evaluate(loadingInView)).toBe(0)
   const faults = await page.evaluate(controlsOutOfReach)
   for (const colorScheme of ['dark', 'light']) {
     await page.emulateMedia({ colorScheme, reducedMotion: 'reduce' })

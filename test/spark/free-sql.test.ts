@@ -113,7 +113,7 @@ test('a connection that is lost after some rows have come publishes none of them
   const { api, home, ended } = startSql()
   const { cluster: relayed, cut } = await throughRelay(cluster)
   const mark = crypto.randomUUID()
-  const sql = `SELECT id, reflect('java.lang.Thread', 'sleep', id * 600000) AS \`${mark}\` FROM range(0, 2, 1, 2)`
+  const sql = `SELECT id, reflect('java.lang.Thread', 'sleep', id * 20000) AS \`${mark}\` FROM range(0, 2, 1, 2)`
   const { job } = await api.open({ path: '', query: { name: 'half', sql, tables: [], cluster: relayed } })
   const states = async () =>
     (await spark.jobs()).filter(({ description }) => description?.includes(mark)).map(({ status }) => status)
@@ -121,4 +121,6 @@ test('a connection that is lost after some rows have come publishes none of them
   cut()
   expect((await ended(job)).failure.message).toMatch(/^The connection to Spark at .* was lost/)
   expect([await api.datasets(), readdirSync(join(home, 'datasets'))]).toEqual([[], []])
+  // Spark cannot stop the part that it is fetching, and the next test needs the core.
+  await expect.poll(states, SOON).not.toContain('RUNNING')
 })

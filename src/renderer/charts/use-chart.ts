@@ -6,6 +6,7 @@ import { SVGRenderer } from 'echarts/renderers'
 import { onBeforeUnmount, onMounted, type Ref, shallowRef, watch } from 'vue'
 import type { Plot } from './plot.ts'
 import { plotOption, RULER } from './plot-option.ts'
+import './text-cache.ts'
 
 use([BarChart, LineChart, GridComponent, TooltipComponent, SVGRenderer])
 

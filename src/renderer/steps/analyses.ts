@@ -3,6 +3,7 @@ import { shallowRef } from 'vue'
 import type { Analysis } from '../../contract/analysis.ts'
 import type { Dataset } from '../../contract/dataset.ts'
 import { api } from '../connection/client.ts'
+import { useDatasets } from '../datasets/datasets.ts'
 import { type Section, useTabs } from '../datasets/tabs.ts'
 import { useLayout } from '../shell/layout.ts'
 import { useToasts } from '../ui/toasts.ts'
@@ -66,11 +67,12 @@ export const useAnalyses = defineStore('analyses', () => {
     const now = latest()
     if (!now || shape.failure || JSON.stringify(now.steps) !== JSON.stringify(steps)) return
     if (!chartedRenames.delete(id)) return
+    const columns = shape.columns.at(-1) ?? useDatasets().byId.get(datasetId)?.columns ?? []
     store(
       withNamesFollowed(
         now,
         before,
-        shape.columns.at(-1)!.map(({ name }) => name),
+        columns.map(({ name }) => name),
       ),
     )
   }

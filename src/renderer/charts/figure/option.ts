@@ -14,6 +14,7 @@ import { FONT, LABEL_GAP, TITLE_PIXELS } from './layout.ts'
 import type { Pen } from './pen.ts'
 import { keptIn } from './scene.ts'
 import { type Paint, Sketch } from './sketch.ts'
+import '../text-cache.ts'
 
 use([CustomChart, GridComponent, SVGRenderer])
 
