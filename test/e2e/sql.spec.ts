@@ -30,7 +30,7 @@ test('a query is typed with completion, run, and made a dataset that follows its
   const { page, editor, outcome, path } = await start(sluice)
   async function complete(typed, option) {
     await page.keyboard.type(typed)
-    await expect(page.getByRole('option').first()).toHaveAccessibleName(option)
+    await expect(page.getByRole('listbox').getByRole('option').first()).toHaveAccessibleName(option)
     await page.keyboard.press('Tab')
   }
   await expect(editor).toBeFocused()

@@ -20,7 +20,7 @@ const TOPICS = {
 </script>
 
 <template>
-  <aside class="inspector" aria-label="How rules work">
+  <aside class="inspector" aria-label="How rules work" tabindex="0">
     <section class="muted">
       The first rule that matches a file decides its category. Several rules can share one.
     </section>
