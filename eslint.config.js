@@ -29,6 +29,14 @@ export default defineConfig(
   vue.configs['flat/recommended'],
   vue.configs['no-layout-rules'],
   { rules: { eqeqeq: ['error', 'smart'], 'vue/no-v-html': 'error', 'vue/require-default-prop': 'off' } },
+  {
+    rules: {
+      '@typescript-eslint/no-unused-vars': [
+        'error',
+        { ignoreRestSiblings: true, ignoreUsingDeclarations: true },
+      ],
+    },
+  },
   { ignores: ['src/renderer/**'], languageOptions: { globals: globals.node } },
   {
     files: ['src/renderer/**'],

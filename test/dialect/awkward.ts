@@ -1,7 +1,7 @@
 // Synthetic values on which two SQL engines tend to differ, and expressions that between them use every row of the dialect.
 import { join } from 'node:path'
 import { quoteText } from '../../src/engine/query/sql.ts'
-import { database, newFolder, range, readSources } from '../engine/helpers.ts'
+import { database, newFolder, readSources } from '../engine/helpers.ts'
 
 const texts = (...values) => values.map(quoteText)
 const COLUMNS = {

@@ -99,7 +99,7 @@ test('a partitioned folder opens as one table, in the window and on the command 
     mkdirSync(join(sluice.folder, 'sales', `town=${town}`), { recursive: true })
     sluice.write(`sales/town=${town}/part-0.csv`, 'n,cost\n1,2\n')
   }
-  const page = await sluice.start()
+  await sluice.start()
   await sluice.drop(join(sluice.folder, 'sales'))
   await sluice.button('Open as one table').click()
   await expect(activeTab(sluice)).toHaveText('sales')

@@ -16,7 +16,7 @@ function isEndless({ sql, type }: Value): string {
 }
 
 /** An infinite time has no parts, and stays itself when it is moved. */
-function finite(time: Value, body: (time: Value) => string, endless = (_: Value): string => 'NULL'): string {
+function finite(time: Value, body: (time: Value) => string, endless: typeof body = () => 'NULL'): string {
   return using(time.sql, (sql) => {
     const value = { sql, type: time.type }
     return `if(${isEndless(value)}, ${endless(value)}, ${body(value)})`
