@@ -21,6 +21,8 @@ const MAX_ENTRY_BYTES = 1 << 20
 const SPARE_CODES = 8
 /** For fewer cells, filling a cache takes longer than it saves. */
 const CELLS_TO_CACHE = 8192
+/** A collision costs a mispredicted branch, so the table for this many cells starts large, and stays a quarter full. */
+const CELLS_TO_SPREAD = 1024
 
 /** If so many cells hold next to no repeat, a long column has too many different values for a dictionary. */
 export const SAMPLE_CELLS = 4096
@@ -57,8 +59,8 @@ export class Cells {
   /** Not in the arena, since it may be made during work whose memory is then taken back. */
   private weights?: Int32Array
   /** Open addressing. */
-  private table: Int32Array = zeros(Int32Array, 32 * SLOT_INTS)
-  private shift = 32 - 5
+  private table: Int32Array
+  private shift: number
   /** Remembers tiny values, while the column has no others. */
   private cache: Int32Array | null
   private cacheBits = 8
@@ -68,6 +70,9 @@ export class Cells {
   /** `lacksFill` promises that no cell which will be kept holds the byte 0xFF. */
   constructor(view: DataView, expectedCount: number, shareEntries: boolean, lacksFill = true) {
     this.view = view
+    const slotBits = shareEntries && expectedCount >= CELLS_TO_SPREAD ? 9 : 5
+    this.table = zeros(Int32Array, SLOT_INTS << slotBits)
+    this.shift = 32 - slotBits
     this.codes = shareEntries ? unfilled(Uint16Array, expectedCount + SPARE_CODES) : null
     this.cache =
       shareEntries && lacksFill && expectedCount >= CELLS_TO_CACHE
@@ -195,8 +200,7 @@ export class Cells {
     this.table[slot] = low
     this.table[slot | 1] = high
     this.table[slot | 2] = entry
-    // A collision costs a mispredicted branch, so a table that is used much stays at most a quarter full.
-    const slotsPerEntry = this.codes!.length < CELLS_TO_CACHE ? 1.5 : 4
+    const slotsPerEntry = this.codes!.length < CELLS_TO_SPREAD ? 1.5 : 4
     if (this.entryCount * slotsPerEntry * SLOT_INTS > this.table.length) this.growTable()
     return entry
   }

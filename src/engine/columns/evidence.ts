@@ -47,12 +47,12 @@ export const RULED_OUT: Fit = { misfits: Infinity, odd: [], traits: 0, wholeDigi
 export const NO_EVIDENCE: Evidence = { values: 0, blanks: 0, markers: [], gaps: {}, fits: {}, examples: [] }
 
 function mergeFits(first: Fit, second: Fit, options: ColumnOptions): Fit {
-  const odd = [
-    ...first.odd,
-    ...second.odd.filter(({ value }) => !first.odd.some((known) => known.value === value)),
-  ]
   const misfits = first.misfits + second.misfits
-  if (misfits === Infinity || (odd.length > MAX_ODD_VALUES && !options.readAs)) return RULED_OUT
+  if (misfits === Infinity) return RULED_OUT
+  const odd = first.odd.concat(
+    second.odd.filter(({ value }) => !first.odd.some((known) => known.value === value)),
+  )
+  if (odd.length > MAX_ODD_VALUES && !options.readAs) return RULED_OUT
   return {
     misfits,
     odd: odd.slice(0, MAX_ODD_VALUES),
@@ -62,10 +62,18 @@ function mergeFits(first: Fit, second: Fit, options: ColumnOptions): Fit {
   }
 }
 
+/** Each text once, up to `most`. Thousands of columns are merged for each chunk, and mostly have nothing new. */
+function united(first: string[], second: string[], most = Infinity): string[] {
+  return second.length === 0 || first.length >= most
+    ? first
+    : [...new Set(first.concat(second))].slice(0, most)
+}
+
 export function mergeEvidence(first: Evidence, second: Evidence, options: ColumnOptions): Evidence {
   const fits = { ...first.fits }
-  for (const [reading, fit] of Object.entries(second.fits) as [Reading, Fit][]) {
-    fits[reading] = fits[reading] ? mergeFits(fits[reading], fit, options) : fit
+  for (const reading of Object.keys(second.fits) as Reading[]) {
+    const [known, fit] = [fits[reading], second.fits[reading]!]
+    fits[reading] = known ? mergeFits(known, fit, options) : fit
   }
   const gaps = { ...first.gaps }
   for (const spelling in second.gaps) gaps[spelling] = (gaps[spelling] ?? 0) + second.gaps[spelling]
@@ -73,10 +81,10 @@ export function mergeEvidence(first: Evidence, second: Evidence, options: Column
     gaps,
     values: first.values + second.values,
     blanks: first.blanks + second.blanks,
-    markers: [...new Set([...first.markers, ...second.markers])],
+    markers: united(first.markers, second.markers),
     fits,
     quoting: (first.quoting ?? 0) | (second.quoting ?? 0),
     isSheet: first.isSheet ?? second.isSheet,
-    examples: [...new Set([...first.examples, ...second.examples])].slice(0, MAX_EXAMPLES),
+    examples: united(first.examples, second.examples, MAX_EXAMPLES),
   }
 }

@@ -57,7 +57,8 @@ export function isShortestFloatOf(digits: number, rest: number, lastDigit: numbe
   // Floats are closer together just below a power of two.
   if (binade === value) return false
   const halfGap = binade * 2 ** -53 * power
-  const toShorter = Math.min(lastDigit + offset, 10 - lastDigit - offset)
+  // `Math.min` would be a branch, and one that cannot be guessed.
+  const toShorter = 5 - Math.abs(lastDigit + offset - 5)
   parsed[VALUE] = value
-  return Math.abs(offset) < 0.999 * Math.min(0.5, halfGap) && toShorter > 1.001 * halfGap
+  return Math.abs(offset) < 0.4995 && Math.abs(offset) < 0.999 * halfGap && toShorter > 1.001 * halfGap
 }

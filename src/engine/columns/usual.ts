@@ -31,6 +31,12 @@ const CLOCK_END = 19
 const SURELY_INT64 = 9.2e18
 const TENS = Int32Array.of(1, 10, 100, 1000, 10_000)
 
+/** `Math.min` would be a branch, and lengths vary too much for it to be guessed. */
+function least(first: number, second: number): number {
+  const difference = (first - second) | 0
+  return (second + (difference & (difference >> 31))) | 0
+}
+
 /** Each half of the word becomes the value of its two digits. */
 function pairsOf(digits: number): number {
   return (Math.imul(digits, 10) + (digits >>> 8)) & 0x00ff00ff
@@ -54,15 +60,23 @@ export function usualNumber(text: DataView, start: number, end: number): number 
   let dot = first
   for (let count = 4; count === 4; dot = (dot + count) | 0) {
     const word = text.getInt32(dot, true)
-    count = Math.min(firstMarked(otherThanDigits(word)) & 7, 4, end - dot)
+    count = least(least(firstMarked(otherThanDigits(word)) & 7, 4), (end - dot) | 0)
     const four = valueOf(word, count)
     nearly = nearly * POWERS[count] + four
     low = (Math.imul(low, TENS[count]) + four) | 0
   }
   let faults = 0
-  for (let at = (dot + 1) | 0; at < end; at = (at + 4) | 0) {
+  let at = (dot + 1) | 0
+  for (const lastWord = (end - 4) | 0; at < lastWord; at = (at + 4) | 0) {
     const word = text.getInt32(at, true)
-    const count = Math.min(4, end - at)
+    const four = valueOf(word, 4)
+    faults |= otherThanDigits(word)
+    nearly = nearly * 10_000 + four
+    low = (Math.imul(low, 10_000) + four) | 0
+  }
+  if (at < end) {
+    const word = text.getInt32(at, true)
+    const count = (end - at) | 0
     const four = valueOf(word, count)
     faults |= otherThanDigits(word) << (32 - (count << 3))
     nearly = nearly * POWERS[count] + four
@@ -140,7 +154,7 @@ export function usualTime(text: DataView, start: number, end: number): number {
   let fraction = 0
   for (let at = (start + CLOCK_END + 1) | 0; at < last; at = (at + 4) | 0) {
     const word = text.getInt32(at, true)
-    const count = Math.min(4, last - at)
+    const count = least(4, (last - at) | 0)
     faults |= otherThanDigits(word) << (32 - (count << 3))
     fraction = (Math.imul(fraction, TENS[count]) + valueOf(word, count)) | 0
   }

@@ -40,7 +40,7 @@ const MAX_CHUNK_BYTES = 32 << 20
 const MIN_CHUNK_BYTES = 1 << 20
 const LINES_PER_CHUNK = 350_000
 /** Each column of each chunk has a fixed cost, which matters in a very wide table. */
-const FEWEST_LINES = 2500
+const FEWEST_LINES = 5000
 /** Large chunks spread the cost of their dictionaries. Without those, one that stays in cache is quicker. */
 const VARIED_CHUNK_BYTES = 10 << 20
 const FIRST_CHUNK_BYTES = 4 << 20
@@ -52,13 +52,17 @@ function cutShort(line: number): SluiceError {
   return new SluiceError('damaged', message, { advice: 'Download or export it again.' })
 }
 
-function chunkSizes({ head, probe }: TextSource): { least: number; most: number } {
+function chunkSizes({ head, probe, stream }: TextSource, threads: number): { least: number; most: number } {
   const sample = Math.min(head.bytes.length, 1 << 17)
   const lineBytes = probe.rowBytes ?? sample / (1 + countByte(head.bytes, 0, sample, probe.lineEnd))
   const bytesFor = (lines: number, floor: number): number =>
     Math.min(MAX_CHUNK_BYTES, Math.max(floor, Math.round(lineBytes * lines)))
+  const least = bytesFor(FEWEST_LINES, FIRST_CHUNK_BYTES)
+  // Where even the smallest chunks are large, each thread gets as many of them.
+  const share = (stream.size ?? 0) / threads
+  const even = Math.ceil(share / Math.ceil(share / least) + lineBytes)
   return {
-    least: bytesFor(FEWEST_LINES, FIRST_CHUNK_BYTES),
+    least: least > FIRST_CHUNK_BYTES && share > 0 ? Math.max(FIRST_CHUNK_BYTES, even) : least,
     most: bytesFor(LINES_PER_CHUNK, MIN_CHUNK_BYTES),
   }
 }
@@ -90,7 +94,7 @@ async function* scansAhead(
 ): AsyncGenerator<{ chunk: Chunk; state: string; result: Promise<ChunkResult> }> {
   const { source, pool } = pass
   const reader = new ChunkReader(source.stream, pass.buffers)
-  const { least, most } = chunkSizes(source)
+  const { least, most } = chunkSizes(source, pool.size)
   const capacity = pass.chunkBytes ?? most
   const cut = (bytes: Buffer): number => TEXT_FORMATS[source.format].cut(bytes, source.probe.plan)
   const ahead = []
