@@ -105,6 +105,12 @@ test('steps move to the cluster with their dataset, and the recipe replays there
   await steps.expectGrid(...result)
   await expect(page.getByRole('navigation', { name: 'Open datasets' })).toContainText('sales.csv on Lab')
   await look(sluice, 'cluster-steps')
+  await sluice.profile('twice')
+  await sluice.button('All values').click()
+  await expect(page.getByRole('status', { name: 'Values found' })).toHaveText('3 values in 3 rows')
+  await expect(sluice.table('Frequencies of twice')).toContainText('18')
+  await page.keyboard.press('Escape')
+  await sluice.section('Data').click()
 
   const recipe = await sluice.saveAs('sales.recipe.json')
   await steps.click('Save as recipe')

@@ -22,21 +22,21 @@ const sections = computed(() =>
 )
 const warns = computed(() => dataset.value.notices.some(({ level }) => level === 'warning'))
 
-const summary = computed(() => {
+const sizes = computed(() => {
   const { rows, columns: asRead, sourceBytes } = dataset.value
-  if (seesSteps(section.value) && !shown.value) return ''
+  if (seesSteps(section.value) && !shown.value) return []
   if (!seesSteps(section.value) || !hasSteps.value)
-    return `${counted(rows.kept, 'row')} · ${counted(asRead.length, 'column')} · ${formatBytes(sourceBytes)}`
+    return [counted(rows.kept, 'row'), counted(asRead.length, 'column'), formatBytes(sourceBytes)]
   const width = counted(columns.value.length, 'column')
-  return total.rows.value === undefined ? width : `${counted(total.rows.value, 'row')} · ${width}`
+  return total.rows.value === undefined ? [width] : [counted(total.rows.value, 'row'), width]
 })
 </script>
 
 <template>
   <header class="toolbar row">
     <SectionTabs :sections />
-    <p class="summary cut grow muted figures" role="status" aria-label="Size" :title="summary">
-      {{ summary }}
+    <p class="summary grow muted figures" role="status" aria-label="Size" :title="sizes.join(' · ')">
+      <span v-for="(size, place) in sizes" :key="place">{{ place ? ` · ${size}` : size }}</span>
     </p>
     <button
       v-if="cluster"
@@ -94,9 +94,21 @@ header {
   gap: 4px;
 }
 
+/* A figure that has no room wraps out of sight, since half of one would mislead. */
 .summary {
+  height: 1lh;
   padding: 0 6px;
+  overflow: hidden;
   text-align: right;
+
+  > span {
+    display: inline-block;
+    max-width: 100%;
+    overflow: hidden;
+    text-overflow: ellipsis;
+    vertical-align: top;
+    white-space: pre;
+  }
 }
 
 .place {
