@@ -57,7 +57,9 @@ test('a cluster is added and tested, and a category is read, queried and convert
   await expect(feeds.entry('all').getByRole('img', { name: 'On a cluster' })).toBeVisible()
   await look(sluice, 'cluster-data')
   await sluice.section('Checks').click()
-  await expect(page.getByRole('heading', { name: 'Checks works only on this computer' })).toBeVisible()
+  await expect(
+    page.getByRole('heading', { name: 'The Checks section works only on this computer' }),
+  ).toBeVisible()
   await look(sluice, 'cluster-checks')
 
   await sluice.button('Convert').click()

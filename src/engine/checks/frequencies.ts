@@ -3,7 +3,7 @@ import { type ColumnType, isNested } from '../../contract/columns.ts'
 import { SHOWN_CHARACTERS } from '../profile/summary.ts'
 import { contains } from '../query/conditions.ts'
 import type { Relation } from '../query/relation.ts'
-import { between, cut, ROW, textForm } from '../query/sql.ts'
+import { between, cut, readParquet, ROW, textForm } from '../query/sql.ts'
 import type { Stash, Stashed } from '../query/stash.ts'
 import type { StoredDataset } from '../workspace/stored-dataset.ts'
 
@@ -50,13 +50,14 @@ async function countsOf(counted: Counted, query: FrequencyQuery): Promise<Counts
   }
 }
 
-/** Every value found, in order. */
-export async function frequencyTable(
+/** Writes every value found, in order, as Parquet on this computer. */
+export async function copyFrequencies(
   counted: Counted,
   query: FrequencyQuery,
-): Promise<Stashed & Pick<Counts, 'type'>> {
+  path: string,
+): Promise<{ type: ColumnType; rowCount: number }> {
   const { type, ordered } = await countsOf(counted, query)
-  return { type, ...(await stashed(counted, ordered)) }
+  return { type, rowCount: await counted.stash.database.copy(ordered, path, counted.signal) }
 }
 
 export async function frequencies(
@@ -72,13 +73,14 @@ export async function frequencies(
   const { dataset, stash, signal } = counted
   const [sums] = await stash.database.rows(`SELECT * FROM ${totals.from}`, signal)
   const [total, rowCount, matched, highest] = sums.map(Number)
-  const { from } = await stashed(
+  const { path } = await stashed(
     counted,
     offset + limit <= TOP_VALUES ? `${ordered} LIMIT ${TOP_VALUES}` : ordered,
   )
-  const text = textForm('value', type)
+  const text = textForm('c0', type)
   const rows = await stash.database.rows(
-    `SELECT ${cut(text, SHOWN_CHARACTERS)}, length(${text}) > ${SHOWN_CHARACTERS}, n, first FROM ${from} WHERE ${between(offset, limit)}`,
+    `SELECT ${cut(text, SHOWN_CHARACTERS)}, length(${text}) > ${SHOWN_CHARACTERS}, c1, c2
+    FROM ${readParquet(path, 3)} WHERE ${between(offset, limit)} ORDER BY ${ROW}`,
     signal,
   )
   // A step may have made the column, and its rows then go by no mark.

@@ -1,3 +1,4 @@
+import { rmSync } from 'node:fs'
 import type { FrequencyQuery } from '../../contract/checks.ts'
 import type { ColumnType } from '../../contract/columns.ts'
 import type { SaveTarget } from '../../contract/desktop.ts'
@@ -7,7 +8,7 @@ import { saveStaged } from '../export/save-file.ts'
 import { writeTable } from '../export/write.ts'
 import { Meter } from '../jobs/meter.ts'
 import type { Workspace } from '../workspace/workspace.ts'
-import { type Counted, frequencyTable } from './frequencies.ts'
+import { copyFrequencies, type Counted } from './frequencies.ts'
 
 export function saveFrequencies(
   counted: Counted,
@@ -16,7 +17,10 @@ export function saveFrequencies(
   query: FrequencyQuery,
 ): Promise<number> {
   return saveStaged(workspace, target, async (path, output, staging) => {
-    const { type, rowCount, path: inPlace } = await frequencyTable(counted, query)
+    const inPlace = counted.stash.newPath()
+    using cleanUp = new DisposableStack()
+    cleanUp.defer(() => rmSync(inPlace, { force: true }))
+    const { type, rowCount } = await copyFrequencies(counted, query, inPlace)
     const types: ColumnType[] = [type, { kind: 'integer' }]
     const columns = distinctNames([query.column, 'count']).map((name, index) => ({
       ...counted.dataset.columns[0],
@@ -27,6 +31,7 @@ export function saveFrequencies(
     const table = {
       ...counted.dataset,
       inPlace,
+      onCluster: undefined,
       columns,
       rows: { read: rowCount, kept: rowCount, setAside: 0 },
     }

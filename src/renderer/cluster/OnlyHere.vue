@@ -15,7 +15,7 @@ const { section } = useView()
 <template>
   <StateMessage
     :icon="Laptop"
-    :title="`${SECTIONS[section]} works only on this computer`"
+    :title="`The ${SECTIONS[section]} section works only on this computer`"
     :detail="`This dataset’s rows are on the cluster ${clusters.nameOf(cluster)}. Choose this computer to read its source here as well.`"
   >
     <DatasetRunOn />

@@ -38,7 +38,7 @@ h2 {
   height: 300px;
 }
 
-[aria-busy='true'] > .cards {
+[aria-busy='true'] > .cards:not(:has(> .waiting)) {
   opacity: 0.5;
   transition: opacity 0s 0.12s;
 }

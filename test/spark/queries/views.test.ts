@@ -1,6 +1,6 @@
 // The window's calls, on a dataset that the executors have read and on the same one here.
 import { once } from 'node:events'
-import { readdirSync, rmSync, writeFileSync } from 'node:fs'
+import { readdirSync, readFileSync, rmSync, writeFileSync } from 'node:fs'
 import { connect, createServer } from 'node:net'
 import { join } from 'node:path'
 import { expect, onTestFinished, test, vi } from 'vitest'
@@ -75,6 +75,32 @@ test('a lost connection is an error, and the next query makes a new one', async 
   cut()
   expect((await failureOf(sum())).message).toMatch(/^The connection to Spark at .* was lost/)
   expect(await sum()).toEqual([[10n]])
+})
+
+test('all values of a column are the local ones, by the page and exported', async () => {
+  const path = join(newFolder(), 'synthetic.csv')
+  writeFileSync(
+    path,
+    ['id,kind', ...range(6000, (id) => `${id % 2500},${['é', 'É', 'b', ''][(id % 7) % 4]}`)].join('\n'),
+  )
+  const { api, open, close } = start()
+  onTestFinished(close)
+  const views = [(await open({ path, cluster })).view, (await open(path)).view]
+  for (const [column, search, offset, count] of [
+    ['id', '', 2400, 100],
+    ['kind', 'é', 0, 2],
+  ]) {
+    const [remote, local] = await Promise.all(
+      views.map(async (view) => {
+        const query = { view, column, search, by: 'count', descending: true }
+        const output = join(newFolder(), 'values.csv')
+        await api.exportFrequencies(query, { path: output })
+        return [await api.frequencies(query, { offset, limit: 100 }), readFileSync(output, 'utf8')]
+      }),
+    )
+    expect(remote).toEqual(local)
+    expect(local[0].items).toHaveLength(count)
+  }
 })
 
 const kept = () =>
