@@ -27,8 +27,8 @@ function showRows(filter?: Filter): void {
 function showValue({ value, cut, rows: mark }: Frequency): void {
   if (value === null) return showRows({ column: column.sourceName, op: 'missing' })
   if (!cut) return showRows({ column: column.sourceName, op: '=', value })
-  // Only the start of the value is known here, so it goes by a row that has it. A step's rows cannot be named.
-  if (hasSteps.value)
+  // Only the start of the value is known here, so it goes by a row that has it. Rows of steps or on a cluster cannot.
+  if (hasSteps.value || dataset.value.source.cluster)
     return showRows({ column: column.sourceName, op: 'contains', value: value.replace(/…$/, '') })
   const { revision } = dataset.value
   update({
