@@ -118,7 +118,7 @@ test('steps move to the cluster with their dataset, and the recipe replays there
   await steps.click('Save as recipe')
   await expect(page.getByRole('dialog')).toContainText(`on the cluster ${cluster.url}`)
   await page.getByRole('dialog').getByRole('button', { name: /^Save/ }).click()
-  await expect(page.getByRole('dialog')).toHaveCount(0)
+  await sluice.button('Done').click()
   await sluice.command(['run', recipe, '-o', 'there.csv'])
   await sluice.command(['run', recipe, '-o', 'here.csv', '--local'])
   const [part] = readdirSync(join(sluice.folder, 'there.csv')).filter((name) => name.endsWith('.csv'))
