@@ -164,7 +164,7 @@ const xmlBytes = DUMP.packedBytes * DUMP.packing
 const minutes = (bytes: number, cores: number): string => `${Math.round(bytes / rate / cores / 60)} min`
 console.log(`
 Measured: the posts as bzip2 take ${seconds.toFixed(1)} s, which is ${(rate / 1e6).toFixed(0)} MB of XML a second for each core.
-ESTIMATE, not measured, for all of Stack Exchange (${xmlBytes / 1e9} GB of XML) on ${MACHINES} machines of ${CORES_OF_EACH} such cores:
+ESTIMATE, not measured, for all of Stack Exchange (${Math.round(xmlBytes / 1e9)} GB of XML) on ${MACHINES} machines of ${CORES_OF_EACH} such cores:
   ${minutes(xmlBytes, MACHINES * CORES_OF_EACH)} if the work were spread evenly
   ${minutes(xmlBytes * DUMP.largestFileShare, CORES_OF_EACH)} for the largest file, which one machine reads; so this is the estimate
   ${minutes(xmlBytes, CORES_OF_EACH)} on one machine alone`)

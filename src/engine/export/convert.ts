@@ -15,7 +15,7 @@ import { checkDestination, pathBeside, publish, STAGED_OUTPUT } from './destinat
 import { copyListing } from './listing.ts'
 import { folderBytes } from './manifest.ts'
 import type { Receipt } from './receipts.ts'
-import { isWholeTable, keepsStoredPages } from './routes.ts'
+import { hasPlainLines, isWholeTable, keepsStoredPages } from './routes.ts'
 import { checkSettings } from './settings.ts'
 import { hasSteps, setAsideElsewhere, type StepsInput } from './steps-input.ts'
 import type { Written } from './write-output.ts'
@@ -49,15 +49,15 @@ async function readSources(
 
 /** A Parquet source is described by DuckDB, which takes as long to load as the writer's threads take to start. */
 async function threadsAhead({ sources: [{ path }], output }: Recipe): Promise<AsyncDisposable | undefined> {
-  const isThreaded =
-    output.format !== 'parquet' && (output.format === 'jsonl' || !isTextFormat(output.format))
+  const isLines = hasPlainLines(output)
+  const isThreaded = isLines || (output.format !== 'parquet' && !isTextFormat(output.format))
   if (!isThreaded || !path.endsWith('.parquet')) return undefined
   const { SMALL_TYPED_BYTES, startTypedThreads } = await import('../threads/early-pool.ts')
   const size = await stat(path).then(
     ({ size }) => size,
     () => 0,
   )
-  return size < SMALL_TYPED_BYTES ? undefined : startTypedThreads(output.format)
+  return size < SMALL_TYPED_BYTES ? undefined : startTypedThreads(isLines ? 'lines-worker' : 'typed-worker')
 }
 
 /** Nothing is decoded. Gives the number of rows. */

@@ -1,6 +1,7 @@
 import { type ColumnType, isNested, isNumeric, isTemporal } from '../../contract/columns.ts'
 import { neutralised, type Output } from '../../contract/recipe.ts'
 import { quoteName, quoteText } from '../query/sql.ts'
+import { delimiterOf, headerLine, textToQuote } from './delimited.ts'
 import { elementNames } from './xml-names.ts'
 import { element, elements, withControlsNumbered } from './xml-values.ts'
 
@@ -19,20 +20,12 @@ export interface LineFormat {
   end: string
 }
 
-const BYTE_ORDER_MARK = '\ufeff'
-
 const missingSpelling = ({ missingAs = '', forSpreadsheets }: Output): string =>
   forSpreadsheets && Number.isNaN(Number(missingAs)) ? neutralised(missingAs) : missingAs
 
 /** Joining the fields in SQL is three times as quick as DuckDB's own CSV writer. */
-function delimited(delimiter: string, names: string[], output: Output): LineFormat {
-  const { forSpreadsheets } = output
-  // Empty text, and text that starts or ends with a space, are quoted so that no reader takes them for less.
-  // A spreadsheet may split at other signs than ours, and each part could then start a formula.
-  const needsQuotes = new RegExp(`^$|^ | $|["\\r\\n${forSpreadsheets ? ',;\t' : delimiter}]`)
-  const header = names
-    .map((name) => (forSpreadsheets ? neutralised(name) : name))
-    .map((name) => (needsQuotes.test(name) ? quoteName(name) : name))
+function delimited(names: string[], output: Output): LineFormat {
+  const needsQuotes = textToQuote(output)
   const missing = missingSpelling(output)
   function spelled({ value, type }: OutputColumn): string {
     if (isNumeric(type) || isTemporal(type)) return value
@@ -43,8 +36,8 @@ function delimited(delimiter: string, names: string[], output: Output): LineForm
   const field = (column: OutputColumn): string =>
     missing ? `coalesce((${spelled(column)})::VARCHAR, ${quoteText(missing)})` : spelled(column)
   return {
-    start: `${forSpreadsheets ? BYTE_ORDER_MARK : ''}${header.join(delimiter)}\n`,
-    line: (columns) => `concat('', ${columns.map(field).join(`, '${delimiter}', `)})`,
+    start: headerLine(names, output),
+    line: (columns) => `concat('', ${columns.map(field).join(`, '${delimiterOf(output)}', `)})`,
     end: '',
   }
 }
@@ -68,7 +61,7 @@ function xmlRows(names: string[]): LineFormat {
 export function lineFormat(output: Output, names: string[]): LineFormat {
   if (output.format === 'xml') return xmlRows(names)
   if (output.format === 'jsonl') return { start: '', line: jsonObject, end: '' }
-  if (output.format !== 'json') return delimited(output.format === 'csv' ? ',' : '\t', names, output)
+  if (output.format !== 'json') return delimited(names, output)
   return {
     start: '[\n',
     line: (columns, isFirst) => `CASE WHEN ${isFirst} THEN ' ' ELSE ',' END || ${jsonObject(columns)}`,

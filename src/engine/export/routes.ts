@@ -1,4 +1,5 @@
-import type { OutputSettings } from '../../contract/recipe.ts'
+import { isDelimited, type OutputFormat, type OutputSettings } from '../../contract/recipe.ts'
+import type { LineFormatName } from '../formats/lines/styles.ts'
 import { isTextSource } from '../formats/recognise.ts'
 import type { Table } from '../ingest/table.ts'
 import type { ColumnPick } from './columns.ts'
@@ -7,6 +8,14 @@ import { isTuned } from './settings.ts'
 /** Whether the rows or their fields are rearranged, which takes DuckDB. */
 export function needsReshaping(picks: ColumnPick[], { sort = [] }: OutputSettings): boolean {
   return sort.length > 0 || picks.some(({ within }) => within)
+}
+
+export const isLineFormat = (format: OutputFormat): format is LineFormatName =>
+  format === 'jsonl' || isDelimited(format)
+
+/** Whether Sluice's own threads write the lines, given plain columns. DuckDB spells all other text. */
+export function hasPlainLines({ format, codec, forSpreadsheets, missingAs }: OutputSettings): boolean {
+  return isLineFormat(format) && codec === 'none' && !forSpreadsheets && !missingAs
 }
 
 export function isWholeTable({ columns }: Table, picks: ColumnPick[]): boolean {

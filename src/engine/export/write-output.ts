@@ -6,7 +6,7 @@ import type { TypedFormatName } from '../formats/typed-table.ts'
 import type { StoredTable } from '../ingest/table.ts'
 import type { Meter } from '../jobs/meter.ts'
 import type { TypedPick } from './columns.ts'
-import { needsReshaping } from './routes.ts'
+import { hasPlainLines, needsReshaping } from './routes.ts'
 
 export interface Written {
   rows: number
@@ -47,8 +47,7 @@ export async function writeOutput(
   const { format, sort = [] } = output
   if (isPartitioned(output))
     return (await import('./write-partitions.ts')).writePartitions(table, picks, output, path, folder, meter)
-  const isFlatLines =
-    format === 'jsonl' && output.codec === 'none' && (await import('./fields.ts')).arePlain(table, picks)
+  const isFlatLines = hasPlainLines(output) && (await import('./fields.ts')).arePlain(table, picks)
   if (format === 'parquet' || (isTextFormat(format) && !isFlatLines && sort.length === 0))
     return { rows: await (await import('./write.ts')).writeTable(table, picks, output, path, folder, meter) }
   if (!needsReshaping(picks, output)) {

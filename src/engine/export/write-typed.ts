@@ -3,6 +3,7 @@ import { join } from 'node:path'
 import type { Output } from '../../contract/recipe.ts'
 import { asDamage, inSource } from '../bytes/faults.ts'
 import { SeekableFile } from '../bytes/seekable.ts'
+import type { LineFormatName } from '../formats/lines/styles.ts'
 import { readFooter } from '../formats/parquet/footer.ts'
 import { isDecodable, MAX_GROUP_MEMORY } from '../formats/parquet/misread.ts'
 import { planParquet } from '../formats/parquet/read.ts'
@@ -13,7 +14,8 @@ import type { Meter } from '../jobs/meter.ts'
 import { inOrder } from '../threads/in-order.ts'
 import { typedPool } from '../threads/typed-pool.ts'
 import type { ColumnPick } from './columns.ts'
-import { writeJsonLines } from './write-lines.ts'
+import { isLineFormat } from './routes.ts'
+import { writeLines } from './write-lines.ts'
 
 export type Planned = ReturnType<typeof planParquet> & { path: string }
 
@@ -59,7 +61,7 @@ async function decodable(
 export async function writeTyped(
   table: StoredTable,
   picks: ColumnPick[],
-  output: Output & { format: TypedFormatName | 'jsonl' },
+  output: Output & { format: TypedFormatName | LineFormatName },
   path: string,
   folder: string,
   meter: Meter,
@@ -71,10 +73,11 @@ export async function writeTyped(
   const source = await decodable(table, picks, spelledBytes, folder, meter)
   const threadedBytes =
     source.slices.length > 1 ? source.slices.reduce((sum, { bytes }) => sum + bytes, 0) : 0
-  if (format === 'jsonl')
-    return writeJsonLines(
+  if (isLineFormat(format))
+    return writeLines(
       source,
       picks.map(({ name }) => name),
+      format,
       path,
       threadedBytes,
       meter,

@@ -9,8 +9,7 @@ export const SMALL_TYPED_BYTES = 2 << 20
 const early = new Map<TypedWorker, Pool<never>>()
 
 /** Starts the threads that write a format while other code loads. They end with the scope, unless taken. */
-export function startTypedThreads(format: string): AsyncDisposable {
-  const worker = format === 'jsonl' ? 'lines-worker' : 'typed-worker'
+export function startTypedThreads(worker: TypedWorker): AsyncDisposable {
   if (!early.has(worker)) early.set(worker, poolOf(worker))
   return { [Symbol.asyncDispose]: async () => takeEarlyPool(worker)?.close() }
 }

@@ -6,7 +6,7 @@ import { putUsualFloat, putWhole } from './digits.ts'
 import { bytesOf, newValues, type Vector, viewOf, wordsOf } from './vector.ts'
 import { copyRange } from './copy.ts'
 import { LONGEST_ESCAPE, putJsonText } from './json-text.ts'
-import { speller } from './value-texts.ts'
+import { type Speller, speller } from './value-texts.ts'
 import { POWERS } from '../columns/long-floats.ts'
 
 /** Appends a vector's present value, by its number. Those of nested types must be asked for in order. */
@@ -79,13 +79,34 @@ function putClock(sink: Sink, lead: number, seconds: number, fraction: number, d
   while (sink.bytes[sink.length - 1] === 0x30) sink.length--
 }
 
-function spellTimes(type: DataType & { kind: 'time' | 'timestamp' }, vector: Vector, sink: Sink): Spell {
-  const words = wordsOf(vector.values)
+/** Spells a date or a time outside the usual days as the grid does, which takes the largest counts for infinities. */
+function farSpeller(type: DataType, vector: Vector, between = '', zone = ''): Speller {
   const slowly = speller(type, vector)
+  const last = type.kind === 'date' ? 2 ** 31 - 1 : 2n ** 63n - 1n
+  return (index) => {
+    const count = vector.values[index]
+    if (count === last || count === -last) return count === last ? 'infinity' : '-infinity'
+    const text = slowly(index).replace(' ', between) + zone
+    const [, year, day, rest] = /^(-\d+|0000)(-\d\d-\d\d)(.*)/.exec(text) ?? []
+    return year ? `${String(1 - Number(year)).padStart(4, '0')}${day} (BC)${rest}` : text
+  }
+}
+
+/** `between` parts the day from the time, and `utc` follows an instant. */
+export function spellTimes(
+  type: DataType & { kind: 'time' | 'timestamp' },
+  vector: Vector,
+  sink: Sink,
+  between = 'T',
+  utc = 'Z',
+): Spell {
+  const words = wordsOf(vector.values)
   const digits = UNIT_DIGITS[type.unit]
   const perSecond = POWERS[digits]
   const isTime = type.kind === 'time'
-  const zone = !isTime && type.zone ? 'Z' : ''
+  const zone = !isTime && type.zone ? utc : ''
+  const lead = isTime ? 0 : between.charCodeAt(0)
+  const slowly = farSpeller(type, vector, between, zone)
   return (index) => {
     const low = words[2 * index]
     // The float may be a second off, which the exact low word then shows.
@@ -94,11 +115,21 @@ function spellTimes(type: DataType & { kind: 'time' | 'timestamp' }, vector: Vec
     const carry = Math.floor(rest / perSecond)
     const day = Math.floor((guess + carry) / SECONDS_PER_DAY)
     if (isTime ? day !== 0 : day < USUAL_DAYS.first || day > USUAL_DAYS.last)
-      return appendAscii(sink, slowly(index).replace(' ', 'T') + zone)
+      return appendAscii(sink, slowly(index))
     sink.reserve(ROOM)
     if (!isTime) putDay(sink, day)
-    putClock(sink, isTime ? 0 : 0x54, guess + carry - day * SECONDS_PER_DAY, rest - carry * perSecond, digits)
+    putClock(sink, lead, guess + carry - day * SECONDS_PER_DAY, rest - carry * perSecond, digits)
     appendAscii(sink, zone)
+  }
+}
+
+function spellDays(type: DataType, vector: Vector, sink: Sink): Spell {
+  const days = vector.values as Int32Array
+  const slowly = farSpeller(type, vector)
+  return (index) => {
+    sink.reserve(ROOM)
+    if (days[index] >= USUAL_DAYS.first && days[index] <= USUAL_DAYS.last) putDay(sink, days[index])
+    else appendAscii(sink, slowly(index))
   }
 }
 
@@ -245,12 +276,7 @@ export function spellerOf(type: DataType, vector: Vector, sink: Sink): Spell {
           appendAscii(sink, Number.isFinite(value) ? asJsonFloat(slowly(index)) : `"${value}"`)
       }
     case 'date':
-      return (index) => {
-        sink.reserve(ROOM)
-        if (numbers[index] >= USUAL_DAYS.first && numbers[index] <= USUAL_DAYS.last)
-          putDay(sink, numbers[index])
-        else appendAscii(sink, slowly(index))
-      }
+      return spellDays(type, vector, sink)
     case 'time':
     case 'timestamp':
       return spellTimes(type, vector, sink)

@@ -2,9 +2,10 @@ import type { DataType } from '../../../contract/data-type.ts'
 import { SluiceError } from '../../../contract/errors.ts'
 import { appendAscii } from '../../text/append.ts'
 import { Sink } from '../../text/sink.ts'
-import { jsonValue, type Spell } from '../../vectors/spell.ts'
+import type { Spell } from '../../vectors/spell.ts'
 import { isText, NO_VALUES, type Vector, viewOf } from '../../vectors/vector.ts'
 import type { FlatPage } from '../parquet/read-flat.ts'
+import type { LineStyle } from './styles.ts'
 
 /** The kinds of value that have a quick way into a line. */
 const OTHER = 0
@@ -26,12 +27,12 @@ function kindOf(type: DataType): number {
   return type.kind === 'integer' && type.bits === 64 ? LONG : OTHER
 }
 
-/** A column's page at hand. A *cell* is a key with its value; those of values that repeat are spelled only once. */
+/** A column's page at hand. A *cell* is a value with what leads it, such as its key; those of values that repeat are spelled only once. */
 export class ColumnCells {
   /** As in `FlatPage`. Those from `next` on are still to be written. */
   entries: Int32Array = NO_INTS
   next = 0
-  /** The key alone, then the cell of each entry up to `known`. Each starts at a multiple of 8, and zeros follow it. */
+  /** The lead alone, then the cell of each entry up to `known`. Each starts at a multiple of 8, and zeros follow it. */
   cells = viewOf(NO_VALUES)
   /** The start and the length of each of those. */
   bounds = NO_INTS
@@ -46,12 +47,14 @@ export class ColumnCells {
   private readonly name: string
   private readonly lead: Buffer
   private readonly type: DataType
+  private readonly style: LineStyle
   private readonly pages: Iterator<FlatPage>
 
-  constructor(name: string, type: DataType, isFirst: boolean, pages: Iterator<FlatPage>) {
+  constructor(name: string, type: DataType, isFirst: boolean, style: LineStyle, pages: Iterator<FlatPage>) {
     this.kind = kindOf(type)
     this.name = name
-    this.lead = Buffer.from(`${isFirst ? '{' : ','}${JSON.stringify(name)}:`)
+    this.lead = Buffer.from(style.lead(name, isFirst))
+    this.style = style
     this.type = type
     this.pages = pages
   }
@@ -66,7 +69,7 @@ export class ColumnCells {
     return (this.entries = page.entries).length
   }
 
-  /** Any value as JSON, valid until the next call. */
+  /** Any value as the line holds it, valid until the next call. */
   textOf(index: number): Sink {
     spelled.length = 0
     this.spell(index)
@@ -74,20 +77,20 @@ export class ColumnCells {
   }
 
   private take({ values: vector, reach }: FlatPage): void {
-    const { type, sink } = this
+    const { type, sink, style } = this
     if (type.kind === 'text' && !isText(vector))
       throw new SluiceError('damaged', `The column ${this.name} holds bytes that are not UTF-8.`)
     this.vector = vector
     this.values = viewOf(vector.values)
     this.offsets = vector.offsets ?? NO_INTS
-    this.spell = jsonValue(type, vector, spelled)
+    this.spell = style.speller(type, vector, spelled)
     this.known = vector.length * USES_TO_REMEMBER <= reach ? vector.length : 0
     this.bounds = new Int32Array(2 * (this.known + 2))
     sink.length = 0
     sink.append(this.lead)
     this.endCell(0, 0)
-    this.addCell(1, () => appendAscii(sink, 'null'))
-    this.addValues(jsonValue(type, vector, sink))
+    this.addCell(1, () => appendAscii(sink, style.missing))
+    this.addValues(style.speller(type, vector, sink))
     sink.append(new Uint8Array(LEAST_COPY))
     this.cells = sink.view
   }

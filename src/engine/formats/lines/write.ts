@@ -2,12 +2,12 @@ import { SeekableFile } from '../../bytes/seekable.ts'
 import { PieceWriter, type Turn } from '../../threads/turns.ts'
 import { copyRange } from '../../vectors/copy.ts'
 import { putUsualFloat, putWhole } from '../../vectors/digits.ts'
-import { LONGEST_ESCAPE, putJsonText } from '../../vectors/json-text.ts'
+import { LONGEST_ESCAPE } from '../../vectors/json-text.ts'
 import { type ParquetSlice, wrongRowCount } from '../parquet/read.ts'
 import { ColumnMemory, flatPages } from '../parquet/read-flat.ts'
 import type { Node } from '../parquet/read-schema.ts'
 import { ColumnCells, DOUBLE, LEAST_COPY, LONG, TEXT } from './column-cells.ts'
-import { QUOTE } from './tokens.ts'
+import { LINE_STYLES, type LineFormatName, type LineStyle } from './styles.ts'
 
 /** A block is written once half full, while it is still in cache. */
 const BLOCK_BYTES = 1 << 19
@@ -16,7 +16,6 @@ const USUAL_BYTES = 1 << 12
 /** After the block there is room for a key and its value, and for what copying by words runs over. */
 const OUT = new DataView(new ArrayBuffer(BLOCK_BYTES + (LONGEST_ESCAPE + 2) * USUAL_BYTES))
 const LINES_AT_ONCE = 64
-const LINE_END = 0x0a7d
 
 const memories: ColumnMemory[] = []
 
@@ -46,23 +45,23 @@ function putCell(at: number, cells: DataView, start: number, length: number): nu
   return (at + length) | 0
 }
 
-/** Gives -1 for long text. */
-function putUsualText(at: number, { values, offsets }: ColumnCells, index: number): number {
-  const start = offsets[index]
-  const end = offsets[index + 1]
-  if (end - start > USUAL_BYTES) return -1
-  OUT.setUint8(at, QUOTE)
-  const last = putJsonText(OUT, (at + 1) | 0, values, start, end)
-  OUT.setUint8(last, QUOTE)
-  return (last + 1) | 0
-}
-
-function putValue(writer: PieceWriter, at: number, column: ColumnCells, index: number): number {
-  const { kind, values } = column
+function putValue(
+  writer: PieceWriter,
+  at: number,
+  style: LineStyle,
+  column: ColumnCells,
+  index: number,
+): number {
+  const { kind, values, offsets } = column
   let after = -1
-  if (kind === TEXT) after = putUsualText(at, column, index)
-  else if (kind === DOUBLE) after = putUsualFloat(OUT, at, values.getFloat64(8 * index, true))
-  else if (kind === LONG) {
+  if (kind === TEXT) {
+    const start = offsets[index]
+    const end = offsets[index + 1]
+    if (end - start <= USUAL_BYTES) after = style.putText(OUT, at, values, start, end)
+  } else if (kind === DOUBLE) {
+    const value = values.getFloat64(8 * index, true)
+    if (Math.abs(value) >= style.leastPlainFloat) after = putUsualFloat(OUT, at, value)
+  } else if (kind === LONG) {
     const low = values.getInt32(8 * index, true)
     if ((values.getInt32(8 * index + 4, true) | (low >> 31)) === 0) after = putWhole(OUT, at, low)
   }
@@ -71,7 +70,13 @@ function putValue(writer: PieceWriter, at: number, column: ColumnCells, index: n
   return putAnyRange(writer, at, view, 0, length)
 }
 
-function putLines(writer: PieceWriter, from: number, columns: ColumnCells[], count: number): number {
+function putLines(
+  writer: PieceWriter,
+  from: number,
+  style: LineStyle,
+  columns: ColumnCells[],
+  count: number,
+): number {
   let at = from | 0
   for (let row = 0; row < count; row++) {
     for (let index = 0; index < columns.length; index++) {
@@ -84,15 +89,16 @@ function putLines(writer: PieceWriter, from: number, columns: ColumnCells[], cou
         length <= USUAL_BYTES && at <= BLOCK_BYTES
           ? putCell(at, column.cells, start, length)
           : putAnyRange(writer, at, column.cells, start, length)
-      if (place === 0) at = putValue(writer, at, column, entry - 1)
+      if (place === 0) at = putValue(writer, at, style, column, entry - 1)
     }
-    OUT.setUint16(at, LINE_END, true)
-    at = (at + 2) | 0
+    OUT.setUint16(at, style.end, true)
+    at = (at + style.endBytes) | 0
   }
   return at
 }
 
 interface LinesOrder {
+  format: LineFormatName
   source: string
   nodes: Node[]
   names: string[]
@@ -102,13 +108,14 @@ interface LinesOrder {
   piece: number
 }
 
-/** Appends a slice of Parquet's plain columns to a file, as JSON Lines. Gives the number of bytes. */
-export function writeLines({ source, nodes, names, slice, path, turn, piece }: LinesOrder): number {
+/** Appends a slice of Parquet's plain columns to a file, a line for each row. Gives the number of bytes. */
+export function writeLines({ format, source, nodes, names, slice, path, turn, piece }: LinesOrder): number {
+  const style = LINE_STYLES[format]
   using writer = new PieceWriter(path, turn, piece)
   using file = new SeekableFile(source, source)
   const columns = nodes.map((node, place) => {
     const pages = flatPages(file, node, slice, (memories[place] ??= new ColumnMemory()))
-    return new ColumnCells(names[place], node.type, place === 0, pages)
+    return new ColumnCells(names[place], node.type, place === 0, style, pages)
   })
   let at = 0
   for (let left = slice.rowCount; ;) {
@@ -118,7 +125,7 @@ export function writeLines({ source, nodes, names, slice, path, turn, piece }: L
     if (left === 0) break
     const rows = Math.min(...atHand)
     for (let row = 0; row < rows; row += LINES_AT_ONCE) {
-      at = putLines(writer, at, columns, Math.min(LINES_AT_ONCE, rows - row))
+      at = putLines(writer, at, style, columns, Math.min(LINES_AT_ONCE, rows - row))
       if (at >= BLOCK_BYTES / 2) at = flush(writer, at)
     }
     left -= rows

@@ -1,0 +1,89 @@
+import type { DataType } from '../../../contract/data-type.ts'
+import { appendAscii } from '../../text/append.ts'
+import { inEveryByte, wordOf } from '../../text/search.ts'
+import type { Sink } from '../../text/sink.ts'
+import { putDelimitedText } from '../../vectors/delimited-text.ts'
+import { putJsonText } from '../../vectors/json-text.ts'
+import { jsonValue, type Spell, spellerOf, spellTimes } from '../../vectors/spell.ts'
+import { speller } from '../../vectors/value-texts.ts'
+import { type Vector, viewOf } from '../../vectors/vector.ts'
+import { QUOTE } from '../json/tokens.ts'
+
+/** How a format spells a line of plain values. Each agrees with what DuckDB writes for it. */
+export interface LineStyle {
+  /** What comes before a column's value. */
+  lead(name: string, isFirst: boolean): string
+  missing: string
+  /** What ends a line, as `wordOf` gives it. */
+  end: number
+  endBytes: number
+  /** Smaller floats have an exponent. */
+  leastPlainFloat: number
+  speller(type: DataType, vector: Vector, sink: Sink): Spell
+  /** Writes UTF-8 with any quotes, and gives the place after it. */
+  putText(to: DataView, at: number, from: DataView, start: number, end: number): number
+}
+
+const JSON_LINES: LineStyle = {
+  lead: (name, isFirst) => `${isFirst ? '{' : ','}${JSON.stringify(name)}:`,
+  missing: 'null',
+  end: wordOf('}\n'),
+  endBytes: 2,
+  leastPlainFloat: 0,
+  speller: jsonValue,
+  putText(to, at, from, start, end) {
+    to.setUint8(at, QUOTE)
+    const last = putJsonText(to, (at + 1) | 0, from, start, end)
+    to.setUint8(last, QUOTE)
+    return (last + 1) | 0
+  },
+}
+
+const PLAIN_FLOATS = { least: 1e-4, limit: 1e16 }
+
+function spellFloats(type: DataType, vector: Vector, sink: Sink): Spell {
+  const plainly = spellerOf(type, vector, sink)
+  const shortest = speller(type, vector)
+  return (index) => {
+    const size = Math.abs(vector.values[index] as number)
+    // A 32-bit float may lie just outside the bounds that its shortest spelling is within.
+    const isInside = size === 0 || (size > 2 * PLAIN_FLOATS.least && size < PLAIN_FLOATS.limit / 2)
+    if (isInside) return plainly(index)
+    const value = Number(shortest(index))
+    if (Math.abs(value) >= PLAIN_FLOATS.least && Math.abs(value) < PLAIN_FLOATS.limit) return plainly(index)
+    const text = value.toExponential().replace(/(?<=e[+-])\d$/, '0$&')
+    appendAscii(sink, text.replace('Infinity', 'inf').toLowerCase())
+  }
+}
+
+function delimited(delimiter: string): LineStyle {
+  const delimiters = inEveryByte(delimiter.charCodeAt(0))
+  const putText: LineStyle['putText'] = (to, at, from, start, end) =>
+    putDelimitedText(to, at, from, start, end, delimiters)
+  function spellTexts({ values, offsets, codes }: Vector, sink: Sink): Spell {
+    const view = viewOf(values)
+    return (index) => {
+      const entry = codes ? codes[index] : index
+      const [start, end] = [offsets![entry], offsets![entry + 1]]
+      sink.reserve(2 * (end - start + 1))
+      sink.length = putText(sink.view, sink.length, view, start, end)
+    }
+  }
+  return {
+    lead: (_, isFirst) => (isFirst ? '' : delimiter),
+    missing: '',
+    end: wordOf('\n'),
+    endBytes: 1,
+    leastPlainFloat: PLAIN_FLOATS.least,
+    speller(type, vector, sink) {
+      if (type.kind === 'text') return spellTexts(vector, sink)
+      if (type.kind === 'timestamp') return spellTimes(type, vector, sink, ' ', '+00')
+      return (type.kind === 'float' ? spellFloats : spellerOf)(type, vector, sink)
+    },
+    putText,
+  }
+}
+
+export const LINE_STYLES = { jsonl: JSON_LINES, csv: delimited(','), tsv: delimited('\t') }
+
+export type LineFormatName = keyof typeof LINE_STYLES
