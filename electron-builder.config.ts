@@ -81,7 +81,8 @@ export default {
   electronFuses: {
     runAsNode: false,
     enableNodeCliInspectArguments: false,
-    grantFileProtocolExtraPrivileges: false,
+    // Without it, src/main/earlier-storage.ts cannot read what earlier releases kept. No other file: URL loads.
+    grantFileProtocolExtraPrivileges: true,
     // This one also governs NODE_EXTRA_CA_CERTS, which is how users trust an authority of their own.
     enableNodeOptionsEnvironmentVariable: true,
     resetAdHocDarwinSignature: true,

@@ -2,7 +2,7 @@ import { globSync, readFileSync, rmSync, writeFileSync } from 'node:fs'
 import { join } from 'node:path'
 
 /** conda adds its own prefix to where libraries are looked for. From a package, that is a stranger's folder. */
-const CONDA_SEARCH_PATH = /\$ORIGIN[^\0]*\/\.\.\/lib(?=\0)/
+const CONDA_SEARCH_PATH = /^\$ORIGIN[^\0]*\/\.\.\/lib\b[^\0]*/
 
 function forgetCondaPrefix(path: string): void {
   const bytes = readFileSync(path)

@@ -16,7 +16,7 @@ test.beforeAll(() => requireSystemPackages(['readelf', 'desktop-file-validate', 
 
 const packaged = (...path) => join(UNPACKED, 'Sluice app', ...path)
 const run = (program, args, options) =>
-  execFileSync(program, args, { encoding: 'utf8', stdio: 'pipe', ...options })
+  execFileSync(program, args, { encoding: 'utf8', stdio: 'pipe', maxBuffer: Infinity, ...options })
 const binaries = () => [
   'sluice-window',
   'chrome-sandbox',
@@ -48,7 +48,7 @@ test('the window as shipped opens a file, sandboxed and with no inspector', asyn
     },
   )
   const fuses = await getCurrentFuseWire(packaged('sluice-window'))
-  for (const name of ['RunAsNode', 'EnableNodeCliInspectArguments', 'GrantFileProtocolExtraPrivileges'])
+  for (const name of ['RunAsNode', 'EnableNodeCliInspectArguments'])
     expect(String.fromCharCode(fuses[FuseV1Options[name]]), name).toBe('0')
 })
 

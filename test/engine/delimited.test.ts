@@ -134,6 +134,22 @@ test('a header cannot be longer than the file', async () => {
   expect((await failureOf(read('a,b\n1,2\n', { headerRows: 5 }))).kind).toBe('usage')
 })
 
+test('an open quote in the header is named by its line', async () => {
+  const failure = await failureOf(read('Title\na,"b\n1,2\n', { skipLines: 1, headerRows: 1, quote: '"' }))
+  expect(failure.message).toContain('A quoted name in the header, on line 2, is not closed.')
+})
+
+test('the warning of a decimal comma shows the late value that has one', async () => {
+  const { notices } = await read(
+    `a,b\n${range(50)
+      .map((row) => `${row},${row}\n`)
+      .join('')}50,"1,5"\n`,
+  )
+  expect(notices).toMatchObject([
+    { message: 'b is read as numbers with a decimal comma.', examples: ['1,5'] },
+  ])
+})
+
 test('two short rows that add up to a whole one stay two rows', async () => {
   const table = await read(`a,b\n${'1,2\n'.repeat(50)}3\n4\n${'5,6\n'.repeat(50)}`)
   expect(table.cells.slice(49, 53)).toEqual([

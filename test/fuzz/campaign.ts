@@ -11,7 +11,7 @@ async function reportsOf(order) {
   const reports = []
   while (reports.length < order.count) {
     const args = [join(import.meta.dirname, 'child.ts'), JSON.stringify({ ...order, from: reports.length })]
-    const child = spawn(process.execPath, args, { stdio: ['ignore', 'pipe', 'pipe'] })
+    const child = spawn(process.execPath, ['--expose-gc', ...args], { stdio: ['ignore', 'pipe', 'pipe'] })
     const [printed, complaints] = await Promise.all([text(child.stdout), text(child.stderr)])
     const own = printed
       .split('\n')

@@ -57,6 +57,8 @@ async function tryAll(order) {
   let excess
   capAllocations((fault) => (excess ??= fault))
   for (let number = order.from; number < order.count; number++) {
+    // Or an input would be blamed for the garbage of those before it.
+    if (process.memoryUsage.rss() > MAX_RESIDENT / 2) globalThis.gc()
     progress[0] = number
     excess = undefined
     const input = inputOf(order, number)

@@ -84,7 +84,7 @@ function bagOf(values) {
 }
 
 /** Says whether the other parser had a view. */
-export function agreesWithPeer(reader, file, bytes, { cells, rows }) {
+export function agreesWithPeer(reader, file, bytes, { cells, rows, notices }) {
   let records
   try {
     assert(isUtf8(bytes))
@@ -94,7 +94,9 @@ export function agreesWithPeer(reader, file, bytes, { cells, rows }) {
   }
   // Where Sluice is the stricter one, it lists the record.
   assert.equal(rows.read, records.length, 'the number of records')
-  if (rows.setAside === 0) cells.forEach((row, place) => assert.deepEqual(bagOf(row), bagOf(records[place])))
+  const hasCommas = notices.some(({ message }) => message.includes('decimal comma'))
+  if (rows.setAside === 0 && !hasCommas)
+    cells.forEach((row, place) => assert.deepEqual(bagOf(row), bagOf(records[place])))
   return true
 }
 

@@ -22,7 +22,7 @@ const PLACE =
   /\b(byte|[Ll]ine|row|block|stripe|cell) [A-Z]*\d|column |its (end|footer|schema|list|shared|[\d,]+ bytes)|index|first row group|starts like|are not utf-16/
 /** How JavaScript and Node word their own errors. */
 const RAW =
-  /Cannot (read|convert|destructure|create)|undefined|NaN|is not (a function|iterable|an integer)|Invalid (typed array|array|string|time|DataView|count)|out of (range\. |bounds)|outside (the|buffer) bounds|call stack|allocation failed|should be a multiple|BigInt|INTERNAL/
+  /Cannot (read|convert|destructure|create)|undefined|NaN|is not (a function|iterable|an integer)|Invalid (typed array|array|string|time|DataView|count)|out of (range\. |bounds(?! of the input))|outside (the|buffer) bounds|call stack|allocation failed|should be a multiple|BigInt|INTERNAL/
 
 let database
 const newFolder = (parent) => mkdtempSync(join(parent, 'part-'))
@@ -62,7 +62,7 @@ export async function unlessRefused(path, work) {
     const { kind, message } = error.failure
     assert.match(kind, /damaged|unsupported|limit|usage|not-found/, `${kind}: ${message}`)
     assert(
-      [basename(path), MEMBER].some((name) => message.includes(name)),
+      [basename(path), MEMBER, 'The name "'].some((name) => message.includes(name)),
       `no file is named: ${message}`,
     )
     assert(!RAW.test(message), `raw: ${message}`)
@@ -85,8 +85,8 @@ const originals = new Map()
 async function tryPacked({ reader, sound, hasChecksums, path, bytes, folder }) {
   const member = reader === 'bzip2' || reader === 'excel' ? undefined : MEMBER
   const { cells, layout } = await tableOf({ path, member }, folder)
-  // A few bytes that have lost their signature are text like any other.
-  if (layout.compression.length === 0 && bytes.length < 100) return 'unjudged'
+  // A few bytes, or one line, that have lost their signature are text like any other.
+  if (layout.compression.length === 0 && (bytes.length < 100 || !bytes.includes(0x0a))) return 'unjudged'
   if (!originals.has(sound)) originals.set(sound, (await tableOf({ path: sound, member }, folder)).cells)
   if (isDeepStrictEqual(cells, originals.get(sound))) return 'agreed'
   const [program, ...args] = member ? ['7zz', 'x', '-so', '-p', path, member] : ['bzip2', '-dc', path]

@@ -19,6 +19,7 @@ export class SeekableFile implements Disposable {
 
   /** Fails on a range outside the file, before any memory is taken for it. */
   read(start: number, length: number, allocate = allocateFresh): Buffer {
+    if (Number.isNaN(start)) throw damaged(this.name, 'in its index', 'the place of a part is missing')
     if (!(start >= 0 && length >= 0 && start + length <= this.size))
       throw damaged(this.name, atByte(Math.min(Math.max(0, start), this.size)), CUT_SHORT)
     const bytes = allocate(length)

@@ -192,10 +192,12 @@ function findingOf(
   // Where a dot is usual, `1,2` may well be a list.
   if (reading === ',' && dotIsDecimal && !options.decimalMark) {
     const choices: Choice[] = [{ label: 'Keep as text', options: { readAs: 'text' } }]
+    // The column's first values may have no comma.
+    const withCommas = (evidence.fits['.']?.odd ?? []).map(({ value }) => value)
     return {
       level: 'warning',
       message: `${name} is read as numbers with a decimal comma.`,
-      examples: evidence.examples,
+      examples: withCommas.length > 0 ? withCommas : evidence.examples,
       choices,
     }
   }

@@ -89,8 +89,10 @@ export function probeDelimited(
   const header = sample.slice(table.titleRows, table.titleRows + headerRows)
   const rows = sample.slice(table.titleRows + headerRows)
   const skipped = rows.splice(0, skipRows)
-  if (header.some(({ fieldCount }) => fieldCount === 0)) {
-    throw new SluiceError('damaged', 'A quoted name in the header is not closed.', {
+  const unclosed = header.find(({ fieldCount }) => fieldCount === 0)
+  if (unclosed) {
+    const line = countByte(head.bytes, 0, unclosed.start, lineEnd) + 1
+    throw new SluiceError('damaged', `A quoted name in the header, on line ${line}, is not closed.`, {
       advice: 'Close the quote, or read the file with no quote character.',
       choices: [{ label: 'Read quotes as text', change: { quote: '' } }],
     })

@@ -127,7 +127,7 @@ export function nodesOf(root: SchemaTree, { int96Unit, zones }: SchemaChoices): 
     if (trees.length === 0) {
       const type = scalarType(element, zones[leaves++] ?? 'UTC', int96Unit)
       if (!suits(type, element))
-        throw new Error(`the type of the column ${element.name} does not suit its values`)
+        throw new Error(`the type of the column ${element.name || leaves} does not suit its values`)
       return { ...own, type, children: [] }
     }
 
