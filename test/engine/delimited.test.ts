@@ -135,7 +135,9 @@ test('a header cannot be longer than the file', async () => {
 })
 
 test('an open quote in the header is named by its line', async () => {
-  const failure = await failureOf(read('Title\na,"b\n1,2\n', { skipLines: 1, headerRows: 1, quote: '"' }))
+  const failure = await failureOf(
+    read('Title\n"a,b\n1,"x"\n2,"y"\n', { skipLines: 1, headerRows: 1, quote: '"' }),
+  )
   expect(failure.message).toContain('A quoted name in the header, on line 2, is not closed.')
 })
 

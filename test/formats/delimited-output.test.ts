@@ -2,7 +2,7 @@ import { readFileSync } from 'node:fs'
 import { gunzipSync } from 'node:zlib'
 import * as fc from 'fast-check'
 import { describe, expect, test } from 'vitest'
-import { failureOf, fileOf, pyarrow } from '../engine/helpers.ts'
+import { fileOf, pyarrow } from '../engine/helpers.ts'
 import { anyFields, anyScalar, anyTable, parquetOfTable } from './tables.ts'
 import { converted } from './xlsx-helpers.ts'
 
@@ -86,12 +86,4 @@ print(sum(line == row for line, row in zip(lines, rows, strict=True)))`,
     await converted(path, 'csv', 'none'),
   )
   expect(equalRows).toBe(4000)
-})
-
-test('a name that SQL cannot hold is refused by name', async () => {
-  const path = await parquetOfTable({ fields: [{ name: 'a\0b', type: { kind: 'date' } }], columns: [[1]] })
-  expect(await failureOf(converted(path, 'json', 'none'))).toMatchObject({
-    message: 'The name "a\\u0000b" holds a NUL character.',
-    advice: 'Rename the column.',
-  })
 })

@@ -3,9 +3,10 @@ import * as fc from 'fast-check'
 import { expect, test } from 'vitest'
 import { ingest } from '../../src/engine/ingest/ingest.ts'
 import { Meter } from '../../src/engine/jobs/meter.ts'
-import { fileOf, newFolder, pyarrow } from '../engine/helpers.ts'
+import { failureOf, fileOf, newFolder, pyarrow } from '../engine/helpers.ts'
 import { noSharedData, sharedData } from '../shared-data.ts'
 import { anyFields, anyScalar, anyTable, parquetOfTable } from './tables.ts'
+import { converted } from './xlsx-helpers.ts'
 
 const tableOf = async (path, countValues) =>
   (await ingest({ sources: [{ path }], options: {}, folder: newFolder(), meter: new Meter(), countValues }))
@@ -60,3 +61,14 @@ test.skipIf(noSharedData)('the footer and DuckDB tell the same of other writersâ
   )
   expect(await countAgreeing(names.map((name) => sharedData('parquet', name)))).toBeGreaterThan(15)
 })
+
+test.each(['jsonl', 'json', 'arrow'])(
+  'names that differ only after a NUL are refused on the way to %s',
+  async (format) => {
+    const fields = ['a\0b', 'a\0c'].map((name) => ({ name, type: { kind: 'date' } }))
+    const path = await parquetOfTable({ fields, columns: [[1], [2]] })
+    expect((await failureOf(converted(path, format, 'none'))).message).toContain(
+      'has a NUL character in the column name "a\\u0000b"',
+    )
+  },
+)

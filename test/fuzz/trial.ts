@@ -62,7 +62,7 @@ export async function unlessRefused(path, work) {
     const { kind, message } = error.failure
     assert.match(kind, /damaged|unsupported|limit|usage|not-found/, `${kind}: ${message}`)
     assert(
-      [basename(path), MEMBER, 'The name "'].some((name) => message.includes(name)),
+      [basename(path), MEMBER].some((name) => message.includes(name)),
       `no file is named: ${message}`,
     )
     assert(!RAW.test(message), `raw: ${message}`)

@@ -4,11 +4,6 @@ import { SluiceError } from '../../contract/errors.ts'
 // The one place where names, values and paths become SQL.
 
 export function quoteName(name: string): string {
-  // It would end the statement there, and SQL has no escape for it in a name.
-  if (name.includes('\0'))
-    throw new SluiceError('unsupported', `The name ${JSON.stringify(name)} holds a NUL character.`, {
-      advice: 'Rename the column.',
-    })
   return `"${name.replaceAll('"', '""')}"`
 }
 

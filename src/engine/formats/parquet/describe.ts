@@ -1,7 +1,7 @@
 import { type DuckDBType, DuckDBTypeId as Id } from '@duckdb/node-api'
 import type { Column, ColumnType, ScalarKind } from '../../../contract/columns.ts'
 import type { Notice } from '../../../contract/dataset.ts'
-import { toFailure } from '../../../contract/errors.ts'
+import { SluiceError, toFailure } from '../../../contract/errors.ts'
 import { LIMITS } from '../../../contract/limits.ts'
 import { damaged, inSource } from '../../bytes/faults.ts'
 import { MAX_EXAMPLES } from '../../columns/evidence.ts'
@@ -87,7 +87,7 @@ export async function describeParquet(database: Database, path: string, name: st
   if (schema.some(({ type }) => levelsOf(type) > LIMITS.nesting)) throw inSource(name, tooDeep())
   const types = schema.map(({ type }) => columnType(type))
   const texts = types.map((type, index) => cut(textForm(columnAt(index), type), 120))
-  const [[[count]], sample, codecs, lossy] = await Promise.all([
+  const [[[count]], sample, codecs, lossy, cutNames] = await Promise.all([
     inFooter(database.rows(`SELECT count(*) FROM ${readParquet(path)}`)),
     placed(
       name,
@@ -106,7 +106,17 @@ export async function describeParquet(database: Database, path: string, name: st
         `SELECT name, type FROM parquet_schema(${quotePath(path)}) WHERE precision > ${MAX_DECIMAL_DIGITS} OR type = 'INT96'`,
       ),
     ),
+    inFooter(
+      database.rows(`SELECT name FROM parquet_schema(${quotePath(path)}) WHERE contains(name, chr(0))`),
+    ),
   ])
+  // DuckDB's bindings end a name there, so two columns could become one.
+  if (cutNames.length > 0)
+    throw new SluiceError(
+      'unsupported',
+      `${name} has a NUL character in the column name ${JSON.stringify(cutNames[0][0])}.`,
+      { advice: 'Rename the column in the program that wrote the file.' },
+    )
   const columns = schema.map(({ name, type }, index): Column => {
     const examples = [...new Set(sample.map((row) => row[index] as string | null))].filter(
       (text) => text !== null,
