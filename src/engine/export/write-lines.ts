@@ -6,6 +6,7 @@ import type { Meter } from '../jobs/meter.ts'
 import { inOrder } from '../threads/in-order.ts'
 import { giveUp, newTurn } from '../threads/turns.ts'
 import { linesPool } from '../threads/typed-pool.ts'
+import { EarlyFlush } from '../workspace/early-flush.ts'
 import { headerLine } from './delimited.ts'
 import type { Planned } from './write-typed.ts'
 
@@ -30,11 +31,14 @@ export async function writeLines(
       giveUp(order.turn)
       throw inSource(source, error)
     })
+  const flush = new EarlyFlush(path)
   let written = 0
   // With no more pieces than threads under way, none can wait in a queue behind a later one.
   for await (const [piece, bytes] of inOrder(slices.keys(), pool.size - 1, start)) {
     const { rowCount } = slices[piece].slice
+    flush.wrote(bytes)
     meter.advance('Writing', (written += rowCount) / total, bytes, rowCount)
   }
+  await flush.settle()
   return written
 }

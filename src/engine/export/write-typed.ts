@@ -13,6 +13,7 @@ import { parquetOf, type StoredTable } from '../ingest/table.ts'
 import type { Meter } from '../jobs/meter.ts'
 import { inOrder } from '../threads/in-order.ts'
 import { typedPool } from '../threads/typed-pool.ts'
+import { EarlyFlush } from '../workspace/early-flush.ts'
 import type { ColumnPick } from './columns.ts'
 import { isLineFormat } from './routes.ts'
 import { writeLines } from './write-lines.ts'
@@ -90,6 +91,7 @@ export async function writeTyped(
   const { plan: writerPlan, header } = await writer.start(fields, output)
   await using file = await open(path, 'wx')
   await file.writeFile(header)
+  const flush = new EarlyFlush(path)
 
   const pieces: WrittenPiece<unknown>[] = []
   let [offset, started, written] = [header.length, format === 'sequencefile' ? (table.rowsBefore ?? 0) : 0, 0]
@@ -120,6 +122,7 @@ export async function writeTyped(
   }
   for await (const [{ slice }, { bytes, facts }] of inOrder(source.slices, ahead, start)) {
     await file.writeFile(bytes)
+    flush.wrote(bytes.length)
     pieces.push({ offset, length: bytes.length, rowCount: slice.rowCount, facts })
     offset += bytes.length
     meter.advance('Writing', (written += slice.rowCount) / table.rows.kept, bytes.length, slice.rowCount)
@@ -127,5 +130,6 @@ export async function writeTyped(
   await file.writeFile(await writer.finish(writerPlan, pieces, offset))
   for (const { bytes, offset: place } of writer.amend?.(writerPlan, pieces, offset) ?? [])
     await file.write(bytes, 0, bytes.length, place)
+  await flush.settle()
   return written
 }

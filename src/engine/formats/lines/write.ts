@@ -38,6 +38,7 @@ function putAnyRange(writer: PieceWriter, at: number, from: DataView, start: num
 
 function putCell(at: number, cells: DataView, start: number, length: number): number {
   OUT.setFloat64(at, cells.getFloat64(start, true), true)
+  if (length <= 8) return (at + length) | 0
   OUT.setFloat64((at + 8) | 0, cells.getFloat64((start + 8) | 0, true), true)
   OUT.setFloat64((at + 16) | 0, cells.getFloat64((start + 16) | 0, true), true)
   for (let done = LEAST_COPY; done < length; done = (done + 8) | 0)

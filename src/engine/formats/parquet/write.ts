@@ -4,6 +4,7 @@ import { ByteWriter } from 'hyparquet-writer/src/bytewriter.js'
 import { writeMetadata } from 'hyparquet-writer/src/metadata.js'
 import type { Field } from '../../../contract/data-type.ts'
 import { SluiceError } from '../../../contract/errors.ts'
+import { EarlyFlush } from '../../workspace/early-flush.ts'
 import { type ChunkFacts, type ColumnChunk, missingChunk } from './column-chunk.ts'
 import { schemaOf, ZONES_KEY } from './schema.ts'
 
@@ -51,22 +52,24 @@ function chunkMetadata(path: SchemaElement[], offset: number, facts: ChunkFacts)
 /** Strings row groups together. Names and types come last, in the footer, so they can wait for the last row. */
 export class ParquetFile {
   private readonly handle: FileHandle
+  private readonly flush: EarlyFlush
   private readonly groups: StoredGroup[] = []
   private length = 0
 
-  private constructor(handle: FileHandle) {
+  private constructor(handle: FileHandle, path: string) {
+    this.flush = new EarlyFlush(path)
     this.handle = handle
   }
 
   static async create(path: string): Promise<ParquetFile> {
-    const file = new ParquetFile(await open(path, 'wx+'))
+    const file = new ParquetFile(await open(path, 'wx+'), path)
     await file.write(MAGIC)
     return file
   }
 
   /** Only for `readBack`. */
   static async openToRead(path: string): Promise<ParquetFile> {
-    return new ParquetFile(await open(path))
+    return new ParquetFile(await open(path), path)
   }
 
   async append({ bytes, rowCount, chunks }: EncodedGroup): Promise<StoredGroup> {
@@ -122,6 +125,7 @@ export class ParquetFile {
       metadata_length: 0,
     })
     await this.write(Buffer.concat([...fillers, footer.getBytes(), MAGIC]))
+    await this.flush.settle()
   }
 
   close(): Promise<void> {
@@ -130,6 +134,7 @@ export class ParquetFile {
 
   private async write(bytes: Uint8Array): Promise<number> {
     await this.handle.writeFile(bytes)
+    this.flush.wrote(bytes.length)
     return (this.length += bytes.length) - bytes.length
   }
 }
