@@ -8,7 +8,7 @@ const GROUPS = {
     Object.values(COMMANDS).flatMap(({ label, keys }) => (keys ? [[label.replace('…', ''), keys]] : [])),
   ),
   'In the grid': {
-    Move: 'Arrows, Page Up, Page Down',
+    Move: 'Arrows, PgUp, PgDn',
     'Jump to an edge': 'Mod+Arrows',
     'First or last cell': 'Mod+Home, End',
     'Extend the selection': 'Shift+any move',
@@ -31,7 +31,7 @@ const GROUPS = {
     'Step through the marks': 'Left, Right',
     'Change the series': 'Up, Down',
     'Show a mark’s rows': 'Enter',
-    'Choose a period': 'Shift+Left, Right, then Enter',
+    'Choose a period': 'Shift+Arrows, Enter',
   },
   'In the SQL editor': {
     'Run the query': 'Mod+Enter',
@@ -39,7 +39,7 @@ const GROUPS = {
     'Complete a name': 'Ctrl+Space, then Tab',
   },
   'In the catalog': {
-    'Move in a calendar': 'Arrows, Page Up, Page Down',
+    'Move in a calendar': 'Arrows, PgUp, PgDn',
     'Pick a range of dates': 'Shift+any move',
     'Move a rule': 'Alt+Up, Down',
   },
