@@ -130,7 +130,7 @@ async function measure(app: ElectronApplication, path: string): Promise<void> {
   await reach(page, '[role=tab]')
   reached('Ready')
 
-  if (await page.getByRole('tab', { name: 'Report' }).isVisible()) {
+  if (await page.getByRole('tab', { name: 'Report', selected: true }).isVisible()) {
     await until(page, 'article.report', true)
     await until(page, BUSY, false)
     reached('Report drawn')
