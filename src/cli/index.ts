@@ -33,9 +33,9 @@ addInputOptions(
   program
     .command('profile')
     .description('print exact statistics of every column')
-    .argument('[input]')
+    .argument('[inputs...]')
     .option('--json', 'print them as JSON'),
-).action(async (input, flags) => (await import('./profile.ts')).profileCommand(input, flags))
+).action(async (inputs, flags) => (await import('./profile.ts')).profileCommand(inputs, flags))
 
 addInputOptions(
   program

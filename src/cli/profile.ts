@@ -96,10 +96,10 @@ function asTable(rows: RowAccounting, columns: Profiled[]): string {
 }
 
 export async function profileCommand(
-  input: string | undefined,
+  inputs: string[],
   flags: InputFlags & { json?: boolean },
 ): Promise<void> {
-  const source = await sourceOf(input === undefined ? [] : [input], flags)
+  const source = await sourceOf(inputs, flags)
   await withWorkspace(async (workspace) => {
     const { dataset, profiles } = await workspace.read(source, readOptionsOf(flags), terminalMeter())
     if (dataset.columns.length - profiles.size >= MANY_COLUMNS) {

@@ -35,6 +35,18 @@ test('profile prints the documented keys, with every digit', () => {
   expect(sluice(['profile', path]).stdout).toMatch(/^name +text +0 +1 +a +a +a \(2\)$/m)
 })
 
+test('profile reads several inputs as one table', () => {
+  const { stdout } = sluice(['profile', fileOf('a\n1\n2\n'), fileOf('a\n4\n'), '--json'])
+  expect(JSON.parse(stdout)).toMatchObject({ rows: 3, columns: [{ name: 'a', sum: 7 }] })
+})
+
+test('check copes with a field of 64 MB, and tells long values apart by their ends', () => {
+  const [huge, long] = ['word '.repeat(2 ** 26 / 5 + 1), 'x'.repeat(70_000)]
+  const path = fileOf(`id,huge,same,other\n1,${huge},${long},${long}a\n2,b,${long},${long}b\n`)
+  const { checks } = JSON.parse(sluice(['check', path, '--json']).stdout)
+  expect(checks.find(({ name }) => name === 'flatColumns').findings).toMatchObject([{ column: 'same' }])
+})
+
 test('profile follows its flags, whatever an earlier run stored', () => {
   const path = fileOf('a,b\n1,2\n')
   const typeOf = (...flags) =>

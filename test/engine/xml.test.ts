@@ -336,3 +336,13 @@ describe('against sax', () => {
       numRuns: 60,
     }))
 })
+
+test('thousands of names between the records are all counted, in few notices', async () => {
+  const pairs = range(3000).map((row) => `<row a="${row}"/><k${row}><x/></k${row}>`)
+  const table = await read(`<rows>${pairs.join('')}</rows>`, { recordPath: 'rows/row' })
+  expect(table.cells.flat()).toEqual(pairs.map((_, row) => String(row)))
+  expect(table.notices).toHaveLength(51)
+  expect(table.notices.map(({ message }) => message)).toContain(
+    'Skipped 2,950 elements of other names, outside the records.',
+  )
+})

@@ -15,11 +15,17 @@ interface Flat {
   present: number
 }
 
+const LONG_BYTES = 1 << 16
+
+/** Each aggregate keeps a copy of its value, so a long one is known by its start and its digest. */
+const abridged = (text: string): string =>
+  `CASE WHEN strlen(${text}) > ${LONG_BYTES} THEN left(${text}, ${SHOWN_CHARACTERS + 1}) || sha256(${text}) ELSE ${text} END`
+
 async function flatAmong(subject: Subject, columns: CheckedColumn[], where: string): Promise<Flat[]> {
   const flat: Flat[] = []
   for (const batch of inBatches(columns)) {
     const figures = batch.map(({ sql, type }) => {
-      const value = isNested(type) ? textForm(sql, type) : sql
+      const value = isNested(type) || type.kind === 'text' ? abridged(textForm(sql, type)) : sql
       return `min(${value}) IS NOT DISTINCT FROM max(${value}), left(min(${value})::VARCHAR, ${SHOWN_CHARACTERS + 1}), count(${sql})`
     })
     const [row] = await subject.rows(`SELECT ${figures} FROM ${subject.from} WHERE ${where}`)

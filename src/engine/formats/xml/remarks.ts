@@ -2,11 +2,15 @@ import type { Notice } from '../../../contract/dataset.ts'
 import { counted } from '../../text/words.ts'
 import type { XmlNode } from './tree.ts'
 
-// What is not read gets a remark. Each kind but the first is followed by a path.
+// What is not read gets a remark. Each kind but the first two is followed by a path.
 export const STRAY_TEXT = 'text'
+const OTHER_NAMES = 'others'
 const SKIPPED = 'element '
 const SKIPPED_WITHIN = 'within '
 const ENCLOSING = 'enclosing '
+
+/** Ids may serve as names, and each would be a kind. */
+const MOST_KINDS = 100
 
 /** The kind of remark for an element outside the records, if it needs one. `expected` is a path that needs none. */
 export function kindOfUnread(
@@ -28,9 +32,20 @@ export function kindOfUnread(
     : null
 }
 
+/** Past a number of kinds, new names are counted together. What lies within an element is covered by its remark. */
+export function limitedKind(kind: string, known: ReadonlyMap<string, unknown>): string | null {
+  if (known.size < MOST_KINDS || known.has(kind) || kind.startsWith(ENCLOSING)) return kind
+  return kind.startsWith(SKIPPED) ? OTHER_NAMES : null
+}
+
 export function describeRemark(kind: string, count: number): Notice | null {
   if (kind === STRAY_TEXT)
     return { level: 'warning', message: `Skipped ${counted(count, 'piece')} of text between the records.` }
+  if (kind === OTHER_NAMES)
+    return {
+      level: 'warning',
+      message: `Skipped ${counted(count, 'element')} of other names, outside the records.`,
+    }
   const path = kind.slice(kind.indexOf(' ') + 1)
   if (kind.startsWith(ENCLOSING)) {
     const [recordPath, rowElement] = [

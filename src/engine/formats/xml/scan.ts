@@ -19,7 +19,7 @@ import {
   SLASH,
   startsWith,
 } from './markup.ts'
-import { kindOfUnread, STRAY_TEXT } from './remarks.ts'
+import { kindOfUnread, limitedKind, STRAY_TEXT } from './remarks.ts'
 import { Tree, type XmlNode } from './tree.ts'
 import { xmlUnescaper } from './unescape.ts'
 
@@ -220,7 +220,8 @@ class XmlScanner {
   private noteUnread(node: XmlNode, tag: number, end: number): void {
     const { recordPath, expected } = this.plan
     const kind = kindOfUnread(node, () => this.bytes.toString('latin1', tag, end), recordPath, expected)
-    if (kind) remark(this.remarks, kind, tag)
+    const limited = kind && limitedKind(kind, this.remarks)
+    if (limited) remark(this.remarks, limited, tag)
   }
 
   private takeAttributes(element: XmlNode, from: number): number {

@@ -79,9 +79,12 @@ export class XmlNode {
     child.nameLength = length
   }
 
-  /** For an element that is not read, whose children are known only to save looking them up. */
-  forgetChildren(): void {
-    this.children.clear()
+  /** Children that are not read are known only to save looking them up. */
+  forgetUnread(): void {
+    for (const [name, child] of this.children) {
+      child.following = null
+      if (child.place === 'beside' || child.place === 'ignored') this.children.delete(name)
+    }
     this.spellings.clear()
     this.firstChild = this.firstAttribute = null
   }
@@ -112,8 +115,7 @@ export class Tree {
       throw new SluiceError('limit', `Its elements nest past the limit of ${LIMITS.nesting} levels.`)
     // Elements that only hold others are not columns, so the exact count is checked later.
     if (this.recorded.length > 2 * LIMITS.columns) throw tooManyColumns()
-    if (!parent.recorded && parent.place !== 'above' && parent.children.size >= MOST_UNREAD_NAMES)
-      parent.forgetChildren()
+    if (!parent.recorded && parent.children.size >= MOST_UNREAD_NAMES) parent.forgetUnread()
     const node = new XmlNode(parent, name, this.placeOf(parent, name))
     parent.children.set(name, node)
     if (node.place === 'record') this.record = node
