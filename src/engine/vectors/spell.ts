@@ -6,7 +6,7 @@ import { putUsualFloat, putWhole } from './digits.ts'
 import { bytesOf, newValues, type Vector, viewOf, wordsOf } from './vector.ts'
 import { copyRange } from './copy.ts'
 import { LONGEST_ESCAPE, putJsonText } from './json-text.ts'
-import { type Speller, speller } from './value-texts.ts'
+import { speller } from './value-texts.ts'
 import { POWERS } from '../columns/long-floats.ts'
 
 /** Appends a vector's present value, by its number. Those of nested types must be asked for in order. */
@@ -79,26 +79,22 @@ function putClock(sink: Sink, lead: number, seconds: number, fraction: number, d
   while (sink.bytes[sink.length - 1] === 0x30) sink.length--
 }
 
-/** Spells a date or a time outside the usual days as the grid does, which takes the largest counts for infinities. */
-function farSpeller(type: DataType, vector: Vector, between = '', zone = ''): Speller {
-  const slowly = speller(type, vector)
-  const last = type.kind === 'date' ? 2 ** 31 - 1 : 2n ** 63n - 1n
-  return (index) => {
-    const count = vector.values[index]
-    if (count === last || count === -last) return count === last ? 'infinity' : '-infinity'
-    const text = slowly(index).replace(' ', between) + zone
-    const [, year, day, rest] = /^(-\d+|0000)(-\d\d-\d\d)(.*)/.exec(text) ?? []
-    return year ? `${String(1 - Number(year)).padStart(4, '0')}${day} (BC)${rest}` : text
-  }
+export interface TimeStyle {
+  /** Parts the day from the time. */
+  between: string
+  /** Follows an instant. */
+  utc: string
+  /** Respells a value outside the usual days, given its count of days or units. */
+  far(text: string, count: number | bigint): string
 }
 
-/** `between` parts the day from the time, and `utc` follows an instant. */
-export function spellTimes(
+export const ISO_TIMES: TimeStyle = { between: 'T', utc: 'Z', far: (text) => text }
+
+function spellTimes(
   type: DataType & { kind: 'time' | 'timestamp' },
   vector: Vector,
   sink: Sink,
-  between = 'T',
-  utc = 'Z',
+  { between, utc, far }: TimeStyle,
 ): Spell {
   const words = wordsOf(vector.values)
   const digits = UNIT_DIGITS[type.unit]
@@ -106,7 +102,7 @@ export function spellTimes(
   const isTime = type.kind === 'time'
   const zone = !isTime && type.zone ? utc : ''
   const lead = isTime ? 0 : between.charCodeAt(0)
-  const slowly = farSpeller(type, vector, between, zone)
+  const slowly = speller(type, vector)
   return (index) => {
     const low = words[2 * index]
     // The float may be a second off, which the exact low word then shows.
@@ -115,7 +111,7 @@ export function spellTimes(
     const carry = Math.floor(rest / perSecond)
     const day = Math.floor((guess + carry) / SECONDS_PER_DAY)
     if (isTime ? day !== 0 : day < USUAL_DAYS.first || day > USUAL_DAYS.last)
-      return appendAscii(sink, slowly(index))
+      return appendAscii(sink, far(slowly(index).replace(' ', between) + zone, vector.values[index]))
     sink.reserve(ROOM)
     if (!isTime) putDay(sink, day)
     putClock(sink, lead, guess + carry - day * SECONDS_PER_DAY, rest - carry * perSecond, digits)
@@ -123,13 +119,13 @@ export function spellTimes(
   }
 }
 
-function spellDays(type: DataType, vector: Vector, sink: Sink): Spell {
+function spellDays(type: DataType, vector: Vector, sink: Sink, { far }: TimeStyle): Spell {
   const days = vector.values as Int32Array
-  const slowly = farSpeller(type, vector)
+  const slowly = speller(type, vector)
   return (index) => {
     sink.reserve(ROOM)
     if (days[index] >= USUAL_DAYS.first && days[index] <= USUAL_DAYS.last) putDay(sink, days[index])
-    else appendAscii(sink, slowly(index))
+    else appendAscii(sink, far(slowly(index), days[index]))
   }
 }
 
@@ -186,8 +182,8 @@ export function isBare(type: DataType): boolean {
 }
 
 /** Appends a present value as JSON. */
-export function jsonValue(type: DataType, vector: Vector, sink: Sink): Spell {
-  const spell = spellerOf(type, vector, sink)
+export function jsonValue(type: DataType, vector: Vector, sink: Sink, times = ISO_TIMES): Spell {
+  const spell = spellerOf(type, vector, sink, times)
   if (isBare(type)) return spell
   return (index) => {
     appendByte(sink, QUOTE)
@@ -254,8 +250,8 @@ function spellNested(type: DataType, { children, offsets }: Vector, sink: Sink):
   }
 }
 
-/** As in JSON, but without the quotes around the whole. */
-export function spellerOf(type: DataType, vector: Vector, sink: Sink): Spell {
+/** As in JSON, but without the quotes around the whole. Times within a nested value are always ISO's. */
+export function spellerOf(type: DataType, vector: Vector, sink: Sink, times = ISO_TIMES): Spell {
   const numbers = vector.values as Float64Array
   const slowly = childrenOf(type).length > 0 || type.kind === 'null' ? String : speller(type, vector)
   switch (type.kind) {
@@ -276,10 +272,10 @@ export function spellerOf(type: DataType, vector: Vector, sink: Sink): Spell {
           appendAscii(sink, Number.isFinite(value) ? asJsonFloat(slowly(index)) : `"${value}"`)
       }
     case 'date':
-      return spellDays(type, vector, sink)
+      return spellDays(type, vector, sink, times)
     case 'time':
     case 'timestamp':
-      return spellTimes(type, vector, sink)
+      return spellTimes(type, vector, sink, times)
     case 'text':
       return spellJsonText(vector, sink)
     case 'binary':

@@ -4,7 +4,7 @@ import { inEveryByte, wordOf } from '../../text/search.ts'
 import type { Sink } from '../../text/sink.ts'
 import { putDelimitedText } from '../../vectors/delimited-text.ts'
 import { putJsonText } from '../../vectors/json-text.ts'
-import { jsonValue, type Spell, spellerOf, spellTimes } from '../../vectors/spell.ts'
+import { ISO_TIMES, jsonValue, type Spell, spellerOf, type TimeStyle } from '../../vectors/spell.ts'
 import { speller } from '../../vectors/value-texts.ts'
 import { type Vector, viewOf } from '../../vectors/vector.ts'
 import { QUOTE } from '../json/tokens.ts'
@@ -24,13 +24,24 @@ export interface LineStyle {
   putText(to: DataView, at: number, from: DataView, start: number, end: number): number
 }
 
+/** DuckDB, and so the grid, takes the largest counts for infinities, and has no year 0. */
+function farTime(text: string, count: number | bigint): string {
+  const last = typeof count === 'number' ? 2 ** 31 - 1 : 2n ** 63n - 1n
+  if (count === last || count === -last) return count === last ? 'infinity' : '-infinity'
+  const [, year, day, rest] = /^(-\d+|0000)(-\d\d-\d\d)(.*)/.exec(text) ?? []
+  return year ? `${String(1 - Number(year)).padStart(4, '0')}${day} (BC)${rest}` : text
+}
+
+const JSON_TIMES: TimeStyle = { ...ISO_TIMES, far: farTime }
+const DELIMITED_TIMES: TimeStyle = { between: ' ', utc: '+00', far: farTime }
+
 const JSON_LINES: LineStyle = {
   lead: (name, isFirst) => `${isFirst ? '{' : ','}${JSON.stringify(name)}:`,
   missing: 'null',
   end: wordOf('}\n'),
   endBytes: 2,
   leastPlainFloat: 0,
-  speller: jsonValue,
+  speller: (type, vector, sink) => jsonValue(type, vector, sink, JSON_TIMES),
   putText(to, at, from, start, end) {
     to.setUint8(at, QUOTE)
     const last = putJsonText(to, (at + 1) | 0, from, start, end)
@@ -77,8 +88,9 @@ function delimited(delimiter: string): LineStyle {
     leastPlainFloat: PLAIN_FLOATS.least,
     speller(type, vector, sink) {
       if (type.kind === 'text') return spellTexts(vector, sink)
-      if (type.kind === 'timestamp') return spellTimes(type, vector, sink, ' ', '+00')
-      return (type.kind === 'float' ? spellFloats : spellerOf)(type, vector, sink)
+      return type.kind === 'float'
+        ? spellFloats(type, vector, sink)
+        : spellerOf(type, vector, sink, DELIMITED_TIMES)
     },
     putText,
   }
