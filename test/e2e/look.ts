@@ -44,8 +44,7 @@ export async function makeSmall({ app, page }) {
   await expect.poll(() => page.evaluate(() => innerWidth)).toBe(1280)
 }
 
-/** Checks the screen in both themes: that it fits, and that axe finds nothing serious. */
-export async function look({ page }, name) {
+async function faultsInBothThemes(page, name) {
   await expect.poll(() => page.evaluate(loadingInView)).toBe(0)
   const faults = await page.evaluate(controlsOutOfReach)
   for (const colorScheme of ['dark', 'light']) {
@@ -54,5 +53,13 @@ export async function look({ page }, name) {
     faults.push(...(await faultsOf(colorScheme === 'dark' ? axe.withRules('color-contrast') : axe)))
     if (PICTURES) await page.screenshot({ path: join(PICTURES, `${name}-${colorScheme}.png`) })
   }
+  return faults
+}
+
+/** Checks the screen in both themes: that it fits, and that axe finds nothing serious. */
+export async function look({ page }, name) {
+  let faults = await faultsInBothThemes(page, name)
+  // A part that reloads meanwhile is dimmed for a moment. A real fault stays.
+  for (let again = 0; again < 2 && faults.length > 0; again++) faults = await faultsInBothThemes(page, name)
   expect.soft(faults, name).toEqual([])
 }

@@ -13,7 +13,7 @@ export const TEXT = 1
 export const DOUBLE = 2
 export const LONG = 3
 
-/** Cells are copied as floats, 8 bytes at a time, and at least this many. UTF-8 never reads as a NaN. */
+/** Cells are copied as floats, 8 bytes at a time, and long ones at least this many. UTF-8 never reads as a NaN. */
 export const LEAST_COPY = 24
 /** Values are spelled ahead if each is used this often. */
 const USES_TO_REMEMBER = 32
@@ -27,7 +27,7 @@ function kindOf(type: DataType): number {
   return type.kind === 'integer' && type.bits === 64 ? LONG : OTHER
 }
 
-/** A column's page at hand. A *cell* is a value with what leads it, such as its key; those of values that repeat are spelled only once. */
+/** A column's page at hand. A *cell* is a value with its key or delimiter; those that repeat are spelled only once. */
 export class ColumnCells {
   /** As in `FlatPage`. Those from `next` on are still to be written. */
   entries: Int32Array = NO_INTS
