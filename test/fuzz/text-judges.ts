@@ -95,8 +95,9 @@ export function agreesWithPeer(reader, file, bytes, { cells, rows, notices }) {
   // Where Sluice is the stricter one, it lists the record.
   assert.equal(rows.read, records.length, 'the number of records')
   const hasCommas = notices.some(({ message }) => message.includes('decimal comma'))
-  if (rows.setAside === 0 && !hasCommas)
-    cells.forEach((row, place) => assert.deepEqual(bagOf(row), bagOf(records[place])))
+  const bag = (values) =>
+    bagOf(hasCommas ? values.map((value) => String(value).replace(/^(-?\d*),(\d+)$/, '$1.$2')) : values)
+  if (rows.setAside === 0) cells.forEach((row, place) => assert.deepEqual(bag(row), bag(records[place])))
   return true
 }
 

@@ -1,6 +1,7 @@
 import type { ColumnType } from '../../contract/columns.ts'
 import { SECONDS_PER_DAY } from '../columns/times.ts'
 import { unitsPerSecond } from '../columns/typed.ts'
+import { isoDay, withEra } from '../text/days.ts'
 import { decimalText } from '../text/decimal.ts'
 
 /**
@@ -30,16 +31,12 @@ export function secondsToKey(seconds: number, type: ColumnType): Key {
     : asKey(BigInt(seconds) * BigInt(unitsPerSecond(type)))
 }
 
-/** Dates repeat every 400 years, which brings any year within the reach of `Date`. */
-const CYCLE_SECONDS = 146_097 * SECONDS_PER_DAY
-
 function timeText(key: Key, type: ColumnType): string {
   const seconds = keyToSeconds(key, type)
-  const cycles = Math.floor(seconds / CYCLE_SECONDS)
-  const iso = new Date((seconds - cycles * CYCLE_SECONDS) * 1000).toISOString()
-  const year = Number(iso.slice(0, 4)) + cycles * 400
-  const date = `${String(year > 0 ? year : 1 - year).padStart(4, '0')}${iso.slice(4, 10)}${year > 0 ? '' : ' (BC)'}`
+  const day = Math.floor(seconds / SECONDS_PER_DAY)
+  const date = withEra(isoDay(day))
   if (type.kind === 'date') return date
+  const iso = new Date((seconds - day * SECONDS_PER_DAY) * 1000).toISOString()
   const fraction = String(
     BigInt(key) - BigInt(secondsToKey(seconds, type)) + BigInt(unitsPerSecond(type)),
   ).slice(1)

@@ -1,6 +1,6 @@
+import { QUOTE } from '../formats/json/tokens.ts'
 import { CR, firstMarked, inEveryByte, LF, SPACE, zeroBytes } from '../text/search.ts'
 
-const QUOTE = 0x22
 const QUOTES = inEveryByte(QUOTE)
 const LINE_FEEDS = inEveryByte(LF)
 const RETURNS = inEveryByte(CR)

@@ -1,4 +1,5 @@
 import { childrenOf, type DataType, type TimeUnit } from '../../contract/data-type.ts'
+import { isoDay } from '../text/days.ts'
 import { decimalText } from '../text/decimal.ts'
 import { bytesOf, isLongDecimal, type Vector, wordsOf } from './vector.ts'
 
@@ -7,16 +8,7 @@ export type Speller = (index: number) => string
 
 export const UNITS_PER_MS: Record<TimeUnit, bigint> = { ms: 1n, us: 1000n, ns: 1_000_000n }
 const SECONDS_PER_DAY = 86_400n
-/** The calendar repeats after 400 years, which brings any day within the reach of `Date`. */
-const ERA_DAYS = 146_097
 const FLOAT32_DIGITS = 9
-
-function dayText(day: number): string {
-  const eras = Math.floor(day / ERA_DAYS)
-  const text = new Date((day - eras * ERA_DAYS) * 86_400_000).toISOString()
-  const year = Number(text.slice(0, 4)) + 400 * eras
-  return `${year < 0 ? '-' : ''}${String(Math.abs(year)).padStart(4, '0')}${text.slice(4, 10)}`
-}
 
 function timeText(units: bigint, perSecond: bigint): string {
   const seconds = units / perSecond
@@ -29,7 +21,7 @@ function timeText(units: bigint, perSecond: bigint): string {
 function timestampText(units: bigint, perSecond: bigint): string {
   const perDay = perSecond * SECONDS_PER_DAY
   const time = ((units % perDay) + perDay) % perDay
-  return `${dayText(Number((units - time) / perDay))} ${timeText(time, perSecond)}`
+  return `${isoDay(Number((units - time) / perDay))} ${timeText(time, perSecond)}`
 }
 
 /** A 32-bit 1.1 stays 1.1. */
@@ -109,7 +101,7 @@ export function speller(type: DataType, vector: Vector): Speller {
       return (index) =>
         decimalText((longs[2 * index + 1] << 64n) | BigInt.asUintN(64, longs[2 * index]), type.scale)
     case 'date':
-      return (index) => dayText(numbers[index])
+      return (index) => isoDay(numbers[index])
     case 'time':
     case 'timestamp':
       return (index) =>

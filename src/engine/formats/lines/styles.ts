@@ -1,5 +1,6 @@
 import type { DataType } from '../../../contract/data-type.ts'
 import { appendAscii } from '../../text/append.ts'
+import { withEra } from '../../text/days.ts'
 import { inEveryByte, wordOf } from '../../text/search.ts'
 import type { Sink } from '../../text/sink.ts'
 import { putDelimitedText } from '../../vectors/delimited-text.ts'
@@ -24,12 +25,11 @@ export interface LineStyle {
   putText(to: DataView, at: number, from: DataView, start: number, end: number): number
 }
 
-/** DuckDB, and so the grid, takes the largest counts for infinities, and has no year 0. */
+/** DuckDB, and so the grid, takes the largest counts for infinities. */
 function farTime(text: string, count: number | bigint): string {
   const last = typeof count === 'number' ? 2 ** 31 - 1 : 2n ** 63n - 1n
   if (count === last || count === -last) return count === last ? 'infinity' : '-infinity'
-  const [, year, day, rest] = /^(-\d+|0000)(-\d\d-\d\d)(.*)/.exec(text) ?? []
-  return year ? `${String(1 - Number(year)).padStart(4, '0')}${day} (BC)${rest}` : text
+  return withEra(text)
 }
 
 const JSON_TIMES: TimeStyle = { ...ISO_TIMES, far: farTime }
@@ -55,14 +55,15 @@ const PLAIN_FLOATS = { least: 1e-4, limit: 1e16 }
 function spellFloats(type: DataType, vector: Vector, sink: Sink): Spell {
   const plainly = spellerOf(type, vector, sink)
   const shortest = speller(type, vector)
+  // The bounds are on the shortest spelling, so a 32-bit float is held to the nearest ones that it can be.
+  const nearest = type.kind === 'float' && type.bits === 32 ? Math.fround : Number
+  const [least, limit] = [nearest(PLAIN_FLOATS.least), nearest(PLAIN_FLOATS.limit)]
   return (index) => {
     const size = Math.abs(vector.values[index] as number)
-    // A 32-bit float may lie just outside the bounds that its shortest spelling is within.
-    const isInside = size === 0 || (size > 2 * PLAIN_FLOATS.least && size < PLAIN_FLOATS.limit / 2)
-    if (isInside) return plainly(index)
-    const value = Number(shortest(index))
-    if (Math.abs(value) >= PLAIN_FLOATS.least && Math.abs(value) < PLAIN_FLOATS.limit) return plainly(index)
-    const text = value.toExponential().replace(/(?<=e[+-])\d$/, '0$&')
+    if (size === 0 || (size >= least && size < limit)) return plainly(index)
+    const text = Number(shortest(index))
+      .toExponential()
+      .replace(/(?<=e[+-])\d$/, '0$&')
     appendAscii(sink, text.replace('Infinity', 'inf').toLowerCase())
   }
 }

@@ -1,5 +1,6 @@
 import type { TimeUnit } from '../../../contract/data-type.ts'
 import { daysSinceEpoch, SECONDS_PER_DAY } from '../../columns/times.ts'
+import { isoDay, withEra } from '../../text/days.ts'
 
 export const NANOS_PER_SECOND = 1e9
 export const UNITS_PER_SECOND: Record<TimeUnit, number> = { ms: 1e3, us: 1e6, ns: 1e9 }
@@ -22,14 +23,7 @@ export function fromJulian(day: number): number {
   return era * DAYS_IN_400_YEARS + daysSinceEpoch(year - era * 400, 3, 1) + sinceMarch
 }
 
-export function dateText(day: number): string {
-  // `Date` has a range, and the calendar repeats.
-  const era = Math.floor(day / DAYS_IN_400_YEARS)
-  const date = new Date((day - era * DAYS_IN_400_YEARS) * SECONDS_PER_DAY * 1000)
-  const year = date.getUTCFullYear() + era * 400
-  const text = String(year > 0 ? year : 1 - year).padStart(4, '0') + date.toISOString().slice(4, 10)
-  return year > 0 ? text : `${text} (BC)`
-}
+export const dateText = (day: number): string => withEra(isoDay(day))
 
 export function timestampText(second: number, nanos: number, isInstant: boolean): string {
   const day = Math.floor(second / SECONDS_PER_DAY)

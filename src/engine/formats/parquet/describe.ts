@@ -87,7 +87,7 @@ export async function describeParquet(database: Database, path: string, name: st
   if (schema.some(({ type }) => levelsOf(type) > LIMITS.nesting)) throw inSource(name, tooDeep())
   const types = schema.map(({ type }) => columnType(type))
   const texts = types.map((type, index) => cut(textForm(columnAt(index), type), 120))
-  const [[[count]], sample, codecs, lossy, cutNames] = await Promise.all([
+  const [[[count]], sample, codecs, odd] = await Promise.all([
     inFooter(database.rows(`SELECT count(*) FROM ${readParquet(path)}`)),
     placed(
       name,
@@ -103,18 +103,16 @@ export async function describeParquet(database: Database, path: string, name: st
     ),
     inFooter(
       database.rows(
-        `SELECT name, type FROM parquet_schema(${quotePath(path)}) WHERE precision > ${MAX_DECIMAL_DIGITS} OR type = 'INT96'`,
+        `SELECT name, type FROM parquet_schema(${quotePath(path)}) WHERE precision > ${MAX_DECIMAL_DIGITS} OR type = 'INT96' OR contains(name, chr(0))`,
       ),
-    ),
-    inFooter(
-      database.rows(`SELECT name FROM parquet_schema(${quotePath(path)}) WHERE contains(name, chr(0))`),
     ),
   ])
   // DuckDB's bindings end a name there, so two columns could become one.
-  if (cutNames.length > 0)
+  const cutName = odd.find(([column]) => String(column).includes('\0'))?.[0]
+  if (cutName)
     throw new SluiceError(
       'unsupported',
-      `${name} has a NUL character in the column name ${JSON.stringify(cutNames[0][0])}.`,
+      `${name} has a NUL character in the column name ${JSON.stringify(cutName)}.`,
       { advice: 'Rename the column in the program that wrote the file.' },
     )
   const columns = schema.map(({ name, type }, index): Column => {
@@ -130,7 +128,7 @@ export async function describeParquet(database: Database, path: string, name: st
       missingMarkers: [],
     }
   })
-  const notices = lossy.map(([name, physical]): Notice => ({
+  const notices = odd.map(([name, physical]): Notice => ({
     level: 'warning',
     message:
       physical === 'INT96'
