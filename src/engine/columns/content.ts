@@ -95,7 +95,7 @@ function markExactContent(
     for (let entry = from; entry < to; entry++) {
       const length = lengths[entry]
       const isThere = ~(length >> 31)
-      // An empty range would be no value, so empty text gets a byte of its length or its quote, which fits no reading.
+      // An empty range would be no value, so empty text gets the byte before it, which being quoted fits no reading.
       firsts[entry] = (starts[entry] - ((length - 1) >>> 31)) & isThere
       ends[entry] = (starts[entry] + length) & isThere
       marks |= isThere === 0 ? GAP : quoted[entry] === 0 ? LITERALS : STRINGS

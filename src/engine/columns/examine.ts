@@ -199,7 +199,7 @@ function tryReading(
   summary.fill(0)
   for (let entry = 0; entry < count;) {
     const stop = Math.min(count, entry + RUN)
-    if (!values.isCopied && odd.size === 0) touch(values.bytes, starts, entry, stop)
+    if (!values.joined && odd.size === 0) touch(values.bytes, starts, entry, stop)
     entry = readFitting(read, usual, values, run, entry, stop)
     if (entry === stop) continue
     if (odd.size <= MAX_ODD_VALUES) {

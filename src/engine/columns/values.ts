@@ -17,8 +17,8 @@ export interface Values {
   count: number
   /** Valid until the next `readValues`. */
   bytes: Buffer
-  /** Whether `bytes` is each value after its 4-byte length, which is Parquet's plain encoding, or else the chunk itself. */
-  isCopied: boolean
+  /** All values end to end, if they were copied so. Otherwise `bytes` is the chunk itself. */
+  joined: Buffer | null
   view: DataView
   starts: Int32Array
   /** -1 for an entry that is absent, or that the user called missing. */
@@ -35,6 +35,8 @@ export interface RawText extends Padded {
 }
 
 const sink = new Sink()
+/** Every value has a byte before it, which `findExactContent` needs. */
+const FIRST_START = 1
 /** Where a column's cells lie this many bytes apart, touching some in one go lets the processor wait for them together. */
 const FAR_APART = 160
 const touched = new Int32Array(1)
@@ -64,14 +66,13 @@ function copyCells(
 ): void {
   const isMarker = missing.length > 0 ? markerTest(missing) : undefined
   const areFarApart = source.bytes.length > cells.count * FAR_APART
-  sink.length = 0
+  sink.length = FIRST_START
   inRuns(count, (from, to) => {
     if (areFarApart) touch(source.bytes, cells.starts, from, to)
     for (let entry = from; entry < to; entry++) {
       lengths[entry] = -1
       if (cells.lengths[entry] === 0) continue
-      sink.reserve(4)
-      const start = (sink.length += 4)
+      const start = sink.length
       quoted[entry] = appendText(
         source,
         cells.starts[entry],
@@ -81,10 +82,9 @@ function copyCells(
         ? 1
         : 0
       if (isMarker?.(start)) {
-        sink.length = start - 4
+        sink.length = start
         continue
       }
-      sink.view.setInt32(start - 4, sink.length - start, true)
       starts[entry] = start
       lengths[entry] = sink.length - start
     }
@@ -103,11 +103,15 @@ export function readValues(cells: Cells, source: RawText, missing: string[] = []
   const starts = unfilled(Int32Array, count)
   const lengths = unfilled(Int32Array, count)
   const quoted = unfilled(Uint8Array, count)
-  const isCopied = !source.verbatim || missing.length > 0 || source.decoder !== null
-  const values = { count, bytes: source.bytes, isCopied, view: source.view, starts, lengths, quoted, cells }
-  if (isCopied) copyCells(values, source, missing)
-  else pointAtCells(values, Number(source.verbatim === 'quoted'))
-  return isCopied ? Object.assign(values, { bytes: sink.written(), view: sink.view }) : values
+  const { bytes, view } = source
+  const values: Values = { count, bytes, joined: null, view, starts, lengths, quoted, cells }
+  if (source.verbatim && missing.length === 0 && !source.decoder) {
+    pointAtCells(values, Number(source.verbatim === 'quoted'))
+    return values
+  }
+  copyCells(values, source, missing)
+  const copied = sink.written()
+  return Object.assign(values, { bytes: copied, view: sink.view, joined: copied.subarray(FIRST_START) })
 }
 
 /** Appends a cell's text as UTF-8. Says whether it was quoted. */

@@ -11,8 +11,9 @@ import { hasSmallSteps, writeDeltas } from './delta.ts'
 import { roomToPack, writeIndices } from './hybrid.ts'
 import { writeFlatLevels, writeListLevels, writeNestedLevels, writeUniformLevels } from './levels.ts'
 import { dataPage, dictionaryPage, type Page } from './pages.ts'
-import { type Bounds, textBounds, writeBooleans, writeNumbers, writeTexts } from './plain.ts'
+import { type Bounds, writeBooleans, writeNumbers } from './plain.ts'
 import { leafOf } from './schema.ts'
+import { textBounds, writePlainTexts, writeTexts } from './texts.ts'
 
 /** What the footer says of one column in one row group. */
 export interface ChunkFacts {
@@ -89,7 +90,7 @@ export function encodeColumn(column: ColumnData): ColumnChunk {
   const shared = cells.codes && entries.length > 0 && type.kind !== 'boolean'
   return shared
     ? encodeShared(column, cells.codes!, entries)
-    : encodePlain(column, cells.codes ? undefined : entries)
+    : encodeUnshared(column, cells.codes ? undefined : entries)
 }
 
 /** The entry of each present cell; without codes, each present entry. */
@@ -127,16 +128,31 @@ function startDataPage(
   return { levelCount, nullCount: levelCount - presentCount }
 }
 
-function writeValues({ type, values, typed }: ColumnData, entries: Int32Array): Bounds {
+function writePlain({ type, values, typed }: ColumnData, entries: Int32Array): Bounds {
   const { numbers } = typed
   if (entries.length === 0) return {}
   if (numbers)
     return type.kind === 'boolean'
       ? writeBooleans(sink, numbers, entries)
       : writeNumbers(sink, leafOf(type), { ...typed, numbers }, entries)
-  if (values.isCopied && !values.cells.codes) sink.append(values.bytes)
-  else writeTexts(sink, values, entries)
+  writePlainTexts(sink, values, entries)
   return textBounds(values, entries)
+}
+
+/** In the encoding that suits them. */
+function writeValues(column: ColumnData, entries: Int32Array): { bounds: Bounds; encoding: Encoding } {
+  const { type, values, typed } = column
+  if (!typed.numbers && entries.length > 0) {
+    const joined = values.cells.codes ? null : values.joined
+    return { bounds: textBounds(values, entries), encoding: writeTexts(sink, values, entries, joined) }
+  }
+  const start = sink.length
+  const bounds = writePlain(column, entries)
+  if (!typed.numbers || leafOf(type).type !== 'INT64' || !hasSmallSteps(typed.numbers, entries))
+    return { bounds, encoding: 'PLAIN' }
+  sink.length = start
+  writeDeltas(sink, typed.numbers, entries)
+  return { bounds, encoding: 'DELTA_BINARY_PACKED' }
 }
 
 function cellsPresent({ cells: { codes, count }, typed: { present } }: ColumnData): Uint16Array {
@@ -146,25 +162,14 @@ function cellsPresent({ cells: { codes, count }, typed: { present } }: ColumnDat
   return marks
 }
 
-function encodePlain(
+function encodeUnshared(
   column: ColumnData,
   entries = presentEntries(column.typed.present, column.cells.codes, column.cells.count),
 ): ColumnChunk {
   const isFull = entries.length === column.cells.count && !column.nesting && column.lists.length === 0
   const counts = startDataPage(column, entries.length, isFull ? undefined : cellsPresent(column))
-  const valuesStart = sink.length
-  const bounds = writeValues(column, entries)
-  const { numbers } = column.typed
-  const isDelta = numbers && leafOf(column.type).type === 'INT64' && hasSmallSteps(numbers, entries)
-  if (isDelta) {
-    sink.length = valuesStart
-    writeDeltas(sink, numbers, entries)
-  }
-  return assemble(
-    null,
-    dataPage(sink.written(), counts.levelCount, isDelta ? 'DELTA_BINARY_PACKED' : 'PLAIN'),
-    { ...counts, bounds },
-  )
+  const { bounds, encoding } = writeValues(column, entries)
+  return assemble(null, dataPage(sink.written(), counts.levelCount, encoding), { ...counts, bounds })
 }
 
 /**
@@ -212,7 +217,7 @@ function encodeShared(column: ColumnData, codes: Uint16Array, entries: Int32Arra
   const { cells } = column
   const { places, listed } = arrangeDictionary(column, entries)
   sink.length = 0
-  const bounds = writeValues(column, listed)
+  const bounds = writePlain(column, listed)
   const dictionary = dictionaryPage(sink.written(), listed.length)
 
   const codesArePlaces = listed.length === cells.entryCount && column.lists.length === 0

@@ -2,8 +2,8 @@ import { inRuns } from '../../columns/runs.ts'
 import type { Sink } from '../../text/sink.ts'
 import { writeVarint } from './varint.ts'
 
-// Parquet's DELTA_BINARY_PACKED, for ids and times that climb in small steps. They pack in a fraction of the time
-// and space that zstd needs for them.
+// Parquet's DELTA_BINARY_PACKED, for the lengths of texts, and for ids and times that climb in small steps. They pack
+// in a fraction of the time and space that zstd needs for them.
 
 const BLOCK = 128
 const MINIBLOCK = 32
@@ -15,9 +15,11 @@ function zigzag(value: number): number {
   return value < 0 ? -2 * value - 1 : 2 * value
 }
 
+export const repaysDeltas = (entries: Int32Array): boolean => entries.length > BLOCK
+
 /** Whether every value is exact even when doubled, and close to the one before. */
 export function hasSmallSteps(numbers: Float64Array, entries: Int32Array): boolean {
-  let areSmall = entries.length > BLOCK
+  let areSmall = repaysDeltas(entries)
   inRuns(entries.length, (from, to) => {
     let previous = numbers[entries[Math.max(0, from - 1)]]
     for (let index = from; index < to && areSmall; index++) {
@@ -50,7 +52,12 @@ function packMiniblock(sink: Sink, first: number, least: number): number {
 }
 
 /** Gives the least. */
-function findSteps(numbers: Float64Array, entries: Int32Array, start: number, count: number): number {
+function findSteps(
+  numbers: Float64Array | Int32Array,
+  entries: Int32Array,
+  start: number,
+  count: number,
+): number {
   let least = 0x7fffffff
   for (let index = 0; index < count; index++) {
     steps[index] = numbers[entries[start + index]] - numbers[entries[start + index - 1]]
@@ -59,7 +66,7 @@ function findSteps(numbers: Float64Array, entries: Int32Array, start: number, co
   return least
 }
 
-export function writeDeltas(sink: Sink, numbers: Float64Array, entries: Int32Array): void {
+export function writeDeltas(sink: Sink, numbers: Float64Array | Int32Array, entries: Int32Array): void {
   sink.reserve(64 + (entries.length + BLOCK) * 5)
   for (const value of [BLOCK, BLOCK / MINIBLOCK, entries.length, zigzag(numbers[entries[0]])])
     writeVarint(sink, value)

@@ -72,12 +72,7 @@ function appendValues(
 ): { bounds: Bounds; encoding?: Encoding; dictionary?: Dictionary } {
   if (type.kind === 'boolean')
     return { bounds: writeBooleans(sink, vector.values as Uint8Array, everyPlace(count)), encoding: 'PLAIN' }
-  if (isBytes(type)) {
-    const encoded = encodeBytes(vector, count)
-    if ('dictionary' in encoded) return encoded
-    sink.append(encoded.plain)
-    return { bounds: encoded.bounds, encoding: 'PLAIN' }
-  }
+  if (isBytes(type)) return encodeBytes(sink, vector, count)
   const values = storedNumbers(type, vector.values)
   const bounds = numberBounds(type, values)
   const dictionary = numberDictionary(type, values, bounds)

@@ -1,3 +1,4 @@
+import type { Encoding } from 'hyparquet'
 import { unfilled } from '../../columns/arena.ts'
 import type { Cells } from '../../columns/cells.ts'
 import { Sink } from '../../text/sink.ts'
@@ -5,22 +6,15 @@ import { cellsOfTexts } from '../../vectors/cells.ts'
 import { bytesOf, type Vector } from '../../vectors/vector.ts'
 import type { Dictionary } from './encode-numbers.ts'
 import { roomToPack } from './hybrid.ts'
-import { type Bounds, textBounds, writeTexts } from './plain.ts'
-
-/** The entries of a vector of text or binary, in memory that has padding after it. */
-interface Entries {
-  bytes: Buffer
-  view: DataView
-  starts: Int32Array
-  lengths: Int32Array
-}
+import type { Bounds } from './plain.ts'
+import { textBounds, type Texts, writePlainTexts, writeTexts } from './texts.ts'
 
 const [padded, plain] = [new Sink(), new Sink()]
 
 /** In Parquet's plain encoding. Valid until the next call. */
-function plainBytes(entries: Entries, chosen: Int32Array): Uint8Array {
+function plainBytes(entries: Texts, chosen: Int32Array): Uint8Array {
   plain.length = 0
-  writeTexts(plain, entries, chosen)
+  writePlainTexts(plain, entries, chosen)
   return plain.written()
 }
 
@@ -43,18 +37,20 @@ function dictionaryOf(
   return { used: used.subarray(0, size), codes: placed }
 }
 
-/** At least one value of text or binary, as a dictionary where that pays. */
+/** At least one value of text or binary, as a dictionary where that pays, or else appended to the page. */
 export function encodeBytes(
+  page: Sink,
   { values, offsets, codes }: Vector,
   count: number,
-): { bounds: Bounds } & ({ dictionary: Dictionary } | { plain: Uint8Array }) {
+): { bounds: Bounds; encoding?: Encoding; dictionary?: Dictionary } {
   const cells = cellsOfTexts(bytesOf(values), offsets!, count, padded)
   const bytes = padded.written()
   const entries = { bytes, view: padded.view, starts: cells.starts, lengths: cells.lengths }
   if (!cells.codes) {
     const chosen = codes ?? unfilled(Int32Array, count)
     if (!codes) for (let index = 0; index < count; index++) chosen[index] = index
-    return { bounds: textBounds(entries, chosen), plain: plainBytes(entries, chosen) }
+    const joined = codes ? null : bytesOf(values).subarray(offsets![0], offsets![count])
+    return { bounds: textBounds(entries, chosen), encoding: writeTexts(page, entries, chosen, joined) }
   }
   const { used, codes: placed } = dictionaryOf(cells, codes, count)
   return {

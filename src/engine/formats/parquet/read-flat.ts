@@ -3,7 +3,7 @@ import type { SeekableFile } from '../../bytes/seekable.ts'
 import { Recycled } from '../../vectors/recycled.ts'
 import { NO_VALUES, type Vector, wordsOf } from '../../vectors/vector.ts'
 import { type ParquetSlice, placeOfChunk, unevenPages } from './read.ts'
-import { isOneRunOfOnes, readHybrid } from './read-hybrid.ts'
+import { cutShort, isOneRunOfOnes, readHybrid } from './read-hybrid.ts'
 import { logicalValues } from './read-logical.ts'
 import { pagesOf, type UnpackedPage } from './read-pages.ts'
 import type { Node } from './read-schema.ts'
@@ -97,7 +97,7 @@ export function* flatPages(
       const chunk = file.read(start, length, memory.chunk.start())
       for (const page of pagesOf(chunk, codec, has, memory.page.start())) {
         if (page.isDictionary) {
-          if (page.count > page.values.length) throw new Error('a page is cut short')
+          if (page.count > page.values.length) throw cutShort()
           dictionary = vectorOf(node, { ...page, encoding: 'PLAIN' }, page.count, memory.chunk)
         } else if (page.count !== 0) {
           if (!(page.count > 0 && (left -= page.count) >= 0)) throw unevenPages()

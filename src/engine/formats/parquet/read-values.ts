@@ -1,13 +1,13 @@
 import type { Encoding, SchemaElement } from 'hyparquet'
-import { deltaBinaryUnpack, deltaByteArray, deltaLengthByteArray } from 'hyparquet/src/delta.js'
-import { SluiceError } from '../../../contract/errors.ts'
+import { deltaByteArray } from 'hyparquet/src/delta.js'
 import { inRuns } from '../../columns/runs.ts'
 import { PADDING } from '../../text/search.ts'
 import { Sink } from '../../text/sink.ts'
 import { SHORT_COPY } from '../../vectors/copy.ts'
 import type { Allocate } from '../../vectors/recycled.ts'
-import { bytesOf, type Vector, wordsOf } from '../../vectors/vector.ts'
-import { readBits, readHybrid } from './read-hybrid.ts'
+import { bytesOf, type Vector, viewOf, wordsOf } from '../../vectors/vector.ts'
+import { readDeltas } from './read-delta.ts'
+import { cutShort, readBits, readHybrid } from './read-hybrid.ts'
 import type { UnpackedPage } from './read-pages.ts'
 
 /** A leaf's values as the file stores them. */
@@ -23,17 +23,9 @@ export interface ValueReader {
 const WORD_BYTES: Partial<Record<string, number>> = { INT32: 4, FLOAT: 4, INT64: 8, DOUBLE: 8 }
 
 export const isByDictionary = (encoding: Encoding): boolean => encoding.endsWith('_DICTIONARY')
-const readerOf = ({ buffer, byteOffset, length }: Uint8Array): { view: DataView; offset: number } => ({
-  view: new DataView(buffer, byteOffset, length),
-  offset: 0,
-})
-
-function refuse(encoding: Encoding): never {
-  throw new SluiceError('unsupported', `It uses the encoding ${encoding} where Sluice does not read it.`)
-}
 
 function firstBytes(bytes: Uint8Array, length: number): Uint8Array {
-  if (!(length >= 0 && length <= bytes.length)) throw new Error('a page is cut short')
+  if (!(length >= 0 && length <= bytes.length)) throw cutShort()
   return bytes.subarray(0, length)
 }
 
@@ -74,7 +66,9 @@ function booleanReader(most: number): ValueReader {
   const bytes = new Uint8Array(most)
   let filled = 0
   return {
-    addDictionary: ({ encoding }) => refuse(encoding),
+    addDictionary() {
+      throw new Error('true and false have a dictionary')
+    },
     add({ encoding, values }, count) {
       const out = bytes.subarray(filled, (filled += count))
       if (encoding === 'RLE') readHybrid(values.subarray(4), 1, out)
@@ -113,12 +107,7 @@ function wordReader(most: number, width: number, allocate: Allocate): ValueReade
         if (scratch.codes.length < count) scratch.codes = new Int32Array(count)
         const gather = width === 4 ? gatherWords : gatherPairs
         gather(dictionary, readCodes(page, scratch.codes.subarray(0, count)), wordsOf(out))
-      } else if (page.encoding === 'DELTA_BINARY_PACKED')
-        deltaBinaryUnpack(
-          readerOf(page.values),
-          count,
-          width === 4 ? wordsOf(out) : new BigInt64Array(out.buffer, out.byteOffset, count),
-        )
+      } else if (page.encoding === 'DELTA_BINARY_PACKED') readDeltas(page.values, wordsOf(out), width / 4)
       else out.set(fixedBytes(page, count, width))
     },
     finish: () => ({ bytes: bytes.subarray(0, filled) }),
@@ -132,7 +121,7 @@ function closeUp({ bytes, view, length: limit }: Sink, start: number, ends: Int3
     for (let index = first; index < stop; index++) {
       const from = (to + 4 * index + 4) | 0
       const length = view.getInt32(from - 4, true)
-      if (length < 0 || length > limit - from) throw new Error('a page is cut short')
+      if (length < 0 || length > limit - from) throw cutShort()
       if (length > SHORT_COPY) bytes.copyWithin(to, from, from + length)
       // The last word may run over, but only into what has been read.
       else
@@ -142,6 +131,17 @@ function closeUp({ bytes, view, length: limit }: Sink, start: number, ends: Int3
     }
   })
   return ends.at(-1) ?? start
+}
+
+/** Gives the last end, or NaN if a length is negative. */
+function lengthsToEnds(lengths: Int32Array, start: number): number {
+  let end = start
+  let signs = 0
+  for (let index = 0; index < lengths.length; index++) {
+    signs |= lengths[index]
+    lengths[index] = end += lengths[index]
+  }
+  return signs < 0 ? NaN : end
 }
 
 /** A value that is not in a dictionary becomes an entry of its own. */
@@ -163,20 +163,23 @@ function bytesReader(
     sink.length = closeUp(sink, start, offsets.subarray(entries + 1, (entries += count) + 1))
   }
 
+  function addAfterLengths(values: Buffer, count: number): void {
+    const ends = offsets.subarray(entries + 1, (entries += count) + 1)
+    const texts = values.subarray(readDeltas(values, ends, 1))
+    sink.append(firstBytes(texts, lengthsToEnds(ends, sink.length) - sink.length))
+  }
+
   function addEntries(page: UnpackedPage, count: number): void {
-    if (count > Math.max(most, page.values.length)) throw new Error('a page is cut short')
+    if (count > Math.max(most, page.values.length)) throw cutShort()
     if (entries + count >= offsets.length) {
       const longer = wordsOf(allocate(4 * (2 * entries + count + 1)))
       longer.set(offsets)
       offsets = longer
     }
-    if (page.encoding.startsWith('DELTA_')) {
+    if (page.encoding === 'DELTA_LENGTH_BYTE_ARRAY') addAfterLengths(page.values, count)
+    else if (page.encoding === 'DELTA_BYTE_ARRAY') {
       const parts: Uint8Array[] = new Array(count)
-      ;(page.encoding === 'DELTA_BYTE_ARRAY' ? deltaByteArray : deltaLengthByteArray)(
-        readerOf(page.values),
-        count,
-        parts,
-      )
+      deltaByteArray({ view: viewOf(page.values), offset: 0 }, count, parts)
       for (const part of parts) {
         sink.append(part)
         offsets[++entries] = sink.length

@@ -35,10 +35,9 @@ export interface ParquetSlice {
 
 /** Memory is reserved by it, so it is held to what the pages can hold. */
 function unpackedBytesOf({ codec, total_compressed_size, total_uncompressed_size }: ColumnMetaData): number {
-  return Math.max(
-    0,
-    Math.min(Number(total_uncompressed_size), mostInPages(codec, Number(total_compressed_size))),
-  )
+  const held = Math.min(Number(total_uncompressed_size), mostInPages(codec, Number(total_compressed_size)))
+  // A damaged footer may lack either size.
+  return held > 0 ? held : 0
 }
 
 function placeOf(chunk: ColumnMetaData): ChunkPlace {
