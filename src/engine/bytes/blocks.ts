@@ -46,9 +46,14 @@ export function mostUnpacked(codec: keyof typeof TIGHTEST, packedBytes: number):
 
 const packed = new Recycled(1 << 20)
 
-function packZstd(bytes: Uint8Array, most: number): Uint8Array {
-  const out = packed.start()(most)
-  return Buffer.from(out.subarray(0, packFrame(bytes, out)))
+/** With room for the worst case, zlib's engines pack in one pass. */
+const mostPacked = ({ length }: Uint8Array): number => length + (length >> 7) + 1024
+
+/** With no `allocate`, the result has memory of its own. */
+export function packZstd(bytes: Uint8Array, allocate?: Allocate): Uint8Array {
+  const out = (allocate ?? packed.start())(mostPacked(bytes))
+  const frame = out.subarray(0, packFrame(bytes, out))
+  return allocate ? frame : Buffer.from(frame)
 }
 
 function unpackZstd(bytes: Uint8Array, most: number, allocate: Allocate): Uint8Array {
@@ -58,9 +63,9 @@ function unpackZstd(bytes: Uint8Array, most: number, allocate: Allocate): Uint8A
   return out.subarray(0, length)
 }
 
-/** Levels favour speed. With room for the worst case, zlib's engines pack in one pass. */
+/** Levels favour speed. */
 export function packBlock(codec: BlockCodec, bytes: Uint8Array): Uint8Array {
-  const options = { chunkSize: bytes.length + (bytes.length >> 7) + 1024, level: 1 }
+  const options = { chunkSize: mostPacked(bytes), level: 1 }
   switch (codec) {
     case 'none':
       return bytes
@@ -73,7 +78,7 @@ export function packBlock(codec: BlockCodec, bytes: Uint8Array): Uint8Array {
     case 'brotli':
       return zlib.brotliCompressSync(bytes, { params: { [zlib.constants.BROTLI_PARAM_QUALITY]: 4 } })
     case 'zstd':
-      return packZstd(bytes, options.chunkSize)
+      return packZstd(bytes)
     case 'snappy':
       return snappy().compressSync(bytes)
     case 'lz4':

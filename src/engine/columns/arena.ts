@@ -43,6 +43,11 @@ export function unfilled<Items extends Numbers>(Kind: ArrayKind<Items>, length: 
   return new Kind(new ArrayBuffer(size), 0, length)
 }
 
+export function unfilledBytes(length: number): Buffer {
+  const { buffer, byteOffset } = unfilled(Uint8Array, length)
+  return Buffer.from(buffer, byteOffset, length)
+}
+
 export function zeros<Items extends Numbers>(Kind: ArrayKind<Items>, length: number): Items {
   return unfilled(Kind, length).fill(0) as Items
 }

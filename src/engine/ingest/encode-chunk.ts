@@ -2,7 +2,6 @@ import type { ColumnType } from '../../contract/columns.ts'
 import type { SetAsideRow } from '../../contract/dataset.ts'
 import { LIMITS } from '../../contract/limits.ts'
 import { type ColumnOptions, READ_AS } from '../../contract/recipe.ts'
-import { joined } from '../bytes/reading.ts'
 import { temporarily } from '../columns/arena.ts'
 import type { Cells } from '../columns/cells.ts'
 import { decide } from '../columns/decide.ts'
@@ -22,7 +21,9 @@ import type { EncodedGroup } from '../formats/parquet/write.ts'
 import type { Remark, Scan, ScannedColumn } from '../formats/text-format.ts'
 import { countEntries, type ValueCounts } from '../profile/tally.ts'
 import { explainDecoding } from '../text/encoding.ts'
+import { Sink } from '../text/sink.ts'
 import { shortened } from '../text/words.ts'
+import { bytesOf } from '../vectors/vector.ts'
 import { levelsOf } from './naming.ts'
 import { type Part, partsOfChunk, rowBounds, runsAcross } from './parts.ts'
 import { type ChunkRequest, type ExaminedColumn, rowsOfCells, ScannedChunk } from './scanned-chunk.ts'
@@ -183,7 +184,7 @@ function encode(request: EncodeRequest): ChunkResult {
   const scanned = new Map(scan.columns.map((column) => [column.key, column]))
   const columns = new Map<string, ColumnResult>()
   const chunks = new Map<string, ChunkFacts>()
-  const pages: Uint8Array[] = []
+  const pages = new Sink(bytesOf(request.room))
   const { partStarts = [0] } = request
   const bounds = rowBounds(scan, partStarts)
   const parts = partsOfChunk(chunk, partStarts, bounds)
@@ -195,10 +196,12 @@ function encode(request: EncodeRequest): ChunkResult {
       const { values, examined, circumstances } = column
       kinds.set(key, kindsOfParts(values, examined, circumstances, cellBounds(column, bounds)))
     }
-    const [result, written] = temporarily(() => encodeOne(chunk, key, scanned.get(key), request, noteKinds))
-    pages.push(...written.parts)
-    chunks.set(key, written.facts)
-    columns.set(key, result)
+    temporarily(() => {
+      const [result, written] = encodeOne(chunk, key, scanned.get(key), request, noteKinds)
+      for (const part of written.parts) pages.append(part)
+      chunks.set(key, written.facts)
+      columns.set(key, result)
+    })
   }
   const keys = [...scanned.keys()]
   if (parts.length > 1) {
@@ -216,7 +219,7 @@ function encode(request: EncodeRequest): ChunkResult {
     [...scan.remarks].map(([kind, { count, places }]) => [kind, { count, places: places.map(lineAt) }]),
   )
   return {
-    group: { rowCount, chunks, bytes: joined(pages, request.room) },
+    group: { rowCount, chunks, bytes: pages.written() },
     columns,
     keys,
     parts,

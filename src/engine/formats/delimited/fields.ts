@@ -24,19 +24,25 @@ export interface Fields {
 const gapAfter = ({ fieldInts, lastGap }: Block, column: number, width: number): number =>
   column === width - 1 ? lastGap : 2 - fieldInts
 
-/** Codes each block while it is still in cache. */
-function codedAtOnce(request: ScanRequest, keys: string[], expectedRows: number): Fields {
-  const columns = keys.map((key) => request.newCells(key, expectedRows))
-  const width = keys.length
-  return {
-    add(block) {
-      const { bounds, rowCount, fieldInts } = block
-      for (let column = 0; column < width; column++) {
-        const gap = gapAfter(block, column, width)
-        columns[column].append(bounds, column * fieldInts, width * fieldInts, gap, rowCount)
-      }
-    },
-    cellsOf: (column) => columns[column],
+/** Codes each block while it is still in cache. Closures in place of a class would be compiled anew for each chunk. */
+class CodedAtOnce implements Fields {
+  private readonly columns: Cells[]
+
+  constructor(request: ScanRequest, keys: string[], expectedRows: number) {
+    this.columns = keys.map((key) => request.newCells(key, expectedRows))
+  }
+
+  add(block: Block): void {
+    const { bounds, rowCount, fieldInts } = block
+    const width = this.columns.length
+    for (let column = 0; column < width; column++) {
+      const gap = gapAfter(block, column, width)
+      this.columns[column].append(bounds, column * fieldInts, width * fieldInts, gap, rowCount)
+    }
+  }
+
+  cellsOf(column: number): Cells {
+    return this.columns[column]
   }
 }
 
@@ -52,37 +58,50 @@ function copyColumn(block: Block, column: number, width: number, pairs: Int32Arr
 }
 
 /** Keeps only places, and codes a column when it is wanted, in memory that the next one uses again. */
-function codedWhenWanted(request: ScanRequest, keys: string[]): Fields {
-  const width = keys.length
+class CodedWhenWanted implements Fields {
+  private readonly request: ScanRequest
+  private readonly keys: string[]
   /** Each holds a block's first column, then its second, and so on. */
-  const blocks: Int32Array[] = []
-  let rowCount = 0
-  return {
-    add(block) {
-      const pairs = unfilled(Int32Array, block.rowCount * width * 2)
-      for (let column = 0; column < width; column++)
-        copyColumn(block, column, width, pairs, column * block.rowCount * 2)
-      blocks.push(pairs)
-      rowCount += block.rowCount
-    },
-    cellsOf(column) {
-      const pairs = unfilled(Int32Array, rowCount * 2)
-      let at = 0
-      for (const block of blocks) {
-        const length = block.length / width
-        for (let from = column * length, end = at + length; at < end;) pairs[at++] = block[from++]
-      }
-      // Each field lies in a page of its own.
-      touch(request.bytes, pairs, 0, pairs.length, 2)
-      const cells = request.newCells(keys[column], rowCount)
-      cells.append(pairs, 0, 2, 0, rowCount)
-      return cells
-    },
+  private readonly blocks: Int32Array[] = []
+  private rowCount = 0
+
+  constructor(request: ScanRequest, keys: string[]) {
+    this.request = request
+    this.keys = keys
+  }
+
+  add(block: Block): void {
+    const width = this.keys.length
+    const pairs = unfilled(Int32Array, block.rowCount * width * 2)
+    this.blocks.push(pairs)
+    this.rowCount += block.rowCount
+    for (let column = 0; column < width; column++)
+      copyColumn(block, column, width, pairs, column * block.rowCount * 2)
+  }
+
+  private pairsOf(column: number): Int32Array {
+    const pairs = unfilled(Int32Array, this.rowCount * 2)
+    let at = 0
+    for (const block of this.blocks) {
+      const length = block.length / this.keys.length
+      for (let from = column * length, end = at + length; at < end;) pairs[at++] = block[from++]
+    }
+    return pairs
+  }
+
+  cellsOf(column: number): Cells {
+    const { request, rowCount } = this
+    const pairs = this.pairsOf(column)
+    // Each field lies in a page of its own.
+    touch(request.bytes, pairs, 0, pairs.length, 2)
+    const cells = request.newCells(this.keys[column], rowCount)
+    cells.append(pairs, 0, 2, 0, rowCount)
+    return cells
   }
 }
 
 export function fieldsFor(request: ScanRequest, keys: string[], expectedRows: number): Fields {
   return keys.length < MANY_COLUMNS
-    ? codedAtOnce(request, keys, expectedRows)
-    : codedWhenWanted(request, keys)
+    ? new CodedAtOnce(request, keys, expectedRows)
+    : new CodedWhenWanted(request, keys)
 }

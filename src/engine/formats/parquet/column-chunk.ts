@@ -1,6 +1,6 @@
 import type { Encoding } from 'hyparquet'
 import type { ColumnType } from '../../../contract/columns.ts'
-import { unfilled } from '../../columns/arena.ts'
+import { unfilled, unfilledBytes } from '../../columns/arena.ts'
 import { Cells } from '../../columns/cells.ts'
 import type { Nesting } from '../../columns/nesting.ts'
 import { inRuns } from '../../columns/runs.ts'
@@ -80,7 +80,7 @@ export function absentChunk(nesting: Nesting): ColumnChunk {
   })
 }
 
-/** Uses up the column's codes. */
+/** Uses up the column's codes. The pages may be in the arena. */
 export function encodeColumn(column: ColumnData): ColumnChunk {
   const { cells, type } = column
   const entries = presentEntries(column.typed.present, null, cells.entryCount)
@@ -169,7 +169,10 @@ function encodeUnshared(
   const isFull = entries.length === column.cells.count && !column.nesting && column.lists.length === 0
   const counts = startDataPage(column, entries.length, isFull ? undefined : cellsPresent(column))
   const { bounds, encoding } = writeValues(column, entries)
-  return assemble(null, dataPage(sink.written(), counts.levelCount, encoding), { ...counts, bounds })
+  return assemble(null, dataPage(sink.written(), counts.levelCount, encoding, unfilledBytes), {
+    ...counts,
+    bounds,
+  })
 }
 
 /**
@@ -218,7 +221,7 @@ function encodeShared(column: ColumnData, codes: Uint16Array, entries: Int32Arra
   const { places, listed } = arrangeDictionary(column, entries)
   sink.length = 0
   const bounds = writePlain(column, listed)
-  const dictionary = dictionaryPage(sink.written(), listed.length)
+  const dictionary = dictionaryPage(sink.written(), listed.length, unfilledBytes)
 
   const codesArePlaces = listed.length === cells.entryCount && column.lists.length === 0
   const present = codesArePlaces ? undefined : roomToPack(cells.count)
@@ -227,7 +230,7 @@ function encodeShared(column: ColumnData, codes: Uint16Array, entries: Int32Arra
   const presentCount = present ? placeCells(indices, cells.count, places, present) : cells.count
   const counts = startDataPage(column, presentCount, present)
   writeIndices(sink, indices, presentCount, listed.length)
-  return assemble(dictionary, dataPage(sink.written(), counts.levelCount, 'RLE_DICTIONARY'), {
+  return assemble(dictionary, dataPage(sink.written(), counts.levelCount, 'RLE_DICTIONARY', unfilledBytes), {
     ...counts,
     bounds,
   })

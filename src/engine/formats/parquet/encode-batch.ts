@@ -1,7 +1,7 @@
 import type { Encoding } from 'hyparquet'
 import type { DataType, Field } from '../../../contract/data-type.ts'
 import { SluiceError } from '../../../contract/errors.ts'
-import { resetArena, temporarily, unfilled } from '../../columns/arena.ts'
+import { resetArena, temporarily, unfilled, unfilledBytes } from '../../columns/arena.ts'
 import { Sink } from '../../text/sink.ts'
 import { misfitOf } from '../../vectors/misfits.ts'
 import {
@@ -31,6 +31,7 @@ import { type Levels, rowLevels, shred } from './shred.ts'
 import type { EncodedGroup } from './write.ts'
 
 const sink = new Sink()
+const pages = new Sink()
 
 function startPage({ count, repetitions, definitions, maxRepetition, maxDefinition }: Levels): void {
   sink.length = 0
@@ -89,8 +90,8 @@ function encodeLeaf(type: DataType, vector: Vector, levels: Levels): ColumnChunk
   } = count > 0 ? appendValues(type, vector, count) : { bounds: {}, encoding: 'PLAIN' as const }
   if (dictionary) writeIndices(sink, dictionary.codes, count, dictionary.size)
   return assemble(
-    dictionary ? dictionaryPage(dictionary.plain, dictionary.size) : null,
-    dataPage(sink.written(), levels.count, encoding),
+    dictionary ? dictionaryPage(dictionary.plain, dictionary.size, unfilledBytes) : null,
+    dataPage(sink.written(), levels.count, encoding, unfilledBytes),
     { levelCount: levels.count, nullCount: levels.count - count, bounds },
   )
 }
@@ -98,7 +99,7 @@ function encodeLeaf(type: DataType, vector: Vector, levels: Levels): ColumnChunk
 /** A row group whose chunks go by the numbers of their leaves. `name` is the source's, for messages. */
 export function encodeBatch(fields: Field[], { rowCount, columns }: Batch, name: string): EncodedGroup {
   const chunks = new Map<string, ChunkFacts>()
-  const pages: Uint8Array[] = []
+  pages.length = 0
   fields.forEach((field, place) => {
     resetArena()
     shred(field.type, columns[place], rowLevels(rowCount), (type, vector, levels) => {
@@ -109,10 +110,12 @@ export function encodeBatch(fields: Field[], { rowCount, columns }: Batch, name:
           `${name}: The column ${field.name} is declared as ${misfit.fault}.`,
           { advice: misfit.advice },
         )
-      const { parts, facts } = temporarily(() => encodeLeaf(type, vector, levels))
-      chunks.set(String(chunks.size), facts)
-      pages.push(...parts)
+      temporarily(() => {
+        const { parts, facts } = encodeLeaf(type, vector, levels)
+        chunks.set(String(chunks.size), facts)
+        for (const part of parts) pages.append(part)
+      })
     })
   })
-  return { rowCount, chunks, bytes: Buffer.concat(pages) }
+  return { rowCount, chunks, bytes: Buffer.from(pages.written()) }
 }

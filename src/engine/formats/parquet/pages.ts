@@ -1,7 +1,8 @@
 import type { Encoding, PageHeader } from 'hyparquet'
 import { ByteWriter } from 'hyparquet-writer/src/bytewriter.js'
 import { writePageHeader } from 'hyparquet-writer/src/datapage.js'
-import { packBlock } from '../../bytes/blocks.ts'
+import { packZstd } from '../../bytes/blocks.ts'
+import type { Allocate } from '../../vectors/recycled.ts'
 
 export interface Page {
   header: Uint8Array
@@ -14,8 +15,9 @@ export interface Page {
 function page(
   content: Uint8Array,
   details: Omit<PageHeader, 'compressed_page_size' | 'uncompressed_page_size'>,
+  allocate?: Allocate,
 ): Page {
-  const body = packBlock('zstd', content)
+  const body = packZstd(content, allocate)
   const writer = new ByteWriter(64)
   writePageHeader(writer, {
     ...details,
@@ -30,21 +32,29 @@ function page(
   }
 }
 
-export function dictionaryPage(content: Uint8Array, count: number): Page {
-  return page(content, {
-    type: 'DICTIONARY_PAGE',
-    dictionary_page_header: { num_values: count, encoding: 'PLAIN' },
-  })
+export function dictionaryPage(content: Uint8Array, count: number, allocate?: Allocate): Page {
+  return page(
+    content,
+    {
+      type: 'DICTIONARY_PAGE',
+      dictionary_page_header: { num_values: count, encoding: 'PLAIN' },
+    },
+    allocate,
+  )
 }
 
-export function dataPage(content: Uint8Array, count: number, encoding: Encoding): Page {
-  return page(content, {
-    type: 'DATA_PAGE',
-    data_page_header: {
-      num_values: count,
-      encoding,
-      definition_level_encoding: 'RLE',
-      repetition_level_encoding: 'RLE',
+export function dataPage(content: Uint8Array, count: number, encoding: Encoding, allocate?: Allocate): Page {
+  return page(
+    content,
+    {
+      type: 'DATA_PAGE',
+      data_page_header: {
+        num_values: count,
+        encoding,
+        definition_level_encoding: 'RLE',
+        repetition_level_encoding: 'RLE',
+      },
     },
-  })
+    allocate,
+  )
 }
