@@ -9,6 +9,7 @@ import { readTail } from '../../src/engine/formats/orc/tail.ts'
 import { writer } from '../../src/engine/formats/orc/write.ts'
 import { fromPlain, toPlain } from '../../src/engine/vectors/plain-values.ts'
 import { fileOf, newFolder } from '../engine/helpers.ts'
+import { USED_MEMORY } from './tables.ts'
 import { python } from '../python.ts'
 
 export const arrowOrc = (code, ...args) =>
@@ -64,7 +65,12 @@ export async function writeOrc({ fields, columns }, codec = 'zstd', stripeRows =
       Array.isArray(column) ? fromPlain(fields[place].type, column.slice(start, start + stripeRows)) : column,
     )
     const rowCount = vectors[0].length
-    const { parts, facts } = await writer.encode({ rowCount, columns: vectors }, structuredClone(plan), start)
+    const { parts, facts } = await writer.encode(
+      { rowCount, columns: vectors },
+      structuredClone(plan),
+      start,
+      USED_MEMORY,
+    )
     const { length } = stripes[stripes.push(Buffer.concat(parts)) - 1]
     pieces.push({ offset: (offset += length) - length, length, rowCount, facts: structuredClone(facts) })
   }

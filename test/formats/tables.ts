@@ -119,3 +119,6 @@ export function tableOfParquet(path) {
     columns: fields.map(({ type }, place) => batches.flatMap(({ columns }) => toPlain(type, columns[place]))),
   }
 }
+
+/** For a writer. What it is given is left over from earlier use, which must not reach a file. */
+export const USED_MEMORY = { room: Buffer.alloc(0), allocate: (length) => Buffer.alloc(length, 0xa5) }

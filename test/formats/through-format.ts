@@ -3,6 +3,7 @@ import { convert } from '../../src/engine/export/convert.ts'
 import { Meter } from '../../src/engine/jobs/meter.ts'
 import { fromPlain, toPlain } from '../../src/engine/vectors/plain-values.ts'
 import { fileOf, newFolder } from '../engine/helpers.ts'
+import { USED_MEMORY } from './tables.ts'
 
 /** As the pipeline reads, with plans and slices copied as they would be for a thread. */
 export async function readTable({ reader }, path, options = {}) {
@@ -30,7 +31,12 @@ export async function writeTable({ writer }, { fields, columns }, output, batchR
       fromPlain(type, columns[place].slice(start, start + batchRows)),
     )
     const rowCount = vectors[0].length
-    const { parts, facts } = await writer.encode({ rowCount, columns: vectors }, structuredClone(plan), start)
+    const { parts, facts } = await writer.encode(
+      { rowCount, columns: vectors },
+      structuredClone(plan),
+      start,
+      USED_MEMORY,
+    )
     const bytes = Buffer.concat(parts)
     chunks.push(bytes)
     pieces.push({ offset, length: bytes.length, rowCount, facts })

@@ -49,9 +49,8 @@ const packed = new Recycled(1 << 20)
 /** With room for the worst case, zlib's engines pack in one pass. */
 const mostPacked = ({ length }: Uint8Array): number => length + (length >> 7) + 1024
 
-/** With no `allocate`, the result has memory of its own. */
-export function packZstd(bytes: Uint8Array, allocate?: Allocate): Uint8Array {
-  const out = (allocate ?? packed.start())(mostPacked(bytes))
+function packZstd(bytes: Uint8Array, allocate?: Allocate): Uint8Array {
+  const out = (allocate ?? packed.anew)(mostPacked(bytes))
   const frame = out.subarray(0, packFrame(bytes, out))
   return allocate ? frame : Buffer.from(frame)
 }
@@ -63,8 +62,8 @@ function unpackZstd(bytes: Uint8Array, most: number, allocate: Allocate): Uint8A
   return out.subarray(0, length)
 }
 
-/** Levels favour speed. */
-export function packBlock(codec: BlockCodec, bytes: Uint8Array): Uint8Array {
+/** Levels favour speed. With no `allocate`, the result has memory of its own. */
+export function packBlock(codec: BlockCodec, bytes: Uint8Array, allocate?: Allocate): Uint8Array {
   const options = { chunkSize: mostPacked(bytes), level: 1 }
   switch (codec) {
     case 'none':
@@ -78,7 +77,7 @@ export function packBlock(codec: BlockCodec, bytes: Uint8Array): Uint8Array {
     case 'brotli':
       return zlib.brotliCompressSync(bytes, { params: { [zlib.constants.BROTLI_PARAM_QUALITY]: 4 } })
     case 'zstd':
-      return packZstd(bytes)
+      return packZstd(bytes, allocate)
     case 'snappy':
       return snappy().compressSync(bytes)
     case 'lz4':

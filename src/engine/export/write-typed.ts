@@ -12,6 +12,7 @@ import type { TypedFormatName } from '../formats/typed-table.ts'
 import { parquetOf, type StoredTable } from '../ingest/table.ts'
 import type { Meter } from '../jobs/meter.ts'
 import { inOrder } from '../threads/in-order.ts'
+import { roomsInTurn } from '../threads/rooms.ts'
 import { typedPool } from '../threads/typed-pool.ts'
 import { EarlyFlush } from '../workspace/early-flush.ts'
 import type { ColumnPick } from './columns.ts'
@@ -96,7 +97,6 @@ export async function writeTyped(
   const pieces: WrittenPiece<unknown>[] = []
   let [offset, started, written] = [header.length, format === 'sequencefile' ? (table.rowsBefore ?? 0) : 0, 0]
   const ahead = 2 * pool.size - 2
-  // Shared, so that a piece is not copied again on its way here. Pages never touched cost nothing.
   const roomBytes = Math.ceil(
     1.25 *
       source.slices.reduce(
@@ -104,16 +104,14 @@ export async function writeTyped(
         0,
       ),
   )
-  const rooms = Array.from({ length: ahead + 1 }, () => new Uint8Array(new SharedArrayBuffer(roomBytes)))
+  const nextRoom = roomsInTurn(ahead + 1, roomBytes)
   const start = ({ slice }: Planned['slices'][0]) => {
     const firstRow = (started += slice.rowCount) - slice.rowCount
-    const room = rooms.shift()!
-    rooms.push(room)
     return pool.run('sliceFromParquet', {
       format,
       writerPlan,
       firstRow,
-      room,
+      room: nextRoom(),
       path: source.path,
       name: source.path,
       plan: source.plan,

@@ -3,6 +3,7 @@ import type { Caveat, Field } from '../../contract/data-type.ts'
 import type { Notice } from '../../contract/dataset.ts'
 import type { Output, ReadOptions } from '../../contract/recipe.ts'
 import type { SeekableFile } from '../bytes/seekable.ts'
+import type { Allocate } from '../vectors/recycled.ts'
 import type { Batch } from '../vectors/vector.ts'
 
 /** A batch becomes a row group or a stripe. Readers end one at about this much memory, or this many rows. */
@@ -21,8 +22,13 @@ export interface TypedSource<Plan, Slice> {
 
 export interface TypedReader<Plan = unknown, Slice = unknown> {
   open(file: SeekableFile, options: ReadOptions): Promise<TypedSource<Plan, Slice>>
-  /** Runs on a worker thread. A batch need only stay valid until the next is asked for. */
-  decode(file: SeekableFile, plan: Plan, slice: Slice): AsyncIterable<Batch> | Iterable<Batch>
+  /** Runs on a worker thread. A batch need only stay valid until the next is asked for. `allocate` lasts for the slice. */
+  decode(
+    file: SeekableFile,
+    plan: Plan,
+    slice: Slice,
+    allocate?: Allocate,
+  ): AsyncIterable<Batch> | Iterable<Batch>
 }
 
 /** An encoded batch, and its place in the output. */
@@ -43,7 +49,7 @@ export interface TypedWriter<Plan = unknown, Facts = unknown> {
     batch: Batch,
     plan: Plan,
     firstRow: number,
-    room?: Buffer,
+    memory: { room: Buffer; allocate: Allocate },
   ): Promise<{ parts: Uint8Array[]; facts: Facts }>
   /** `offset` is where the footer will start. */
   finish(plan: Plan, pieces: WrittenPiece<Facts>[], offset: number): Promise<Uint8Array>

@@ -8,8 +8,9 @@ import { distinctNames } from '../columns/names.ts'
 import { BEYOND_NANOSECONDS } from '../formats/parquet/read-logical.ts'
 import { ParquetFile } from '../formats/parquet/write.ts'
 import type { TypedSourceFormat } from '../formats/recognise.ts'
-import type { TypedSource } from '../formats/typed-format.ts'
+import { BATCH_BYTES, type TypedSource } from '../formats/typed-format.ts'
 import { inOrder } from '../threads/in-order.ts'
+import { roomsInTurn } from '../threads/rooms.ts'
 import type { TypedPool } from '../threads/typed-pool.ts'
 
 const leafCount = (fields: Field[]): number =>
@@ -33,9 +34,11 @@ export async function transcode(
   const file = await ParquetFile.create(path)
   let rowCount = 0
   try {
+    const ahead = 2 * pool.size - 2
+    const nextRoom = roomsInTurn(ahead + 1, BATCH_BYTES)
     const start = ({ slice }: { slice: unknown }) =>
-      pool.run('sliceToParquet', { format, fields, path: from, name, plan, slice })
-    for await (const [{ bytes }, groups] of inOrder(slices, 2 * pool.size - 2, start)) {
+      pool.run('sliceToParquet', { format, fields, path: from, name, plan, slice, room: nextRoom() })
+    for await (const [{ bytes }, groups] of inOrder(slices, ahead, start)) {
       for (const group of groups) await file.append(group)
       const rows = groups.reduce((sum, group) => sum + group.rowCount, 0)
       rowCount += rows

@@ -89,13 +89,12 @@ function countInWords(bytes: Buffer, byte: number): number {
   const view = new DataView(bytes.buffer, bytes.byteOffset, bytes.length)
   const pattern = inEveryByte(byte)
   let count = 0
-  let at = 0
-  for (const last = (bytes.length - 4) | 0; at <= last; at = (at + 4) | 0) {
+  for (let at = bytes.length & ~3; at < bytes.length; at++) count += Number(bytes[at] === byte)
+  for (let at = 0, last = (bytes.length - 4) | 0; at <= last; at = (at + 4) | 0) {
     const word = view.getInt32(at, true) ^ pattern
     const matches = ~((((word & 0x7f7f7f7f) + 0x7f7f7f7f) | word) >>> 7) & 0x01010101
     count = (count + (Math.imul(matches, 0x01010101) >>> 24)) | 0
   }
-  for (; at < bytes.length; at++) if (bytes[at] === byte) count++
   return count
 }
 

@@ -9,17 +9,21 @@ import type { Node } from '../formats/parquet/read-schema.ts'
 import type { EncodedGroup } from '../formats/parquet/write.ts'
 import type { TypedReader } from '../formats/typed-format.ts'
 import { TYPED_FORMATS, type TypedFormatName } from '../formats/typed-table.ts'
-import { Recycled } from '../vectors/recycled.ts'
+import { type Allocate, allocateFresh, Recycled } from '../vectors/recycled.ts'
 import { bytesOf } from '../vectors/vector.ts'
 
-/** A worker has one task at a time, but the main thread may have several. */
 const memory = new Recycled()
+
+/** A worker has one task at a time, but the main thread may have several. */
+const memoryOfTask = (): Allocate => (isMainThread ? allocateFresh : memory.start())
 
 interface SliceOf<Plan, Slice> {
   path: string
   name: string
   plan: Plan
   slice: Slice
+  /** Shared memory for the result, which nearly always fits it. */
+  room: Uint8Array
 }
 
 async function sliceToParquet({
@@ -29,6 +33,7 @@ async function sliceToParquet({
   name,
   plan,
   slice,
+  room,
 }: SliceOf<unknown, unknown> & { format: TypedFormatName | 'parquet'; fields: Field[] }): Promise<
   EncodedGroup[]
 > {
@@ -36,8 +41,12 @@ async function sliceToParquet({
   const reader: Pick<TypedReader, 'decode'> =
     format === 'parquet' ? { decode: decodeParquet } : TYPED_FORMATS[format].reader!
   const groups: EncodedGroup[] = []
-  for await (const batch of reader.decode(file, plan, slice))
-    if (batch.rowCount > 0) groups.push(encodeBatch(fields, batch, name))
+  let free = bytesOf(room)
+  for await (const batch of reader.decode(file, plan, slice, memoryOfTask())) {
+    if (batch.rowCount === 0) continue
+    groups.push(encodeBatch(fields, batch, name, free))
+    free = free.subarray(groups.at(-1)!.bytes.length)
+  }
   return groups
 }
 
@@ -54,16 +63,14 @@ async function sliceFromParquet({
   format: TypedFormatName
   writerPlan: unknown
   firstRow: number
-  room: Uint8Array
 }): Promise<{ bytes: Uint8Array; facts: unknown }> {
   using file = new SeekableFile(path, name)
-  const [batch] = decodeParquet(file, plan, slice, isMainThread ? undefined : memory.start())
-  const { parts, facts } = await TYPED_FORMATS[format].writer!.encode(
-    batch,
-    writerPlan,
-    firstRow,
-    bytesOf(room),
-  )
+  const allocate = memoryOfTask()
+  const [batch] = decodeParquet(file, plan, slice, allocate)
+  const { parts, facts } = await TYPED_FORMATS[format].writer!.encode(batch, writerPlan, firstRow, {
+    room: bytesOf(room),
+    allocate,
+  })
   return { bytes: joined(parts, room), facts }
 }
 

@@ -30,6 +30,9 @@ export class Recycled {
     return this.allocate
   }
 
+  /** For one use at a time. */
+  readonly anew: Allocate = (length) => this.start()(length)
+
   private addSlab(length: number): Recycled['slabs'][0] {
     this.slabBytes = Math.min(MAX_SLAB_BYTES, Math.max(this.slabBytes, 2 * length))
     return this.slabs[this.slabs.push({ buffer: allocateFresh(this.slabBytes).buffer, used: 0 }) - 1]

@@ -1,5 +1,6 @@
 import { isAscii, isUtf8 } from 'node:buffer'
 import { childrenOf, type DataType } from '../../contract/data-type.ts'
+import { type Allocate, allocateFresh } from './recycled.ts'
 
 export type Numbers = Uint8Array | Int32Array | BigInt64Array | Float32Array | Float64Array
 
@@ -79,9 +80,10 @@ export function missingVector(type: DataType, length: number): Vector {
 export function presentCount({ length, present }: Pick<Vector, 'length' | 'present'>): number {
   if (!present) return length
   const view = new DataView(present.buffer, present.byteOffset, length)
-  let [count, slot] = [0, 0]
-  for (; slot + 4 <= length; slot += 4) count += Math.imul(view.getInt32(slot, true), 0x01010101) >>> 24
-  for (; slot < length; slot++) count += present[slot]
+  let count = 0
+  for (let slot = length & ~3; slot < length; slot++) count += present[slot]
+  for (let slot = 0; slot + 4 <= length; slot += 4)
+    count += Math.imul(view.getInt32(slot, true), 0x01010101) >>> 24
   return count
 }
 
@@ -110,18 +112,21 @@ export function isText({ values, offsets }: Pick<Vector, 'values' | 'offsets'>):
   return isAscii(bytes) || (isUtf8(bytes) && startsCharacters(bytes, offsets!))
 }
 
-/** Text or binary with each value spelled out. */
-export function withoutCodes(vector: Vector): Vector {
-  const { codes, offsets: entries, values: bytes } = vector as Required<Vector> & { values: Uint8Array }
-  if (!codes) return vector
-  const offsets = new Int32Array(codes.length + 1)
-  let total = 0
-  for (let index = 0; index < codes.length; index++)
+function spelledOffsets(codes: Int32Array, entries: Int32Array, offsets: Int32Array): void {
+  offsets[0] = 0
+  for (let index = 0, total = 0; index < codes.length; index++)
     offsets[index + 1] = total += entries[codes[index] + 1] - entries[codes[index]]
-  const values = Buffer.allocUnsafeSlow(total + 4)
-  const [from, to] = [bytes, values].map(
-    ({ buffer, byteOffset, length }) => new DataView(buffer, byteOffset, length),
-  )
+}
+
+function spell(
+  codes: Int32Array,
+  entries: Int32Array,
+  bytes: Buffer,
+  offsets: Int32Array,
+  values: Buffer,
+): void {
+  const from = viewOf(bytes)
+  const to = viewOf(values)
   for (let index = 0; index < codes.length; index++) {
     const start = entries[codes[index]]
     const at = offsets[index] - start
@@ -131,6 +136,17 @@ export function withoutCodes(vector: Vector): Vector {
     if (end - start > SHORT_COPY || end + 4 > bytes.length) copyBytes(bytes, start, end, values, at + start)
     else for (let word = start; word < end; word += 4) to.setInt32(at + word, from.getInt32(word, true), true)
   }
+}
+
+/** Text or binary with each value spelled out. */
+export function withoutCodes(vector: Vector, allocate: Allocate = allocateFresh): Vector {
+  const { codes, offsets: entries } = vector
+  if (!codes) return vector
+  const offsets = wordsOf(allocate(4 * (codes.length + 1)))
+  spelledOffsets(codes, entries!, offsets)
+  const total = offsets[codes.length]
+  const values = allocate(total + 4)
+  spell(codes, entries!, bytesOf(vector.values), offsets, values)
   return { ...vector, codes: undefined, offsets, values: values.subarray(0, total) }
 }
 

@@ -1,5 +1,6 @@
 import { unpackBlock } from '../../bytes/blocks.ts'
 import type { SeekableFile } from '../../bytes/seekable.ts'
+import type { Allocate } from '../../vectors/recycled.ts'
 import { NO_VALUES } from '../../vectors/vector.ts'
 import { type ArrowField, type Layout, VERSIONS } from './layout.ts'
 import { int64At, LENGTH_BYTES, SMALL_BODY_BYTES, type StoredBatch } from './messages.ts'
@@ -63,10 +64,12 @@ export function arraysOf(fields: ArrowField[], batch: StoredBatch): ArrowArray[]
 export class Body {
   private readonly file: SeekableFile
   private readonly batch: StoredBatch
+  private readonly allocate?: Allocate
   private readonly whole: Buffer | null
   private readonly unpacked: Uint8Array[] = []
 
-  constructor(file: SeekableFile, batch: StoredBatch) {
+  constructor(file: SeekableFile, batch: StoredBatch, allocate?: Allocate) {
+    this.allocate = allocate
     this.file = file
     this.batch = batch
     this.whole = batch.bodyLength <= SMALL_BODY_BYTES ? file.read(batch.bodyOffset, batch.bodyLength) : null
@@ -86,7 +89,8 @@ export class Body {
   private stored(buffer: number, start: number, end: number): Buffer {
     const at = this.batch.regions[2 * buffer] + start
     return (
-      this.whole?.subarray(at, at + end - start) ?? this.file.read(this.batch.bodyOffset + at, end - start)
+      this.whole?.subarray(at, at + end - start) ??
+      this.file.read(this.batch.bodyOffset + at, end - start, this.allocate)
     )
   }
 
@@ -94,7 +98,7 @@ export class Body {
     const stored = this.stored(buffer, 0, this.batch.regions[2 * buffer + 1])
     const length = this.batch.unpackedLengths[buffer]
     const codec = int64At(stored, 0) === -1 ? 'none' : this.batch.codec!
-    const bytes = unpackBlock(codec, stored.subarray(LENGTH_BYTES), length)
+    const bytes = unpackBlock(codec, stored.subarray(LENGTH_BYTES), length, this.allocate)
     if (bytes.length !== length) throw new Error('a buffer does not unpack to its stated length')
     return bytes
   }

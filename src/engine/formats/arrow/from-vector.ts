@@ -1,4 +1,5 @@
 import { childrenOf, type DataType } from '../../../contract/data-type.ts'
+import type { Allocate } from '../../vectors/recycled.ts'
 import {
   bytesOf,
   isBytes,
@@ -16,24 +17,30 @@ import { spread } from './pick.ts'
 export interface FlatArrays {
   nodes: { length: number; nullCount: number }[]
   buffers: Uint8Array[]
+  allocate: Allocate
 }
 
 function packBits(bits: Uint8Array): Uint8Array {
   const bytes = new Uint8Array(Math.ceil(bits.length / 8))
   const view = new DataView(bits.buffer, bits.byteOffset, bits.length)
   const whole = bits.length >> 3
+  for (let index = 8 * whole; index < bits.length; index++) bytes[whole] |= bits[index] << (index & 7)
   // The product gathers the low bits of four bytes in its top byte.
   for (let at = 0; at < whole; at++)
     bytes[at] =
       Math.imul(view.getInt32(8 * at, true) | (view.getInt32(8 * at + 4, true) << 4), 0x01020408) >>> 24
-  for (let index = 8 * whole; index < bits.length; index++) bytes[whole] |= bits[index] << (index & 7)
   return bytes
 }
 
 /** In Arrow a missing value takes the room of any other. */
-function spreadWords(words: Int32Array, size: number, present: Uint8Array | null): Int32Array {
+function spreadWords(
+  words: Int32Array,
+  size: number,
+  present: Uint8Array | null,
+  allocate: Allocate,
+): Int32Array {
   if (!present) return words
-  const slots = new Int32Array(present.length * size)
+  const slots = wordsOf(allocate(4 * present.length * size).fill(0))
   for (let slot = 0, next = 0; next < words.length; slot++) {
     if (present[slot] === 0) continue
     const at = slot * size
@@ -45,17 +52,18 @@ function spreadWords(words: Int32Array, size: number, present: Uint8Array | null
   return slots
 }
 
-function spreadOffsets(offsets: Int32Array, present: Uint8Array | null): Int32Array {
+function spreadOffsets(offsets: Int32Array, present: Uint8Array | null, allocate: Allocate): Int32Array {
   if (!present) return offsets
-  const slots = new Int32Array(present.length + 1)
+  const slots = wordsOf(allocate(4 * (present.length + 1)))
+  slots[0] = 0
   for (let slot = 0, next = 0; slot < present.length; slot++)
     slots[slot + 1] = offsets[(next += present[slot])]
   return slots
 }
 
-function fixedValues(type: DataType, { values, present }: Vector): ArrayBufferView {
+function fixedValues(type: DataType, { values, present }: Vector, allocate: Allocate): ArrayBufferView {
   const size = newValues(type, 1).byteLength / 4
-  const words = spreadWords(wordsOf(values), size, present)
+  const words = spreadWords(wordsOf(values), size, present, allocate)
   if (type.kind === 'decimal') return resizedWords(words, size, 4)
   if (type.kind === 'time' && type.unit === 'ms') return resizedWords(words, size, 1)
   if (type.kind !== 'integer' || type.bits > 16) return words
@@ -64,6 +72,7 @@ function fixedValues(type: DataType, { values, present }: Vector): ArrayBufferVi
 
 export function appendArrays(type: DataType, vector: Vector, flat: FlatArrays): void {
   const { length } = vector
+  const { allocate } = flat
   const nullCount = length - presentCount(vector)
   const present = nullCount > 0 ? vector.present : null
   const add = (buffer: ArrayBufferView): number => flat.buffers.push(bytesOf(buffer))
@@ -74,13 +83,13 @@ export function appendArrays(type: DataType, vector: Vector, flat: FlatArrays): 
     const bits = { ...vector, present: vector.values as Uint8Array }
     add(packBits(spread(bits, present).present!))
   } else if (isBytes(type)) {
-    const { offsets, values } = withoutCodes(vector)
-    add(spreadOffsets(offsets!, present))
+    const { offsets, values } = withoutCodes(vector, allocate)
+    add(spreadOffsets(offsets!, present, allocate))
     add(values.subarray(0, offsets!.at(-1)))
   } else if (type.kind === 'list' || type.kind === 'map') {
-    add(spreadOffsets(vector.offsets!, present))
+    add(spreadOffsets(vector.offsets!, present, allocate))
   } else if (type.kind !== 'struct') {
-    add(fixedValues(type, { ...vector, present }))
+    add(fixedValues(type, { ...vector, present }, allocate))
   }
   if (type.kind === 'map') {
     flat.nodes.push({ length: vector.children[0].length, nullCount: 0 })

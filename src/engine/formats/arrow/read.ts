@@ -3,6 +3,7 @@ import { SluiceError } from '../../../contract/errors.ts'
 import { asDamage, atByte, damaged } from '../../bytes/faults.ts'
 import type { SeekableFile } from '../../bytes/seekable.ts'
 import { joinBatches, joinVectors } from '../../vectors/join.ts'
+import type { Allocate } from '../../vectors/recycled.ts'
 import type { Batch, Vector } from '../../vectors/vector.ts'
 import { BATCH_BYTES, BATCH_ROWS, type TypedReader } from '../typed-format.ts'
 import { arraysOf, Body } from './arrays.ts'
@@ -132,10 +133,11 @@ function openBatch(
   fields: ArrowField[],
   { batch, dictionaries }: Linked,
   known: Map<Linked[], Vector>,
+  allocate?: Allocate,
 ): (start: number, count: number) => Batch {
   const arrays = inBatch(file, batch, null, () => arraysOf(fields, batch))
   const context: Context = {
-    body: new Body(file, batch),
+    body: new Body(file, batch, allocate),
     dictionary(id, entries) {
       const parts = dictionaries.get(id)
       if (!parts?.length) throw new Error('its dictionary is missing')
@@ -169,12 +171,13 @@ export const reader: TypedReader<ArrowField[], Slice> = {
     }
   },
 
-  *decode(file, fields, slice) {
+  *decode(file, fields, slice, allocate) {
     const known = new Map<Linked[], Vector>()
     let open: { linked: Linked; decode: ReturnType<typeof openBatch> } | undefined
     for (const parts of slice) {
       const batches = parts.map(({ linked, start, count }) => {
-        if (open?.linked !== linked) open = { linked, decode: openBatch(file, fields, linked, known) }
+        if (open?.linked !== linked)
+          open = { linked, decode: openBatch(file, fields, linked, known, allocate) }
         return open.decode(start, count)
       })
       yield joinBatches(fields, batches)

@@ -83,15 +83,15 @@ export const writer: TypedWriter<Plan, { metadataLength: number }> = {
     return { plan: { fields, codec: codecOf(output) }, header }
   },
 
-  async encode({ rowCount, columns }, { fields, codec }) {
-    const flat: FlatArrays = { nodes: [], buffers: [] }
+  async encode({ rowCount, columns }, { fields, codec }, _, { allocate }) {
+    const flat: FlatArrays = { nodes: [], buffers: [], allocate }
     fields.forEach(({ type }, place) => appendArrays(type, columns[place], flat))
     const body: Uint8Array[] = []
     let bodyLength = 0
     const regions = flat.buffers.map((buffer) => {
       const parts =
         codec && buffer.length > 0
-          ? [bytesOf(BigInt64Array.of(BigInt(buffer.length))), packBlock(codec, buffer)]
+          ? [bytesOf(BigInt64Array.of(BigInt(buffer.length))), packBlock(codec, buffer, allocate)]
           : [buffer]
       const start = bodyLength
       const length = parts.reduce((sum, part) => sum + part.length, 0)

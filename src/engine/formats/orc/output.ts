@@ -1,5 +1,6 @@
 import { packBlock } from '../../bytes/blocks.ts'
 import type { Sink } from '../../text/sink.ts'
+import { Recycled } from '../../vectors/recycled.ts'
 import { CHUNK_HEADER_BYTES } from './input.ts'
 
 export const WRITTEN_CODECS = ['zstd', 'zlib', 'snappy', 'none'] as const
@@ -8,6 +9,8 @@ export type WrittenCodec = (typeof WRITTEN_CODECS)[number]
 export const CHUNK_BYTES = 1 << 18
 /** Packing fewer bytes than this saves too little for the call. */
 const MIN_PACKED_BYTES = 64
+
+const memory = new Recycled(CHUNK_BYTES)
 
 /** Adds a stream to the sink. Gives a function from a place in `bytes` to its position in the row index. */
 export function appendStream(
@@ -24,7 +27,9 @@ export function appendStream(
   for (let at = 0; at < bytes.length; at += CHUNK_BYTES) {
     const plain = bytes.subarray(at, at + CHUNK_BYTES)
     const packed =
-      plain.length < MIN_PACKED_BYTES ? plain : packBlock(codec === 'zlib' ? 'deflate' : codec, plain)
+      plain.length < MIN_PACKED_BYTES
+        ? plain
+        : packBlock(codec === 'zlib' ? 'deflate' : codec, plain, memory.anew)
     const chunk = packed.length < plain.length ? packed : plain
     sink.reserve(CHUNK_HEADER_BYTES)
     sink.length = sink.bytes.writeUIntLE(

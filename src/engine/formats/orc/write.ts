@@ -1,6 +1,7 @@
 import type { Field } from '../../../contract/data-type.ts'
 import { SluiceError } from '../../../contract/errors.ts'
 import type { Output } from '../../../contract/recipe.ts'
+import { joined } from '../../bytes/reading.ts'
 import { Sink } from '../../text/sink.ts'
 import { NO_VALUES } from '../../vectors/vector.ts'
 import type { TypedWriter } from '../typed-format.ts'
@@ -70,7 +71,7 @@ export const writer: TypedWriter<Plan, StripeFacts> = {
     return { plan: { fields, codec: codecOf(output) }, header: Buffer.from(MAGIC) }
   },
 
-  async encode({ rowCount, columns: children }, { fields, codec }, firstRow) {
+  async encode({ rowCount, columns: children }, { fields, codec }, firstRow, { room }) {
     if (rowCount === 0)
       return { parts: [], facts: { indexLength: 0, dataLength: 0, footerLength: 0, summaries: [] } }
     const types = columnTypes(fields)
@@ -108,7 +109,7 @@ export const writer: TypedWriter<Plan, StripeFacts> = {
     })
     const footerLength = append(stripeData, codec, footer)
     return {
-      parts: [Buffer.concat([index.written(), stripeData.written()])],
+      parts: [joined([index.written(), stripeData.written()], room)],
       facts: {
         indexLength: index.length,
         dataLength,

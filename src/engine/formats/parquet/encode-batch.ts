@@ -31,7 +31,6 @@ import { type Levels, rowLevels, shred } from './shred.ts'
 import type { EncodedGroup } from './write.ts'
 
 const sink = new Sink()
-const pages = new Sink()
 
 function startPage({ count, repetitions, definitions, maxRepetition, maxDefinition }: Levels): void {
   sink.length = 0
@@ -96,10 +95,15 @@ function encodeLeaf(type: DataType, vector: Vector, levels: Levels): ColumnChunk
   )
 }
 
-/** A row group whose chunks go by the numbers of their leaves. `name` is the source's, for messages. */
-export function encodeBatch(fields: Field[], { rowCount, columns }: Batch, name: string): EncodedGroup {
+/** A row group whose chunks go by the numbers of their leaves. `name` is the source's, for messages. It is in `room` if it fits. */
+export function encodeBatch(
+  fields: Field[],
+  { rowCount, columns }: Batch,
+  name: string,
+  room?: Buffer,
+): EncodedGroup {
   const chunks = new Map<string, ChunkFacts>()
-  pages.length = 0
+  const pages = new Sink(room)
   fields.forEach((field, place) => {
     resetArena()
     shred(field.type, columns[place], rowLevels(rowCount), (type, vector, levels) => {
@@ -117,5 +121,5 @@ export function encodeBatch(fields: Field[], { rowCount, columns }: Batch, name:
       })
     })
   })
-  return { rowCount, chunks, bytes: Buffer.from(pages.written()) }
+  return { rowCount, chunks, bytes: pages.written() }
 }

@@ -1,7 +1,7 @@
 import type { Encoding, PageHeader } from 'hyparquet'
 import { ByteWriter } from 'hyparquet-writer/src/bytewriter.js'
 import { writePageHeader } from 'hyparquet-writer/src/datapage.js'
-import { packZstd } from '../../bytes/blocks.ts'
+import { packBlock } from '../../bytes/blocks.ts'
 import type { Allocate } from '../../vectors/recycled.ts'
 
 export interface Page {
@@ -17,7 +17,7 @@ function page(
   details: Omit<PageHeader, 'compressed_page_size' | 'uncompressed_page_size'>,
   allocate?: Allocate,
 ): Page {
-  const body = packZstd(content, allocate)
+  const body = packBlock('zstd', content, allocate)
   const writer = new ByteWriter(64)
   writePageHeader(writer, {
     ...details,

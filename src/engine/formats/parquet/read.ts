@@ -3,7 +3,7 @@ import { parquetSchema } from 'hyparquet/src/metadata.js'
 import type { TimeUnit } from '../../../contract/data-type.ts'
 import { asDamage, damaged } from '../../bytes/faults.ts'
 import type { SeekableFile } from '../../bytes/seekable.ts'
-import { type Allocate, allocateFresh } from '../../vectors/recycled.ts'
+import { type Allocate, allocateFresh, Recycled } from '../../vectors/recycled.ts'
 import { type Batch, isText, presentCount } from '../../vectors/vector.ts'
 import { BATCH_BYTES, BATCH_ROWS, type TypedSource } from '../typed-format.ts'
 import { assembleVector, type DecodedLeaf } from './assemble.ts'
@@ -160,6 +160,9 @@ function checkLevelCounts(file: SeekableFile, node: Node, { chunks, firstGroup }
   }
 }
 
+/** Values are copied out of these as they are read. */
+const [chunkMemory, pageMemory] = [new Recycled(1 << 20), new Recycled(1 << 20)]
+
 function decodeLeaf(file: SeekableFile, node: Node, slice: ParquetSlice, allocate: Allocate): DecodedLeaf {
   const { chunks, firstGroup } = slice
   const count = chunks.reduce((sum, group) => sum + group[node.leaf].levelCount, 0)
@@ -175,7 +178,7 @@ function decodeLeaf(file: SeekableFile, node: Node, slice: ParquetSlice, allocat
     const { start, length, codec, levelCount } = group[node.leaf]
     const end = filled + levelCount
     try {
-      for (const page of pagesOf(file.read(start, length), codec, has)) {
+      for (const page of pagesOf(file.read(start, length, chunkMemory.anew), codec, has, pageMemory.anew)) {
         if (page.isDictionary) {
           values.addDictionary(page)
           continue
