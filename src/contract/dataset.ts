@@ -80,6 +80,9 @@ export interface Preview {
   rows: (string | null)[][]
 }
 
+/** How many rows a preview has at most. */
+export const previewRows = (columnCount: number): number => Math.min(200, Math.ceil(40_000 / columnCount))
+
 export interface Member {
   name: string
   /** Unpacked, where the archive says. */

@@ -1,4 +1,4 @@
-import { appendFileSync, readdirSync, rmSync } from 'node:fs'
+import { appendFileSync, readdirSync, readFileSync, rmSync } from 'node:fs'
 import { join } from 'node:path'
 import { ordersCsv, writeEndlessGzip } from './files.ts'
 import { expect, test } from './sluice.ts'
@@ -31,6 +31,22 @@ test('previews rows while a job runs, and Cancel leaves nothing behind', async (
   await expect(sluice.page.getByText('endless.csv')).toHaveCount(0)
   await expect.poll(() => sluice.processes('job')).toEqual([])
   expect(leftBehind()).toEqual([])
+})
+
+test('a long Avro file shows its first rows while the rest is read', async ({ sluice }) => {
+  sluice.write('orders.csv', ordersCsv())
+  await sluice.command(['convert', 'orders.csv', '-o', 'long.avro', '--codec', 'deflate'])
+  const path = join(sluice.folder, 'long.avro')
+  const file = readFileSync(path)
+  // The header and each block end with the same marker.
+  const blocks = file.subarray(file.indexOf(file.subarray(-16)) + 16)
+  for (let round = 0; round < 30; round++) appendFileSync(path, Buffer.concat(Array(1000).fill(blocks)))
+  await sluice.start()
+  await sluice.drop(path)
+  await expect(sluice.page.getByText('The first 200 rows. The rest is still being read.')).toBeVisible()
+  await expect(sluice.cell(1, 4)).toHaveText('2021-01-01 23:30:00')
+  await sluice.button('Cancel').click()
+  await expect.poll(() => sluice.processes('job')).toEqual([])
 })
 
 test('a killed job fails with its cause', async ({ sluice }) => {

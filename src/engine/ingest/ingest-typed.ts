@@ -2,6 +2,7 @@ import { createWriteStream } from 'node:fs'
 import { mkdir, rename, rm } from 'node:fs/promises'
 import { join } from 'node:path'
 import { pipeline } from 'node:stream/promises'
+import type { Column } from '../../contract/columns.ts'
 import { columnTypeOf, type Field } from '../../contract/data-type.ts'
 import type { Layout, Notice } from '../../contract/dataset.ts'
 import { SluiceError, toFailure } from '../../contract/errors.ts'
@@ -83,6 +84,12 @@ function lookAtFooter(
   }
 }
 
+/** With no examples, which only the window's schema shows. */
+function declaredColumn({ name, type }: Field): Column {
+  const reason = 'The file declares it.'
+  return { name, sourceName: name, type: columnTypeOf(type), reason, examples: [], missingMarkers: [] }
+}
+
 /** `advance` hears of the share of the file that is done, and of its bytes and rows. */
 async function toParquet(
   job: TextIngest,
@@ -114,13 +121,20 @@ async function toParquet(
   }
   if (!source) return asItIs
   const { transcode } = await import('./transcode.ts')
+  const { readerSchema, encoding } = job.options
+  const settings = format === 'avro' ? { readerSchema } : format === 'sequencefile' ? { encoding } : {}
+  const layout = { format, compression: [...compression, ...source.codecs], settings }
+  const onPreview = place === 0 ? job.onPreview : undefined
   try {
-    const { fields, rowCount } = await transcode(format, file, source, path, pool(), (bytes, rows) =>
-      advance(bytes / file.size, bytes, rows),
+    const { fields, rowCount } = await transcode(
+      format,
+      file,
+      source,
+      path,
+      pool(),
+      (bytes, rows) => advance(bytes / file.size, bytes, rows),
+      onPreview && ((fields, rows) => onPreview({ layout, columns: fields.map(declaredColumn), rows })),
     )
-    const { readerSchema, encoding } = job.options
-    const settings = format === 'avro' ? { readerSchema } : format === 'sequencefile' ? { encoding } : {}
-    const layout = { format, compression: [...compression, ...source.codecs], settings }
     return {
       ...input,
       path,
@@ -135,19 +149,11 @@ async function toParquet(
   }
 }
 
-/** With no examples, which only the window shows. */
 function declaredTable({ layout, notices, contents }: ParquetInput, fields: Field[]): TextTable['table'] {
   const { rowCount } = contents!
   return {
     layout: layout!,
-    columns: fields.map(({ name, type }) => ({
-      name,
-      sourceName: name,
-      type: columnTypeOf(type),
-      reason: 'The file declares it.',
-      examples: [],
-      missingMarkers: [],
-    })),
+    columns: fields.map(declaredColumn),
     rows: { read: rowCount, kept: rowCount, setAside: 0 },
     setAside: [],
     notices,

@@ -1,4 +1,4 @@
-import type { Preview } from '../../contract/dataset.ts'
+import { type Preview, previewRows } from '../../contract/dataset.ts'
 import type { ColumnOptions, ReadOptions } from '../../contract/recipe.ts'
 import type { Evidence } from '../columns/evidence.ts'
 import { valueText } from '../columns/values.ts'
@@ -9,8 +9,6 @@ import { placeValues } from './nested-preview.ts'
 import { type ExaminedColumn, rowsOfCells, ScannedChunk } from './scanned-chunk.ts'
 import { layoutOf, type TextSource } from './text-source.ts'
 
-const PREVIEW_ROWS = 200
-const PREVIEW_CELLS = 40_000
 const PREVIEW_BYTES = 400
 
 function scanHead(source: TextSource, options: ReadOptions): ScannedChunk {
@@ -50,7 +48,7 @@ export function examineHead(
 ): { columns: Map<string, HeadColumn>; repeated: Set<string>; shownRows: number } {
   const chunk = scanHead(source, options)
   const rowCount = chunk.scan.rowStarts.length
-  const shownRows = Math.min(rowCount, PREVIEW_ROWS, Math.ceil(PREVIEW_CELLS / chunk.scan.columns.length))
+  const shownRows = Math.min(rowCount, previewRows(chunk.scan.columns.length))
   const columns = new Map<string, HeadColumn>()
   const nestedRows = Array.from({ length: shownRows }, () => Object.create(null))
   const nestedCells = new Map<string, HeadColumn['cells']>()

@@ -1,4 +1,5 @@
 import { allFields, childrenOf, type Field } from '../../contract/data-type.ts'
+import { type Preview, previewRows } from '../../contract/dataset.ts'
 import { LIMITS } from '../../contract/limits.ts'
 import { SluiceError, toFailure } from '../../contract/errors.ts'
 import { inSource } from '../bytes/faults.ts'
@@ -24,6 +25,7 @@ export async function transcode(
   path: string,
   pool: TypedPool,
   onSlice: (bytes: number, rows: number) => void,
+  onFirstRows?: (fields: Field[], rows: Preview['rows']) => void,
 ): Promise<{ fields: Field[]; rowCount: number }> {
   if (leafCount(declared) > LIMITS.columns) throw inSource(name, tooManyColumns())
   if (declared.length === 0) throw new SluiceError('unsupported', `${name} has no columns.`)
@@ -36,9 +38,22 @@ export async function transcode(
   try {
     const ahead = 2 * pool.size - 2
     const nextRoom = roomsInTurn(ahead + 1, BATCH_BYTES)
-    const start = ({ slice }: { slice: unknown }) =>
-      pool.run('sliceToParquet', { format, fields, path: from, name, plan, slice, room: nextRoom() })
-    for await (const [{ bytes }, groups] of inOrder(slices, ahead, start)) {
+    let started = 0
+    const start = ({ slice }: { slice: unknown }) => {
+      const shownRows = onFirstRows && started++ === 0 ? previewRows(fields.length) : 0
+      return pool.run('sliceToParquet', {
+        format,
+        fields,
+        path: from,
+        name,
+        plan,
+        slice,
+        room: nextRoom(),
+        shownRows,
+      })
+    }
+    for await (const [{ bytes }, { groups, shown }] of inOrder(slices, ahead, start)) {
+      if (shown) onFirstRows?.(fields, shown)
       for (const group of groups) await file.append(group)
       const rows = groups.reduce((sum, group) => sum + group.rowCount, 0)
       rowCount += rows

@@ -1,5 +1,6 @@
 import { isMainThread } from 'node:worker_threads'
 import type { Field } from '../../contract/data-type.ts'
+import type { Preview } from '../../contract/dataset.ts'
 import { joined } from '../bytes/reading.ts'
 import { SeekableFile } from '../bytes/seekable.ts'
 import { rowsToParquet } from '../databases/rows/decode.ts'
@@ -10,6 +11,8 @@ import type { EncodedGroup } from '../formats/parquet/write.ts'
 import type { TypedReader } from '../formats/typed-format.ts'
 import { TYPED_FORMATS, type TypedFormatName } from '../formats/typed-table.ts'
 import { type Allocate, allocateFresh, Recycled } from '../vectors/recycled.ts'
+import { firstRows, gridSpeller } from '../vectors/shown-texts.ts'
+import type { Speller } from '../vectors/value-texts.ts'
 import { bytesOf } from '../vectors/vector.ts'
 
 const memory = new Recycled()
@@ -34,20 +37,27 @@ async function sliceToParquet({
   plan,
   slice,
   room,
-}: SliceOf<unknown, unknown> & { format: TypedFormatName | 'parquet'; fields: Field[] }): Promise<
-  EncodedGroup[]
-> {
+  shownRows,
+}: SliceOf<unknown, unknown> & {
+  format: TypedFormatName | 'parquet'
+  fields: Field[]
+  /** How many of its first rows to give as text too. */
+  shownRows: number
+}): Promise<{ groups: EncodedGroup[]; shown?: Preview['rows'] }> {
   using file = new SeekableFile(path, name)
   const reader: Pick<TypedReader, 'decode'> =
     format === 'parquet' ? { decode: decodeParquet } : TYPED_FORMATS[format].reader!
   const groups: EncodedGroup[] = []
+  let shown: Preview['rows'] | undefined
   let free = bytesOf(room)
   for await (const batch of reader.decode(file, plan, slice, memoryOfTask())) {
     if (batch.rowCount === 0) continue
+    const spellerAt = (place: number): Speller => gridSpeller(fields[place].type, batch.columns[place])
     groups.push(encodeBatch(fields, batch, name, free))
+    if (shownRows > 0) shown ??= firstRows(batch.columns, spellerAt, shownRows)
     free = free.subarray(groups.at(-1)!.bytes.length)
   }
-  return groups
+  return { groups, shown }
 }
 
 async function sliceFromParquet({

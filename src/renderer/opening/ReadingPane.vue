@@ -2,6 +2,7 @@
 import { computed, defineAsyncComponent } from 'vue'
 import { categoryNameOf } from '../../contract/catalog.ts'
 import type { Cluster } from '../../contract/cluster.ts'
+import type { Layout } from '../../contract/dataset.ts'
 import { sourceOn } from '../../contract/recipe-file.ts'
 import { useCatalog } from '../catalog/catalog.ts'
 import RunOnMenu from '../cluster/RunOnMenu.vue'
@@ -27,6 +28,11 @@ const category = computed(() => categoryNameOf(tab.source))
 /** A category's options are changed in its settings. */
 const choices = computed(() => (!category.value && job.value?.failure?.choices) || [])
 const name = computed(() => sourceName(tab.source))
+
+const previewNote = ({ format }: Layout): string =>
+  ['delimited', 'xml', 'json'].includes(format)
+    ? ', as written. Types are final once every value is read.'
+    : '. The rest is still being read.'
 
 /** In place of this read. */
 async function readOn(cluster?: Cluster): Promise<void> {
@@ -77,8 +83,7 @@ async function readOn(cluster?: Cluster): Promise<void> {
     <header class="toolbar row">
       <strong>Preview</strong>
       <span class="cut grow muted">
-        The first {{ counted(job.preview.rows.length, 'row') }}, as written. Types are final once every value
-        is read.
+        The first {{ counted(job.preview.rows.length, 'row') }}{{ previewNote(job.preview.layout) }}
       </span>
       <span v-for="(codec, index) in packingOf(job.preview.layout)" :key="index" class="tag">{{
         codec

@@ -3,8 +3,9 @@ import type { FeedPreview } from '../../../contract/feeds/feed.ts'
 import type { ImportSettings } from '../../../contract/feeds/import.ts'
 import type { FeedContext } from '../../feeds/kind.ts'
 import { Sink } from '../../text/sink.ts'
-import { counted, shortened } from '../../text/words.ts'
-import { speller } from '../../vectors/value-texts.ts'
+import { counted } from '../../text/words.ts'
+import { firstRows } from '../../vectors/shown-texts.ts'
+import { speller, type Speller } from '../../vectors/value-texts.ts'
 import type { Vector } from '../../vectors/vector.ts'
 import { decodeRows } from '../rows/decode.ts'
 import { widening } from '../rows/oddities.ts'
@@ -13,9 +14,8 @@ import { planRead } from './read.ts'
 import { openSource } from './source.ts'
 
 const PREVIEW_ROWS = 100
-const PREVIEW_CHARACTERS = 1000
 /** The largest values of a date and of a timestamp, as they are spelled. */
-const INFINITY = /^(-?)(5881580-07-11|5877641-06-24|294247-01-10|290308-12-21)/
+const INFINITY = /^(-?)(5881580-07-11|5877641-06-24|294247-01-10|290308-12-21).*/
 
 export async function testImport(
   settings: ImportSettings,
@@ -34,16 +34,10 @@ export async function testImport(
   return sentences
 }
 
-function textsOf(type: DataType, vector: Vector): (string | null)[] {
+function previewSpeller(type: DataType, vector: Vector): Speller {
   const spell = speller(type, vector)
-  const isTime = type.kind === 'date' || type.kind === 'timestamp'
-  let index = 0
-  return Array.from({ length: vector.length }, (_, row) => {
-    if (vector.present?.[row] === 0) return null
-    const text = spell(index++)
-    const infinite = isTime && INFINITY.exec(text)
-    return infinite ? `${infinite[1]}infinity` : shortened(text, PREVIEW_CHARACTERS)
-  })
+  if (type.kind !== 'date' && type.kind !== 'timestamp') return spell
+  return (index) => spell(index).replace(INFINITY, '$1infinity')
 }
 
 export async function previewImport(
@@ -61,10 +55,10 @@ export async function previewImport(
     }
     return decodeRows({ fields, isBinary: session.kind === 'postgresql', bytes: sink.bytes, count })
   })
-  const texts = columns.map(({ type }, place) => textsOf(type, batch!.columns[place]))
+  const vectors = batch!.columns
   return {
     columns: columns.map(({ name, type }) => ({ name, type: columnTypeOf(type) })),
-    rows: texts[0].map((_, row) => texts.map((column) => column[row])),
+    rows: firstRows(vectors, (place) => previewSpeller(columns[place].type, vectors[place]), PREVIEW_ROWS),
     notices,
   }
 }

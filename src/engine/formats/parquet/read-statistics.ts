@@ -1,6 +1,5 @@
 import type { DataType } from '../../../contract/data-type.ts'
-import { toPlain } from '../../vectors/plain-values.ts'
-import { plainText } from '../../vectors/plain-text.ts'
+import { gridSpeller } from '../../vectors/shown-texts.ts'
 import { logicalValues } from './read-logical.ts'
 import { decimalOf, type Node } from './read-schema.ts'
 
@@ -46,9 +45,8 @@ function textsOf({ element, type }: Node, bounds: Uint8Array[]): string[] {
     ? undefined
     : Int32Array.from([0, ...bounds.map(({ length }) => (end += length))])
   const values = logicalValues(type, element, { bytes: new Uint8Array(Buffer.concat(bounds)), offsets })
-  return toPlain(type, { length: bounds.length, present: null, children: [], ...values }).map((value) =>
-    plainText(type, value),
-  )
+  const spell = gridSpeller(type, { length: bounds.length, present: null, children: [], ...values })
+  return bounds.map((_, index) => spell(index))
 }
 
 const isUnsigned = (type: DataType): boolean => type.kind === 'integer' && Boolean(type.unsigned)

@@ -1,0 +1,34 @@
+import type { DataType } from '../../contract/data-type.ts'
+import { withEra } from '../text/days.ts'
+import { shortened } from '../text/words.ts'
+import { speller, type Speller } from './value-texts.ts'
+import type { Vector } from './vector.ts'
+
+const SHOWN_CHARACTERS = 1000
+const NOT_FINITE: Partial<Record<string, string>> = { NaN: 'nan', Infinity: 'inf', '-Infinity': '-inf' }
+
+/** In the grid's text form. */
+export function gridSpeller(type: DataType, vector: Vector): Speller {
+  const spell = speller(type, vector)
+  const floatText = (text: string): string => NOT_FINITE[text] ?? text.replace(/^-?\d+$/, '$&.0')
+  if (type.kind === 'float') return (index) => floatText(spell(index))
+  if (type.kind !== 'date' && type.kind !== 'timestamp') return spell
+  const zone = type.kind === 'timestamp' && type.zone ? '+00' : ''
+  return (index) => withEra(spell(index)) + zone
+}
+
+/** The first rows of some columns, for a preview. */
+export function firstRows(
+  columns: Vector[],
+  spellerAt: (place: number) => Speller,
+  count: number,
+): (string | null)[][] {
+  const rows = Array.from({ length: Math.min(count, columns[0].length) }, (): (string | null)[] => [])
+  for (const [place, { present }] of columns.entries()) {
+    const spell = spellerAt(place)
+    let index = 0
+    for (const [slot, row] of rows.entries())
+      row.push(present?.[slot] === 0 ? null : shortened(spell(index++), SHOWN_CHARACTERS))
+  }
+  return rows
+}
