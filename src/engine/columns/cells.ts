@@ -109,12 +109,12 @@ export class Cells {
     }
     if (this.codes) return
     this.reserveEntries(stop)
-    const { starts, lengths } = this
-    for (let cell = this.count, from = origin + cell * stride; cell < stop; cell++, from += stride) {
+    const { starts, lengths, count: first } = this
+    this.count = this.entryCount = stop
+    for (let cell = first, from = origin + cell * stride; cell < stop; cell++, from += stride) {
       starts[cell] = bounds[from]
       lengths[cell] = bounds[from + 1] - gap - bounds[from]
     }
-    this.count = this.entryCount = stop
   }
 
   /** These cells at `places` among `count`, of which the others are absent. */
@@ -227,11 +227,11 @@ export class Cells {
     const { starts, lengths } = this
     this.starts = unfilled(Int32Array, codes.length)
     this.lengths = unfilled(Int32Array, codes.length)
+    this.entryCount = this.count
+    this.codes = null
     for (let cell = 0; cell < this.count; cell++) {
       this.starts[cell] = starts[codes[cell]]
       this.lengths[cell] = lengths[codes[cell]]
     }
-    this.entryCount = this.count
-    this.codes = null
   }
 }

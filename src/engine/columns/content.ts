@@ -2,7 +2,7 @@ import { isSpace, SPACE } from '../text/search.ts'
 import { unfilled, zeros } from './arena.ts'
 import { type Evidence, LITERALS, MAX_EXAMPLES, STRINGS } from './evidence.ts'
 import type { Examined } from './examine.ts'
-import { inRuns, RUN } from './runs.ts'
+import { inRuns } from './runs.ts'
 import { type Values, valueText } from './values.ts'
 
 export const MISSING_MARKERS = ['NA', 'N/A', 'n/a', '#N/A', 'NULL', 'null', 'None', '\\N']
@@ -41,38 +41,49 @@ function markPlainContent(
   return stop
 }
 
-export function findContent(values: Values, wantExamples: boolean): Examined {
-  const { bytes, count, cells } = values
-  const found = { starts: zeros(Int32Array, count), ends: zeros(Int32Array, count) }
-  const gaps: Evidence['gaps'] = {}
-  let filled = cells.count
-  let blanks = 0
-  let absent = 0
-  for (let entry = 0; entry < count; entry++) {
-    entry = markPlainContent(values, found, entry, Math.min(count - 1, entry + RUN))
-    const length = values.lengths[entry]
-    let start = length < 0 ? 0 : values.starts[entry]
-    let end = length < 0 ? 0 : start + length
-    while (start < end && isSpace(bytes[start])) start++
-    while (start < end && isSpace(bytes[end - 1])) end--
+/** How many cells have no content: all of them, and those of each kind. */
+interface Lacking {
+  all: number
+  blanks: number
+  absent: number
+  gaps: Evidence['gaps']
+}
 
-    const marker = start < end ? markerAt(bytes, start, end) : ''
-    if (start < end && !marker) {
-      found.starts[entry] = start
-      found.ends[entry] = end
-      continue
-    }
-    const weight = cells.weightOf(entry)
-    filled -= weight
-    if (marker) gaps[marker] = (gaps[marker] ?? 0) + weight
-    else if (length >= 0) blanks += weight
-    // What the user called missing is no gap in the file.
-    else if (cells.lengths[entry] === 0) absent += weight
+function markContent(values: Values, found: Content, lacking: Lacking, entry: number): void {
+  const { bytes, cells } = values
+  const length = values.lengths[entry]
+  let start = length < 0 ? 0 : values.starts[entry]
+  let end = length < 0 ? 0 : start + length
+  while (start < end && isSpace(bytes[start])) start++
+  while (start < end && isSpace(bytes[end - 1])) end--
+
+  const marker = start < end ? markerAt(bytes, start, end) : ''
+  if (start < end && !marker) {
+    found.starts[entry] = start
+    found.ends[entry] = end
+    return
   }
+  const weight = cells.weightOf(entry)
+  lacking.all += weight
+  if (marker) lacking.gaps[marker] = (lacking.gaps[marker] ?? 0) + weight
+  else if (length >= 0) lacking.blanks += weight
+  // What the user called missing is no gap in the file.
+  else if (cells.lengths[entry] === 0) lacking.absent += weight
+}
+
+export function findContent(values: Values, wantExamples: boolean): Examined {
+  const { count, cells } = values
+  const found = { starts: zeros(Int32Array, count), ends: zeros(Int32Array, count) }
+  const lacking: Lacking = { all: 0, blanks: 0, absent: 0, gaps: {} }
+  inRuns(count, (from, to) => {
+    for (let entry = from; (entry = markPlainContent(values, found, entry, to)) < to; entry++)
+      markContent(values, found, lacking, entry)
+  })
+  const { blanks, absent, gaps } = lacking
   const markers = Object.keys(gaps)
   if (blanks + absent > 0) gaps[''] = blanks + absent
   const evidence = {
-    values: filled,
+    values: cells.count - lacking.all,
     blanks,
     markers,
     gaps,

@@ -195,11 +195,13 @@ function arrangeDictionary(
   }
   const codes = texts.count > 0 ? texts.codes : null
   const listed = unfilled(Int32Array, codes ? texts.entryCount : entries.length)
-  for (let index = 0; index < entries.length; index++) {
-    const place = codes ? codes[index] : index
-    places[entries[index]] = place
-    listed[place] = entries[index]
-  }
+  inRuns(entries.length, (from, to) => {
+    for (let index = from; index < to; index++) {
+      const place = codes ? codes[index] : index
+      places[entries[index]] = place
+      listed[place] = entries[index]
+    }
+  })
   return { places, listed }
 }
 

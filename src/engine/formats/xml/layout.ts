@@ -18,18 +18,24 @@ function holders(node: XmlNode, repeated: Set<string>): { holder: XmlNode; indic
   return { holder, indices }
 }
 
+/** Each occurrence in its cell among `count`. */
+function boundsAt(node: XmlNode, cells: Int32Array | null, count: number): Int32Array {
+  const bounds = zeros(Int32Array, count * 2)
+  const starts = node.starts.items
+  const ends = node.ends.items
+  for (let index = 0; index < node.starts.length; index++) {
+    const cell = cells ? cells[index] : index
+    bounds[cell * 2] = starts[index]
+    bounds[cell * 2 + 1] = Math.max(starts[index], ends[index])
+  }
+  return bounds
+}
+
 /** One cell for each occurrence of the innermost repeated element, so that lists from one element line up. */
 function layOutByRecord(node: XmlNode, repeated: Set<string>): CellLayout {
   const isOwnHolder = node.place === 'record' || repeated.has(node.key)
   const { holder, indices } = isOwnHolder ? { holder: node, indices: null } : holders(node, repeated)
-  const bounds = zeros(Int32Array, holder.owners.length * 2)
-  const starts = node.starts.items
-  const ends = node.ends.items
-  for (let index = 0; index < node.starts.length; index++) {
-    const cell = indices ? indices[index] : index
-    bounds[cell * 2] = starts[index]
-    bounds[cell * 2 + 1] = Math.max(starts[index], ends[index])
-  }
+  const bounds = boundsAt(node, indices, holder.owners.length)
 
   const lists: Int32Array[] = []
   for (let item = holder; item.place === 'inside';) {

@@ -95,6 +95,11 @@ export class XmlNode {
   }
 }
 
+function hasRepeat({ items, length }: IntList): boolean {
+  for (let index = 1; index < length; index++) if (items[index] === items[index - 1]) return true
+  return false
+}
+
 export class Tree {
   readonly document = new XmlNode(null, '', 'above')
   record: XmlNode | null = null
@@ -140,13 +145,8 @@ export class Tree {
 
   /** Adds the keys of the elements that some parent holds more than once. */
   findRepeats(repeated: Set<string>): void {
-    for (const { owners, key } of this.recorded.filter((node) => node !== this.record && node !== this.row)) {
-      for (let index = 1; index < owners.length; index++) {
-        if (owners.items[index] !== owners.items[index - 1]) continue
-        repeated.add(key)
-        break
-      }
-    }
+    for (const node of this.recorded)
+      if (node !== this.record && node !== this.row && hasRepeat(node.owners)) repeated.add(node.key)
   }
 
   /** Sees to it that the record last added has a row, and gives how many it has. */
