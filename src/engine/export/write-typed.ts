@@ -12,7 +12,7 @@ import type { TypedFormatName } from '../formats/typed-table.ts'
 import { parquetOf, type StoredTable } from '../ingest/table.ts'
 import type { Meter } from '../jobs/meter.ts'
 import { inOrder } from '../threads/in-order.ts'
-import { roomsInTurn } from '../threads/rooms.ts'
+import { Rooms } from '../threads/rooms.ts'
 import { typedPool } from '../threads/typed-pool.ts'
 import { EarlyFlush } from '../workspace/early-flush.ts'
 import type { ColumnPick } from './columns.ts'
@@ -104,14 +104,14 @@ export async function writeTyped(
         0,
       ),
   )
-  const nextRoom = roomsInTurn(ahead + 1, roomBytes)
+  const rooms = new Rooms(ahead + 1, roomBytes)
   const start = ({ slice }: Planned['slices'][0]) => {
     const firstRow = (started += slice.rowCount) - slice.rowCount
     return pool.run('sliceFromParquet', {
       format,
       writerPlan,
       firstRow,
-      room: nextRoom(),
+      room: rooms.next(),
       path: source.path,
       name: source.path,
       plan: source.plan,
@@ -125,6 +125,7 @@ export async function writeTyped(
     offset += bytes.length
     meter.advance('Writing', (written += slice.rowCount) / table.rows.kept, bytes.length, slice.rowCount)
   }
+  rooms.release()
   await file.writeFile(await writer.finish(writerPlan, pieces, offset))
   for (const { bytes, offset: place } of writer.amend?.(writerPlan, pieces, offset) ?? [])
     await file.write(bytes, 0, bytes.length, place)

@@ -11,7 +11,7 @@ import { ParquetFile } from '../formats/parquet/write.ts'
 import type { TypedSourceFormat } from '../formats/recognise.ts'
 import { BATCH_BYTES, type TypedSource } from '../formats/typed-format.ts'
 import { inOrder } from '../threads/in-order.ts'
-import { roomsInTurn } from '../threads/rooms.ts'
+import { Rooms } from '../threads/rooms.ts'
 import type { TypedPool } from '../threads/typed-pool.ts'
 
 const leafCount = (fields: Field[]): number =>
@@ -37,7 +37,7 @@ export async function transcode(
   let rowCount = 0
   try {
     const ahead = 2 * pool.size - 2
-    const nextRoom = roomsInTurn(ahead + 1, BATCH_BYTES)
+    const rooms = new Rooms(ahead + 1, BATCH_BYTES)
     let started = 0
     const start = ({ slice }: { slice: unknown }) => {
       const shownRows = onFirstRows && started++ === 0 ? previewRows(fields.length) : 0
@@ -48,7 +48,7 @@ export async function transcode(
         name,
         plan,
         slice,
-        room: nextRoom(),
+        room: rooms.next(),
         shownRows,
       })
     }
@@ -59,6 +59,7 @@ export async function transcode(
       rowCount += rows
       onSlice(bytes, rows)
     }
+    rooms.release()
     await file.finish(fields)
   } catch (error) {
     throw toFailure(error).message === BEYOND_NANOSECONDS ? error : inSource(name, error)
