@@ -1,4 +1,6 @@
 import { expect, test } from 'vitest'
+import { fromPlain } from '../../src/engine/vectors/plain-values.ts'
+import { firstRows, gridSpeller, SHOWN_CHARACTERS } from '../../src/engine/vectors/shown-texts.ts'
 import { range, readSources } from '../engine/helpers.ts'
 import { parquetOfTable } from './tables.ts'
 import { converted } from './xlsx-helpers.ts'
@@ -31,3 +33,18 @@ test.each(['avro', 'orc', 'arrow', 'sequencefile'])(
     expect(previews[0].layout.format).toBe(format)
   },
 )
+
+const TEXT = { kind: 'text' }
+const LONG = 100_000
+
+test.each([
+  ['text', TEXT, 'é😀"'.repeat(LONG)],
+  ['bytes', { kind: 'binary' }, Buffer.alloc(LONG, 0xfe)],
+  ['a list', { kind: 'list', item: TEXT }, range(LONG, (item) => (item % 5 ? '€' : null))],
+  ['a map', { kind: 'map', key: TEXT, value: TEXT }, range(9, (item) => [`k${item}`, '😀'.repeat(LONG)])],
+])('a preview spells little more of %s than it shows', (_, type, value) => {
+  const vector = fromPlain(type, [value, null, value])
+  const shown = (enough?) => firstRows([vector], () => gridSpeller(type, vector, enough), 3)
+  expect(shown(SHOWN_CHARACTERS)).toEqual(shown())
+  expect(gridSpeller(type, vector, SHOWN_CHARACTERS)(0).length).toBeLessThan(20 * SHOWN_CHARACTERS)
+})

@@ -11,7 +11,7 @@ import type { EncodedGroup } from '../formats/parquet/write.ts'
 import type { TypedReader } from '../formats/typed-format.ts'
 import { TYPED_FORMATS, type TypedFormatName } from '../formats/typed-table.ts'
 import { type Allocate, allocateFresh, Recycled } from '../vectors/recycled.ts'
-import { firstRows, gridSpeller } from '../vectors/shown-texts.ts'
+import { firstRows, gridSpeller, SHOWN_CHARACTERS } from '../vectors/shown-texts.ts'
 import type { Speller } from '../vectors/value-texts.ts'
 import { bytesOf } from '../vectors/vector.ts'
 
@@ -52,7 +52,8 @@ async function sliceToParquet({
   let free = bytesOf(room)
   for await (const batch of reader.decode(file, plan, slice, memoryOfTask())) {
     if (batch.rowCount === 0) continue
-    const spellerAt = (place: number): Speller => gridSpeller(fields[place].type, batch.columns[place])
+    const spellerAt = (place: number): Speller =>
+      gridSpeller(fields[place].type, batch.columns[place], SHOWN_CHARACTERS)
     groups.push(encodeBatch(fields, batch, name, free))
     if (shownRows > 0) shown ??= firstRows(batch.columns, spellerAt, shownRows)
     free = free.subarray(groups.at(-1)!.bytes.length)

@@ -4,12 +4,12 @@ import { shortened } from '../text/words.ts'
 import { speller, type Speller } from './value-texts.ts'
 import type { Vector } from './vector.ts'
 
-const SHOWN_CHARACTERS = 1000
+export const SHOWN_CHARACTERS = 1000
 const NOT_FINITE: Partial<Record<string, string>> = { NaN: 'nan', Infinity: 'inf', '-Infinity': '-inf' }
 
-/** In the grid's text form. */
-export function gridSpeller(type: DataType, vector: Vector): Speller {
-  const spell = speller(type, vector)
+/** In the grid's text form. `enough` is as for `speller`. */
+export function gridSpeller(type: DataType, vector: Vector, enough?: number): Speller {
+  const spell = speller(type, vector, enough)
   const floatText = (text: string): string => NOT_FINITE[text] ?? text.replace(/^-?\d+$/, '$&.0')
   if (type.kind === 'float') return (index) => floatText(spell(index))
   if (type.kind !== 'date' && type.kind !== 'timestamp') return spell

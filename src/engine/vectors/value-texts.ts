@@ -9,6 +9,7 @@ export type Speller = (index: number) => string
 export const UNITS_PER_MS: Record<TimeUnit, bigint> = { ms: 1n, us: 1000n, ns: 1_000_000n }
 const SECONDS_PER_DAY = 86_400n
 const FLOAT32_DIGITS = 9
+const MOST_CHARACTER_BYTES = 4
 
 function timeText(units: bigint, perSecond: bigint): string {
   const seconds = units / perSecond
@@ -51,9 +52,9 @@ function longIntegers({ values }: Vector, unsigned?: boolean): Speller {
 }
 
 /** Spells the slots as JSON. They must be asked for in rising order. */
-function jsonSlots(type: DataType, vector: Vector, isKey = false): Speller {
+function jsonSlots(type: DataType, vector: Vector, enough: number, isKey = false): Speller {
   const { present } = vector
-  const spell = speller(type, vector)
+  const spell = speller(type, vector, enough)
   const isNumber = type.kind === 'integer' || type.kind === 'decimal' || type.kind === 'boolean'
   const isBare = isNumber || childrenOf(type).length > 0
   let [reached, index] = [0, 0]
@@ -67,10 +68,10 @@ function jsonSlots(type: DataType, vector: Vector, isKey = false): Speller {
   }
 }
 
-function nested(type: DataType, { children, offsets }: Vector): Speller {
+function nested(type: DataType, { children, offsets }: Vector, enough: number): Speller {
   const fields = childrenOf(type)
   const inner = fields.map((field, place) =>
-    jsonSlots(field.type, children[place], type.kind === 'map' && place === 0),
+    jsonSlots(field.type, children[place], enough, type.kind === 'map' && place === 0),
   )
   if (type.kind === 'struct') {
     const keys = fields.map(({ name }) => `${JSON.stringify(name)}:`)
@@ -78,14 +79,20 @@ function nested(type: DataType, { children, offsets }: Vector): Speller {
   }
   return (index) => {
     const items: string[] = []
-    for (let slot = offsets![index]; slot < offsets![index + 1]; slot++)
-      items.push(inner.length > 1 ? `${inner[0](slot)}:${inner[1](slot)}` : inner[0](slot))
+    for (let slot = offsets![index], length = 0; slot < offsets![index + 1] && length <= enough; slot++) {
+      const item = inner.length > 1 ? `${inner[0](slot)}:${inner[1](slot)}` : inner[0](slot)
+      items.push(item)
+      length += item.length
+    }
     return type.kind === 'list' ? `[${items.join()}]` : `{${items.join()}}`
   }
 }
 
-/** Nested values are JSON, and must be asked for in rising order. */
-export function speller(type: DataType, vector: Vector): Speller {
+/**
+ * Nested values are JSON, and must be asked for in rising order. A text of over `enough` characters is still that long,
+ * but right only so far.
+ */
+export function speller(type: DataType, vector: Vector, enough = Infinity): Speller {
   const { values, offsets, codes } = vector
   const [numbers, longs] = [values as Float64Array, values as BigInt64Array]
   switch (type.kind) {
@@ -109,17 +116,18 @@ export function speller(type: DataType, vector: Vector): Speller {
     case 'text':
     case 'binary': {
       const bytes = bytesOf(values)
+      const mostBytes = (enough + 1) * MOST_CHARACTER_BYTES
       return (index) => {
         const entry = codes ? codes[index] : index
         const text = bytes.toString(
           type.kind === 'text' ? 'utf8' : 'latin1',
           offsets![entry],
-          offsets![entry + 1],
+          Math.min(offsets![entry + 1], offsets![entry] + mostBytes),
         )
         return type.kind === 'text' ? text : binaryText(text)
       }
     }
     default:
-      return nested(type, vector)
+      return nested(type, vector, enough)
   }
 }

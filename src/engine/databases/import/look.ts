@@ -4,7 +4,7 @@ import type { ImportSettings } from '../../../contract/feeds/import.ts'
 import type { FeedContext } from '../../feeds/kind.ts'
 import { Sink } from '../../text/sink.ts'
 import { counted } from '../../text/words.ts'
-import { firstRows } from '../../vectors/shown-texts.ts'
+import { firstRows, SHOWN_CHARACTERS } from '../../vectors/shown-texts.ts'
 import { speller, type Speller } from '../../vectors/value-texts.ts'
 import type { Vector } from '../../vectors/vector.ts'
 import { decodeRows } from '../rows/decode.ts'
@@ -35,7 +35,7 @@ export async function testImport(
 }
 
 function previewSpeller(type: DataType, vector: Vector): Speller {
-  const spell = speller(type, vector)
+  const spell = speller(type, vector, SHOWN_CHARACTERS)
   if (type.kind !== 'date' && type.kind !== 'timestamp') return spell
   return (index) => spell(index).replace(INFINITY, '$1infinity')
 }
