@@ -12,6 +12,7 @@ import {
 } from 'node:fs'
 import { basename, join } from 'node:path'
 import { SluiceError } from '../../../contract/errors.ts'
+import { flushFolder } from '../../workspace/durable.ts'
 import type { State } from './state.ts'
 
 // The one step that publishes a run is the rename of its part. The new state is written beforehand, as `NEXT`, and
@@ -23,18 +24,13 @@ const NEXT = 'next.json'
 const STAGED = 'staged'
 const PART = /^part-\d{6,}\./
 
-function flush(path: string, mode: 'r' | 'r+' = 'r+'): void {
-  const file = openSync(path, mode)
+function flush(path: string): void {
+  const file = openSync(path, 'r+')
   try {
     fsyncSync(file)
   } finally {
     closeSync(file)
   }
-}
-
-function flushFolder(path: string): void {
-  // Windows cannot open a folder.
-  if (process.platform !== 'win32') flush(path, 'r')
 }
 
 /** The parts of an import, and its state in a hidden folder beside them. Only the holder of its lock may change it. */
