@@ -44,7 +44,7 @@ function finish(event: Event): void {
 <template>
   <DialogRoot open @update:open="emit('close')">
     <DialogPortal>
-      <DialogOverlay class="overlay">
+      <DialogOverlay class="veil">
         <DialogContent class="palette floating" @close-auto-focus="finish">
           <DialogTitle class="unseen">Command palette</DialogTitle>
           <DialogDescription class="unseen">Type to search, and press Enter.</DialogDescription>
@@ -69,14 +69,10 @@ function finish(event: Event): void {
 </template>
 
 <style scoped>
-.overlay {
-  position: fixed;
-  inset: 0;
-  z-index: 10;
+.veil {
   display: grid;
   place-items: start center;
   padding-top: 64px;
-  background: var(--veil);
 }
 
 .palette {

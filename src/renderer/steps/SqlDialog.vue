@@ -18,7 +18,7 @@ const description = computed(() =>
 
 <template>
   <ModalDialog title="The steps as SQL" :description :width="820" @close="emit('close')">
-    <div class="sql pane"><SqlEditor class="grow" :model-value="outcome.sql" readonly /></div>
+    <div class="sql pane framed"><SqlEditor class="grow" :model-value="outcome.sql" readonly /></div>
     <template #actions>
       <button class="button primary" @click="copyText('the query', () => outcome.sql)"><Copy /> Copy</button>
     </template>
@@ -28,8 +28,5 @@ const description = computed(() =>
 <style scoped>
 .sql {
   flex: 0 1 440px;
-  overflow: clip;
-  border: 1px solid var(--line);
-  border-radius: var(--radius);
 }
 </style>

@@ -63,7 +63,7 @@ function add(kind: StepKind): void {
     :width="1040"
     @close="emit('close')"
   >
-    <div class="both split">
+    <div class="both split framed">
       <StateMessage v-if="failure" title="These rows cannot be shown" :failure />
       <div v-else-if="preview" class="pane"><PreviewGrid :preview /></div>
       <StateMessage v-else title="Applying the steps" />
@@ -81,9 +81,6 @@ function add(kind: StepKind): void {
 <style scoped>
 .both {
   flex: 0 1 520px;
-  overflow: clip;
-  border: 1px solid var(--line);
-  border-radius: var(--radius);
 }
 
 .steps {

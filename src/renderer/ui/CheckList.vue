@@ -24,7 +24,7 @@ function choose(some: Item[], on: boolean): void {
 <template>
   <div class="stack">
     <SearchField v-model="query" :label="`Search ${noun}`" />
-    <div class="box">
+    <div class="framed">
       <label class="all row caption">
         <input
           type="checkbox"
@@ -57,12 +57,6 @@ function choose(some: Item[], on: boolean): void {
 </template>
 
 <style scoped>
-.box {
-  overflow: clip;
-  border: 1px solid var(--line);
-  border-radius: var(--radius);
-}
-
 label {
   padding: 0 10px;
 

@@ -17,7 +17,7 @@ const emit = defineEmits<{ close: [] }>()
 <template>
   <DialogRoot open @update:open="emit('close')">
     <DialogPortal>
-      <DialogOverlay class="overlay">
+      <DialogOverlay class="veil">
         <DialogContent class="dialog floating" :style="{ width: `${width}px` }" @interact-outside.prevent>
           <header>
             <DialogTitle class="cut">{{ title }}</DialogTitle>
@@ -33,15 +33,11 @@ const emit = defineEmits<{ close: [] }>()
 </template>
 
 <style scoped>
-.overlay {
-  position: fixed;
-  inset: 0;
-  z-index: 10;
+.veil {
   display: flex;
   align-items: center;
   justify-content: center;
   padding: 28px;
-  background: var(--veil);
 }
 
 .dialog {

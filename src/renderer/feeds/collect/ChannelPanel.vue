@@ -72,11 +72,9 @@ const discard = (): unknown =>
 
 ul {
   max-height: 240px;
-  padding: 0;
   overflow: auto;
   border: 1px solid var(--line);
   border-radius: var(--radius);
-  list-style: none;
 }
 
 li {

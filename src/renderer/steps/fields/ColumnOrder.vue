@@ -18,7 +18,7 @@ const { onPress, onKey, shift, looks } = useReorder(
 </script>
 
 <template>
-  <div v-if="names.length" ref="box" class="box whole">
+  <div v-if="names.length" ref="box" class="framed whole">
     <VirtualList
       v-slot="{ item, index }"
       role="list"
@@ -56,12 +56,6 @@ const { onPress, onKey, shift, looks } = useReorder(
 </template>
 
 <style scoped>
-.box {
-  overflow: clip;
-  border: 1px solid var(--line);
-  border-radius: var(--radius);
-}
-
 .line {
   gap: 0;
   padding: 0 2px 0 4px;
