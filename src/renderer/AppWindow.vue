@@ -26,7 +26,7 @@ import WelcomePane from './opening/WelcomePane.vue'
 import RecipeDialogs from './recipes/RecipeDialogs.vue'
 import AppSidebar from './shell/AppSidebar.vue'
 import CommandPalette from './shell/CommandPalette.vue'
-import { offeredCommands, onCommands, runCommand } from './shell/commands.ts'
+import { offeredCommands, onCommands, runFromMenu } from './shell/commands.ts'
 import { useLayout } from './shell/layout.ts'
 import ShortcutsDialog from './shell/ShortcutsDialog.vue'
 import TabStrip from './shell/TabStrip.vue'
@@ -53,7 +53,7 @@ const reading = useReading()
 const tabs = useTabs()
 
 // Main sends these as soon as the connection says the page is ready.
-desktop.on('command', runCommand)
+desktop.on('command', runFromMenu)
 desktop.on('openPaths', (paths) => void opening.openPaths(paths))
 const connection = useConnection()
 

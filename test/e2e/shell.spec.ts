@@ -1,6 +1,7 @@
 import { readdirSync } from 'node:fs'
 import { join } from 'node:path'
 import { ordersCsv, writeEndlessGzip } from './files.ts'
+import { makeSmall } from './look.ts'
 import { expect, ROOT, test } from './sluice.ts'
 
 const isEnabled = (sluice, id) =>
@@ -26,6 +27,7 @@ test('the palette and the menus offer what applies, and the palette reaches it b
   await expect(page.getByRole('option', { name: 'Convert Many…' })).toBeVisible()
   await expect(page.getByRole('option', { name: 'Convert…' })).toHaveCount(0)
   expect(await isEnabled(sluice, 'convert')).toBe(false)
+  await page.getByRole('dialog').getByRole('searchbox').fill('typed in vain')
   await page.keyboard.press('Escape')
   await expect(sluice.button('Find anything')).toBeFocused()
 
@@ -46,6 +48,26 @@ test('the palette and the menus offer what applies, and the palette reaches it b
   await expect(sluice.rowsShown).toHaveText('1,000 rows')
   await fromPalette(sluice, 'parquet')
   await expect(sluice.button('Save as…')).toBeVisible()
+})
+
+test('a dialog is not covered by an old failure, nor by a shortcut of the pane behind it', async ({
+  sluice,
+}) => {
+  const numbers = Array.from({ length: 30 }, (_, index) => index)
+  const page = await sluice.open(
+    sluice.write('wide.csv', `${numbers.map((number) => `c${number}`)}\n${numbers}\n`),
+  )
+  await makeSmall(sluice)
+  await sluice.drop(sluice.write('cut.csv.bz2', 'BZh91AY&SY'))
+  await expect(sluice.button('Dismiss')).toBeVisible()
+  await sluice.menu('convert')
+  await sluice.button('Save as…').click({ trial: true })
+  const choices = page.locator('.convert-choices > :first-child')
+  expect(await choices.evaluate((box) => box.scrollHeight - box.clientHeight)).toBe(0)
+
+  await sluice.menu('add-step')
+  await sluice.button('Cancel').click()
+  await expect(sluice.button('Steps')).toHaveAttribute('aria-pressed', 'false')
 })
 
 test('the manual opens on the screen in hand, is searched, and shows every page', async ({ sluice }) => {

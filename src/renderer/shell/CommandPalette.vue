@@ -45,7 +45,12 @@ function finish(event: Event): void {
   <DialogRoot open @update:open="emit('close')">
     <DialogPortal>
       <DialogOverlay class="veil">
-        <DialogContent class="palette floating" @close-auto-focus="finish">
+        <!-- One Escape closes it, whatever has been typed. -->
+        <DialogContent
+          class="palette floating"
+          @close-auto-focus="finish"
+          @keydown.esc.capture.stop="emit('close')"
+        >
           <DialogTitle class="unseen">Command palette</DialogTitle>
           <DialogDescription class="unseen">Type to search, and press Enter.</DialogDescription>
           <PickList

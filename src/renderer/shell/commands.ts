@@ -27,6 +27,14 @@ export function runCommand(command: Command): void {
   else document.execCommand(command)
 }
 
+/** They move the focus into the pane, which a dialog covers. */
+const IN_THE_PANE: Command[] = ['search', 'add-filter', 'add-step', 'go-to-row']
+
+/** The native menu and its shortcuts know nothing of the page's dialogs. */
+export function runFromMenu(command: Command): void {
+  if (!(IN_THE_PANE.includes(command) && document.querySelector('.veil'))) runCommand(command)
+}
+
 /** Answers commands for as long as the calling component is shown. */
 export function onCommands(handlers: MaybeRefOrGetter<Handlers>): void {
   listening.add(handlers)

@@ -22,9 +22,9 @@ function choose(some: Item[], on: boolean): void {
 </script>
 
 <template>
-  <div class="stack">
+  <div class="check-list stack">
     <SearchField v-model="query" :label="`Search ${noun}`" />
-    <div class="framed">
+    <div class="box framed">
       <label class="all row caption">
         <input
           type="checkbox"
@@ -57,6 +57,13 @@ function choose(some: Item[], on: boolean): void {
 </template>
 
 <style scoped>
+/* Where room is short the list shrinks, so that there is no second scrollbar around it. */
+.box {
+  display: flex;
+  flex-direction: column;
+  min-height: 0;
+}
+
 label {
   padding: 0 10px;
 
@@ -66,6 +73,7 @@ label {
 }
 
 .all {
+  flex: none;
   height: 30px;
   border-bottom: 1px solid var(--line);
 }

@@ -40,6 +40,12 @@ const store = useToasts()
   z-index: 30;
   align-items: flex-end;
   pointer-events: none;
+
+  /* A failure stays, and would cover the dialog's buttons. */
+  body:has(.veil) & {
+    top: 24px;
+    bottom: auto;
+  }
 }
 
 .toast {
