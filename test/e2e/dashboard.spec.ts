@@ -194,3 +194,25 @@ test('a pinned chart whose column a step has removed says so, and comes back wit
   await sluice.menu('undo')
   await charts.expectRows(charts.card(PRICES), 730)
 })
+
+test('a line of counts runs through 0 where there are no rows, and a line of means has a gap', async ({
+  sluice,
+}) => {
+  const rows = [1, 2, 3, 5, 6, 7].flatMap((day) => Array(10).fill(`2021-01-0${day} 12:00:00,${day}.5\n`))
+  await sluice.open(sluice.write('days.csv', `at,price\n${rows.join('')}`))
+  await sluice.section('Charts').click()
+  const charts = new Charts(sluice)
+  const line = charts.builder
+    .getByRole('figure')
+    .locator('[fill=none][stroke^="var(--"][stroke-width="1.75"]')
+  await charts.column('at').click()
+  await charts.setting('X unit').selectOption({ label: 'Day' })
+  await expect(charts.builder.getByRole('figure')).toContainText('by day')
+  await expect(line).toHaveAttribute('d', /^M[^ML]+(L[^ML]+){6}$/)
+  await expect(charts.builder.getByRole('figure').getByText('0', { exact: true })).toBeVisible()
+  await charts.column('price').click()
+  await expect(line).toHaveAttribute('d', /^(M[^M]+){2}$/)
+
+  await sluice.button('Pin').press('Enter')
+  await expect(sluice.button('Pinned')).toBeFocused()
+})

@@ -67,16 +67,15 @@ function pinWithBrush(spec: ChartSpec): void {
             <h3 v-else class="cut grow" :title>{{ title }}</h3>
             <ChartMenu :title :spec :chart="linked?.chart" />
             <button v-if="editing" class="button primary" @click="emit('reveal', editing.id)">Done</button>
+            <!-- One button for both states, so that it keeps the focus. -->
             <button
-              v-else-if="twin"
+              v-else
               class="button"
-              title="Show it on the dashboard"
-              @click="emit('reveal', twin.id)"
+              :title="twin && 'Show it on the dashboard'"
+              :disabled="!twin && !isDrawable"
+              @click="twin ? emit('reveal', twin.id) : pinWithBrush(spec)"
             >
-              <Pin class="pinned accent" /> Pinned
-            </button>
-            <button v-else class="button" :disabled="!isDrawable" @click="pinWithBrush(spec)">
-              <Pin /> Pin
+              <Pin :class="{ 'pinned accent': twin }" /> {{ twin ? 'Pinned' : 'Pin' }}
             </button>
           </header>
           <LinkedChart :id="editing?.id ?? UNPINNED" ref="linked" :key="editing?.id" :spec />

@@ -1,7 +1,7 @@
 import { type ChartMark, DEFAULT_QUANTILES } from '../../../contract/charts.ts'
 import type { Span } from '../plot.ts'
 import { pixelOf } from './frame.ts'
-import { numberOf } from './heights.ts'
+import { isCount, numberOf } from './heights.ts'
 import { FONT } from './layout.ts'
 import type { Pen } from './pen.ts'
 import type { Ink, Pixel } from './sketch.ts'
@@ -14,7 +14,7 @@ interface Step {
   values: number[]
 }
 
-/** The unbroken stretches of a series. An empty slot is a gap, unless the slots are just the values that occur. */
+/** The unbroken stretches of a series. A slot without values is a gap, unless the slots are just the values that occur. */
 function runsOf({ frame }: Pen, valuesAt: (slot: number) => number[] | undefined): Step[][] {
   const { shown, centre } = frame.scene.x
   const isPoints = frame.scene.data.x!.slots.every(({ at }) => at && at[0] === at[1])
@@ -63,11 +63,12 @@ export function drawLines(pen: Pen): void {
   const dotted = spec.kind === 'line' && pen.panel.width / x.shown.length > DOT_PIXELS
   // In a stack, a series that lacks a slot runs along the top of those below it.
   const reached = new Map(isStacked ? pen.marks.map((mark) => [mark.x, 0]) : [])
+  const empty = isCount(spec) && !heights!.log ? [0, 0] : undefined
   for (const [color, bySlot] of seriesOf(pen)) {
     const runs = runsOf(pen, (slot) => {
       const [extent, top] = [heights!.extents.get(bySlot.get(slot)!), reached.get(slot)]
       if (extent && isStacked) reached.set(slot, Math.max(extent[1], top!))
-      return extent ?? (top === undefined ? undefined : [top, top])
+      return extent ?? (top === undefined ? empty : [top, top])
     })
     const opacity = pen.strength({ color })
     for (const run of runs) {

@@ -1,5 +1,5 @@
 import { isOther } from '../../../contract/chart-brush.ts'
-import { isAdditive } from '../../../contract/chart-choice.ts'
+import { isAdditive, measureOf } from '../../../contract/chart-choice.ts'
 import {
   type ChartData,
   type ChartMark,
@@ -106,6 +106,14 @@ function shrinkOther({ facet }: ChartData, extents: Heights['extents']): number 
   return divisor
 }
 
+/** Where there are no rows a count is 0, while a sum or a mean has no value. */
+export const isCount = (spec: ChartSpec): boolean => (measureOf(spec)?.of ?? 'count') === 'count'
+
+function hasEmptySlot({ x }: ChartData, marks: ChartMark[]): boolean {
+  const series = Map.groupBy(marks, ({ facet, color }) => `${facet} ${color}`)
+  return series.values().some(({ length }) => length < x!.slots.length)
+}
+
 export function heightsOf(spec: ChartSpec, data: ChartData, marks: ChartMark[]): Heights {
   const { kind } = spec
   if (kind === 'box' || kind === 'bands') {
@@ -140,5 +148,6 @@ export function heightsOf(spec: ChartSpec, data: ChartData, marks: ChartMark[]):
     ...(cutsOther ? ['The bar of Other is cut short.'] : []),
     ...(otherShrunk > 1 ? [`The heights of Other are divided by ${otherShrunk}.`] : []),
   ]
-  return { ...heightRuler(values, log, kind !== 'line'), log, stack, extents, otherShrunk, notes }
+  const fromZero = kind !== 'line' || (isCount(spec) && !log && hasEmptySlot(data, marks))
+  return { ...heightRuler(values, log, fromZero), log, stack, extents, otherShrunk, notes }
 }
