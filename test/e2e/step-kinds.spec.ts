@@ -210,3 +210,18 @@ test('joins by a suggested key, changes the joined table’s steps, and appends 
   await steps.select('Table', 'shops.csv › Analysis')
   await steps.expectGrid('id|shop_id|town', '7|2|LIMA', '8|3|PUNE', '9|1|OSLO', '1||oslo', '2||lima')
 })
+
+test('“merge” finds Append, which waits while its table has an unfinished step', async ({ sluice }) => {
+  const steps = await start(sluice, 'shops.csv', 'id,town\n1,oslo\n')
+  await sluice.menu('add-step')
+  await sluice.page.getByRole('searchbox', { name: 'Search steps' }).fill('merge')
+  await sluice.page.getByRole('option', { name: 'Append' }).click()
+  // This analysis holds the very step that has no table yet.
+  await steps.select('Table', 'shops.csv › Analysis')
+  await expect(steps.open).toContainText('Finish or remove the table’s own steps.')
+  await steps.click('Change its steps…')
+  const inner = new Steps(sluice, (page) => page.getByRole('dialog', { name: 'Steps on shops.csv' }))
+  await inner.head(1).press('Delete')
+  await inner.click('Done')
+  await steps.expectGrid('id|town', '1|oslo', '1|oslo')
+})

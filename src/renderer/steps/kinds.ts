@@ -94,7 +94,11 @@ export const KINDS: Record<StepKind, KindFacts> = {
   group: summaries(Sigma, 'Count, sum, average or take quantiles for each group.'),
   pivot: summaries(TableProperties, 'Make a cross table, with a column for each value.', isPlain),
   join: tables(Merge, 'Look up or merge in the columns of another table, by keys.', isPlain),
-  append: tables(BetweenHorizontalEnd, 'Add the rows of another table below: a union.', never),
+  append: tables(
+    BetweenHorizontalEnd,
+    'Combine or merge tables by adding another’s rows below: a union.',
+    never,
+  ),
   flatten: tables(Ungroup, 'Spread a struct into a column for each field.', hasFields),
   unnest: tables(ListTree, 'Explode a list or a map into a row for each item.', hasItems),
 }

@@ -69,6 +69,7 @@ function ownLack(step: Step): string | false | undefined {
 export function lackOf(step: Step): string | undefined {
   if (step.disabled) return
   if ('table' in step && !isChosen(step.table)) return 'Choose a table.'
+  if ('table' in step && step.table.steps?.some(lackOf)) return 'Finish or remove the table’s own steps.'
   if ('column' in step && lacksColumn(step)) return NO_COLUMN
   return ownLack(step) || ('name' in step && isBlank(step.name) ? NO_NAME : undefined)
 }
