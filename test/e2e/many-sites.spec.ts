@@ -2,6 +2,7 @@ import { readFileSync } from 'node:fs'
 import { join } from 'node:path'
 import { pathToFileURL } from 'node:url'
 import { MARKUP, writeSite } from './dumps.ts'
+import { writeEndlessGzip } from './files.ts'
 import { inBrowser } from './in-browser.ts'
 import { expect, test } from './sluice.ts'
 
@@ -74,6 +75,22 @@ test('exports a website that draws its charts offline, with all text as text', a
     expect(requests).toContain(`${inFolder}report.js`)
     expect(requests.filter((url) => !url.startsWith(inFolder) && !url.startsWith('data:'))).toEqual([])
   })
+})
+
+test('the export warns for as long as files are being read', async ({ sluice }) => {
+  const page = await compareTwo(sluice)
+  await sluice.drop(
+    writeEndlessGzip(join(sluice.folder, 'endless.csv.gz')),
+    sluice.write('more.csv', 'a\n1\n'),
+  )
+  await expect(page.getByRole('list', { name: 'Jobs' })).toContainText(/ left/)
+  await sluice.button('Compare sites').click()
+  await sluice.button('Export website').click()
+  await expect(page.getByRole('dialog')).toContainText('still being read')
+  await page.keyboard.press('Escape')
+  await sluice.button('Cancel', page.getByRole('listitem').filter({ hasText: 'endless.csv.gz' })).click()
+  await sluice.button('Export website').click()
+  await expect(page.getByRole('dialog')).not.toContainText('still being read')
 })
 
 test('a site that can have no report says why, and the rest are still compared', async ({ sluice }) => {

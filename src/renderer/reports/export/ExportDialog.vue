@@ -5,6 +5,7 @@ import { type Failure, toFailure } from '../../../contract/errors.ts'
 import { type Bucket, objectUrl } from '../../../contract/feeds/bucket.ts'
 import { api, desktop } from '../../connection/client.ts'
 import type { OpenSite } from '../../datasets/sites.ts'
+import { useReadQueue } from '../../opening/read-queue.ts'
 import BucketDialog from '../../s3/BucketDialog.vue'
 import ShowOutputButton from '../../s3/ShowOutputButton.vue'
 import FailureText from '../../ui/FailureText.vue'
@@ -18,6 +19,7 @@ import { exportWebsite, type WebsiteOrder } from './website.ts'
 const { sites, settings } = defineProps<{ sites: OpenSite[]; settings: SiteSettings }>()
 const emit = defineEmits<{ close: [] }>()
 
+const queue = useReadQueue()
 const withBodies = ref(true)
 const progress = shallowRef<{ site: string; fraction: number }>()
 const failure = shallowRef<Failure>()
@@ -72,6 +74,9 @@ async function publish(bucket: Bucket, replace: boolean): Promise<void> {
       <ProgressBar label="Export" :fraction="progress.fraction" />
     </template>
     <template v-else>
+      <p v-if="queue.busy" class="warning" role="status">
+        Files are still being read. Sites and users that are not in yet will be left out.
+      </p>
       <p v-if="describeScope(settings).length">
         Filtered as it is now: {{ describeScope(settings).join(', ') }}.
       </p>
