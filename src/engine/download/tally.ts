@@ -2,20 +2,15 @@ import type { Notice } from '../../contract/dataset.ts'
 import type { SluiceError } from '../../contract/errors.ts'
 import { failureOf } from '../../contract/feeds/download-names.ts'
 import type { FeedCounts } from '../../contract/feeds/feed.ts'
-import { byteSize, counted, formatCount } from '../text/words.ts'
+import { byteSize, counted, firstFew, formatCount } from '../text/words.ts'
 import type { FileFailure } from './plan.ts'
 
 const NAMES_SHOWN = 5
 const EXAMPLES_SHOWN = 100
 
-function someOf(names: string[]): string {
-  const more = names.length > NAMES_SHOWN ? ` and ${formatCount(names.length - NAMES_SHOWN)} more` : ''
-  return names.slice(0, NAMES_SHOWN).join(', ') + more
-}
-
 function aboutFiles(level: Notice['level'], names: string[], message: string): Notice {
   const examples = names.length > NAMES_SHOWN ? names.slice(0, EXAMPLES_SHOWN) : undefined
-  return { level, message: `${someOf(names)}: ${message}`, ...(examples && { examples }) }
+  return { level, message: `${firstFew(names, NAMES_SHOWN)}: ${message}`, ...(examples && { examples }) }
 }
 
 /** One for each cause, since a thousand files tend to fail for one reason. */
@@ -78,7 +73,7 @@ export class Tally {
       missing.length > 0 && `${formatCount(missing.length)} not on the server`,
       unfinished.length > 0 && `${counted(unfinished.length, 'job')} not done`,
       failures.length > 0 &&
-        `${formatCount(failures.length)} failed: ${someOf(failures.map(({ name }) => name).sort())}`,
+        `${formatCount(failures.length)} failed: ${firstFew(failures.map(({ name }) => name).sort(), NAMES_SHOWN)}`,
     ]
     return `${clauses.filter(Boolean).join('; ')}.`
   }

@@ -9,11 +9,11 @@ import type { OnCluster } from '../cluster/ingest/convert.ts'
 import { ingest, type Ingested } from '../ingest/ingest.ts'
 import { parquetOf, REJECTS_FILE, REPLACED_FILE, type StoredTable } from '../ingest/table.ts'
 import type { Meter } from '../jobs/meter.ts'
+import { folderBytes } from '../workspace/disk.ts'
 import { whileUnchanged } from '../workspace/in-place.ts'
 import { chosenColumns, type ColumnPick } from './columns.ts'
 import { checkDestination, pathBeside, publish, STAGED_OUTPUT } from './destination.ts'
 import { copyListing } from './listing.ts'
-import { folderBytes } from './manifest.ts'
 import type { Receipt } from './receipts.ts'
 import { hasPlainLines, isWholeTable, keepsStoredPages } from './routes.ts'
 import { checkSettings } from './settings.ts'
@@ -191,8 +191,7 @@ export async function convert(
     partitions: written.partitions,
     sourceBytes: table.sourceBytes,
     parts: written.parts,
-    outputBytes:
-      written.bytes ?? (isPartitioned(output) ? await folderBytes(staged) : (await stat(staged)).size),
+    outputBytes: written.bytes ?? (isPartitioned(output) ? folderBytes(staged) : (await stat(staged)).size),
     rejectsPath: await stageListing(table, REJECTS_FILE, output, staging),
     replacedPath: await stageListing(table, REPLACED_FILE, output, staging),
     seconds: seconds(),

@@ -1,4 +1,4 @@
-import { readdir, readFile, stat, writeFile } from 'node:fs/promises'
+import { readdir, readFile, writeFile } from 'node:fs/promises'
 import { join, relative, sep } from 'node:path'
 
 /** Lists the files of a partitioned output. Readers pass over a name that starts with an underscore. */
@@ -30,10 +30,4 @@ export async function isReplaceable(folder: string): Promise<boolean> {
   const listed = await readFile(join(folder, MANIFEST), 'utf8').then(listedIn, () => null)
   if (!listed) return (await readdir(folder)).length === 0
   return (await filesIn(folder)).every((file) => listed.has(file) || FILE_MANAGERS_LITTER.test(file))
-}
-
-export async function folderBytes(folder: string): Promise<number> {
-  let bytes = 0
-  for (const file of await filesIn(folder)) bytes += (await stat(join(folder, file))).size
-  return bytes
 }

@@ -1,5 +1,6 @@
 import type { DataType } from '../../contract/data-type.ts'
 import { daysSinceEpoch, SECONDS_PER_DAY } from '../columns/times.ts'
+import { ERA_DAYS } from '../text/days.ts'
 
 /** A value in a form that compares exactly. Text is its UTF-8, a byte to a character. */
 export type Key = bigint | number | string
@@ -36,7 +37,7 @@ function momentKey(type: DataType, text: string): bigint | undefined {
   const signedYear = isBefore ? 1 - Number(year) : Number(year)
   // The calendar repeats after 400 years.
   const eras = Math.floor(signedYear / 400) - 1
-  const days = eras * 146_097 + daysSinceEpoch(signedYear - 400 * eras, Number(month), Number(day))
+  const days = eras * ERA_DAYS + daysSinceEpoch(signedYear - 400 * eras, Number(month), Number(day))
   return BigInt(days) * BigInt(SECONDS_PER_DAY) * NANOS + time + (offset.startsWith('-') ? shift : -shift)
 }
 

@@ -1,5 +1,5 @@
 /** The calendar repeats after 400 years, which brings any day within the reach of `Date`. */
-const ERA_DAYS = 146_097
+export const ERA_DAYS = 146_097
 
 /** A day since 1970 as ISO 8601, which has a year 0 and negative years. */
 export function isoDay(day: number): string {

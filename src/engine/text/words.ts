@@ -1,3 +1,5 @@
+import { formatCount } from '../../contract/count-words.ts'
+
 export { counted, formatCount } from '../../contract/count-words.ts'
 
 export function shortened(text: string, length: number): string {
@@ -11,7 +13,10 @@ export function shortened(text: string, length: number): string {
 
 /** Such as `a, b` or `a, b, c and 7 more`. */
 export function firstFew(names: string[], most: number): string {
-  return names.slice(0, most).join(', ') + (names.length > most ? ` and ${names.length - most} more` : '')
+  return (
+    names.slice(0, most).join(', ') +
+    (names.length > most ? ` and ${formatCount(names.length - most)} more` : '')
+  )
 }
 
 export function byteSize(bytes: number): string {

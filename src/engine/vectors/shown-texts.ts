@@ -7,11 +7,13 @@ import type { Vector } from './vector.ts'
 export const SHOWN_CHARACTERS = 1000
 const NOT_FINITE: Partial<Record<string, string>> = { NaN: 'nan', Infinity: 'inf', '-Infinity': '-inf' }
 
+/** Respells what `String` makes of a number. */
+export const gridFloat = (text: string): string => NOT_FINITE[text] ?? text.replace(/^-?\d+$/, '$&.0')
+
 /** In the grid's text form. `enough` is as for `speller`. */
 export function gridSpeller(type: DataType, vector: Vector, enough?: number): Speller {
   const spell = speller(type, vector, enough)
-  const floatText = (text: string): string => NOT_FINITE[text] ?? text.replace(/^-?\d+$/, '$&.0')
-  if (type.kind === 'float') return (index) => floatText(spell(index))
+  if (type.kind === 'float') return (index) => gridFloat(spell(index))
   if (type.kind !== 'date' && type.kind !== 'timestamp') return spell
   const zone = type.kind === 'timestamp' && type.zone ? '+00' : ''
   return (index) => withEra(spell(index)) + zone

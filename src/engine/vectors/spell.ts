@@ -1,6 +1,7 @@
 import { childrenOf, type DataType } from '../../contract/data-type.ts'
 import { SECONDS_PER_DAY } from '../columns/times.ts'
 import { appendAscii, appendByte } from '../text/append.ts'
+import { ERA_DAYS } from '../text/days.ts'
 import type { Sink } from '../text/sink.ts'
 import { putUsualFloat, putWhole } from './digits.ts'
 import { bytesOf, newValues, type Vector, viewOf, wordsOf } from './vector.ts'
@@ -14,7 +15,6 @@ export type Spell = (index: number) => void
 
 export const WORD = 2 ** 32
 export const UNIT_DIGITS = { ms: 3, us: 6, ns: 9 }
-export const ERA_DAYS = 146_097
 /** From the year 1 to 9999. Others are rare, and spelled the slow way. */
 const USUAL_DAYS = { first: -719_162, last: 2_932_896 }
 /** Enough for any number or time that is spelled here. */

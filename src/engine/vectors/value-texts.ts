@@ -26,7 +26,7 @@ function timestampText(units: bigint, perSecond: bigint): string {
 }
 
 /** A 32-bit 1.1 stays 1.1. */
-function float32Text(value: number): string {
+export function float32Text(value: number): string {
   // Subnormal values have fewer digits.
   let digits = Math.abs(value) < 2 ** -126 ? 1 : FLOAT32_DIGITS - 3
   while (digits < FLOAT32_DIGITS && Math.fround(Number(value.toPrecision(digits))) !== value) digits++

@@ -79,7 +79,7 @@ export function missingVector(type: DataType, length: number): Vector {
 
 export function presentCount({ length, present }: Pick<Vector, 'length' | 'present'>): number {
   if (!present) return length
-  const view = new DataView(present.buffer, present.byteOffset, length)
+  const view = viewOf(present)
   let count = 0
   for (let slot = length & ~3; slot < length; slot++) count += present[slot]
   for (let slot = 0; slot + 4 <= length; slot += 4)
@@ -93,6 +93,12 @@ export function bytesOf({ buffer, byteOffset, byteLength }: ArrayBufferView): Bu
 
 export function viewOf({ buffer, byteOffset, byteLength }: ArrayBufferView): DataView {
   return new DataView(buffer, byteOffset, byteLength)
+}
+
+/** The same memory, as the array that `type` has. */
+export function viewAs(type: DataType, { buffer, byteOffset, byteLength }: Numbers): Numbers {
+  const Kind = newValues(type, 0).constructor as Int32ArrayConstructor
+  return new Kind(buffer as ArrayBuffer, byteOffset, byteLength / Kind.BYTES_PER_ELEMENT)
 }
 
 /** The same memory as 32-bit words, the low one of a value first. Loops over these need no BigInt. */

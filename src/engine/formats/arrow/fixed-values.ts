@@ -1,7 +1,15 @@
 import type { DataType } from '../../../contract/data-type.ts'
 import { decimalText } from '../../text/decimal.ts'
 import { fromPlain } from '../../vectors/plain-values.ts'
-import { bytesOf, newValues, NO_VALUES, type Numbers, type Vector, wordsOf } from '../../vectors/vector.ts'
+import {
+  bytesOf,
+  newValues,
+  NO_VALUES,
+  type Numbers,
+  type Vector,
+  viewAs,
+  wordsOf,
+} from '../../vectors/vector.ts'
 import { type FixedLayout, Unfit } from './layout.ts'
 
 const WORD = 2 ** 32
@@ -29,13 +37,6 @@ export function resizedWords(words: Int32Array, from: number, to: number): Int32
       if (words[index * from + word] !== sign) throw new Unfit('a value is larger than its type allows')
   }
   return resized
-}
-
-/** The same memory, as the array that `type` has. */
-function viewAs(type: DataType, { buffer, byteOffset, byteLength }: Numbers): Numbers {
-  const like = newValues(type, 0)
-  const Kind = like.constructor as new (buffer: ArrayBufferLike, start: number, length: number) => Numbers
-  return new Kind(buffer, byteOffset, byteLength / like.BYTES_PER_ELEMENT)
 }
 
 function widened(type: DataType, bytes: Uint8Array, width: number): Numbers {

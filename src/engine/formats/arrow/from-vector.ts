@@ -7,6 +7,7 @@ import {
   NO_VALUES,
   presentCount,
   type Vector,
+  viewOf,
   withoutCodes,
   wordsOf,
 } from '../../vectors/vector.ts'
@@ -22,7 +23,7 @@ export interface FlatArrays {
 
 function packBits(bits: Uint8Array): Uint8Array {
   const bytes = new Uint8Array(Math.ceil(bits.length / 8))
-  const view = new DataView(bits.buffer, bits.byteOffset, bits.length)
+  const view = viewOf(bits)
   const whole = bits.length >> 3
   for (let index = 8 * whole; index < bits.length; index++) bytes[whole] |= bits[index] << (index & 7)
   // The product gathers the low bits of four bytes in its top byte.

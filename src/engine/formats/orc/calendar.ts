@@ -1,6 +1,6 @@
 import type { TimeUnit } from '../../../contract/data-type.ts'
 import { daysSinceEpoch, SECONDS_PER_DAY } from '../../columns/times.ts'
-import { isoDay, withEra } from '../../text/days.ts'
+import { ERA_DAYS, isoDay, withEra } from '../../text/days.ts'
 
 export const NANOS_PER_SECOND = 1e9
 export const UNITS_PER_SECOND: Record<TimeUnit, number> = { ms: 1e3, us: 1e6, ns: 1e9 }
@@ -12,7 +12,6 @@ export const FIRST_GREGORIAN_DAY = -141_427
 /** 1 March of the year 0, by the Julian calendar. */
 const JULIAN_START = -719_470
 const DAYS_IN_4_YEARS = 1461
-const DAYS_IN_400_YEARS = 146_097
 
 /** The day that has the same year, month and day by today's calendar as this one has by the Julian. */
 export function fromJulian(day: number): number {
@@ -20,7 +19,7 @@ export function fromJulian(day: number): number {
   const year = Math.floor((4 * (day - JULIAN_START) + 3) / DAYS_IN_4_YEARS)
   const sinceMarch = day - JULIAN_START - Math.floor((year * DAYS_IN_4_YEARS) / 4)
   const era = Math.floor(year / 400)
-  return era * DAYS_IN_400_YEARS + daysSinceEpoch(year - era * 400, 3, 1) + sinceMarch
+  return era * ERA_DAYS + daysSinceEpoch(year - era * 400, 3, 1) + sinceMarch
 }
 
 export const dateText = (day: number): string => withEra(isoDay(day))

@@ -3,6 +3,8 @@ import type { Anatomy, ChunkAnatomy, SchemaNode } from '../../../contract/anatom
 import { asDamage, atByte } from '../../bytes/faults.ts'
 import type { SeekableFile } from '../../bytes/seekable.ts'
 import { SECONDS_PER_DAY } from '../../columns/times.ts'
+import { gridFloat } from '../../vectors/shown-texts.ts'
+import { float32Text } from '../../vectors/value-texts.ts'
 import { bytesOf } from '../../vectors/vector.ts'
 import { dateText, fromJulian, timestampText } from './calendar.ts'
 import { Input } from './input.ts'
@@ -26,11 +28,7 @@ function stripeStatistics(file: SeekableFile, { traits, metadata, stripes, foote
 }
 
 function floatText(value: number, isSingle: boolean): string | undefined {
-  if (Number.isNaN(value)) return undefined
-  if (!Number.isFinite(value)) return value > 0 ? 'inf' : '-inf'
-  let digits = 1
-  while (isSingle && digits < 9 && Math.fround(Number(value.toPrecision(digits))) !== value) digits++
-  return String(isSingle ? Number(value.toPrecision(digits)) : value).replace(/^-?\d+$/, '$&.0')
+  return Number.isNaN(value) ? undefined : gridFloat(isSingle ? float32Text(value) : String(value))
 }
 
 function boundText(

@@ -10,6 +10,7 @@ import {
   newValues,
   type Numbers,
   type Vector,
+  viewAs,
   withoutCodes,
   wordsOf,
 } from '../../vectors/vector.ts'
@@ -23,12 +24,6 @@ const NANOSECONDS_PER_DAY = 86_400_000_000_000n
 
 /** An INT96 that 64 bits of nanoseconds do not reach. */
 export const BEYOND_NANOSECONDS = 'An INT96 time lies outside the years that nanoseconds can count.'
-
-/** As `values` of the type, in the same memory. */
-function viewAs(type: DataType, { buffer, byteOffset, length }: Uint8Array): Numbers {
-  const Kind = newValues(type, 0).constructor as Int32ArrayConstructor
-  return new Kind(buffer as ArrayBuffer, byteOffset, length / Kind.BYTES_PER_ELEMENT)
-}
 
 /** Extends signed integers of `width` words each to the type's own width. */
 function widened(type: DataType, words: Int32Array, width: number): Numbers {

@@ -4,7 +4,7 @@ import { parquetHeader } from 'hyparquet/src/column.js'
 import { type BlockCodec, mostUnpacked, unpackBlock } from '../../bytes/blocks.ts'
 import { SluiceError } from '../../../contract/errors.ts'
 import type { Allocate } from '../../vectors/recycled.ts'
-import { bytesOf } from '../../vectors/vector.ts'
+import { bytesOf, viewOf } from '../../vectors/vector.ts'
 
 const CODECS: Partial<Record<CompressionCodec, BlockCodec>> = {
   UNCOMPRESSED: 'none',
@@ -37,7 +37,7 @@ function unpacked(codec: CompressionCodec, bytes: Buffer, size: number, allocate
 }
 
 function* storedPages(chunk: Buffer): Generator<[PageHeader, Buffer]> {
-  const reader = { view: new DataView(chunk.buffer, chunk.byteOffset, chunk.length), offset: 0 }
+  const reader = { view: viewOf(chunk), offset: 0 }
   while (reader.offset < chunk.length) {
     const header = parquetHeader(reader)
     yield [header, chunk.subarray(reader.offset, (reader.offset += Math.max(0, header.compressed_page_size)))]

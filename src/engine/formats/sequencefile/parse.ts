@@ -1,9 +1,10 @@
 import type { DataType } from '../../../contract/data-type.ts'
 import { daysSinceEpoch, SECONDS_PER_DAY } from '../../columns/times.ts'
+import { ERA_DAYS } from '../../text/days.ts'
 import { newValues, viewOf } from '../../vectors/vector.ts'
 import type { Column } from '../../vectors/column.ts'
 import { addBytes, addText, addWords, type Fill, type Input, nextValue } from './fill.ts'
-import { bracketsOf, ERA_DAYS, isBare, leadsOf, UNIT_DIGITS, WORD } from '../../vectors/spell.ts'
+import { bracketsOf, isBare, leadsOf, UNIT_DIGITS, WORD } from '../../vectors/spell.ts'
 import { POWERS } from '../../columns/long-floats.ts'
 
 // Reads back exactly what vectors/spell.ts writes.
