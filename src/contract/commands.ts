@@ -10,7 +10,7 @@ export interface CommandFacts {
 const TABLE = {
   'open-files': { label: 'Open…', keys: 'Mod+O', also: 'file read import' },
   'open-folder': { label: 'Open Folder…', keys: 'Mod+Shift+O' },
-  'add-store': { label: 'Add Store…', also: 'catalog folder' },
+  'add-store': { label: 'Add Store…', also: 'catalog folder merge combine' },
   convert: { label: 'Convert…', keys: 'Mod+E', also: 'export save write parquet avro orc csv json excel' },
   'convert-many': { label: 'Convert Many…', keys: 'Mod+Shift+M', also: 'batch' },
   'compare-formats': { label: 'Compare Formats…', also: 'size codec compression' },
@@ -27,7 +27,11 @@ const TABLE = {
   redo: { label: 'Redo', keys: 'Mod+Shift+Z' },
   search: { label: 'Search', keys: 'Mod+F', also: 'find rows' },
   'add-filter': { label: 'Add Filter…', keys: 'Mod+Shift+F', also: 'where' },
-  'add-step': { label: 'Add Step…', keys: 'Mod+K', also: 'clean join group sort compute transform' },
+  'add-step': {
+    label: 'Add Step…',
+    keys: 'Mod+K',
+    also: 'clean join group sort compute transform merge combine append',
+  },
   'go-to-row': { label: 'Go to Row…', keys: 'Mod+G', also: 'column jump' },
 
   'show-palette': { label: 'Command Palette…', keys: 'Mod+P' },

@@ -80,7 +80,7 @@ export async function runCollector(settings: CollectSettings, context: RunContex
   ]
   return {
     counts: tally.shown,
-    summary: `${new Intl.ListFormat('en').format(clauses.filter((each) => each !== false))}.`,
+    summary: `${new Intl.ListFormat('en-GB').format(clauses.filter((each) => each !== false))}.`,
     notices: tally.unsaid,
   }
 }

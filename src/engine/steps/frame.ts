@@ -95,7 +95,7 @@ export function valueOf(column: FrameColumn, ...kinds: [keyof typeof SQL_TYPES, 
   const { name, sql, type } = column
   if (!type.listDepth && type.kind === 'empty') return `${sql}::${SQL_TYPES[kinds[0]]}`
   if (!type.listDepth && kinds.includes(type.kind)) return type.kind === 'text' ? textOf(column) : sql
-  const wanted = new Intl.ListFormat('en', { type: 'disjunction' }).format(kinds)
+  const wanted = new Intl.ListFormat('en-GB', { type: 'disjunction' }).format(kinds)
   throw columnFault(
     name,
     `${name} is of type ${typeLabel(type)}, where ${wanted} is needed.`,

@@ -27,8 +27,8 @@ export function runCommand(command: Command): void {
   else document.execCommand(command)
 }
 
-/** They move the focus into the pane, which a dialog covers. */
-const IN_THE_PANE: Command[] = ['search', 'add-filter', 'add-step', 'go-to-row']
+/** They move the focus into the pane, which a dialog covers, or take the pane and its dialog away. */
+const IN_THE_PANE: Command[] = ['search', 'add-filter', 'add-step', 'go-to-row', 'next-tab', 'previous-tab']
 
 /** The native menu and its shortcuts know nothing of the page's dialogs. */
 export function runFromMenu(command: Command): void {

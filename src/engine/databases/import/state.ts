@@ -70,7 +70,7 @@ export function stateToContinue(
   if (changed.length === 0) return settings.incremental && state
   throw new SluiceError(
     'changed',
-    `The rows that are there were imported with another ${new Intl.ListFormat('en').format(changed)}.`,
+    `The rows that are there were imported with another ${new Intl.ListFormat('en-GB').format(changed)}.`,
     { advice: START_OVER },
   )
 }
