@@ -21,8 +21,12 @@ function skippable(length) {
   return bytes
 }
 
-const codecCase = (command) => () =>
-  assertReads(joined(repeated(run(command, text), 2)), repeated(text, 2), { pool })
+const codecCase =
+  (command, times = 2) =>
+  () =>
+    assertReads(joined(repeated(run(command, text), times)), repeated(text, times), { pool })
+/** So many copies of the text fill enough buffers for some to be freed by hand. */
+const MANY = Math.ceil((40 << 20) / text.length)
 const archiveCase = (command) => () =>
   assertReads(scratch.archive(command, { a: table(99), b: text }), text, { member: 'b', pool })
 
@@ -83,6 +87,8 @@ const cases = {
     }
   },
   gzip: codecCase('gzip -1c'),
+  'gzip, long': codecCase('gzip -1c', MANY),
+  'zstd, long': codecCase('zstd -c', MANY),
   'gzip, cut short': () => cutShort(run('gzip -1c', text).subarray(0, -1)),
   bzip2: codecCase('bzip2 -1c'),
   xz: codecCase('xz -0c'),

@@ -2,15 +2,32 @@ import { on } from 'node:events'
 import type { Transform } from 'node:stream'
 import { type Zlib, createGunzip, createInflateRaw } from 'node:zlib'
 import { CUT_SHORT } from '../faults.ts'
-import { chunksOf, isZeros } from '../reading.ts'
+import { isZeros } from '../reading.ts'
+import type { ByteStream } from '../stream.ts'
 import type { Codec, Decoding } from './codec.ts'
 
 /** Each piece costs a trip to Node's thread pool and back, so they are far above the default 16 KB. */
 export const INPUT_BYTES = 1 << 20
 export const ENGINE_OPTIONS = { chunkSize: 1 << 20 }
 const PIECES_AHEAD = 8
+/**
+ * The engine's fresh buffers force a full collection for every 20 MB, unless they are freed by hand. That slows all
+ * typed access on the thread, so it starts only after this many.
+ */
+const BUFFERS_LEFT_ALONE = 32
 
 type Engine = Transform & Zlib
+
+/** In two buffers that take turns, which is as far as `feed` reads ahead. */
+async function* inputChunks(input: ByteStream): AsyncGenerator<Buffer> {
+  const buffers: Buffer[] = []
+  for (let turn = 0; ; turn ^= 1) {
+    const buffer = (buffers[turn] ??= Buffer.allocUnsafe(INPUT_BYTES))
+    const length = await input.read(buffer)
+    if (length === 0) return
+    yield buffer.subarray(0, length)
+  }
+}
 
 /** Writes chunk by chunk, since an engine that meets bytes it has no use for drops them without a word. */
 async function feed(engine: Engine, chunks: AsyncIterable<Buffer>, spareBytes: number): Promise<void> {
@@ -52,10 +69,13 @@ export async function* runEngine(
   // A failure that lands after the reader has left concerns nobody.
   engine.on('error', () => {})
   feed(engine, chunks, spareBytes).catch((error) => engine.destroy(error))
+  let buffersUsed = 0
   try {
     for await (const [piece] of pieces) {
       decoding.consumed = consumedAt.shift()!
       yield piece
+      const fillsBuffer = piece.byteOffset + piece.length === ENGINE_OPTIONS.chunkSize
+      if (fillsBuffer && ++buffersUsed > BUFFERS_LEFT_ALONE) piece.buffer.transfer(0)
     }
   } catch (error) {
     decoding.consumed = Math.max(decoding.consumed, engine.bytesWritten)
@@ -67,8 +87,7 @@ export async function* runEngine(
 
 const zlibCodec = (name: string, create: typeof createGunzip, spareBytes = 0): Codec => ({
   name,
-  decode: (input, decoding) =>
-    runEngine(create(ENGINE_OPTIONS), chunksOf(input, INPUT_BYTES), decoding, spareBytes),
+  decode: (input, decoding) => runEngine(create(ENGINE_OPTIONS), inputChunks(input), decoding, spareBytes),
 })
 
 export const gzip = zlibCodec('gzip', createGunzip)
