@@ -105,15 +105,15 @@ test('an object that changes between two ranges is caught', async () => {
 })
 
 test('a probe and an estimate read only starts', async () => {
-  const text = `id,noise\n${range(300_000)
-    .map((id) => `${id},x${randomBytes(24).toString('hex')}\n`)
-    .join('')}`
+  // The decoder runs up to 10 MB ahead, as far as time allows, so the file is much longer than that.
+  const rows = range(300_000).map((id) => `${id},x${randomBytes(24).toString('hex')}\n`)
+  const text = `id,noise\n${rows.join('').repeat(5)}`
   const { api, name, fetchedBytes } = await storeOf({ 'a.csv.gz': gzipSync(text, { level: 1 }) })
   expect((await api.probeCategory(name)).columns.map(({ name, type }) => [name, type.kind])).toEqual([
     ['id', 'integer'],
     ['noise', 'text'],
   ])
-  expect(fetchedBytes()).toBeLessThan(3 << 20)
+  expect(fetchedBytes()).toBeLessThan(10 << 20)
   const { unpacked, packedBytes, neededBytes } = await api.estimate(name, {}, false)
   expect(fetchedBytes()).toBeLessThan(packedBytes / 2)
   expect(unpacked.bytes / text.length).toBeCloseTo(1, 0)
