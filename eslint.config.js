@@ -42,6 +42,19 @@ export default defineConfig(
     files: ['src/renderer/**'],
     languageOptions: { globals: globals.browser, parserOptions: { parser: ts.parser } },
   },
+  {
+    files: ['test/**'],
+    rules: {
+      'no-restricted-syntax': [
+        'error',
+        {
+          selector:
+            'ExpressionStatement > CallExpression[callee.object.name=fc][callee.property.name=assert]',
+          message: 'Await it, since it fails by rejecting.',
+        },
+      ],
+    },
+  },
   layer('src/contract/**', ['contract'], [NODE, ELECTRON]),
   layer('src/engine/**', ['engine', 'contract'], [ELECTRON]),
   layer('src/main/**', ['main', 'contract']),

@@ -75,7 +75,7 @@ test.each([
   [`${AT}/{1..2}/x`, `${AT}/2`],
 ])('%s and %s collide', (...lines) => expect(() => namesOf(...lines)).toThrow('would both take the name'))
 
-test('whatever is accepted stays in the folder', () => {
+test('whatever is accepted stays in the folder', async () => {
   const piece = fc.constantFrom(
     '..',
     '.',
@@ -103,7 +103,7 @@ test('whatever is accepted stays in the folder', () => {
       expect(name).not.toMatch(/[\\:]/)
     }
   }
-  fc.assert(fc.property(fc.array(piece, { maxLength: 6 }), check), { seed: 7, numRuns: 2000 })
+  await fc.assert(fc.property(fc.array(piece, { maxLength: 6 }), check), { seed: 7, numRuns: 2000 })
   expect(accepted).toBeGreaterThan(100)
 })
 

@@ -159,7 +159,7 @@ test('sets aside just the lines that JSON.parse refuses', () => {
       return false
     }
   }
-  fc.assert(
+  return fc.assert(
     fc.property(records, fc.array(mutation, { minLength: 13, maxLength: 13 }), (texts, mutations) => {
       const lines = texts.map((text, place) => mutated(text, mutations[place])).filter(isPlain)
       const { bytes } = copyPadded(Buffer.from(lines.join('\n')))

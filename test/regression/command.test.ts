@@ -32,7 +32,7 @@ test.each([
 
 test('reads back the formula of any names', () => {
   const name = fc.string({ unit: fc.constantFrom(...'aC1.é`"\'~+ (\n\\😀') })
-  fc.assert(
+  return fc.assert(
     fc.property(fc.uniqueArray(name, { minLength: 3, maxLength: 3 }), name, (columns, reference) => {
       const [response, plain, category] = columns
       const model = {
