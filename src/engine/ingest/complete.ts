@@ -30,13 +30,12 @@ export function findStale(
       ? Boolean(named.get(key)!.path) && levelsOf(named.get(key)!) !== levels
       : Boolean(TEXT_FORMATS[format].isSuperseded?.(key, keys))
   const stale = new Map<Group, FinalColumn[]>()
-  for (const group of groups) {
-    const { written } = group
+  for (const [written, alike] of Map.groupBy(groups, (group) => group.written)) {
     const hasOtherShape = written.entries().some(([key, { levels }]) => isReshaped(key, levels))
     const outdated = leaves.filter((leaf) =>
       written.has(leaf.key) ? !isCurrent(written.get(leaf.key)!, leaf) : hasOtherShape && leaf.whyJson,
     )
-    if (hasOtherShape || outdated.length > 0) stale.set(group, outdated)
+    if (hasOtherShape || outdated.length > 0) for (const group of alike) stale.set(group, outdated)
   }
   return stale
 }

@@ -9,7 +9,7 @@ import { plainCopy } from '../../contract/plain-copy.ts'
 
 const MANIFEST_FILE = 'lots.bin'
 /** Raise it with any change to `Lot`, or to what a file is read as. Older tables still open, but are no donors. */
-export const MANIFEST_VERSION = 3
+export const MANIFEST_VERSION = 4
 
 /** What a later table needs to take over this one's lots. */
 export interface Manifest {

@@ -11,7 +11,7 @@ import { emptyKnowledge, learn, mergeKnowledge, writtenOf } from './findings.ts'
 import type { Hindsight } from './hindsight.ts'
 import type { TextIngest } from './ingest-text.ts'
 import { Ledger, type Locate, newAccount } from './ledger.ts'
-import { type FileReading, type FileRecord, type Lot, optionsIn } from './lot.ts'
+import { type FileReading, type FileRecord, type Group, type Lot, optionsIn } from './lot.ts'
 import { firstPass, type Span } from './passes.ts'
 import { previewOf } from './preview.ts'
 import type { Readers } from './readers.ts'
@@ -45,6 +45,7 @@ export class Draft {
   private readonly file: ParquetFile
   private readonly ledger: Ledger
   private readonly checkpoints?: TextCheckpoints
+  private lastWritten?: Group['written']
   private noted = 0
   private hasPreviewed = false
   private sharedBytes = SHARED_BYTES
@@ -260,8 +261,10 @@ export class Draft {
     })
     for (const [key, { counts }] of result.columns) this.tallies.add(key, counts)
     await this.ledger.enter(lot.account, lot.files, result, locate)
-    if (result.group.rowCount > 0)
-      lot.groups.push({ span, written: writtenOf(result), stored: await this.file.append(result.group) })
+    if (result.group.rowCount > 0) {
+      const written = (this.lastWritten = writtenOf(result, this.lastWritten))
+      lot.groups.push({ span, written, stored: await this.file.append(result.group) })
+    }
     this.job.meter.advance('Reading', done / this.bytesToRead, result.consumed, result.group.rowCount)
   }
 }

@@ -10,18 +10,12 @@ import { kindsOfParts } from '../columns/kinds-of-parts.ts'
 import type { Reading } from '../columns/readings.ts'
 import { typeEntries } from '../columns/typed.ts'
 import { valueText } from '../columns/values.ts'
-import {
-  absentChunk,
-  type ChunkFacts,
-  type ColumnChunk,
-  encodeColumn,
-  missingChunk,
-} from '../formats/parquet/column-chunk.ts'
-import type { EncodedGroup } from '../formats/parquet/write.ts'
+import { absentChunk, type ColumnChunk, encodeColumn, missingChunk } from '../formats/parquet/column-chunk.ts'
+import { type EncodedGroup, GroupWriter } from '../formats/parquet/row-group.ts'
+import { leafOf } from '../formats/parquet/schema.ts'
 import type { Remark, Scan, ScannedColumn } from '../formats/text-format.ts'
 import { countEntries, type ValueCounts } from '../profile/tally.ts'
 import { explainDecoding } from '../text/encoding.ts'
-import { Sink } from '../text/sink.ts'
 import { shortened } from '../text/words.ts'
 import { bytesOf } from '../vectors/vector.ts'
 import { levelsOf } from './naming.ts'
@@ -183,8 +177,7 @@ function encode(request: EncodeRequest): ChunkResult {
   const rowCount = scan.rowStarts.length
   const scanned = new Map(scan.columns.map((column) => [column.key, column]))
   const columns = new Map<string, ColumnResult>()
-  const chunks = new Map<string, ChunkFacts>()
-  const pages = new Sink(bytesOf(request.room))
+  const group = new GroupWriter(bytesOf(request.room))
   const { partStarts = [0] } = request
   const bounds = rowBounds(scan, partStarts)
   const parts = partsOfChunk(chunk, partStarts, bounds)
@@ -198,8 +191,7 @@ function encode(request: EncodeRequest): ChunkResult {
     }
     temporarily(() => {
       const [result, written] = encodeOne(chunk, key, scanned.get(key), request, noteKinds)
-      for (const part of written.parts) pages.append(part)
-      chunks.set(key, written.facts)
+      group.add(key, leafOf(result.encoded.type), written)
       columns.set(key, result)
     })
   }
@@ -219,7 +211,7 @@ function encode(request: EncodeRequest): ChunkResult {
     [...scan.remarks].map(([kind, { count, places }]) => [kind, { count, places: places.map(lineAt) }]),
   )
   return {
-    group: { rowCount, chunks, bytes: pages.written() },
+    group: group.finish(rowCount),
     columns,
     keys,
     parts,

@@ -40,8 +40,17 @@ function writtenAs({ encoded, evidence }: ColumnResult): Written {
   return { ...encoded, holds: byConvention ? 'values-by-convention' : 'values' }
 }
 
-export function writtenOf({ columns }: ChunkResult): Map<string, Written> {
-  return new Map([...columns].map(([key, column]) => [key, writtenAs(column)]))
+/** A wide table holds this for millions of chunks, so it shares what is as in the row group before. */
+export function writtenOf({ columns }: ChunkResult, before?: Map<string, Written>): Map<string, Written> {
+  const written = new Map<string, Written>()
+  let shared = 0
+  for (const [key, column] of columns) {
+    const [own, earlier] = [writtenAs(column), before?.get(key)]
+    const isSame = isDeepStrictEqual(own, earlier)
+    written.set(key, isSame ? earlier! : own)
+    shared += Number(isSame)
+  }
+  return shared === written.size && shared === before?.size ? before : written
 }
 
 /** Whether writing the column again, as it was finally decided, would give the same values. */

@@ -6,7 +6,8 @@ import { absentChunk, type ColumnChunk } from '../formats/parquet/column-chunk.t
 import { bitWidth } from '../formats/parquet/hybrid.ts'
 import { readHybrid } from '../formats/parquet/read-hybrid.ts'
 import { pagesOf } from '../formats/parquet/read-pages.ts'
-import type { EncodedGroup, ParquetFile } from '../formats/parquet/write.ts'
+import { chunkAt, type EncodedGroup } from '../formats/parquet/row-group.ts'
+import type { ParquetFile } from '../formats/parquet/write.ts'
 import type { FinalColumn } from './findings.ts'
 import type { Group } from './lot.ts'
 import { LEVEL_BREAK } from './naming.ts'
@@ -17,12 +18,7 @@ const listDepthIn = (ids: string[]): number => ids.filter(repeats).length
 
 /** The first `shared` of the levels `ids` of the chunk `key`. */
 function sharedLevels({ bytes, chunks }: EncodedGroup, key: string, ids: string[], shared: number): Levels {
-  let start = 0
-  for (const [other, facts] of chunks) {
-    if (other === key) break
-    start += facts.bytes
-  }
-  const { bytes: length, dictionaryBytes } = chunks.get(key)!
+  const { start, bytes: length, dictionaryBytes } = chunkAt(chunks, chunks.keys.indexOf(key))
   const data = Buffer.from(bytes.buffer, bytes.byteOffset + start + dictionaryBytes, length - dictionaryBytes)
   const [page] = pagesOf(data, 'ZSTD', { repetitions: listDepthIn(ids) > 0, definitions: true })
   const [theirRepetitions, theirDefinitions] = [new Uint8Array(page.count), new Uint8Array(page.count)]

@@ -18,6 +18,7 @@ export async function widen(
   file: ParquetFile,
 ): Promise<void> {
   let done = 0
+  let lastWritten: Group['written'] | undefined
   async function write(
     { groups, files }: Lot,
     redone: () => Promise<ChunkResult | null | undefined>,
@@ -34,7 +35,7 @@ export async function widen(
         })
       }
       group.stored = await file.append(result.group)
-      group.written = writtenOf(result)
+      group.written = lastWritten = writtenOf(result, lastWritten)
       meter.advance('Widening types', ++done / stale.size, result.consumed, result.group.rowCount)
     }
   }

@@ -19,6 +19,8 @@ export interface Pool<Table extends Tasks = typeof tasks> {
 
 /** More threads than this wait on the one that reads and writes. */
 const MAX_THREADS = 12
+/** For a thread's new objects. On a very wide table V8 would take 150 MB more, and be no quicker. */
+const YOUNG_MEGABYTES = 24
 
 export const inlinePool: Pool = inlinePoolOf(async () => (await import('./tasks.ts')).tasks)
 
@@ -37,6 +39,7 @@ export function poolOf<Table extends Tasks>(
     minThreads: startAtOnce ? size : 0,
     maxThreads: size,
     recordTiming: false,
+    resourceLimits: { maxYoungGenerationSizeMb: YOUNG_MEGABYTES },
     idleTimeout: Infinity,
   })
   return {

@@ -1,6 +1,6 @@
 import type { DataType, Field } from '../../../contract/data-type.ts'
 import { encodeBatch } from '../../formats/parquet/encode-batch.ts'
-import type { EncodedGroup } from '../../formats/parquet/write.ts'
+import type { EncodedGroup } from '../../formats/parquet/row-group.ts'
 import { Column } from '../../vectors/column.ts'
 import { type Batch, bytesOf, isText, type Vector, viewOf } from '../../vectors/vector.ts'
 import { binaryReader } from './binary-cells.ts'

@@ -15,21 +15,13 @@ import { type Bounds, writeBooleans, writeNumbers } from './plain.ts'
 import { leafOf } from './schema.ts'
 import { textBounds, writePlainTexts, writeTexts } from './texts.ts'
 
-/** What the footer says of one column in one row group. */
-export interface ChunkFacts {
-  bytes: number
-  unpackedBytes: number
-  /** 0 if there is no dictionary. */
-  dictionaryBytes: number
-  encoding: Encoding
+/** One column of one row group. */
+export interface ColumnChunk {
+  dictionary?: Page
+  data: Page
   levelCount: number
   nullCount: number
   bounds: Bounds
-}
-
-export interface ColumnChunk {
-  parts: Uint8Array[]
-  facts: ChunkFacts
 }
 
 export interface ColumnData {
@@ -45,39 +37,22 @@ export interface ColumnData {
 
 const sink = new Sink()
 
-export function assemble(
-  dictionary: Page | null,
-  data: Page,
-  facts: Pick<ChunkFacts, 'levelCount' | 'nullCount' | 'bounds'>,
-): ColumnChunk {
-  const dictionaryBytes = dictionary ? dictionary.header.length + dictionary.body.length : 0
-  const bytes = dictionaryBytes + data.header.length + data.body.length
-  const unpackedBytes = (dictionary?.unpackedBytes ?? 0) + data.unpackedBytes
-  const parts = [...(dictionary ? [dictionary.header, dictionary.body] : []), data.header, data.body]
-  return { parts, facts: { ...facts, bytes, unpackedBytes, dictionaryBytes, encoding: data.encoding! } }
+function chunkOfLevels(count: number): ColumnChunk {
+  return { data: dataPage(sink.written(), count, 'PLAIN'), levelCount: count, nullCount: count, bounds: {} }
 }
 
 /** It holds no value, so it serves for any type of that list depth. */
 export function missingChunk(rowCount: number, listDepth: number): ColumnChunk {
   sink.length = 0
   writeUniformLevels(sink, rowCount, listDepth, false)
-  return assemble(null, dataPage(sink.written(), rowCount, 'PLAIN'), {
-    levelCount: rowCount,
-    nullCount: rowCount,
-    bounds: {},
-  })
+  return chunkOfLevels(rowCount)
 }
 
 /** For a leaf that is missing from every slot. */
 export function absentChunk(nesting: Nesting): ColumnChunk {
-  const { count } = nesting
   sink.length = 0
   writeNestedLevels(sink, nesting, 0)
-  return assemble(null, dataPage(sink.written(), count, 'PLAIN'), {
-    levelCount: count,
-    nullCount: count,
-    bounds: {},
-  })
+  return chunkOfLevels(nesting.count)
 }
 
 /** Uses up the column's codes. The pages may be in the arena. */
@@ -169,10 +144,7 @@ function encodeUnshared(
   const isFull = entries.length === column.cells.count && !column.nesting && column.lists.length === 0
   const counts = startDataPage(column, entries.length, isFull ? undefined : cellsPresent(column))
   const { bounds, encoding } = writeValues(column, entries)
-  return assemble(null, dataPage(sink.written(), counts.levelCount, encoding, unfilledBytes), {
-    ...counts,
-    bounds,
-  })
+  return { data: dataPage(sink.written(), counts.levelCount, encoding, unfilledBytes), ...counts, bounds }
 }
 
 /**
@@ -232,8 +204,6 @@ function encodeShared(column: ColumnData, codes: Uint16Array, entries: Int32Arra
   const presentCount = present ? placeCells(indices, cells.count, places, present) : cells.count
   const counts = startDataPage(column, presentCount, present)
   writeIndices(sink, indices, presentCount, listed.length)
-  return assemble(dictionary, dataPage(sink.written(), counts.levelCount, 'RLE_DICTIONARY', unfilledBytes), {
-    ...counts,
-    bounds,
-  })
+  const data = dataPage(sink.written(), counts.levelCount, 'RLE_DICTIONARY', unfilledBytes)
+  return { dictionary, data, ...counts, bounds }
 }

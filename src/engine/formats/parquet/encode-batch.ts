@@ -13,7 +13,7 @@ import {
   type Vector,
   wordsOf,
 } from '../../vectors/vector.ts'
-import { assemble, type ChunkFacts, type ColumnChunk } from './column-chunk.ts'
+import type { ColumnChunk } from './column-chunk.ts'
 import { hasSmallSteps, writeDeltas } from './delta.ts'
 import { encodeBytes } from './encode-bytes.ts'
 import {
@@ -27,8 +27,9 @@ import { bitWidth, writeIndices, writePacked, writeRun } from './hybrid.ts'
 import { writeLevels } from './levels.ts'
 import { dataPage, dictionaryPage } from './pages.ts'
 import { type Bounds, writeBooleans } from './plain.ts'
+import { type EncodedGroup, GroupWriter } from './row-group.ts'
+import { storedAs } from './schema.ts'
 import { type Levels, rowLevels, shred } from './shred.ts'
-import type { EncodedGroup } from './write.ts'
 
 const sink = new Sink()
 
@@ -88,11 +89,13 @@ function encodeLeaf(type: DataType, vector: Vector, levels: Levels): ColumnChunk
     encoding = 'RLE_DICTIONARY',
   } = count > 0 ? appendValues(type, vector, count) : { bounds: {}, encoding: 'PLAIN' as const }
   if (dictionary) writeIndices(sink, dictionary.codes, count, dictionary.size)
-  return assemble(
-    dictionary ? dictionaryPage(dictionary.plain, dictionary.size, unfilledBytes) : null,
-    dataPage(sink.written(), levels.count, encoding, unfilledBytes),
-    { levelCount: levels.count, nullCount: levels.count - count, bounds },
-  )
+  return {
+    dictionary: dictionary && dictionaryPage(dictionary.plain, dictionary.size, unfilledBytes),
+    data: dataPage(sink.written(), levels.count, encoding, unfilledBytes),
+    levelCount: levels.count,
+    nullCount: levels.count - count,
+    bounds,
+  }
 }
 
 /** A row group whose chunks go by the numbers of their leaves. `name` is the source's, for messages. It is in `room` if it fits. */
@@ -102,8 +105,7 @@ export function encodeBatch(
   name: string,
   room?: Buffer,
 ): EncodedGroup {
-  const chunks = new Map<string, ChunkFacts>()
-  const pages = new Sink(room)
+  const group = new GroupWriter(room)
   fields.forEach((field, place) => {
     resetArena()
     shred(field.type, columns[place], rowLevels(rowCount), (type, vector, levels) => {
@@ -114,12 +116,8 @@ export function encodeBatch(
           `${name}: The column ${field.name} is declared as ${misfit.fault}.`,
           { advice: misfit.advice },
         )
-      temporarily(() => {
-        const { parts, facts } = encodeLeaf(type, vector, levels)
-        chunks.set(String(chunks.size), facts)
-        for (const part of parts) pages.append(part)
-      })
+      temporarily(() => group.add(String(group.count), storedAs(type), encodeLeaf(type, vector, levels)))
     })
   })
-  return { rowCount, chunks, bytes: pages.written() }
+  return group.finish(rowCount)
 }

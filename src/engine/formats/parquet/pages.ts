@@ -1,60 +1,50 @@
-import type { Encoding, PageHeader } from 'hyparquet'
-import { ByteWriter } from 'hyparquet-writer/src/bytewriter.js'
-import { writePageHeader } from 'hyparquet-writer/src/datapage.js'
+import type { Encoding } from 'hyparquet'
+import { Encodings, PageTypes } from 'hyparquet/src/constants.js'
 import { packBlock } from '../../bytes/blocks.ts'
 import type { Allocate } from '../../vectors/recycled.ts'
+import { ThriftWriter } from './thrift.ts'
 
 export interface Page {
   header: Uint8Array
   body: Uint8Array
   /** With the header, as Parquet counts it. */
   unpackedBytes: number
-  encoding?: Encoding
+  encoding: Encoding
 }
 
+const thrift = new ThriftWriter()
+
 function page(
+  type: 'DATA_PAGE' | 'DICTIONARY_PAGE',
   content: Uint8Array,
-  details: Omit<PageHeader, 'compressed_page_size' | 'uncompressed_page_size'>,
+  count: number,
+  encoding: Encoding,
   allocate?: Allocate,
 ): Page {
   const body = packBlock('zstd', content, allocate)
-  const writer = new ByteWriter(64)
-  writePageHeader(writer, {
-    ...details,
-    uncompressed_page_size: content.length,
-    compressed_page_size: body.length,
-  })
+  thrift.length = 0
+  thrift.open()
+  thrift.i32(1, PageTypes.indexOf(type))
+  thrift.i32(2, content.length)
+  thrift.i32(3, body.length)
+  thrift.open(type === 'DATA_PAGE' ? 5 : 7)
+  thrift.i32(1, count)
+  thrift.i32(2, Encodings.indexOf(encoding))
+  if (type === 'DATA_PAGE') for (const levels of [3, 4]) thrift.i32(levels, Encodings.indexOf('RLE'))
+  thrift.close()
+  thrift.close()
   return {
-    header: writer.getBytes(),
+    header: new Uint8Array(thrift.written()),
     body,
-    unpackedBytes: writer.offset + content.length,
-    encoding: details.data_page_header?.encoding,
+    unpackedBytes: thrift.length + content.length,
+    encoding,
   }
 }
 
 export function dictionaryPage(content: Uint8Array, count: number, allocate?: Allocate): Page {
-  return page(
-    content,
-    {
-      type: 'DICTIONARY_PAGE',
-      dictionary_page_header: { num_values: count, encoding: 'PLAIN' },
-    },
-    allocate,
-  )
+  return page('DICTIONARY_PAGE', content, count, 'PLAIN', allocate)
 }
 
 export function dataPage(content: Uint8Array, count: number, encoding: Encoding, allocate?: Allocate): Page {
-  return page(
-    content,
-    {
-      type: 'DATA_PAGE',
-      data_page_header: {
-        num_values: count,
-        encoding,
-        definition_level_encoding: 'RLE',
-        repetition_level_encoding: 'RLE',
-      },
-    },
-    allocate,
-  )
+  return page('DATA_PAGE', content, count, encoding, allocate)
 }

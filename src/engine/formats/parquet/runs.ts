@@ -1,6 +1,6 @@
 import type { ColumnType } from '../../../contract/columns.ts'
 import { Sink } from '../../text/sink.ts'
-import { assemble, type ColumnChunk, missingChunk } from './column-chunk.ts'
+import { type ColumnChunk, missingChunk } from './column-chunk.ts'
 import { bitWidth, writeRun } from './hybrid.ts'
 import { writeLevels } from './levels.ts'
 import { dataPage, dictionaryPage } from './pages.ts'
@@ -55,5 +55,5 @@ export function chunkOfRuns(type: ColumnType, allRuns: Run[]): ColumnChunk {
   sink.append(Uint8Array.of(width))
   for (const { value, count } of present) writeRun(sink, places.get(value!)!, count, width)
   const data = dataPage(sink.written(), levelCount, 'RLE_DICTIONARY')
-  return assemble(dictionary, data, { levelCount, nullCount: levelCount - rowsIn(present), bounds })
+  return { dictionary, data, levelCount, nullCount: levelCount - rowsIn(present), bounds }
 }

@@ -36,7 +36,7 @@ export function dataTypeOf({ kind, precision = 0, scale = 0, nanoseconds, listDe
 }
 
 /** How Parquet stores a scalar. */
-function storedAs(type: DataType): Leaf {
+export function storedAs(type: DataType): Leaf {
   switch (type.kind) {
     case 'null':
       return { type: 'INT32', logical_type: { type: 'NULL' } }

@@ -1,21 +1,14 @@
 import { type FileHandle, open } from 'node:fs/promises'
-import type { ColumnChunk as ChunkMetadata, RowGroup, SchemaElement } from 'hyparquet'
-import { ByteWriter } from 'hyparquet-writer/src/bytewriter.js'
-import { writeMetadata } from 'hyparquet-writer/src/metadata.js'
+import { isDeepStrictEqual } from 'node:util'
 import type { Field } from '../../../contract/data-type.ts'
 import { SluiceError } from '../../../contract/errors.ts'
 import { EarlyFlush } from '../../workspace/early-flush.ts'
-import { type ChunkFacts, type ColumnChunk, missingChunk } from './column-chunk.ts'
-import { schemaOf, ZONES_KEY } from './schema.ts'
+import { type ColumnChunk, missingChunk } from './column-chunk.ts'
+import { chunkAt, type ChunkList, type EncodedGroup, GroupWriter, type ListedChunk } from './row-group.ts'
+import { type Leaf, schemaOf } from './schema.ts'
+import { encodeFooter } from './write-footer.ts'
 
 export const MAGIC = Buffer.from('PAR1')
-
-export interface EncodedGroup {
-  rowCount: number
-  /** The chunks' bytes, in their order. */
-  bytes: Uint8Array
-  chunks: Map<string, ChunkFacts>
-}
 
 export interface StoredGroup extends Omit<EncodedGroup, 'bytes'> {
   offset: number
@@ -24,29 +17,22 @@ export interface StoredGroup extends Omit<EncodedGroup, 'bytes'> {
 
 /** Where the chunks of a column of values come from. */
 export interface LeafSource {
-  /** As in `EncodedGroup.chunks`. */
+  /** As in `ChunkList.keys`. */
   key?: string
   /** For a column that no row group holds. Groups count from 0. */
   chunkFor?(group: number): ColumnChunk
 }
 
-function chunkMetadata(path: SchemaElement[], offset: number, facts: ChunkFacts): ChunkMetadata {
-  const { dictionaryBytes } = facts
-  return {
-    file_offset: 0n,
-    meta_data: {
-      type: path.at(-1)!.type!,
-      path_in_schema: path.map(({ name }) => name),
-      codec: 'ZSTD',
-      encodings: dictionaryBytes ? ['PLAIN', 'RLE', facts.encoding] : ['RLE', facts.encoding],
-      num_values: BigInt(facts.levelCount),
-      total_uncompressed_size: BigInt(facts.unpackedBytes),
-      total_compressed_size: BigInt(facts.bytes),
-      dictionary_page_offset: dictionaryBytes ? BigInt(offset) : undefined,
-      data_page_offset: BigInt(offset + dictionaryBytes),
-      statistics: { ...facts.bounds, null_count: BigInt(facts.nullCount) },
-    },
-  }
+function placed(chunks: ChunkList, place: number, offset: number): ListedChunk {
+  const chunk = chunkAt(chunks, place)
+  chunk.start += offset
+  return chunk
+}
+
+/** For each source, the place of its chunk among `keys`, or -1. */
+function placesOf(sources: LeafSource[], keys: string[]): Int32Array {
+  const places = new Map<string | undefined, number>(keys.map((key, place) => [key, place]))
+  return Int32Array.from(sources, ({ key }) => places.get(key) ?? -1)
 }
 
 /** Strings row groups together. Names and types come last, in the footer, so they can wait for the last row. */
@@ -73,6 +59,9 @@ export class ParquetFile {
   }
 
   async append({ bytes, rowCount, chunks }: EncodedGroup): Promise<StoredGroup> {
+    // Most groups have the same keys, which are then held once.
+    const keys = this.groups.at(-1)?.chunks.keys
+    if (keys && isDeepStrictEqual(keys, chunks.keys)) chunks = { ...chunks, keys }
     const group = { rowCount, chunks, offset: await this.write(bytes), length: bytes.length }
     this.groups.push(group)
     return group
@@ -91,40 +80,27 @@ export class ParquetFile {
 
   /** `sources` has one for each leaf, depth first. Without it, a chunk's key is the number of its leaf. */
   async finish(fields: Field[], sources?: LeafSource[]): Promise<void> {
-    const { elements, leaves } = schemaOf(fields)
+    const schema = schemaOf(fields)
+    const { leaves } = schema
     const columns = sources ?? leaves.map((_, index): LeafSource => ({ key: String(index) }))
-    const paths = leaves.map(({ path }) => path)
-    const zones = leaves.flatMap(({ type }, index) =>
-      type.kind === 'timestamp' && type.zone && type.zone !== 'UTC' ? [[index, type.zone]] : [],
-    )
+    const placesByKeys = new Map<string[], Int32Array>()
     // A column first seen late is missing from all the row groups before.
-    const fillers: Uint8Array[] = []
-    let fillerOffset = this.length
-    const rowGroups = this.groups.map(({ rowCount, chunks, offset }, group): RowGroup => {
-      const offsets = new Map<string, number>()
-      for (const [key, facts] of chunks) offsets.set(key, (offset += facts.bytes) - facts.bytes)
-      const metadata = columns.map(({ key, chunkFor }, index) => {
-        if (key !== undefined && chunks.has(key))
-          return chunkMetadata(paths[index], offsets.get(key)!, chunks.get(key)!)
-        const { parts, facts } = chunkFor?.(group) ?? missingChunk(rowCount, leaves[index].maxRepetition)
-        fillers.push(...parts)
-        return chunkMetadata(paths[index], (fillerOffset += facts.bytes) - facts.bytes, facts)
-      })
-      const size = metadata.reduce((sum, { meta_data }) => sum + meta_data!.total_uncompressed_size, 0n)
-      return { columns: metadata, num_rows: BigInt(rowCount), total_byte_size: size }
+    const filling = new GroupWriter()
+    const groups = this.groups.map(({ rowCount, chunks, offset }, group) => {
+      const places = placesByKeys.get(chunks.keys) ?? placesOf(columns, chunks.keys)
+      placesByKeys.set(chunks.keys, places)
+      let filler = filling.count
+      for (let leaf = places.indexOf(-1); leaf >= 0; leaf = places.indexOf(-1, leaf + 1)) {
+        const { path, maxRepetition } = leaves[leaf]
+        const chunk = columns[leaf].chunkFor?.(group) ?? missingChunk(rowCount, maxRepetition)
+        filling.add('', path.at(-1) as Leaf, chunk)
+      }
+      const chunkOf = (place: number): ListedChunk =>
+        place < 0 ? placed(fillers.chunks, filler++, fillerOffset) : placed(chunks, place, offset)
+      return { rowCount, chunks: () => Array.from(places, chunkOf) }
     })
-    const footer = new ByteWriter()
-    writeMetadata(footer, {
-      version: 1,
-      created_by: 'Sluice',
-      schema: elements,
-      key_value_metadata:
-        zones.length > 0 ? [{ key: ZONES_KEY, value: JSON.stringify(Object.fromEntries(zones)) }] : undefined,
-      num_rows: rowGroups.reduce((sum, group) => sum + group.num_rows, 0n),
-      row_groups: rowGroups,
-      metadata_length: 0,
-    })
-    await this.write(Buffer.concat([...fillers, footer.getBytes(), MAGIC]))
+    const [fillers, fillerOffset] = [filling.finish(0), this.length]
+    await this.write(Buffer.concat([fillers.bytes, encodeFooter(schema, groups), MAGIC]))
     await this.flush.settle()
   }
 
