@@ -1,4 +1,5 @@
 import { parse } from 'csv-parse/sync'
+import * as fc from 'fast-check'
 import { expect, test } from 'vitest'
 import { inlinePool } from '../../src/engine/threads/pool.ts'
 import { pyarrow, range, read } from '../engine/helpers.ts'
@@ -18,3 +19,22 @@ test('a wide table keeps its rows in order, between plain rows, quoted ones and 
     ),
   ).toEqual(places.map((place) => rows.map((row) => Number(row[place]))))
 })
+
+test.each([1, 2, 33, 1100])(
+  '%i wide rows keep values that are new, repeated, long or missing',
+  async (count) => {
+    const pool = await fc.sample(fc.stringMatching(/^(k[a-c]{0,11})?$/), { seed: count, numRuns: 3001 })
+    // A column takes from one value up to all of them.
+    const rows = range(count, (row) =>
+      range(300, (column) => pool[(column + ((row * row * 31 + row) % (1 + column * 10))) % pool.length]),
+    )
+    const text = [range(300, (column) => `c${column}`), ...rows].join('\n')
+    const { path } = await read(text, { headerRows: 1 }, { pool: inlinePool })
+    expect(
+      pyarrow(
+        `print(json.dumps([list(row.values()) for row in pq.read_table(sys.argv[1]).to_pylist()]))`,
+        path,
+      ),
+    ).toEqual(rows.map((row) => row.map((value) => value || null)))
+  },
+)

@@ -3,9 +3,11 @@ import { areAllInArena, hasRoomToSpare, resized, unfilled, zeros } from './arena
 import {
   codeCached,
   codeKnown,
+  codeKnownOrNew,
   highKey,
   INLINE_BYTES,
   lowKey,
+  type Run,
   SLOT_INTS,
   slotOf,
   TINY_BYTES,
@@ -67,6 +69,9 @@ export class Cells {
   /** The number of entries at which a column that has hardly repeated stops sharing them. */
   private judgedAt = -1
 
+  /** Up to this many cells, each could be a new entry with no array having to grow. */
+  private roomFor = 0
+
   /** `lacksFill` promises that no cell which will be kept holds the byte 0xFF. */
   constructor(view: DataView, expectedCount: number, shareEntries: boolean, lacksFill = true) {
     this.view = view
@@ -88,6 +93,16 @@ export class Cells {
     return this
   }
 
+  /** For a column that is still empty, and whose memory is soon taken back. It makes a short one quicker. */
+  withRoomFor(count: number): this {
+    if (!this.codes || count >= CELLS_TO_CACHE) return this
+    this.roomFor = count
+    this.shift = Math.clz32(count * 2 + 1)
+    this.table = zeros(Int32Array, SLOT_INTS << (32 - this.shift))
+    this.reserveEntries(count)
+    return this
+  }
+
   /** Adds `count` cells. `bounds` must be in the arena. The first runs from `bounds[at]` to `gap` bytes before `bounds[at + 1]`. */
   append(bounds: Int32Array, at: number, stride: number, gap: number, count: number): void {
     const stop = this.count + count
@@ -101,7 +116,9 @@ export class Cells {
         const [from, code] = [bounds.byteOffset + (origin + this.count * stride) * 4, codes + this.count * 2]
         const stopped = this.cache
           ? codeCached(run, from, code, this.cache.byteOffset, this.cacheBits)
-          : codeKnown(run, from, code, this.table.byteOffset, this.shift)
+          : stop <= this.roomFor
+            ? this.codeIntoRoom(run, from, code)
+            : codeKnown(run, from, code, this.table.byteOffset, this.shift)
         this.count = (stopped - codes) >> 1
       }
       if (this.count < stop)
@@ -145,6 +162,17 @@ export class Cells {
     if (!this.codes) return 1
     if (this.entryCount === 1) return this.count
     return (this.weights ??= countCodes(this.codes, this.count, new Int32Array(this.entryCount)))[entry]
+  }
+
+  private codeIntoRoom(run: Run, from: number, code: number): number {
+    const entries = {
+      starts: this.starts.byteOffset,
+      lengths: this.lengths.byteOffset,
+      count: this.entryCount,
+    }
+    const stopped = codeKnownOrNew(run, from, code, this.table.byteOffset, this.shift, entries)
+    this.entryCount = entries.count
+    return stopped
   }
 
   /** Takes one cell that the quick loops could not, and any long ones after it. */

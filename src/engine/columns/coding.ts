@@ -109,3 +109,62 @@ export function codeKnown(
   }
   return code
 }
+
+/** Where a short column's entries go. `count` is how many there are, and is kept current. */
+export interface Entries {
+  starts: number
+  lengths: number
+  count: number
+}
+
+/**
+ * The same where the table and the entries have room for every cell to differ. In a short column many values are new,
+ * and which ones cannot be guessed, so each cell is written as if it were, and counted only if it is.
+ */
+export function codeKnownOrNew(
+  run: Run,
+  firstBounds: number,
+  firstCode: number,
+  table: number,
+  shift: number,
+  entries: Entries,
+): number {
+  const memory = ARENA
+  const text = run.text
+  const stride = run.stride | 0
+  const gap = run.gap | 0
+  const stop = run.stop | 0
+  const base = table | 0
+  const starts = entries.starts | 0
+  const lengths = entries.lengths | 0
+  const slotMask = ((SLOT_INTS << (32 - shift)) - 1) | 0
+  let next = entries.count | 0
+  let code = firstCode | 0
+  for (let at = firstBounds | 0, probe = 0; code < stop;) {
+    const start = memory.getInt32(at, true)
+    const length = (((memory.getInt32((at + 4) | 0, true) - gap) | 0) - start) | 0
+    if (length > INLINE_BYTES) break
+    const low = lowKey(text, start, length)
+    const high = highKey(text, start, length)
+    const slot = (base + (((slotOf(low, high, shift) + probe) & slotMask) << 2)) | 0
+    const found = memory.getInt32((slot + 4) | 0, true)
+    const isTaken = (found | ((0 - found) | 0)) >> 31
+    if ((((found ^ high) | (memory.getInt32(slot, true) ^ low)) & isTaken) !== 0) {
+      probe = (probe + SLOT_INTS) | 0
+      continue
+    }
+    const entry = memory.getInt32((slot + 8) | 0, true) | (next & ~isTaken)
+    memory.setInt32(slot, low, true)
+    memory.setInt32((slot + 4) | 0, high, true)
+    memory.setInt32((slot + 8) | 0, entry, true)
+    memory.setInt32((starts + (next << 2)) | 0, start, true)
+    memory.setInt32((lengths + (next << 2)) | 0, length, true)
+    memory.setInt16(code, entry, true)
+    next = (next + 1 + isTaken) | 0
+    code = (code + 2) | 0
+    at = (at + stride) | 0
+    probe = 0
+  }
+  entries.count = next
+  return code
+}

@@ -70,6 +70,7 @@ function united(first: string[], second: string[], most = Infinity): string[] {
 }
 
 export function mergeEvidence(first: Evidence, second: Evidence, options: ColumnOptions): Evidence {
+  if (first === NO_EVIDENCE) return second
   const fits = { ...first.fits }
   for (const reading of Object.keys(second.fits) as Reading[]) {
     const [known, fit] = [fits[reading], second.fits[reading]!]

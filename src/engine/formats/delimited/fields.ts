@@ -94,7 +94,7 @@ class CodedWhenWanted implements Fields {
     const pairs = this.pairsOf(column)
     // Each field lies in a page of its own.
     touch(request.bytes, pairs, 0, pairs.length, 2)
-    const cells = request.newCells(this.keys[column], rowCount)
+    const cells = request.newCells(this.keys[column], rowCount).withRoomFor(rowCount)
     cells.append(pairs, 0, 2, 0, rowCount)
     return cells
   }

@@ -31,18 +31,18 @@ export function isValue(field: string): boolean {
 
 function judgeHeader([first, ...below]: string[][]): Table['header'] {
   let [namesOverValues, gapsOverValues, repeats] = [0, 0, 0]
-  const values: string[] = []
-  first.forEach((field, column) => {
+  const holdsValue = first.map((field) => isFilled(field) && isValue(field))
+  const values = first.filter((_, column) => holdsValue[column])
+  for (const [column, field] of first.entries()) {
+    if (holdsValue[column]) continue
     const under = below.map((row) => row[column]).filter(isFilled)
-    const isOverValues = (): boolean => under.filter(isValue).length * 2 > under.length
-    if (!isFilled(field)) gapsOverValues += Number(column > 0 && isOverValues())
-    else if (isValue(field)) values.push(field)
-    else if (isOverValues()) namesOverValues++
+    const isOverValues = under.filter(isValue).length * 2 > under.length
+    if (!isFilled(field)) gapsOverValues += Number(column > 0 && isOverValues)
+    else if (isOverValues) namesOverValues++
     else if (under.filter((other) => other === field).length > 1) repeats++
-  })
-  if (values.length === 0)
-    return namesOverValues > 0 ? 'certain' : repeats + gapsOverValues > 0 ? 'doubtful' : 'likely'
-  if (namesOverValues > values.length) return 'certain'
+    if (namesOverValues > values.length) return 'certain'
+  }
+  if (values.length === 0) return repeats + gapsOverValues > 0 ? 'doubtful' : 'likely'
   // pandas numbers the columns that have no name, and leaves the corner empty.
   if (first.length > 2 && first.every((field, column) => field === (column ? String(column - 1) : '')))
     return 'doubtful'
@@ -58,7 +58,7 @@ function judgeHeader([first, ...below]: string[][]): Table['header'] {
 
 /** How many rows below the header are units, codes or more names: text over values, or the one row with no label. */
 export function countSubheadings(rows: string[][]): number {
-  const count = rows.findIndex((row) => row.filter(isFilled).some(isValue))
+  const count = rows.findIndex((row) => row.some((field) => isFilled(field) && isValue(field)))
   const areNames =
     count > 0 &&
     count <= MOST_SUBHEADINGS &&

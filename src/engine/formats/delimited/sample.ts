@@ -49,9 +49,16 @@ export function sampleRows(
 export function fieldsOf(head: Sampled, dialect: Dialect, row: SampleRow): string[] {
   new RowSplitter(head, dialect, head.complete).split(row.start, bounds, 0, LIMITS.columns)
   const unquote = unquoter(dialect)
+  // A wide row is decoded much sooner as a whole, which serves where each byte is one character.
+  const whole = head.decode(head.bytes.subarray(row.start, row.end))
+  const isBytewise = whole.length === row.end - row.start
   return Array.from({ length: Math.min(row.fieldCount, LIMITS.columns) }, (_, field) => {
+    const start = bounds[field * 2]
+    const end = bounds[field * 2 + 1]
+    if (isBytewise && head.bytes[start] !== dialect.quote)
+      return whole.slice(start - row.start, end - row.start).trim()
     sink.length = 0
-    unquote(head, bounds[field * 2], bounds[field * 2 + 1], sink)
+    unquote(head, start, end, sink)
     return head.decode(sink.written()).trim()
   })
 }
