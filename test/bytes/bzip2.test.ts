@@ -99,6 +99,14 @@ test('names each kind of fault', async () => {
   await assertFails(flipped(14, 0x80), 'damaged', /block fails its checksum/)
 })
 
+test('does not call a whole file cut short when its last block is damaged', async () => {
+  const stream = run('bzip2 -c', table(20))
+  for (let place = 10; place < stream.length - 11; place++) {
+    const path = scratch.file(stream.with(place, stream[place] ^ 0x55))
+    await assertFails(path, 'damaged', /or soon after: (?!it is cut short)/)
+  }
+})
+
 test('reads the randomised blocks that Hadoop writes for repetitive data', async () => {
   const block =
     'QlpoOTFBWSZTWTHch1iAA44BAHgAIACQGaaBSU04iXYii2ptJGzaRbVEbUqmroRR2KjYLaiT1SpO0SNhQbQNobISenxdyRThQkDHch1g'

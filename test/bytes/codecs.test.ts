@@ -109,6 +109,13 @@ describe.each([
     await assertFails(scratch.file(packed.subarray(0, packed.length >> 1)), 'damaged', /cut short/)
   })
 
+  test('says that it is cut short, and where it ends', async () => {
+    for (let length = 10; length < packedSmall.length; length++) {
+      const message = RegExp(`at byte ${length.toLocaleString('en')} of its \\w+ data: it is cut short`)
+      await assertFails(scratch.file(packedSmall.subarray(0, length)), 'damaged', message)
+    }
+  })
+
   test('never gives wrong bytes for a flipped bit', async () => {
     const twice = scratch.file(Buffer.concat([packedSmall, packedSmall]))
     let refused = 0

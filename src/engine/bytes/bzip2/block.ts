@@ -1,9 +1,8 @@
 // The stages keep their memory in module constants, and each hot function copies those it needs to locals before
 // its loop. Only then does V8 build their addresses and lengths into the code, which is worth a third of the time.
-import { CUT_SHORT } from '../faults.ts'
 import { blockCrc } from './crc.ts'
 import { CRC_BITS, MAGIC_BITS, PADDING, bitsAt } from './format.ts'
-import { decodeSymbols } from './huffman.ts'
+import { decodeSymbols, NO_END } from './huffman.ts'
 import { undoMoveToFront } from './move-to-front.ts'
 import { undoRandomising } from './randomised.ts'
 import { blockText, expandRuns } from './runs.ts'
@@ -47,7 +46,7 @@ function decode({ input: bytes, bit: start, output }: BlockTask): Block {
   const origin = bitsAt(input, header + 1, 24)
   const { byteValues, bit } = readByteValues(input, header + 25)
   const { count, endBit } = decodeSymbols(input, bit, byteValues.length)
-  if (endBit > (bytes.length - PADDING) * 8) throw new Error(CUT_SHORT)
+  if (endBit > (bytes.length - PADDING) * 8) throw new Error(NO_END)
   const rows = undoMoveToFront(byteValues, count)
   if (origin >= rows) throw new Error('a block starts outside itself')
   unsort(rows, origin, blockText)
@@ -71,6 +70,6 @@ export function decodeBzip2Block(task: BlockTask): BlockOutcome {
     return decode(task)
   } catch (error) {
     // The hot loops leave it to the DataView to notice the end of the input.
-    return { fault: error instanceof RangeError ? CUT_SHORT : (error as Error).message }
+    return { fault: error instanceof RangeError ? NO_END : (error as Error).message }
   }
 }

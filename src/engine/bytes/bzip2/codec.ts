@@ -67,7 +67,8 @@ function endStream({ window, bit }: Mark, crc: number): number | null {
 async function* decode(input: ByteStream, decoding: Decoding): AsyncGenerator<Uint8Array> {
   let expected = STREAM_HEADER_BYTES * 8
   let streamCrc = 0
-  for await (const mark of decodeAhead(input, decoding)) {
+  const marks = decodeAhead(input, decoding)
+  for await (const mark of marks) {
     const windowBit = mark.window.offset * 8
     if (windowBit + mark.bit < expected) continue
     if (windowBit + mark.bit > expected) throw new Error('a block does not start where it should')
@@ -79,7 +80,11 @@ async function* decode(input: ByteStream, decoding: Decoding): AsyncGenerator<Ui
       continue
     }
     const block = await mark.block.outcome
-    if ('fault' in block) throw new Error(block.fault)
+    if ('fault' in block) {
+      // A cut can look like any fault, since padding is read in place of the rest. But a whole stream ends in a mark.
+      const isCut = mark.window.last && (await marks.next()).done
+      throw new Error(isCut ? CUT_SHORT : block.fault)
+    }
     streamCrc = (((streamCrc << 1) | (streamCrc >>> 31)) ^ block.crc) >>> 0
     expected = windowBit + block.endBit
     decoding.consumed = Math.floor(expected / 8)

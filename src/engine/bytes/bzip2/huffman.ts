@@ -12,6 +12,8 @@ const LENGTH_BITS = 5
 /** Short calls let V8 swap in optimised code within the first block. */
 const GROUPS_PER_CALL = 16
 
+export const NO_END = 'a block has no end'
+
 /** Symbols are stored as bytes. The two that do not fit are this byte, then the amount to add. */
 export const ESCAPE = 255
 
@@ -184,5 +186,5 @@ export function decodeSymbols(
     const last = Math.min(group + GROUPS_PER_CALL, groupCount)
     if (decodeGroups(input, group, last, endSymbol)) return { count: at.symbol, endBit: at.bit }
   }
-  throw new Error('a block has no end')
+  throw new Error(NO_END)
 }

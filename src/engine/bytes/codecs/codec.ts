@@ -1,5 +1,5 @@
 import type { Unpackers } from '../unpackers.ts'
-import { asDamage, atByte } from '../faults.ts'
+import { asDamage, atByte, CUT_SHORT } from '../faults.ts'
 import { copyInto } from '../reading.ts'
 import type { ByteStream, OpenSource } from '../stream.ts'
 
@@ -50,7 +50,10 @@ export function decoded(input: OpenSource, codec: Codec, name: string, pool: Unp
       to = done ? 1 : Math.max(from, input.fraction() * Math.min(1, decoding.consumed / fetched))
       return !done
     } catch (error) {
-      failure = asDamage(error, name, `${atByte(decoding.consumed)} of its ${codec.name} data, or soon after`)
+      const at = (offset: number): string => `${atByte(offset)} of its ${codec.name} data`
+      // A cut is where the input ended, which can be a whole block past what was decoded.
+      const isCut = (error as Error).message === CUT_SHORT
+      failure = asDamage(error, name, isCut ? at(fetched) : `${at(decoding.consumed)}, or soon after`)
       throw failure
     }
   }
