@@ -7,7 +7,7 @@ import { FUNCTIONS } from '../../src/engine/cluster/query/expression.ts'
 import { outlineOf } from '../../src/engine/cluster/table.ts'
 import { Meter } from '../../src/engine/jobs/meter.ts'
 import { Relation } from '../../src/engine/query/relation.ts'
-import { readParquet } from '../../src/engine/query/sql.ts'
+import { columnAt, readParquet, textForm } from '../../src/engine/query/sql.ts'
 import { Shaper } from '../../src/engine/steps/shaper.ts'
 import { database, failureOf, newFolder } from '../engine/helpers.ts'
 import { AGGREGATED, awkwardTable, CLOSE, EXACT, NAMES, REFUSED } from './awkward.ts'
@@ -63,6 +63,12 @@ test('an engine that has no clusters does not take the table for an empty one', 
   const plain = await Shaper.open(newFolder(), 1000, async () => local)
   expect((await failureOf(plain.rows(table, []))).message).toMatch(/they are on the cluster/)
   await expect(database.rows(`FROM ${new Relation(table).from}`)).rejects.toThrow()
+})
+
+test('Spark can be asked for the text of a decimal with no whole digits', async () => {
+  const place = NAMES.indexOf('share')
+  const text = textForm(columnAt(place), local.columns[place].type)
+  await (await clusters.runner()).check(database, `SELECT ${text} FROM ${new Relation(local).from}`)
 })
 
 test('the cases that Spark is tested with use every kind of step, and every row of the dialect', async () => {

@@ -3,6 +3,7 @@ import { CHANNELS, type ChartData, type ChartMark, type ChartSpec } from '../../
 import { isNumeric, isTemporal } from '../../contract/columns.ts'
 import { SluiceError } from '../../contract/errors.ts'
 import type { RowSet } from '../query/row-set.ts'
+import { withLeadingZero } from '../query/sql.ts'
 import { counted } from '../text/words.ts'
 import { countCells } from './cells.ts'
 import { COMMONEST, type Figures } from './figures.ts'
@@ -36,11 +37,14 @@ async function totalsOf(slotted: Map<Role, Slotting>, figures: Figures, ask: Ask
   }
   const kept = ['n', ...Object.keys({ ...figures.keys, ...figures.parts })]
   const keys = [...CHANNELS, ...(figures.alike ?? [])].join(', ')
+  const { measured } = figures
   const values = [
     ...CHANNELS,
     'sum(n)::DOUBLE',
-    `sum(${figures.measured?.used ?? 'n'})::DOUBLE`,
-    ...figures.totals.map((sql) => `(${sql})::VARCHAR`),
+    `sum(${measured?.used ?? 'n'})::DOUBLE`,
+    ...figures.totals.map(
+      (sql) => `(${measured ? withLeadingZero(sql, measured.column.type) : sql})::VARCHAR`,
+    ),
   ]
   const totals = await ask<Total>(`
     WITH placed AS (

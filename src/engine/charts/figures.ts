@@ -115,7 +115,7 @@ function points(spec: ChartSpec, x: SqlColumn, y: SqlColumn): Figures {
     names: [axisTitle(spec.x), axisTitle(spec.y)],
     keys: { px: x.sql, py: y.sql },
     alike: ['px', 'py'],
-    totals: [textForm('px', x.type), 'py', place, 'py::DOUBLE'],
+    totals: [textForm('px', x.type), textForm('py', y.type), place, 'py::DOUBLE'],
   }
 }
 

@@ -3,6 +3,7 @@ import type { Range, Slot } from '../../contract/charts.ts'
 import { isTemporal } from '../../contract/columns.ts'
 import { condition } from '../query/conditions.ts'
 import type { SqlColumn } from '../query/relation.ts'
+import { withLeadingZero } from '../query/sql.ts'
 import type { Grain } from './grain.ts'
 import { numberScale, type Scale, type Survey } from './number-slots.ts'
 import { isLog, type Role } from './roles.ts'
@@ -12,15 +13,16 @@ import { timeScale } from './time-slots.ts'
 const LISTED_VALUES = 1000
 
 async function surveyOf(
-  { channel: cell, tail }: Role,
+  { channel: cell, column, tail }: Role,
   isShown: string,
   ask: Ask,
 ): Promise<Survey & { hasMissing: boolean }> {
+  const text = (value: string): string => `${withLeadingZero(value, column.type)}::VARCHAR`
   const [[distinct, values, max, low, high, hasMissing]] = await ask<
     [bigint, string[] | null, string, string, string, boolean]
   >(`
-    SELECT count(*), min(value, ${LISTED_VALUES})::VARCHAR[], max(value)::VARCHAR,
-      min(value) FILTER (share > ${tail})::VARCHAR, min(value) FILTER (share >= ${1 - tail} - 1e-12)::VARCHAR,
+    SELECT count(*), list_transform(min(value, ${LISTED_VALUES}), lambda item: ${text('item')}), ${text('max(value)')},
+      ${text(`min(value) FILTER (share > ${tail})`)}, ${text(`min(value) FILTER (share >= ${1 - tail} - 1e-12)`)},
       EXISTS (FROM cells WHERE ${cell} IS NULL)
     FROM (
       SELECT ${cell} AS value, sum(sum(n)::DOUBLE) OVER (ORDER BY value) / sum(sum(n)::DOUBLE) OVER () AS share

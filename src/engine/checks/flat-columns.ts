@@ -1,6 +1,6 @@
 import type { CheckResult, Finding } from '../../contract/checks.ts'
 import { isNested } from '../../contract/columns.ts'
-import { between, textForm } from '../query/sql.ts'
+import { between, textForm, withLeadingZero } from '../query/sql.ts'
 import { counted, shortened } from '../text/words.ts'
 import { type CheckedColumn, inBatches, type Subject } from './subject.ts'
 
@@ -26,7 +26,8 @@ async function flatAmong(subject: Subject, columns: CheckedColumn[], where: stri
   for (const batch of inBatches(columns)) {
     const figures = batch.map(({ sql, type }) => {
       const value = isNested(type) || type.kind === 'text' ? abridged(textForm(sql, type)) : sql
-      return `min(${value}) IS NOT DISTINCT FROM max(${value}), left(min(${value})::VARCHAR, ${SHOWN_CHARACTERS + 1}), count(${sql})`
+      const least = withLeadingZero(`min(${value})`, type)
+      return `min(${value}) IS NOT DISTINCT FROM max(${value}), left(${least}::VARCHAR, ${SHOWN_CHARACTERS + 1}), count(${sql})`
     })
     const [row] = await subject.rows(`SELECT ${figures} FROM ${subject.from} WHERE ${where}`)
     batch.forEach((column, index) => {

@@ -2,8 +2,9 @@ import { DOUBLE, type DuckDBType, DuckDBTypeId as Id } from '@duckdb/node-api'
 import { type ColumnType, isNested } from '../../contract/columns.ts'
 import { FORMULA_START, type Output } from '../../contract/recipe.ts'
 import { MAX_DECIMAL_DIGITS } from '../columns/numbers.ts'
-import { quoteName, quoteText, textForm } from '../query/sql.ts'
-import { isoTimestamp, isTimestamp, withLeadingZero } from './spellings.ts'
+import { columnType } from '../formats/parquet/describe.ts'
+import { quoteName, quoteText, textForm, withLeadingZero } from '../query/sql.ts'
+import { isoTimestamp, isTimestamp } from './spellings.ts'
 import { forXml } from './xml-values.ts'
 
 const NESTED_IDS: Id[] = [Id.LIST, Id.ARRAY, Id.MAP, Id.STRUCT]
@@ -23,7 +24,7 @@ function forJson(value: string, type: DuckDBType, depth = 0): string {
       if (type.width > type.scale) return value
       return type.width < MAX_DECIMAL_DIGITS
         ? `${value}::DECIMAL(${type.width + 1}, ${type.scale})`
-        : `${withLeadingZero(value, type)}::JSON`
+        : `${withLeadingZero(value, columnType(type))}::JSON`
     case Id.LIST:
     case Id.ARRAY: {
       const inner = forJson(item, type.valueType, depth + 1)
@@ -56,7 +57,9 @@ function forJson(value: string, type: DuckDBType, depth = 0): string {
 /** A key is always text, so a nested one is the text of its JSON. */
 function forJsonKey(key: string, type: DuckDBType, depth: number): string {
   if (isTimestamp(type)) return isoTimestamp(key)
-  return NESTED_IDS.includes(type.typeId) ? `to_json(${forJson(key, type, depth)})::VARCHAR` : key
+  return NESTED_IDS.includes(type.typeId)
+    ? `to_json(${forJson(key, type, depth)})::VARCHAR`
+    : withLeadingZero(key, columnType(type))
 }
 
 /** The SQL for a column as the output holds it. */
@@ -73,6 +76,6 @@ export function outputValue(
   // 0 / 0 would be spelled `-nan` on some processors.
   if (type.kind === 'float') return `CASE WHEN isnan(${column}) THEN 'nan' ELSE ${column} END`
   if (!forSpreadsheets || (type.kind !== 'text' && type.kind !== 'binary'))
-    return withLeadingZero(column, stored)
+    return withLeadingZero(column, type)
   return `regexp_replace(${column}::VARCHAR, ${quoteText(FORMULA_START.source)}, '''\\0')`
 }

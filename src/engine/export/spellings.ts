@@ -17,9 +17,3 @@ export const isTimestamp = ({ typeId }: DuckDBType): boolean => TIMESTAMP_IDS.in
 export function isoTimestamp(value: string): string {
   return `replace(replace(replace(${value}::VARCHAR, ' ', 'T'), 'T(', ' ('), '+00', 'Z')`
 }
-
-/** A decimal that has no digit before its point would be written as `.5`. Gives any other value as it is. */
-export function withLeadingZero(value: string, type: DuckDBType): string {
-  const isFraction = type.typeId === Id.DECIMAL && type.width === type.scale
-  return isFraction ? `replace(${value}::VARCHAR, '.', '0.')` : value
-}

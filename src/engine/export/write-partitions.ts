@@ -5,7 +5,7 @@ import { MAX_PARTITIONS, type Output } from '../../contract/recipe.ts'
 import type { StoredTable } from '../ingest/table.ts'
 import { Meter } from '../jobs/meter.ts'
 import { type Database, withDatabase } from '../query/database.ts'
-import { between, columnAt, quoteName, readParquet } from '../query/sql.ts'
+import { between, columnAt, quoteName, readParquet, withLeadingZero } from '../query/sql.ts'
 import { counted } from '../text/words.ts'
 import type { ColumnPick } from './columns.ts'
 import { writeManifest } from './manifest.ts'
@@ -60,7 +60,9 @@ export function writePartitions(
   return withDatabase(folder, async (database) => {
     const names = output.partitionBy!
     const selected = await select(database, table, picks, output)
-    const keys = names.map((key) => `(${selected.columns.find(({ name }) => name === key)!.value})::VARCHAR`)
+    const keys = names
+      .map((key) => selected.columns.find(({ name }) => name === key)!)
+      .map(({ value, type }) => `(${withLeadingZero(value, type)})::VARCHAR`)
     const partitions = await partitionsOf(database, selected, keys, names)
     await mkdir(path)
     if (partitions.length === 0) {

@@ -1,6 +1,7 @@
 import { type DuckDBType, DuckDBTypeId as Id } from '@duckdb/node-api'
-import { quoteText } from '../query/sql.ts'
-import { isoTimestamp, isTimestamp, withLeadingZero } from './spellings.ts'
+import { columnType } from '../formats/parquet/describe.ts'
+import { quoteText, textForm } from '../query/sql.ts'
+import { isoTimestamp, isTimestamp } from './spellings.ts'
 import { elementNames } from './xml-names.ts'
 
 // All of these give SQL. A value becomes the content of its element, and a list or a map a list of such contents.
@@ -65,7 +66,7 @@ function contentOf(value: string, type: DuckDBType, depth: number): string {
     case Id.DOUBLE:
       return `CASE WHEN isnan(${value}) THEN 'NaN' ELSE replace(${text}, 'inf', 'INF') END`
     case Id.DECIMAL:
-      return `${withLeadingZero(value, type)}::VARCHAR`
+      return textForm(value, columnType(type))
     case Id.LIST:
     case Id.ARRAY:
     case Id.MAP:

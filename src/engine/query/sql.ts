@@ -51,12 +51,23 @@ export function parquetsIn(sql: string): { path: string; pattern: string; isNumb
   })
 }
 
+/**
+ * DuckDB spells a decimal whose digits all follow its point as `.5`. For such a type this gives text, also of a list's
+ * JSON or a sum. Any other value stays as it is.
+ */
+export function withLeadingZero(value: string, { kind, precision, scale }: ColumnType): string {
+  const isFraction = kind === 'decimal' && precision !== undefined && precision === scale
+  return isFraction
+    ? String.raw`regexp_replace((${value})::VARCHAR, '(^|[\[,])(-?)\.', '\1\20.', 'g')`
+    : value
+}
+
 export function textForm(column: string, type: ColumnType): string {
-  if (isNested(type)) return `to_json(${column})::VARCHAR`
+  if (isNested(type)) return `${withLeadingZero(`to_json(${column})`, type)}::VARCHAR`
   // 0 / 0 would be spelled `-nan` on some processors.
   return type.kind === 'float'
     ? `(CASE WHEN isnan(${column}) THEN 'nan' ELSE ${column}::VARCHAR END)`
-    : `${column}::VARCHAR`
+    : `${withLeadingZero(column, type)}::VARCHAR`
 }
 
 /** A time as a plain timestamp. DuckDB would round nanoseconds up, and take ten times as long over instants. */

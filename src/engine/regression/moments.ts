@@ -1,4 +1,5 @@
 import type { RowSet } from '../query/row-set.ts'
+import { withLeadingZero } from '../query/sql.ts'
 import type { Design } from './design.ts'
 import type { Survey } from './survey.ts'
 
@@ -71,6 +72,7 @@ function planGroupings({ categories, numbers }: Survey): Grouping[] {
 async function addGrouping(
   { database, signal }: RowSet,
   from: string,
+  { categories }: Survey,
   { by, singles, pairs, hasProducts }: Grouping,
   { sums, products, levels }: Moments,
 ): Promise<void> {
@@ -85,7 +87,7 @@ async function addGrouping(
     ...factors.map(([row, column]) => `fsum(z${row} * z${column})`),
     ...by.map(
       (index) =>
-        `g${index}::VARCHAR, ${singles.includes(index) ? `dense_rank() OVER (ORDER BY g${index})::DOUBLE` : 0}`,
+        `${withLeadingZero(`g${index}`, categories[index].type)}::VARCHAR, ${singles.includes(index) ? `dense_rank() OVER (ORDER BY g${index})::DOUBLE` : 0}`,
     ),
   ]
   // A single compensated sum waits on its own last step. Spread over arbitrary groups, it is several times quicker.
@@ -123,7 +125,7 @@ export async function momentsOf(rows: RowSet, from: string, survey: Survey): Pro
     products: triangle(survey.numbers.length),
     levels: survey.categories.map(() => new Map()),
   }
-  for (const grouping of planGroupings(survey)) await addGrouping(rows, from, grouping, moments)
+  for (const grouping of planGroupings(survey)) await addGrouping(rows, from, survey, grouping, moments)
   return moments
 }
 

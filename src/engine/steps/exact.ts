@@ -11,7 +11,7 @@ import { isNested, isNumeric, typeLabel } from '../../contract/columns.ts'
 import { MAX_DECIMAL_DIGITS } from '../columns/numbers.ts'
 import { commonType } from '../formats/parquet/common-type.ts'
 import { isFinerThan, NOT_FINITE, NUMBER, unitsOf } from '../query/literals.ts'
-import { quoteText } from '../query/sql.ts'
+import { quoteText, textForm } from '../query/sql.ts'
 import { decimalText } from '../text/decimal.ts'
 import { columnFault, type Frame, type FrameColumn, textOf } from './frame.ts'
 import type { Scope } from './scope.ts'
@@ -22,7 +22,7 @@ import type { Scope } from './scope.ts'
 export async function asFloats(
   scope: Scope,
   frame: Frame,
-  { name, sql, stored }: FrameColumn,
+  { name, sql, type, stored }: FrameColumn,
   qualified = sql,
 ): Promise<string> {
   if (stored.typeId === Id.DOUBLE) return qualified
@@ -31,7 +31,7 @@ export async function asFloats(
   const back = `TRY_CAST(${sql}::DOUBLE${stored.typeId === Id.DECIMAL ? '::VARCHAR' : ''} AS ${stored})`
   const [[example]] = await scope.ask(
     [frame],
-    `SELECT min(${sql})::VARCHAR FROM ${frame.name} WHERE ${back} IS DISTINCT FROM ${sql}`,
+    `SELECT ${textForm(`min(${sql})`, type)} FROM ${frame.name} WHERE ${back} IS DISTINCT FROM ${sql}`,
   )
   if (example === null) return `${qualified}::DOUBLE`
   throw columnFault(

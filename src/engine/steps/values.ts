@@ -4,7 +4,7 @@ import type { StepSettings } from '../../contract/steps.ts'
 import { condition } from '../query/conditions.ts'
 import { NOT_FINITE, NUMBER } from '../query/literals.ts'
 import { summarise } from '../query/measures.ts'
-import { quoteText } from '../query/sql.ts'
+import { quoteText, withLeadingZero } from '../query/sql.ts'
 import { asFloats, asOneType, withValue } from './exact.ts'
 import {
   columnFault,
@@ -61,7 +61,10 @@ async function withAverage(
   of: 'mean' | 'median',
 ): Promise<string> {
   const figure = summarise({ from: frame.name, keys: [], measures: [{ of, column }] })
-  const [[text]] = await scope.ask([frame], `SELECT m0::VARCHAR FROM (${figure})`)
+  const [[text]] = await scope.ask(
+    [frame],
+    `SELECT ${withLeadingZero('m0', column.type)}::VARCHAR FROM (${figure})`,
+  )
   if (text === null) return column.sql
   const { kind } = column.type
   if (kind === 'boolean') throw columnFault(column.name, `${column.name} is boolean, which a ${of} is not.`)

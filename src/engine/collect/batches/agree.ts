@@ -14,7 +14,7 @@ import { ingest } from '../../ingest/ingest.ts'
 import { parquetOf, type StoredTable } from '../../ingest/table.ts'
 import { Meter } from '../../jobs/meter.ts'
 import type { Database } from '../../query/database.ts'
-import { columnAt, quoteName, readParquet } from '../../query/sql.ts'
+import { columnAt, quoteName, readParquet, withLeadingZero } from '../../query/sql.ts'
 import type { BatchInput } from './input.ts'
 
 type Schema = { name: string; type: DuckDBType }[]
@@ -142,7 +142,9 @@ export async function readAgreeing(
     if (isEmpty(type)) return 'NULL'
     if (place === undefined) return `NULL::${type}`
     const own = found[place].type
-    return commonType(type, own) ? `${columnAt(place)}::${type}` : cast(columnAt(place), type)
+    return commonType(type, own)
+      ? `${columnAt(place)}::${type}`
+      : cast(withLeadingZero(columnAt(place), columnType(own)), type)
   })
   const query = `SELECT ${values.map((value, place) => `${value} AS ${quoteName(columns[place].name)}`)} FROM ${readParquet(parquetOf(table), found.length)}`
   async function write(name: string, select: string): Promise<string> {
