@@ -30,6 +30,7 @@ import { offeredCommands, onCommands, runFromMenu } from './shell/commands.ts'
 import { useLayout } from './shell/layout.ts'
 import ShortcutsDialog from './shell/ShortcutsDialog.vue'
 import TabStrip from './shell/TabStrip.vue'
+import { useKeptFocus } from './ui/keep-focus.ts'
 import PopupMenu from './ui/PopupMenu.vue'
 import StateMessage from './ui/StateMessage.vue'
 import ToastStack from './ui/ToastStack.vue'
@@ -59,6 +60,7 @@ const connection = useConnection()
 
 useActivity()
 useFollowing()
+useKeptFocus()
 
 const dataset = computed(() => datasets.byId.get(tabs.activeId))
 useTitle(() => (tabs.active ? `${datasets.tabTitle(tabs.active)} – Sluice` : 'Sluice'))

@@ -51,7 +51,12 @@ watch(
 <template>
   <div class="bar row">
     <IconButton :icon="PanelLeft" label="Show or hide the sidebar" @click="runCommand('toggle-sidebar')" />
-    <nav ref="strip" aria-label="Open datasets" @wheel.passive="strip?.scrollBy($event.deltaY, 0)">
+    <nav
+      ref="strip"
+      aria-label="Open datasets"
+      data-tab-strip
+      @wheel.passive="strip?.scrollBy($event.deltaY, 0)"
+    >
       <div
         v-for="{ id, icon, source, title } in shown"
         :key="id"
@@ -122,6 +127,13 @@ nav {
     color: var(--text);
   }
 
+  /* Around the whole tab, since the name's own ring would touch its letters. */
+  &:has(.name:focus-visible) {
+    border-radius: var(--radius);
+    outline: 2px solid var(--accent);
+    outline-offset: -3px;
+  }
+
   &:not(.active, :hover) .close {
     opacity: 0;
   }
@@ -130,6 +142,7 @@ nav {
 .name {
   flex: auto;
   align-self: stretch;
+  outline: none;
   font-weight: 500;
 }
 
