@@ -2,6 +2,7 @@ import { mkdirSync, rmSync, statSync } from 'node:fs'
 import { join } from 'node:path'
 import { gzipSync } from 'node:zlib'
 import { ordersCsv } from './files.ts'
+import { look, makeSmall } from './look.ts'
 import { expect, Sluice, test } from './sluice.ts'
 
 test('opens paths from the command line, passing over flags, and lists them as recent', async ({
@@ -65,6 +66,40 @@ test('picks several files from a folder of thousands', async ({ sluice }) => {
   await expect(sluice.cell(1, 1)).toHaveText('3,990')
   await datasets.getByText('day3999.csv').click()
   await expect(sluice.cell(1, 1)).toHaveText('3,999')
+})
+
+test('offers to merge files that are opened together, in the order of their names', async ({ sluice }) => {
+  await sluice.start()
+  await makeSmall(sluice)
+  await sluice.drop(
+    sluice.write('week10.csv', 'city,n\nRome,3\n'),
+    sluice.write('week9.tsv', 'n\tcity\n1\tOslo\n2\tBern\n'),
+  )
+  await expect(sluice.page.getByRole('list', { name: 'Jobs' })).toContainText(
+    '2 files opened as separate tables',
+  )
+  await look(sluice, 'merge-offer')
+  await sluice.button('Merge into one table').press('Enter')
+  await expect(sluice.rowsShown).toHaveText('3 rows')
+  await expect(sluice.page).toHaveTitle('week9.tsv and 1 more – Sluice')
+  await expect(sluice.cell(3, 2)).toHaveText('Rome')
+  await expect(sluice.button('Merge into one table')).toHaveCount(0)
+  await look(sluice, 'merged')
+})
+
+test('the offer to merge can be declined, and is not made for files that cannot merge', async ({
+  sluice,
+}) => {
+  const page = await sluice.start()
+  const files = ['a', 'b'].map((name) => sluice.write(`${name}.csv`, 'n\n1\n'))
+  await sluice.drop(...files)
+  await sluice.button('Keep them separate').click()
+  await expect(sluice.button('Merge into one table')).toHaveCount(0)
+
+  await sluice.drop(...files, sluice.write('c.jsonl', '{"n":1}\n{"n":2}\n'))
+  await page.getByRole('navigation', { name: 'Datasets', exact: true }).getByText('c.jsonl').click()
+  await expect(sluice.rowsShown).toHaveText('2 rows')
+  await expect(sluice.button('Merge into one table')).toHaveCount(0)
 })
 
 test('opens a sample, and frees its space again', async ({ sluice }) => {

@@ -39,7 +39,8 @@ export const sourceName = ({ path, member, parts, category, query }: Source): st
   query?.name ??
   (category
     ? `${category.name} · ${spellRange(category)}`
-    : partitionedName({ path, parts }) || fileName(member || path))
+    : partitionedName({ path, parts }) ||
+      fileName(member || path) + (parts?.length ? ` and ${parts.length} more` : ''))
 
 export const sourceLocation = ({ path, member, category, query, cluster }: Source): string =>
   query

@@ -2,6 +2,8 @@
 import { Clock, Files, X } from '@lucide/vue'
 import { computed, defineAsyncComponent } from 'vue'
 import { useFeeds } from '../feeds/feeds.ts'
+import { useMergeOffer } from '../opening/merge-offer.ts'
+import MergeOfferRow from '../opening/MergeOfferRow.vue'
 import { useOpening } from '../opening/opening.ts'
 import { useReadQueue } from '../opening/read-queue.ts'
 import { counted, fileName } from '../ui/format.ts'
@@ -17,6 +19,7 @@ const FeedJobRow = defineAsyncComponent(() => import('../feeds/FeedJobRow.vue'))
 
 const feeds = useFeeds()
 const jobs = useJobs()
+const mergeOffer = useMergeOffer()
 const opening = useOpening()
 const queue = useReadQueue()
 const unfinished = useUnfinished()
@@ -25,7 +28,13 @@ const feedsByJob = computed(() => new Map(feeds.all.map((feed) => [feed.job?.id,
 
 <template>
   <ul
-    v-if="jobs.inTray.length || unfinished.offered.length || queue.waiting.length || opening.leftovers.length"
+    v-if="
+      jobs.inTray.length ||
+      unfinished.offered.length ||
+      queue.waiting.length ||
+      opening.leftovers.length ||
+      mergeOffer.isShown
+    "
     class="tray"
     aria-label="Jobs"
   >
@@ -53,6 +62,7 @@ const feedsByJob = computed(() => new Map(feeds.all.map((feed) => [feed.job?.id,
         @click="opening.settleLeftovers(listing, false)"
       />
     </li>
+    <MergeOfferRow v-if="mergeOffer.isShown" />
   </ul>
   <JobDialogs />
 </template>

@@ -19,6 +19,7 @@ import { useComparison } from '../reports/compare/comparison.ts'
 import { fileName } from '../ui/format.ts'
 import { useToasts } from '../ui/toasts.ts'
 import { isLargeWiki, isSameSource, mainSource, membersBeside, otherTables } from './dump-sources.ts'
+import { useMergeOffer } from './merge-offer.ts'
 import { type Read, useReadQueue } from './read-queue.ts'
 
 /** When more sources than this are opened together, the rest appear only in the sidebar. */
@@ -55,6 +56,7 @@ export const useOpening = defineStore('opening', () => {
   const catalog = useCatalog()
   const comparison = useComparison()
   const datasets = useDatasets()
+  const mergeOffer = useMergeOffer()
   const queue = useReadQueue()
   const recipes = useRecipes()
   const tabs = useTabs()
@@ -73,6 +75,7 @@ export const useOpening = defineStore('opening', () => {
     // The one to be shown never waits.
     if (first) void queue.readNow(first)
     queue.add(rest)
+    if (first) mergeOffer.offer(sources)
   }
 
   async function openDumps(dumps: Dump[], { metadataOnly, allTables, cluster }: DumpChoices): Promise<void> {

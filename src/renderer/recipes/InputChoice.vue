@@ -82,8 +82,8 @@ async function chooseFiles(): Promise<void> {
   const first =
     path && (await toasts.attempt('The recipe was not applied', () => api.recipeInputAt(recipe, path)))
   if (!first) return
-  const label = sourceName(first) + (parts.length > 0 ? ` and ${parts.length} more` : '')
-  files.value = [{ key: 'files', label, source: { ...first, ...(parts.length > 0 && { parts }) } }]
+  const source = { ...first, ...(parts.length > 0 && { parts }) }
+  files.value = [{ key: 'files', label: sourceName(source), source }]
   key.value = 'files'
 }
 </script>
