@@ -39,7 +39,7 @@ test('after a fix that leaves its card no control, the card has the focus', asyn
 })
 
 test('after a fix in a dialog whose opener goes too, the next control has the focus', async ({ sluice }) => {
-  const { page } = await open(sluice, WITH_ODD_VALUE)
+  await open(sluice, WITH_ODD_VALUE)
   await sluice.section('Schema').click()
   await sluice.button('1 notice').press('Enter')
   await sluice.button('Treat as missing').press('Enter')
