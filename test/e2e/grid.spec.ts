@@ -128,3 +128,12 @@ test('reaches any of 3,000 columns, drawing only those in sight', async ({ sluic
   await sluice.profile('c2999')
   await expect(sluice.figure('Minimum')).toHaveText('-2,999')
 })
+
+test('a decimal with no whole digits is shown and copied with its zero', async ({ sluice }) => {
+  await sluice.command(['sql', 'SELECT (-0.03)::DECIMAL(2,2) AS share', '-o', 'shares.parquet'])
+  const page = await sluice.open(join(sluice.folder, 'shares.parquet'))
+  await expect(sluice.cell(1, 1)).toHaveText('-0.03')
+  await sluice.cell(1, 1).click()
+  await page.keyboard.press('ControlOrMeta+c')
+  await expect.poll(() => sluice.clipboard()).toBe('-0.03')
+})
