@@ -79,23 +79,15 @@ class CodedWhenWanted implements Fields {
       copyColumn(block, column, width, pairs, column * block.rowCount * 2)
   }
 
-  private pairsOf(column: number): Int32Array {
-    const pairs = unfilled(Int32Array, this.rowCount * 2)
-    let at = 0
-    for (const block of this.blocks) {
-      const length = block.length / this.keys.length
-      for (let from = column * length, end = at + length; at < end;) pairs[at++] = block[from++]
-    }
-    return pairs
-  }
-
   cellsOf(column: number): Cells {
     const { request, rowCount } = this
-    const pairs = this.pairsOf(column)
-    // Each field lies in a page of its own.
-    touch(request.bytes, pairs, 0, pairs.length, 2)
     const cells = request.newCells(this.keys[column], rowCount).withRoomFor(rowCount)
-    cells.append(pairs, 0, 2, 0, rowCount)
+    for (const pairs of this.blocks) {
+      const length = pairs.length / this.keys.length
+      // Each field lies in a page of its own.
+      touch(request.bytes, pairs, column * length, (column + 1) * length, 2)
+      cells.append(pairs, column * length, 2, 0, length / 2)
+    }
     return cells
   }
 }

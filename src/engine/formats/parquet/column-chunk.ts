@@ -2,11 +2,13 @@ import type { Encoding } from 'hyparquet'
 import type { ColumnType } from '../../../contract/columns.ts'
 import { unfilled, unfilledBytes } from '../../columns/arena.ts'
 import { Cells } from '../../columns/cells.ts'
+import { everyPlace } from '../../columns/every-place.ts'
 import type { Nesting } from '../../columns/nesting.ts'
 import { inRuns } from '../../columns/runs.ts'
 import type { Typed } from '../../columns/typed.ts'
 import type { Values } from '../../columns/values.ts'
 import { Sink } from '../../text/sink.ts'
+import { bytesOf } from '../../vectors/vector.ts'
 import { hasSmallSteps, writeDeltas } from './delta.ts'
 import { roomToPack, writeIndices } from './hybrid.ts'
 import { writeFlatLevels, writeListLevels, writeNestedLevels, writeUniformLevels } from './levels.ts'
@@ -70,6 +72,7 @@ export function encodeColumn(column: ColumnData): ColumnChunk {
 
 /** The entry of each present cell; without codes, each present entry. */
 function presentEntries(present: Uint8Array, codes: Uint16Array | null, count: number): Int32Array {
+  if (!codes && !bytesOf(present).includes(0)) return everyPlace(count)
   const entries = unfilled(Int32Array, count)
   let total = 0
   inRuns(count, (from, to) => {

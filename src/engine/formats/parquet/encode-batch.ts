@@ -2,6 +2,7 @@ import type { Encoding } from 'hyparquet'
 import type { DataType, Field } from '../../../contract/data-type.ts'
 import { SluiceError } from '../../../contract/errors.ts'
 import { resetArena, temporarily, unfilled, unfilledBytes } from '../../columns/arena.ts'
+import { everyPlace } from '../../columns/every-place.ts'
 import { Sink } from '../../text/sink.ts'
 import { misfitOf } from '../../vectors/misfits.ts'
 import {
@@ -40,12 +41,6 @@ function startPage({ count, repetitions, definitions, maxRepetition, maxDefiniti
   writeLevels(sink, () =>
     definitions ? writePacked(sink, definitions, count, width) : writeRun(sink, maxDefinition, count, width),
   )
-}
-
-function everyPlace(count: number): Int32Array {
-  const places = unfilled(Int32Array, count)
-  for (let index = 0; index < count; index++) places[index] = index
-  return places
 }
 
 function appendPlain(values: Numbers): Encoding {

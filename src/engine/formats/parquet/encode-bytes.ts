@@ -1,6 +1,7 @@
 import type { Encoding } from 'hyparquet'
 import { unfilled } from '../../columns/arena.ts'
 import type { Cells } from '../../columns/cells.ts'
+import { everyPlace } from '../../columns/every-place.ts'
 import { Sink } from '../../text/sink.ts'
 import { cellsOfTexts } from '../../vectors/cells.ts'
 import { bytesOf, type Vector } from '../../vectors/vector.ts'
@@ -24,8 +25,8 @@ function dictionaryOf(
   codes: Int32Array | undefined,
   count: number,
 ): { used: Int32Array; codes: Uint16Array } {
+  if (!codes) return { used: everyPlace(entryCount), codes: shared! }
   const used = unfilled(Int32Array, entryCount)
-  if (!codes) return { used: used.map((_, entry) => entry), codes: shared! }
   const places = unfilled(Int32Array, entryCount).fill(-1)
   const placed = roomToPack(count)
   let size = 0
@@ -47,8 +48,7 @@ export function encodeBytes(
   const bytes = padded.written()
   const entries = { bytes, view: padded.view, starts: cells.starts, lengths: cells.lengths }
   if (!cells.codes) {
-    const chosen = codes ?? unfilled(Int32Array, count)
-    if (!codes) for (let index = 0; index < count; index++) chosen[index] = index
+    const chosen = codes ?? everyPlace(count)
     const joined = codes ? null : bytesOf(values).subarray(offsets![0], offsets![count])
     return { bounds: textBounds(entries, chosen), encoding: writeTexts(page, entries, chosen, joined) }
   }
