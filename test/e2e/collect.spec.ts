@@ -40,6 +40,22 @@ test('events sent over HTTP become a dataset, and a bad one is shown with its re
   await expect(sluice.cell(2, 1)).toHaveText('12')
 })
 
+test('the token of an earlier port gets no field while a new port is typed', async ({ sluice }) => {
+  await sluice.start()
+  const page = await newCollector(sluice)
+  await page.getByRole('radio', { name: 'HTTP' }).check()
+  await page.evaluate(() => {
+    const count = () => document.querySelectorAll('input[type=password]').length
+    const note = () => (window.mostFields = Math.max(window.mostFields ?? 0, count()))
+    new MutationObserver(note).observe(document.body, { childList: true, characterData: true, subtree: true })
+  })
+  const port = page.getByLabel('Port', { exact: true })
+  await port.selectText()
+  await port.pressSequentially('45678', { delay: 200 })
+  await expect(page.getByLabel(/^Token that senders give .*:45678/)).toBeVisible()
+  expect(await page.evaluate(() => window.mostFields)).toBe(1)
+})
+
 test('a spool folder is previewed with the steps of an analysis', async ({ sluice }) => {
   mkdirSync(join(sluice.folder, 'spool'))
   await sluice.open(sluice.write('spool/a.csv', 'id,city\n1,Oslo\n2,Lima\n'))

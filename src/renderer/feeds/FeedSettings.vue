@@ -2,7 +2,7 @@
 import { CircleCheck, LoaderCircle, PlugZap } from '@lucide/vue'
 import { computed, nextTick, provide, reactive, shallowRef, useTemplateRef, watch } from 'vue'
 import { type Failure, toFailure } from '../../contract/errors.ts'
-import type { Feed, FeedSettings } from '../../contract/feeds/feed.ts'
+import type { Feed, FeedSettings, SecretNeed } from '../../contract/feeds/feed.ts'
 import { api } from '../connection/client.ts'
 import { unhurried, useQuery } from '../connection/use-query.ts'
 import FailureBox from './FailureBox.vue'
@@ -17,12 +17,15 @@ const testSection = useTemplateRef('testSection')
 
 const placed = reactive(new Map<symbol, string>())
 provide(PLACED_SECRETS, placed)
-const { result: reach } = useQuery(
+const { result: reach, loading } = useQuery(
   () => settings.value,
   unhurried((given: FeedSettings) => api.feedReach(given)),
 )
-const needs = computed(() =>
-  (reach.value?.secrets ?? []).filter(({ name }) => ![...placed.values()].includes(name)),
+// While the answer is outdated, a secret that the form has just let go of is no leftover.
+const needs = computed<SecretNeed[]>((shown = []) =>
+  (loading.value ? shown : (reach.value?.secrets ?? [])).filter(
+    ({ name }) => ![...placed.values()].includes(name),
+  ),
 )
 
 /** Neither part is set while it is under way. */
