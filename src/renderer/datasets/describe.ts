@@ -26,9 +26,11 @@ export const formatName = (layout: Layout): string =>
 export const packingOf = (layout: Layout): string[] =>
   isExcel(layout) ? layout.compression.slice(0, layout.compression.indexOf('xlsx')) : layout.compression
 
+/** As opposed to a format that declares its types. */
+export const isReadAsText = ({ format }: Layout): boolean => ['delimited', 'xml', 'json'].includes(format)
+
 /** The other formats declare all there is to know. */
-export const hasReadSettings = ({ format }: Layout): boolean =>
-  ['delimited', 'xml', 'json', 'avro'].includes(format)
+export const hasReadSettings = (layout: Layout): boolean => isReadAsText(layout) || layout.format === 'avro'
 
 export const SOURCE_PROBLEMS: Partial<Record<Dataset['sourceState'], string>> = {
   changed: 'The source has changed since it was read.',

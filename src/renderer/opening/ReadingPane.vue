@@ -7,7 +7,7 @@ import { sourceOn } from '../../contract/recipe-file.ts'
 import { useCatalog } from '../catalog/catalog.ts'
 import RunOnMenu from '../cluster/RunOnMenu.vue'
 import PreviewGrid from '../data/PreviewGrid.vue'
-import { formatName, hasReadSettings, packingOf, sourceName } from '../datasets/describe.ts'
+import { formatName, hasReadSettings, isReadAsText, packingOf, sourceName } from '../datasets/describe.ts'
 import { type Tab, useTabs } from '../datasets/tabs.ts'
 import { useJobs } from '../jobs/jobs.ts'
 import ReadSettings from '../schema/ReadSettings.vue'
@@ -29,8 +29,8 @@ const category = computed(() => categoryNameOf(tab.source))
 const choices = computed(() => (!category.value && job.value?.failure?.choices) || [])
 const name = computed(() => sourceName(tab.source))
 
-const previewNote = ({ format }: Layout): string =>
-  ['delimited', 'xml', 'json'].includes(format)
+const previewNote = (layout: Layout): string =>
+  isReadAsText(layout)
     ? ', as written. Types are final once every value is read.'
     : '. The rest is still being read.'
 

@@ -4,12 +4,12 @@ import type { Dataset } from '../../contract/dataset.ts'
 import type { Source } from '../../contract/recipe.ts'
 import { inNaturalOrder } from '../../contract/text.ts'
 import { useDatasets } from '../datasets/datasets.ts'
+import { isReadAsText } from '../datasets/describe.ts'
 import { isSameSource } from './dump-sources.ts'
 import { useReadQueue } from './read-queue.ts'
 
 /** All formats that declare their types merge with one another. */
-const kindOf = ({ layout: { format } }: Dataset): string =>
-  ['delimited', 'xml', 'json'].includes(format) ? format : 'typed'
+const kindOf = ({ layout }: Dataset): string => (isReadAsText(layout) ? layout.format : 'typed')
 
 /** Offers to read the files that were last opened together as one table. */
 export const useMergeOffer = defineStore('merge-offer', () => {

@@ -1,6 +1,6 @@
 import { inRuns } from '../../columns/runs.ts'
 import type { Sink } from '../../text/sink.ts'
-import { writeVarint } from './varint.ts'
+import { writeVarint, zigzag } from './varint.ts'
 
 // Parquet's DELTA_BINARY_PACKED, for the lengths of texts, and for ids and times that climb in small steps. They pack
 // in a fraction of the time and space that zstd needs for them.
@@ -10,10 +10,6 @@ const MINIBLOCK = 32
 /** The difference of two steps must fit a word. */
 const MAX_STEP_BITS = 31
 const steps = new Int32Array(BLOCK)
-
-function zigzag(value: number): number {
-  return value < 0 ? -2 * value - 1 : 2 * value
-}
 
 export const repaysDeltas = (entries: Int32Array): boolean => entries.length > BLOCK
 

@@ -1,5 +1,5 @@
 import { Sink } from '../../text/sink.ts'
-import { writeVarint } from './varint.ts'
+import { writeVarint, zigzag } from './varint.ts'
 
 const TRUE = 1
 const FALSE = 2
@@ -71,7 +71,7 @@ export class ThriftWriter extends Sink {
 
   integer(value: number): void {
     this.reserve(MAX_FIELD_BYTES)
-    writeVarint(this, value < 0 ? -2 * value - 1 : 2 * value)
+    writeVarint(this, zigzag(value))
   }
 
   text(value: Uint8Array | string): void {

@@ -5,3 +5,7 @@ export function writeVarint(sink: Sink, value: number): void {
   for (; value > 0x7f; value = Math.floor(value / 128)) sink.bytes[sink.length++] = (value % 128) | 0x80
   sink.bytes[sink.length++] = value
 }
+
+export function zigzag(value: number): number {
+  return value < 0 ? -2 * value - 1 : 2 * value
+}

@@ -6,7 +6,7 @@ import { EarlyFlush } from '../../workspace/early-flush.ts'
 import { type ColumnChunk, missingChunk } from './column-chunk.ts'
 import { chunkAt, type ChunkList, type EncodedGroup, GroupWriter, type ListedChunk } from './row-group.ts'
 import { type Leaf, schemaOf } from './schema.ts'
-import { encodeFooter } from './write-footer.ts'
+import { encodeFooter, type FooterGroup } from './write-footer.ts'
 
 export const MAGIC = Buffer.from('PAR1')
 
@@ -86,20 +86,27 @@ export class ParquetFile {
     const placesByKeys = new Map<string[], Int32Array>()
     // A column first seen late is missing from all the row groups before.
     const filling = new GroupWriter()
-    const groups = this.groups.map(({ rowCount, chunks, offset }, group) => {
+    const filled = this.groups.map(({ rowCount, chunks }, group) => {
       const places = placesByKeys.get(chunks.keys) ?? placesOf(columns, chunks.keys)
       placesByKeys.set(chunks.keys, places)
-      let filler = filling.count
+      const firstFiller = filling.count
       for (let leaf = places.indexOf(-1); leaf >= 0; leaf = places.indexOf(-1, leaf + 1)) {
         const { path, maxRepetition } = leaves[leaf]
         const chunk = columns[leaf].chunkFor?.(group) ?? missingChunk(rowCount, maxRepetition)
         filling.add('', path.at(-1) as Leaf, chunk)
       }
-      const chunkOf = (place: number): ListedChunk =>
-        place < 0 ? placed(fillers.chunks, filler++, fillerOffset) : placed(chunks, place, offset)
-      return { rowCount, chunks: () => Array.from(places, chunkOf) }
+      return { places, firstFiller }
     })
-    const [fillers, fillerOffset] = [filling.finish(0), this.length]
+    const fillers = filling.finish(0)
+    const groups = this.groups.map(({ rowCount, chunks, offset }, group): FooterGroup => ({
+      rowCount,
+      chunks: () => {
+        let filler = filled[group].firstFiller
+        return Array.from(filled[group].places, (place) =>
+          place < 0 ? placed(fillers.chunks, filler++, this.length) : placed(chunks, place, offset),
+        )
+      },
+    }))
     await this.write(Buffer.concat([fillers.bytes, encodeFooter(schema, groups), MAGIC]))
     await this.flush.settle()
   }
