@@ -2,8 +2,10 @@ import * as fc from 'fast-check'
 import { expect, test } from 'vitest'
 import { DOT, parseNumber } from '../../src/engine/columns/numbers.ts'
 import { parseTime } from '../../src/engine/columns/times.ts'
-import { parsed } from '../../src/engine/columns/traits.ts'
-import { UNUSUAL, usualNumber, usualTime } from '../../src/engine/columns/usual.ts'
+import { BEYOND_FLOAT, HAS_CLOCK, parsed } from '../../src/engine/columns/traits.ts'
+import { usualNumbers } from '../../src/engine/columns/usual-numbers.ts'
+import { usualTimes } from '../../src/engine/columns/usual-times.ts'
+import { UNUSUAL } from '../../src/engine/columns/usual.ts'
 import { copyPadded } from '../../src/engine/text/search.ts'
 
 /** Each text also with one character changed, and cut short. */
@@ -17,20 +19,54 @@ async function variants(texts) {
   )
 }
 
-/** Gives the share of the texts that took the quick way. They lie between digits, as in a chunk. */
-function shareAgreeing(texts, quick, general) {
-  const outcome = (parse, text) => {
-    const bytes = Buffer.from(`77${text}7777`)
-    parsed.fill(0)
-    const input = parse === quick ? copyPadded(bytes).view : bytes
-    return [parse(input, 2, bytes.length - 4), ...parsed.subarray(0, 4)]
+const LEAD = '7.-7'
+/** The last part of an outcome means something only for times and for long whole numbers. */
+const outcome = (traits, value, wholeDigits, scale, finer) =>
+  [traits, value, wholeDigits, scale, traits & (BEYOND_FLOAT | HAS_CLOCK) ? finer : 0].map(String).join()
+
+function quickly(way, bytes, start, end) {
+  const [traits, numbers, finer] = [Int32Array, Float64Array, Int32Array].map((Kind) => new Kind(1))
+  const readout = {
+    ...{ text: copyPadded(bytes).view, starts: Int32Array.of(start), ends: Int32Array.of(end) },
+    ...{ quoted: new Uint8Array(1), refusedQuoting: -1, forbidden: 0, present: new Uint8Array(1) },
+    ...{ traits, numbers, finer, allTraits: 0, wholeDigits: 0, scale: 0 },
   }
-  const usual = texts.filter((text) => outcome(quick, text)[0] !== UNUSUAL)
-  const differs = (text) =>
-    outcome(quick, text).some((part, at) => !Object.is(part, outcome(general, text)[at]))
-  expect(usual.filter(differs)).toEqual([])
-  return usual.length / texts.length
+  const tookIt = way(readout, 0, 1)
+  if (!tookIt && traits[0] === UNUSUAL && !readout.present[0]) return null
+  const value = Object.is(numbers[0], -0) ? '-0' : numbers[0]
+  return outcome(
+    readout.allTraits === traits[0] && traits[0],
+    value,
+    readout.wholeDigits,
+    readout.scale,
+    finer[0],
+  )
 }
+
+/** Gives the share of the texts that took the quick way. They lie between digits, as in a chunk. */
+function shareAgreeing(texts, way, general) {
+  const outcomes = texts.flatMap((text) => {
+    const bytes = Buffer.from(`${LEAD}${text}7777`)
+    const quick = quickly(way, bytes, LEAD.length, bytes.length - 4)
+    parsed.fill(0)
+    const traits = general(bytes, LEAD.length, bytes.length - 4)
+    const [value, finer, wholeDigits, scale] = parsed
+    return quick ? { text, quick, wanted: outcome(traits, value, wholeDigits, scale, finer) } : []
+  })
+  expect(outcomes.filter(({ quick, wanted }) => quick !== wanted)).toEqual([])
+  return outcomes.length / texts.length
+}
+
+test('a number at the very start of a chunk is read, or left to the general way', () => {
+  const read = (text) => quickly(usualNumbers, Buffer.from(text), 0, text.length)?.split(',')[1]
+  expect(['1', '12', '1.5', '1234', '-1234'].map(read)).toEqual([
+    undefined,
+    undefined,
+    undefined,
+    '1234',
+    '-1234',
+  ])
+})
 
 test('the quick way for numbers gives what the general one does', async () => {
   const digits = (most) =>
@@ -43,7 +79,7 @@ test('the quick way for numbers gives what the general one does', async () => {
     fc.tuple(fc.maxSafeInteger(), fc.nat(22)).map(([whole, scale]) => String(whole / 7 / 10 ** scale)),
   )
   const all = [...(await variants(texts)), '-0', '-0.0', '0', '1.', '.5', '-', '0.000000000000000000001']
-  expect(shareAgreeing(all, usualNumber, (...range) => parseNumber(...range, DOT))).toBeGreaterThan(0.4)
+  expect(shareAgreeing(all, usualNumbers, (...range) => parseNumber(...range, DOT))).toBeGreaterThan(0.4)
 })
 
 test('the quick way for times gives what the general one does', async () => {
@@ -64,5 +100,5 @@ test('the quick way for times gives what the general one does', async () => {
     '2024-02-29T00:00:00',
     '2024-01-01T24:00:00',
   ]
-  expect(shareAgreeing(all, usualTime, (...range) => parseTime(...range, true))).toBeGreaterThan(0.3)
+  expect(shareAgreeing(all, usualTimes, (...range) => parseTime(...range, true))).toBeGreaterThan(0.3)
 })

@@ -1,11 +1,12 @@
-import { sameBytes } from '../text/search.ts'
 import { areAllInArena, hasRoomToSpare, resized, unfilled, zeros } from './arena.ts'
 import {
+  areSameLong,
   codeCached,
   codeKnown,
   codeKnownOrNew,
   highKey,
   INLINE_BYTES,
+  longHash,
   lowKey,
   type Run,
   SLOT_INTS,
@@ -29,15 +30,6 @@ const CELLS_TO_SPREAD = 1024
 /** If so many cells hold next to no repeat, a long column has too many different values for a dictionary. */
 export const SAMPLE_CELLS = 4096
 export const MOSTLY_DIFFERENT = 0.98
-
-function hashBytes(view: DataView, start: number, length: number): number {
-  const lastWord = start + length - 4
-  let hash = view.getInt32(lastWord, true)
-  for (let at = start; at < lastWord; at += 4) {
-    hash = Math.imul(hash ^ (hash >>> 15), 0x2c1b3c6d) ^ view.getInt32(at, true)
-  }
-  return hash
-}
 
 function countCodes(codes: Uint16Array, count: number, weights: Int32Array): Int32Array {
   for (let cell = 0; cell < count; cell++) weights[codes[cell]]++
@@ -106,32 +98,9 @@ export class Cells {
   /** Adds `count` cells. `bounds` must be in the arena. The first runs from `bounds[at]` to `gap` bytes before `bounds[at + 1]`. */
   append(bounds: Int32Array, at: number, stride: number, gap: number, count: number): void {
     const stop = this.count + count
-    if (this.codes && stop + SPARE_CODES > this.codes.length)
-      this.codes = resized(this.codes, Math.ceil(stop * 1.5) + SPARE_CODES)
     const origin = at - this.count * stride
-    while (this.codes && this.count < stop) {
-      if (areAllInArena()) {
-        const codes = this.codes.byteOffset
-        const run = { text: this.view, stride: stride * 4, gap, stop: codes + stop * 2 }
-        const [from, code] = [bounds.byteOffset + (origin + this.count * stride) * 4, codes + this.count * 2]
-        const stopped = this.cache
-          ? codeCached(run, from, code, this.cache.byteOffset, this.cacheBits)
-          : stop <= this.roomFor
-            ? this.codeIntoRoom(run, from, code)
-            : codeKnown(run, from, code, this.table.byteOffset, this.shift)
-        this.count = (stopped - codes) >> 1
-      }
-      if (this.count < stop)
-        this.codeOtherCells(this.codes, bounds, origin + this.count * stride, stride, gap, stop)
-    }
-    if (this.codes) return
-    this.reserveEntries(stop)
-    const { starts, lengths, count: first } = this
-    this.count = this.entryCount = stop
-    for (let cell = first, from = origin + cell * stride; cell < stop; cell++, from += stride) {
-      starts[cell] = bounds[from]
-      lengths[cell] = bounds[from + 1] - gap - bounds[from]
-    }
+    if (this.codes) this.codeCells(bounds, origin, stride, gap, stop)
+    if (this.count < stop) this.listCells(bounds, origin, stride, gap, stop)
   }
 
   /** These cells at `places` among `count`, of which the others are absent. */
@@ -164,6 +133,38 @@ export class Cells {
     return (this.weights ??= countCodes(this.codes, this.count, new Int32Array(this.entryCount)))[entry]
   }
 
+  /** `origin` is where in `bounds` the column's first cell would be. Ends early if the column stops sharing. */
+  private codeCells(bounds: Int32Array, origin: number, stride: number, gap: number, stop: number): void {
+    if (stop + SPARE_CODES > this.codes!.length)
+      this.codes = resized(this.codes!, Math.ceil(stop * 1.5) + SPARE_CODES)
+    while (this.codes && this.count < stop) {
+      if (areAllInArena()) {
+        const codes = this.codes.byteOffset
+        const run = { text: this.view, stride: stride * 4, gap, stop: codes + stop * 2 }
+        const from = bounds.byteOffset + (origin + this.count * stride) * 4
+        const code = codes + this.count * 2
+        const stopped = this.cache
+          ? codeCached(run, from, code, this.cache.byteOffset, this.cacheBits)
+          : stop <= this.roomFor
+            ? this.codeIntoRoom(run, from, code)
+            : codeKnown(run, from, code, this.table.byteOffset, this.shift)
+        this.count = (stopped - codes) >> 1
+      }
+      if (this.count < stop)
+        this.codeOtherCells(this.codes, bounds, origin + this.count * stride, stride, gap, stop)
+    }
+  }
+
+  private listCells(bounds: Int32Array, origin: number, stride: number, gap: number, stop: number): void {
+    this.reserveEntries(stop)
+    const { starts, lengths, count: first } = this
+    this.count = this.entryCount = stop
+    for (let cell = first, from = origin + cell * stride; cell < stop; cell++, from += stride) {
+      starts[cell] = bounds[from]
+      lengths[cell] = bounds[from + 1] - gap - bounds[from]
+    }
+  }
+
   private codeIntoRoom(run: Run, from: number, code: number): number {
     const entries = {
       starts: this.starts.byteOffset,
@@ -175,7 +176,18 @@ export class Cells {
     return stopped
   }
 
-  /** Takes one cell that the quick loops could not, and any long ones after it. */
+  /** The slot of a value's key, or else the free one where it belongs. */
+  private slotFor(start: number, length: number, low: number, high: number): number {
+    const { table, view } = this
+    let slot = slotOf(low, high, this.shift)
+    for (; table[slot | 1] !== 0; slot = (slot + SLOT_INTS) & (table.length - 1)) {
+      if (table[slot] !== low || table[slot | 1] !== high) continue
+      if (high > 0 || areSameLong(view, start, this.starts[table[slot | 2]], length)) break
+    }
+    return slot
+  }
+
+  /** Takes one cell that the quick loops could not. In a column with long values, it takes all. */
   private codeOtherCells(
     codes: Uint16Array,
     bounds: Int32Array,
@@ -189,20 +201,15 @@ export class Cells {
       const start = bounds[at]
       const length = bounds[at + 1] - gap - start
       const long = length > INLINE_BYTES
-      const low = long ? hashBytes(view, start, length) : lowKey(view, start, length)
-      const high = long ? -length : highKey(view, start, length)
-      const { table } = this
-      let slot = slotOf(low, high, this.shift)
-      for (; table[slot | 1] !== 0; slot = (slot + SLOT_INTS) & (table.length - 1)) {
-        if (table[slot] !== low || table[slot | 1] !== high) continue
-        if (!long || sameBytes(view, start, this.starts[table[slot | 2]], length)) break
-      }
-      if (table[slot | 1] !== 0) codes[this.count++] = table[slot | 2]
+      const low = long ? longHash(view, start, length) : lowKey(view, start, length)
+      const high = long ? (0 - length) | 0 : highKey(view, start, length)
+      const slot = this.slotFor(start, length, low, high)
+      if (this.table[slot | 1] !== 0) codes[this.count++] = this.table[slot | 2]
       else if (this.isFull()) return this.stopSharing(codes)
       else codes[this.count++] = this.addEntry(slot, low, high, start, length)
       if (this.cache) this.remember(start, length, codes[this.count - 1])
       at += stride
-    } while (this.count < stop && bounds[at + 1] - gap - bounds[at] > INLINE_BYTES)
+    } while (this.count < stop && this.entryBytes > this.entryCount * 6)
   }
 
   private isFull(): boolean {

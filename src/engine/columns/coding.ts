@@ -35,6 +35,33 @@ export function tinyHash(text: DataView, start: number, length: number): number 
   return Math.imul(text.getInt32(start, true) | beyond(length), GOLDEN)
 }
 
+// Longer values are taken as their first two words, their last two, and any between. Up to 16 bytes, that needs no
+// branch on their length.
+
+function mixed(hash: number, word: number): number {
+  return Math.imul(hash ^ (hash >>> 15), 0x2c1b3c6d) ^ word
+}
+
+/** The low half of a longer value's key. The high half is minus its length. */
+export function longHash(text: DataView, start: number, length: number): number {
+  const tail = (start + length - 8) | 0
+  let hash = mixed(text.getInt32(tail, true), text.getInt32((tail + 4) | 0, true))
+  for (let at = (start + 8) | 0; at < tail; at = (at + 4) | 0) hash = mixed(hash, text.getInt32(at, true))
+  return mixed(mixed(hash, text.getInt32(start, true)), text.getInt32((start + 4) | 0, true))
+}
+
+function differenceAt(text: DataView, at: number, distance: number): number {
+  return text.getInt32(at | 0, true) ^ text.getInt32((at + distance) | 0, true)
+}
+
+export function areSameLong(text: DataView, start: number, other: number, length: number): boolean {
+  const distance = (other - start) | 0
+  const tail = (start + length - 8) | 0
+  let difference = differenceAt(text, start, distance) | differenceAt(text, start + 4, distance)
+  for (let at = (start + 8) | 0; at < tail; at = (at + 4) | 0) difference |= differenceAt(text, at, distance)
+  return (difference | differenceAt(text, tail, distance) | differenceAt(text, tail + 4, distance)) === 0
+}
+
 /** A run of cells to code: where their bounds are, and where their codes go. */
 export interface Run {
   text: DataView

@@ -1,13 +1,15 @@
 import type { ColumnOptions } from '../../contract/recipe.ts'
 import { unfilled, zeros } from './arena.ts'
 import type { Cells } from './cells.ts'
-import { type Content, findContent, findExactContent } from './content.ts'
+import { Content } from './content.ts'
 import { type Evidence, type Fit, MAX_EXAMPLES, MAX_ODD_VALUES, RULED_OUT } from './evidence.ts'
 import { DOT } from './numbers.ts'
 import { forbiddenTraits, openReadings, parserFor, type Reading, takesUsual } from './readings.ts'
 import { RUN } from './runs.ts'
 import { BY_CONVENTION, FINITE, MISFIT, NANOSECONDS, parsed, SCALE, VALUE, WHOLE_DIGITS } from './traits.ts'
-import { UNUSUAL, usualNumber, usualTime } from './usual.ts'
+import { usualNumbers } from './usual-numbers.ts'
+import { usualTimes } from './usual-times.ts'
+import { type Readout, UNUSUAL } from './usual.ts'
 import { touch, type Values, valueText } from './values.ts'
 
 const MAX_SHOWN_BYTES = 1000
@@ -45,27 +47,39 @@ export interface Circumstances {
   lineOf(entry: number): number
 }
 
+const isRuledOut = (known: Evidence, reading: Reading): boolean => known.fits[reading]?.misfits === Infinity
+
+export function isSurelyText({ options, known }: Circumstances): boolean {
+  return openReadings(options).every(([, readings]) =>
+    readings.every((reading) => isRuledOut(known, reading)),
+  )
+}
+
 /** Tries every reading that is still open on every entry. */
 export function examine(values: Values, circumstances: Circumstances): Examined {
   const { options, known } = circumstances
-  const find = circumstances.quotesText && !options.readAs ? findExactContent : findContent
-  const examined = find(values, MAX_EXAMPLES - known.examples.length > 0)
-  if (examined.evidence.values === 0) return examined
-  if (circumstances.isSheet) examined.evidence.isSheet = true
+  const content = new Content(values, Boolean(circumstances.quotesText && !options.readAs))
+  const parsed: Examined['parsed'] = {}
+  const fits: Evidence['fits'] = {}
   // Values that all fit one family fit no other.
   let settled = false
   for (const [, readings] of openReadings(options)) {
     let neutral: Parsed | undefined
     for (const reading of readings) {
-      const ruledOut = settled || known.fits[reading]?.misfits === Infinity
-      const result = neutral ?? (ruledOut ? undefined : tryReading(values, examined, reading, circumstances))
-      examined.parsed[reading] = result
-      examined.evidence.fits[reading] = result?.fit ?? RULED_OUT
+      const ruledOut = settled || isRuledOut(known, reading)
+      const result = neutral ?? (ruledOut ? undefined : tryReading(content, reading, circumstances))
+      parsed[reading] = result
+      fits[reading] = result?.fit ?? RULED_OUT
       if (result?.fit.misfits === 0 && !(result.fit.traits & BY_CONVENTION)) neutral = result
     }
-    settled ||= readings.some((reading) => examined.evidence.fits[reading]!.misfits === 0)
+    settled ||= readings.some((reading) => fits[reading]!.misfits === 0)
   }
-  return examined
+  const { starts, ends } = content
+  const evidence = content.evidence(known.examples.length < MAX_EXAMPLES)
+  if (evidence.values === 0) return { evidence, parsed: {}, starts, ends }
+  evidence.fits = fits
+  if (circumstances.isSheet) evidence.isSheet = true
+  return { evidence, parsed, starts, ends }
 }
 
 function hasDot(bytes: Buffer, start: number, end: number): boolean {
@@ -120,97 +134,81 @@ export function entryReader(
   }
 }
 
-type Run = Content & Omit<Parsed, 'fit'>
-
-/** Of the entries that fit so far: all their traits, their most whole digits, and their greatest scale. */
-const summary = new Int32Array(3)
-
-/** When an entry may take the quick way. */
-interface Usual {
-  isTime: boolean
-  forbidden: number
-  /** The mark in `Values.quoted` that makes a misfit, or -1. */
-  refusedQuoting: number
-}
-
-function usualWay(reading: Reading, { options, quotesText }: Circumstances): Usual | null {
-  if (!takesUsual(reading, options)) return null
-  const isTime = reading !== '.'
-  const refusedQuoting = quotesText && !options.readAs ? Number(!isTime) : -1
-  return { isTime, forbidden: forbiddenTraits(options), refusedQuoting }
-}
-
-/** Gives the first entry that does not fit, or `stop`. */
-function readFitting(
+/** Takes the entries that are marked `UNUSUAL`. Gives the first that does not fit, or `stop`. */
+function readUnusual(
   read: ReturnType<typeof textReader>,
-  usual: Usual | null,
-  { view, quoted }: Values,
-  run: Run,
+  readout: Readout,
   from: number,
   stop: number,
 ): number {
-  const { starts, ends, present, traits: traitsOf, numbers, finer } = run
+  const { starts, ends, present, traits, numbers, finer } = readout
   for (let entry = from; entry < stop; entry++) {
-    const start = starts[entry]
-    const end = ends[entry]
-    if (start === end) continue
-    let traits = UNUSUAL
-    if (usual !== null && quoted[entry] !== usual.refusedQuoting) {
-      traits = usual.isTime ? usualTime(view, start, end) : usualNumber(view, start, end)
-      if (traits & usual.forbidden) traits = UNUSUAL
-    }
-    if (traits === UNUSUAL) traits = read(entry, start, end)
-    traitsOf[entry] = traits
-    if (traits === MISFIT) return entry
+    if (starts[entry] === ends[entry] || traits[entry] !== UNUSUAL) continue
+    const found = (traits[entry] = read(entry, starts[entry], ends[entry]))
+    if (found === MISFIT) return entry
     present[entry] = 1
     numbers[entry] = parsed[VALUE]
     finer[entry] = parsed[NANOSECONDS]
-    summary[0] |= traits
-    summary[1] = Math.max(summary[1], parsed[WHOLE_DIGITS] | 0)
-    summary[2] = Math.max(summary[2], parsed[SCALE] | 0)
+    readout.allTraits |= found
+    readout.wholeDigits = Math.max(readout.wholeDigits, parsed[WHOLE_DIGITS] | 0)
+    readout.scale = Math.max(readout.scale, parsed[SCALE] | 0)
   }
   return stop
 }
 
-function countMisfits(cells: Cells, { starts, ends, present }: Run): number {
+function countMisfits(cells: Cells, { starts, ends, present }: Readout): number {
   let misfits = 0
   for (let entry = 0; entry < present.length; entry++)
     if (starts[entry] < ends[entry] && !present[entry]) misfits += cells.weightOf(entry)
   return misfits
 }
 
-function tryReading(
-  values: Values,
-  { starts, ends }: Examined,
+function readoutFor(
+  { values, starts, ends }: Content,
   reading: Reading,
-  circumstances: Circumstances,
-): Parsed | undefined {
+  { options, quotesText }: Circumstances,
+): Readout {
+  const { view, quoted, count } = values
+  return {
+    text: view,
+    starts,
+    ends,
+    quoted,
+    refusedQuoting: quotesText && !options.readAs ? Number(reading === '.') : -1,
+    forbidden: forbiddenTraits(options),
+    present: zeros(Uint8Array, count),
+    traits: unfilled(Int32Array, count),
+    numbers: unfilled(Float64Array, count),
+    finer: unfilled(Int32Array, count),
+    allTraits: 0,
+    wholeDigits: 0,
+    scale: 0,
+  }
+}
+
+function tryReading(content: Content, reading: Reading, circumstances: Circumstances): Parsed | undefined {
   const { options, known, lineOf } = circumstances
-  const { count, cells } = values
+  const { values } = content
   const read = entryReader(values, reading, circumstances)
-  const usual = usualWay(reading, circumstances)
-  const traitsOf = unfilled(Int32Array, count)
-  const present = zeros(Uint8Array, count)
-  const numbers = unfilled(Float64Array, count)
-  const finer = unfilled(Int32Array, count)
+  const readUsual = takesUsual(reading, options) && (reading === '.' ? usualNumbers : usualTimes)
+  const readout = readoutFor(content, reading, circumstances)
   const odd = new Map<string, number>()
-  const run = { starts, ends, present, traits: traitsOf, numbers, finer }
   parsed.fill(0)
-  summary.fill(0)
-  for (let entry = 0; entry < count;) {
-    const stop = Math.min(count, entry + RUN)
-    if (!values.joined && odd.size === 0) touch(values.bytes, starts, entry, stop)
-    entry = readFitting(read, usual, values, run, entry, stop)
-    if (entry === stop) continue
-    if (odd.size <= MAX_ODD_VALUES) {
+  for (let from = 0; from < values.count; from += RUN) {
+    const to = from + RUN < values.count ? from + RUN : values.count
+    if (!values.joined) touch(values.bytes, values.starts, from, to)
+    content.markUpTo(to)
+    if (!readUsual) readout.traits.fill(UNUSUAL, from, to)
+    else if (readUsual(readout, from, to)) continue
+    for (let entry = from; (entry = readUnusual(read, readout, entry, to)) < to; entry++) {
+      if (odd.size > MAX_ODD_VALUES) continue
       const text = valueText(values, entry, MAX_SHOWN_BYTES)
       if (!odd.has(text)) odd.set(text, entry)
       if (odd.size > MAX_ODD_VALUES && !options.readAs) return undefined
     }
-    entry++
   }
-  const [allTraits, wholeDigits, scale] = summary
-  const misfits = odd.size > 0 ? countMisfits(cells, run) : 0
+  const { present, traits, numbers, finer, allTraits, wholeDigits, scale } = readout
+  const misfits = odd.size > 0 ? countMisfits(values.cells, readout) : 0
   // Finding a line means counting up to it, and an earlier chunk's line would win anyway.
   const isKnown = (value: string): boolean =>
     known.fits[reading]?.odd.some((other) => other.value === value) ?? false
@@ -220,7 +218,7 @@ function tryReading(
   return {
     fit: { misfits, odd: oddValues, traits: allTraits, wholeDigits, scale },
     present,
-    traits: traitsOf,
+    traits,
     numbers,
     finer,
   }

@@ -2,6 +2,7 @@ import { parsed, VALUE } from './traits.ts'
 
 /** The powers of ten that a float holds exactly, so that one multiplication or division rounds correctly. */
 export const POWERS = Float64Array.from({ length: 23 }, (_, power) => Number(`1e${power}`))
+const INVERSES = POWERS.map((power) => 1 / power)
 /** Multiplying by this splits a float into two halves whose products are exact (Veltkamp). */
 const SPLITTER = 2 ** 27 + 1
 
@@ -48,9 +49,9 @@ export function isShortestFloatOf(digits: number, rest: number, lastDigit: numbe
 
   // From here on, distances are in units of the last digit.
   const power = POWERS[scale]
-  const estimate = digits / power
+  const estimate = digits * INVERSES[scale]
   const remainder = digits - estimate * power - productError(estimate, power) + rest
-  const value = estimate + remainder / power
+  const value = estimate + remainder * INVERSES[scale]
   const offset = (value - estimate) * power - remainder
 
   const binade = powerOfTwoBelow(value)

@@ -1,6 +1,11 @@
 /** Hot loops take this many values in a call. V8 has then seen them end before it compiles them, and compiles once. */
 export const RUN = 128
 
-export function inRuns(count: number, loop: (from: number, to: number) => void): void {
-  for (let from = 0; from < count; from += RUN) loop(from, Math.min(count, from + RUN))
+/** `loop` should be no closure: V8 would compile that again and again, and with none of the module's constants. */
+export function inRuns<State>(
+  count: number,
+  loop: (state: State, from: number, to: number) => void,
+  state: State,
+): void {
+  for (let from = 0; from < count; from += RUN) loop(state, from, from + RUN < count ? from + RUN : count)
 }

@@ -33,18 +33,24 @@ function markPresent(lengths: Int32Array, present: Uint8Array): void {
     present[entry] = ~lengths[entry] >>> 31
 }
 
-function countUnits({ numbers, finer }: Parsed, perSecond: number): Pick<Typed, 'numbers' | 'lowBits'> {
+interface Counting {
+  parsed: Parsed
+  perSecond: number
+  units: Float64Array
+  lowBits: Int32Array
+}
+
+function countUnits(
+  { parsed: { numbers, finer }, perSecond, units, lowBits }: Counting,
+  from: number,
+  to: number,
+): void {
   const perUnit = 1e9 / perSecond
-  const units = unfilled(Float64Array, numbers.length)
-  const lowBits = unfilled(Int32Array, numbers.length)
-  inRuns(units.length, (from, to) => {
-    for (let entry = from; entry < to; entry++) {
-      const fraction = finer[entry] / perUnit
-      units[entry] = numbers[entry] * perSecond + fraction
-      lowBits[entry] = Math.imul(numbers[entry], perSecond) + (fraction | 0)
-    }
-  })
-  return { numbers: units, lowBits }
+  for (let entry = from; entry < to; entry++) {
+    const fraction = finer[entry] / perUnit
+    units[entry] = numbers[entry] * perSecond + fraction
+    lowBits[entry] = Math.imul(numbers[entry], perSecond) + (fraction | 0)
+  }
 }
 
 export function typeEntries(
@@ -75,7 +81,9 @@ export function typeEntries(
     const perUnit = 1e9 / perSecond
     const exact = (entry: number): bigint =>
       BigInt(numbers[entry]) * BigInt(perSecond) + BigInt(finer[entry] / perUnit)
-    return { present, ...countUnits(parsed, perSecond), exact }
+    const [units, lowBits] = [unfilled(Float64Array, values.count), unfilled(Int32Array, values.count)]
+    inRuns(values.count, countUnits, { parsed, perSecond, units, lowBits })
+    return { present, numbers: units, exact, lowBits }
   }
   const exact = (entry: number): bigint => {
     const [start, end] = [examined.starts[entry], examined.ends[entry]]

@@ -35,8 +35,8 @@ export interface RawText extends Padded {
 }
 
 const sink = new Sink()
-/** Every value has a byte before it, which `findExactContent` needs. */
-const FIRST_START = 1
+/** Every value has a word before it, which `Content` and the quick way for numbers reach into. */
+const FIRST_START = 4
 /** Where a column's cells lie this many bytes apart, touching some in one go lets the processor wait for them together. */
 const FAR_APART = 160
 const touched = new Int32Array(1)
@@ -47,48 +47,43 @@ export function touch(bytes: Buffer, starts: Int32Array, from: number, to: numbe
   touched[0] = all
 }
 
-function pointAtCells({ count, cells, starts, lengths, quoted }: Values, quotes: number): void {
+function pointAtCells({ cells, starts, lengths, quoted }: Values, from: number, to: number): void {
   const { starts: cellStarts, lengths: cellLengths } = cells
-  quoted.fill(quotes)
-  inRuns(count, (from, to) => {
-    for (let entry = from; entry < to; entry++) {
-      const length = cellLengths[entry]
-      starts[entry] = cellStarts[entry] + quotes
-      lengths[entry] = (length - quotes) | ((length - 1) >> 31)
-    }
-  })
+  const quotes = quoted[0]
+  for (let entry = from; entry < to; entry++) {
+    const length = cellLengths[entry]
+    starts[entry] = cellStarts[entry] + quotes
+    lengths[entry] = (length - quotes) | ((length - 1) >> 31)
+  }
 }
 
-function copyCells(
-  { count, cells, starts, lengths, quoted }: Values,
-  source: RawText,
-  missing: string[],
-): void {
-  const isMarker = missing.length > 0 ? markerTest(missing) : undefined
-  const areFarApart = source.bytes.length > cells.count * FAR_APART
-  sink.length = FIRST_START
-  inRuns(count, (from, to) => {
-    if (areFarApart) touch(source.bytes, cells.starts, from, to)
-    for (let entry = from; entry < to; entry++) {
-      lengths[entry] = -1
-      if (cells.lengths[entry] === 0) continue
-      const start = sink.length
-      quoted[entry] = appendText(
-        source,
-        cells.starts[entry],
-        cells.starts[entry] + cells.lengths[entry],
-        sink,
-      )
-        ? 1
-        : 0
-      if (isMarker?.(start)) {
-        sink.length = start
-        continue
-      }
-      starts[entry] = start
-      lengths[entry] = sink.length - start
-    }
-  })
+interface Copying {
+  values: Values
+  source: RawText
+  isMarker: ((start: number) => boolean) | null
+}
+
+function copyCells({ values, source, isMarker }: Copying, from: number, to: number): void {
+  const { cells, starts, lengths, quoted } = values
+  if (source.bytes.length > cells.count * FAR_APART) touch(source.bytes, cells.starts, from, to)
+  for (let entry = from; entry < to; entry++) {
+    lengths[entry] = -1
+    starts[entry] = sink.length
+    if (cells.lengths[entry] === 0) continue
+    const start = cells.starts[entry]
+    quoted[entry] = Number(appendText(source, start, start + cells.lengths[entry], sink))
+    if (isMarker?.(starts[entry])) sink.length = starts[entry]
+    else lengths[entry] = sink.length - starts[entry]
+  }
+}
+
+/** For values that are still places in the chunk. */
+function joinValues({ view, starts, lengths }: Values, from: number, to: number): void {
+  for (let entry = from; entry < to; entry++) {
+    const start = starts[entry]
+    starts[entry] = sink.length
+    if (lengths[entry] > 0) sink.copy(view, start, (start + lengths[entry]) | 0)
+  }
 }
 
 /** Gives a test of the sink's text from `start` on. */
@@ -98,20 +93,29 @@ function markerTest(markers: string[]): (start: number) => boolean {
     lengths.includes(sink.length - start) && markers.includes(sink.bytes.toString('utf8', start, sink.length))
 }
 
-export function readValues(cells: Cells, source: RawText, missing: string[] = []): Values {
+/** Values that are `surelyText` will be joined in any case, and are quicker to work on once they are. */
+export function readValues(
+  cells: Cells,
+  source: RawText,
+  missing: string[] = [],
+  surelyText = false,
+): Values {
   const count = cells.entryCount
   const starts = unfilled(Int32Array, count)
   const lengths = unfilled(Int32Array, count)
   const quoted = unfilled(Uint8Array, count)
   const { bytes, view } = source
   const values: Values = { count, bytes, joined: null, view, starts, lengths, quoted, cells }
+  sink.length = FIRST_START
   if (source.verbatim && missing.length === 0 && !source.decoder) {
-    pointAtCells(values, Number(source.verbatim === 'quoted'))
-    return values
-  }
-  copyCells(values, source, missing)
+    quoted.fill(Number(source.verbatim === 'quoted'))
+    inRuns(count, pointAtCells, values)
+    if (!surelyText || cells.codes) return values
+    inRuns(count, joinValues, values)
+  } else
+    inRuns(count, copyCells, { values, source, isMarker: missing.length > 0 ? markerTest(missing) : null })
   const copied = sink.written()
-  return Object.assign(values, { bytes: copied, view: sink.view, joined: copied.subarray(FIRST_START) })
+  return { ...values, bytes: copied, view: sink.view, joined: copied.subarray(FIRST_START) }
 }
 
 /** Appends a cell's text as UTF-8. Says whether it was quoted. */

@@ -4,7 +4,7 @@ import type { ReadOptions } from '../../contract/recipe.ts'
 import { resetArena } from '../columns/arena.ts'
 import { Cells } from '../columns/cells.ts'
 import { type Evidence, NO_EVIDENCE } from '../columns/evidence.ts'
-import { type Circumstances, examine, type Examined } from '../columns/examine.ts'
+import { type Circumstances, examine, type Examined, isSurelyText } from '../columns/examine.ts'
 import { tooManyColumns } from '../columns/limit.ts'
 import { type Level, type Nesting, nestingFinder, rowsOfSlots } from '../columns/nesting.ts'
 import { readValues, type RawText, type Values } from '../columns/values.ts'
@@ -91,11 +91,6 @@ export class ScannedChunk {
       path && own.count < slots
         ? own.spread(this.scan.placesAt!(path.at(-1)!.id, path.at(-2)?.id), slots)
         : own
-    const values = readValues(
-      cells,
-      text ?? { ...this.source, unescape: this.scan.unescape, verbatim },
-      options.missing,
-    )
     const { known, isOneOfMany, dotIsDecimal, format } = this.request
     const circumstances: Circumstances = {
       options,
@@ -105,6 +100,8 @@ export class ScannedChunk {
       quotesText: TEXT_FORMATS[format].quotesText,
       lineOf: (entry) => (text ? 0 : this.lineAt(cells.starts[entry])),
     }
+    const source = text ?? { ...this.source, unescape: this.scan.unescape, verbatim }
+    const values = readValues(cells, source, options.missing, isSurelyText(circumstances))
     return { cells, lists, nesting, values, examined: examine(values, circumstances), circumstances }
   }
 

@@ -3,8 +3,11 @@ export const LF = 0x0a
 export const CR = 0x0d
 export const SPACE = 0x20
 
-/** Scanners read whole words, so their buffers run on for this many bytes after the data. */
-export const PADDING = 16
+/**
+ * Scanners read whole words, so their buffers run on for this many bytes after the data. 16 would do, but near a
+ * view's end V8 takes an access to be out of bounds, and makes it a slow call for good.
+ */
+export const PADDING = 64
 
 /** Bytes followed by `PADDING`, with a view for reading them a word at a time. */
 export interface Padded {
@@ -42,6 +45,12 @@ export function zeroBytes(word: number): number {
 /** Which byte of a little-endian word holds the lowest set bit. */
 export function firstMarked(marks: number): number {
   return (31 - Math.clz32(marks & ((0 - marks) | 0))) >> 3
+}
+
+/** `Math.min` would be a branch or a call, and lengths vary too much for a branch to be guessed. */
+export function lesser(first: number, second: number): number {
+  const difference = (first - second) | 0
+  return (second + (difference & (difference >> 31))) | 0
 }
 
 export const ZEROS = 0x30303030

@@ -1,10 +1,10 @@
-import { ARENA, TABLE_BYTES, unfilled } from '../../columns/arena.ts'
 import { IntList } from '../../columns/int-list.ts'
-import { countByte, CR, findByte, findEither, inEveryByte, isBomAt } from '../../text/search.ts'
+import { CR, findByte, findEither, inEveryByte, isBomAt } from '../../text/search.ts'
 import { counted } from '../../text/words.ts'
 import { MAX_SET_ASIDE, type Remark, remark, type Scan, type ScanRequest } from '../text-format.ts'
 import { type Fields, fieldsFor } from './fields.ts'
 import { BACKSLASH, type Dialect, type Outcome, RowSplitter } from './row.ts'
+import { BLOCK_ROWS, PlainSplitter } from './split-plain.ts'
 import { unquoter } from './unquote.ts'
 
 export interface DelimitedPlan extends Dialect {
@@ -16,49 +16,15 @@ export interface DelimitedPlan extends Dialect {
   header: Uint8Array
 }
 
-/** Rows are split a block at a time, and then coded column by column while the block is still in cache. */
-const BLOCK_ROWS = 256
 /** Bounds a scan's memory even when every row is far shorter than the header. */
 const MAX_CELLS = 1 << 24
 
-/** The most fields in a block. */
-const BLOCK_FIELDS = 1 << 19
-/** One counter holds the place for the next field's start in its low bits, and the line ends found above them. */
-const PLACE_BITS = 22
-const PLACE_MASK = (1 << PLACE_BITS) - 1
-
-/**
- * Writes where each field starts, for text with no quotes. The arena begins with what each byte adds to the counter.
- * Each byte overwrites the next free place and only a separator moves on, so there is no branch to guess wrong.
- */
-function splitPlain(text: DataView, from: number, limit: number, firstPlace: number): number {
-  const memory = ARENA
-  let counter = (firstPlace + 4) | 0
-  memory.setInt32(firstPlace, from, true)
-  for (
-    let at = from | 0, last = (limit - 4) | 0;
-    at <= last && counter < BLOCK_ROWS << PLACE_BITS;
-    at = (at + 4) | 0
-  ) {
-    const word = text.getInt32(at, true)
-    memory.setInt32(counter & PLACE_MASK, (at + 1) | 0, true)
-    counter = (counter + memory.getInt32((word & 0xff) << 2, true)) | 0
-    memory.setInt32(counter & PLACE_MASK, (at + 2) | 0, true)
-    counter = (counter + memory.getInt32((word >>> 6) & 0x3fc, true)) | 0
-    memory.setInt32(counter & PLACE_MASK, (at + 3) | 0, true)
-    counter = (counter + memory.getInt32((word >>> 14) & 0x3fc, true)) | 0
-    memory.setInt32(counter & PLACE_MASK, (at + 4) | 0, true)
-    counter = (counter + memory.getInt32((word >>> 22) & 0x3fc, true)) | 0
-  }
-  return counter
-}
-
 class DelimitedScanner {
-  /** The first array of a fresh arena, so that its places fit the counter. */
-  private readonly bounds = unfilled(Int32Array, BLOCK_FIELDS)
+  private readonly plain: PlainSplitter
+  private readonly bounds: Int32Array
 
-  readonly rowStarts = new IntList()
-  readonly rowEnds = new IntList()
+  readonly rowStarts: IntList
+  readonly rowEnds: IntList
   readonly setAside: Scan['setAside'] = []
   readonly padded: number[] = []
   readonly remarks = new Map<string, Remark>()
@@ -78,15 +44,14 @@ class DelimitedScanner {
     this.request = request
     this.plan = plan
     this.splitter = new RowSplitter(request, plan, isLast)
-    // It must hold some rows, however wide, or every column's arrays grow by copies.
-    const sample = Math.min(bytes.length, Math.max(1 << 15, plan.keys.length << 8))
-    const likelyRows = (1.05 * countByte(bytes, 0, sample, plan.lineEnd) * bytes.length) / (sample + 1)
-    const expected = Math.ceil(Math.min(likelyRows, MAX_CELLS / plan.keys.length))
     this.width = plan.keys.length
+    this.plain = new PlainSplitter(request, plan, this.width)
+    this.bounds = this.plain.bounds
+    // With too few, every column's arrays would grow by copies.
+    const expected = Math.ceil(Math.min((1.05 * bytes.length) / this.plain.rowBytes, MAX_CELLS / this.width))
+    this.rowStarts = new IntList(expected)
+    this.rowEnds = new IntList(expected)
     this.fields = fieldsFor(request, plan.keys, expected)
-    const steps = new Int32Array(ARENA.buffer, 0, TABLE_BYTES / 4).fill(0)
-    steps[plan.delimiter] = 4
-    steps[plan.lineEnd] = 4 + (1 << PLACE_BITS)
   }
 
   run(): void {
@@ -103,29 +68,37 @@ class DelimitedScanner {
     if (request.refused.size > 0 || plan.spaced) return false
     if (this.nextQuote < position)
       this.nextQuote = plan.quote < 0 ? bytes.length : findByte(request, position, plan.quote)
-    const limit = Math.min(this.nextQuote, position + BLOCK_FIELDS - 8)
-    const counter = splitPlain(request.view, position, limit, bounds.byteOffset)
-    const rowCount = counter >>> PLACE_BITS
-    const soonQuoted = limit === this.nextQuote && rowCount < 16
-    if (rowCount === 0 || soonQuoted || bounds.byteOffset + rowCount * width * 4 >= (counter & PLACE_MASK))
-      return false
+    const rowCount = this.plain.split(position, this.nextQuote)
+    const soonQuoted = rowCount < 16 && this.nextQuote - bounds[rowCount * width] < 2 * this.plain.rowBytes
+    if (rowCount === 0 || soonQuoted) return false
 
     const lastGap = bounds[width] - position > 1 && bytes[bounds[width] - 2] === CR ? 2 : 1
-    for (let row = 0; row < rowCount; row++) {
-      const next = bounds[(row + 1) * width]
-      const isEmpty = next - bounds[row * width] < width + lastGap
-      if (isEmpty || bytes[next - 1] !== plan.lineEnd || bytes[next - 1 - lastGap] === CR) return false
-      if (lastGap === 2 && bytes[next - 2] !== CR) return false
-      if (this.isHeader(bounds[row * width], next - lastGap) || isBomAt(bytes, bounds[row * width]))
-        return false
-    }
-    for (let row = 0; row < rowCount; row++) {
-      this.rowStarts.push(bounds[row * width])
-      this.rowEnds.push(bounds[(row + 1) * width] - lastGap)
-    }
+    if (!this.listPlainRows(rowCount, lastGap)) return false
+    this.rowStarts.length = this.rowEnds.length += rowCount
     this.fields.add({ bounds, rowCount, fieldInts: 1, lastGap })
     this.position = bounds[rowCount * width]
     this.lineCount += rowCount
+    return true
+  }
+
+  /** Writes the block's rows after the lists' ends. False if any needs the whole grammar. */
+  private listPlainRows(rowCount: number, lastGap: number): boolean {
+    const { bounds, width } = this
+    const { bytes } = this.request
+    const { lineEnd } = this.plan
+    const first = this.rowStarts.length
+    const starts = this.rowStarts.withRoomFor(rowCount)
+    const ends = this.rowEnds.withRoomFor(rowCount)
+    for (let row = 0; row < rowCount; row++) {
+      const start = bounds[row * width]
+      const next = bounds[(row + 1) * width]
+      const end = next - lastGap
+      if (end - start < width || bytes[next - 1] !== lineEnd || bytes[end - 1] === CR) return false
+      if ((lastGap === 2 && bytes[end] !== CR) || this.isHeader(start, end) || isBomAt(bytes, start))
+        return false
+      starts[first + row] = start
+      ends[first + row] = end
+    }
     return true
   }
 

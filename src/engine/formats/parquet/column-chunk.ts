@@ -9,7 +9,7 @@ import type { Typed } from '../../columns/typed.ts'
 import type { Values } from '../../columns/values.ts'
 import { Sink } from '../../text/sink.ts'
 import { bytesOf } from '../../vectors/vector.ts'
-import { hasSmallSteps, writeDeltas } from './delta.ts'
+import { writeSmallSteps } from './delta.ts'
 import { roomToPack, writeIndices } from './hybrid.ts'
 import { writeFlatLevels, writeListLevels, writeNestedLevels, writeUniformLevels } from './levels.ts'
 import { dataPage, dictionaryPage, type Page } from './pages.ts'
@@ -70,21 +70,30 @@ export function encodeColumn(column: ColumnData): ColumnChunk {
     : encodeUnshared(column, cells.codes ? undefined : entries)
 }
 
+interface Listing {
+  present: Uint8Array
+  codes: Uint16Array | null
+  entries: Int32Array
+  found: number
+}
+
+function listPresent(listing: Listing, from: number, to: number): void {
+  const { present, codes, entries } = listing
+  let { found } = listing
+  for (let cell = from; cell < to; cell++) {
+    const entry = codes ? codes[cell] : cell
+    entries[found] = entry
+    found += present[entry]
+  }
+  listing.found = found
+}
+
 /** The entry of each present cell; without codes, each present entry. */
 function presentEntries(present: Uint8Array, codes: Uint16Array | null, count: number): Int32Array {
   if (!codes && !bytesOf(present).includes(0)) return everyPlace(count)
-  const entries = unfilled(Int32Array, count)
-  let total = 0
-  inRuns(count, (from, to) => {
-    let found = total
-    for (let cell = from; cell < to; cell++) {
-      const entry = codes ? codes[cell] : cell
-      entries[found] = entry
-      found += present[entry]
-    }
-    total = found
-  })
-  return entries.subarray(0, total)
+  const listing = { present, codes, entries: unfilled(Int32Array, count), found: 0 }
+  inRuns(count, listPresent, listing)
+  return listing.entries.subarray(0, listing.found)
 }
 
 /** Starts a data page. `present` may be left out if every cell is, in a column that is no list. */
@@ -124,13 +133,11 @@ function writeValues(column: ColumnData, entries: Int32Array): { bounds: Bounds;
     const joined = values.cells.codes ? null : values.joined
     return { bounds: textBounds(values, entries), encoding: writeTexts(sink, values, entries, joined) }
   }
-  const start = sink.length
-  const bounds = writePlain(column, entries)
-  if (!typed.numbers || leafOf(type).type !== 'INT64' || !hasSmallSteps(typed.numbers, entries))
-    return { bounds, encoding: 'PLAIN' }
-  sink.length = start
-  writeDeltas(sink, typed.numbers, entries)
-  return { bounds, encoding: 'DELTA_BINARY_PACKED' }
+  const bounds =
+    typed.numbers && leafOf(type).type === 'INT64' && writeSmallSteps(sink, typed.numbers, entries)
+  return bounds
+    ? { bounds, encoding: 'DELTA_BINARY_PACKED' }
+    : { bounds: writePlain(column, entries), encoding: 'PLAIN' }
 }
 
 function cellsPresent({ cells: { codes, count }, typed: { present } }: ColumnData): Uint16Array {
@@ -150,34 +157,45 @@ function encodeUnshared(
   return { data: dataPage(sink.written(), counts.levelCount, encoding, unfilledBytes), ...counts, bounds }
 }
 
-/**
- * Gives each entry's place in the dictionary, or -1, and the entry at each place. Spellings of one text, such as
- * with and without quotes, share a place: Arrow readers expect a dictionary of text to have no repeats.
- */
-function arrangeDictionary(
-  { values, typed }: ColumnData,
-  entries: Int32Array,
-): { places: Int32Array; listed: Int32Array } {
-  const places = unfilled(Int32Array, values.count).fill(-1)
-  const texts = new Cells(values.view, entries.length, true)
-  if (!typed.numbers) {
-    const bounds = unfilled(Int32Array, entries.length * 2)
-    entries.forEach((entry, index) => {
-      bounds[index * 2] = values.starts[entry]
-      bounds[index * 2 + 1] = values.starts[entry] + values.lengths[entry]
-    })
-    texts.append(bounds, 0, 2, 0, entries.length)
+interface Arrangement {
+  entries: Int32Array
+  /** The place of each of `entries`, unless that is its own number among them. */
+  codes: Uint16Array | null
+  /** Each entry's place in the dictionary, or -1. */
+  places: Int32Array
+  /** The entry at each place. */
+  listed: Int32Array
+}
+
+function placeEntries({ entries, codes, places, listed }: Arrangement, from: number, to: number): void {
+  for (let index = from; index < to; index++) {
+    const place = codes ? codes[index] : index
+    places[entries[index]] = place
+    listed[place] = entries[index]
   }
-  const codes = texts.count > 0 ? texts.codes : null
-  const listed = unfilled(Int32Array, codes ? texts.entryCount : entries.length)
-  inRuns(entries.length, (from, to) => {
-    for (let index = from; index < to; index++) {
-      const place = codes ? codes[index] : index
-      places[entries[index]] = place
-      listed[place] = entries[index]
-    }
-  })
-  return { places, listed }
+}
+
+function sharedTexts({ view, starts, lengths }: Values, entries: Int32Array): Cells {
+  const texts = new Cells(view, entries.length, true)
+  const bounds = unfilled(Int32Array, entries.length * 2)
+  for (let index = 0; index < entries.length; index++) {
+    bounds[index * 2] = starts[entries[index]]
+    bounds[index * 2 + 1] = starts[entries[index]] + lengths[entries[index]]
+  }
+  texts.append(bounds, 0, 2, 0, entries.length)
+  return texts
+}
+
+/** Spellings of one text, such as with and without quotes, share a place: Arrow readers expect no repeats. */
+function arrangeDictionary({ values, typed }: ColumnData, entries: Int32Array): Arrangement {
+  // Cells that needed no unescaping have one spelling each.
+  const texts = !typed.numbers && values.joined ? sharedTexts(values, entries) : null
+  const codes = texts?.codes ?? null
+  const places = unfilled(Int32Array, values.count).fill(-1)
+  const listed = unfilled(Int32Array, codes ? texts!.entryCount : entries.length)
+  const arrangement = { entries, codes, places, listed }
+  inRuns(entries.length, placeEntries, arrangement)
+  return arrangement
 }
 
 /** Turns the codes into the places of the present cells, without a branch, and gives their number. */

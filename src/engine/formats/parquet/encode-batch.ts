@@ -15,7 +15,7 @@ import {
   wordsOf,
 } from '../../vectors/vector.ts'
 import type { ColumnChunk } from './column-chunk.ts'
-import { hasSmallSteps, writeDeltas } from './delta.ts'
+import { writeSmallSteps } from './delta.ts'
 import { encodeBytes } from './encode-bytes.ts'
 import {
   type Dictionary,
@@ -51,10 +51,7 @@ function appendPlain(values: Numbers): Encoding {
       everyPlace(values.length),
     ]
     for (let index = 0; index < numbers.length; index++) numbers[index] = integerAt(words, index)
-    if (hasSmallSteps(numbers, places)) {
-      writeDeltas(sink, numbers, places)
-      return 'DELTA_BINARY_PACKED'
-    }
+    if (writeSmallSteps(sink, numbers, places)) return 'DELTA_BINARY_PACKED'
   }
   sink.append(bytesOf(values))
   return 'PLAIN'

@@ -114,22 +114,29 @@ function wordReader(most: number, width: number, allocate: Allocate): ValueReade
   }
 }
 
+function closeUpRun(
+  { sink, start, ends }: { sink: Sink; start: number; ends: Int32Array },
+  first: number,
+  stop: number,
+): void {
+  const { bytes, view, length: limit } = sink
+  let to = first === 0 ? start : ends[first - 1]
+  for (let index = first; index < stop; index++) {
+    const from = (to + 4 * index + 4) | 0
+    const length = view.getInt32(from - 4, true)
+    if (length < 0 || length > limit - from) throw cutShort()
+    if (length > SHORT_COPY) bytes.copyWithin(to, from, from + length)
+    // The last word may run over, but only into what has been read.
+    else
+      for (let at = 0; at < length; at = (at + 4) | 0)
+        view.setInt32((to + at) | 0, view.getInt32((from + at) | 0, true), true)
+    ends[index] = to = (to + length) | 0
+  }
+}
+
 /** Takes out the lengths between the sink's values from `start` on, notes where each then ends, and gives the last end. */
-function closeUp({ bytes, view, length: limit }: Sink, start: number, ends: Int32Array): number {
-  inRuns(ends.length, (first, stop) => {
-    let to = first === 0 ? start : ends[first - 1]
-    for (let index = first; index < stop; index++) {
-      const from = (to + 4 * index + 4) | 0
-      const length = view.getInt32(from - 4, true)
-      if (length < 0 || length > limit - from) throw cutShort()
-      if (length > SHORT_COPY) bytes.copyWithin(to, from, from + length)
-      // The last word may run over, but only into what has been read.
-      else
-        for (let at = 0; at < length; at = (at + 4) | 0)
-          view.setInt32((to + at) | 0, view.getInt32((from + at) | 0, true), true)
-      ends[index] = to = (to + length) | 0
-    }
-  })
+function closeUp(sink: Sink, start: number, ends: Int32Array): number {
+  inRuns(ends.length, closeUpRun, { sink, start, ends })
   return ends.at(-1) ?? start
 }
 

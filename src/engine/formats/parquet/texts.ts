@@ -1,8 +1,9 @@
 import type { Encoding } from 'hyparquet'
 import { inRuns } from '../../columns/runs.ts'
 import type { Values } from '../../columns/values.ts'
+import { lesser } from '../../text/search.ts'
 import type { Sink } from '../../text/sink.ts'
-import { repaysDeltas, writeDeltas } from './delta.ts'
+import { repaysDeltas, writeLengths } from './delta.ts'
 import type { Bounds } from './plain.ts'
 
 /** One more than the footer keeps, so that it knows a longer bound to be cut. */
@@ -10,50 +11,73 @@ const BOUND_BYTES = 17
 
 export type Texts = Pick<Values, 'bytes' | 'view' | 'starts' | 'lengths'>
 
-function compareTexts({ bytes, starts, lengths }: Texts, first: number, second: number): number {
-  const shared = Math.min(lengths[first], lengths[second], BOUND_BYTES)
-  for (let at = 0; at < shared; at++) {
-    const difference = bytes[starts[first] + at] - bytes[starts[second] + at]
-    if (difference !== 0) return difference
+/** The entries of the least and the greatest text so far. */
+interface Extremes {
+  texts: Texts
+  entries: Int32Array
+  least: number
+  most: number
+}
+
+/** Four bytes of a text from `at`, with zeros past its end, as a number that sorts as they do. */
+function wordAt({ view, starts, lengths }: Texts, entry: number, at: number): number {
+  const cut = (4 - lesser((lengths[entry] - at) | 0, 4)) << 2
+  return (view.getInt32((starts[entry] + at) | 0) & ((-1 << cut) << cut)) ^ (1 << 31)
+}
+
+function isBefore(texts: Texts, first: number, second: number): boolean {
+  const { lengths } = texts
+  const shared = lesser(lesser(lengths[first], lengths[second]), BOUND_BYTES)
+  for (let at = 0; at < shared; at += 4) {
+    const word = wordAt(texts, first, at)
+    const other = wordAt(texts, second, at)
+    if (word !== other) return word < other
   }
-  return lengths[first] - lengths[second]
+  return lengths[first] < lengths[second]
 }
 
-/** A text's first bytes as a number. Where two of these differ, their texts are in the same order. */
-function leadOf({ view, starts, lengths }: Texts, entry: number): number {
-  const cut = (4 - Math.min(lengths[entry], 4)) << 2
-  return (view.getInt32(starts[entry]) & ((-1 << cut) << cut)) >>> 2
+function widenExtremes(extremes: Extremes, from: number, to: number): void {
+  const { texts, entries } = extremes
+  const low = wordAt(texts, extremes.least, 0)
+  const high = wordAt(texts, extremes.most, 0)
+  for (let index = from; index < to; index++) {
+    const entry = entries[index]
+    const lead = wordAt(texts, entry, 0)
+    if (lead <= low && isBefore(texts, entry, extremes.least)) extremes.least = entry
+    else if (lead >= high && isBefore(texts, extremes.most, entry)) extremes.most = entry
+  }
 }
 
-export function textBounds(values: Texts, entries: Int32Array): Bounds {
-  const { bytes, starts, lengths } = values
-  let least = entries[0]
-  let most = entries[0]
-  inRuns(entries.length, (from, to) => {
-    const [low, high] = [leadOf(values, least), leadOf(values, most)]
-    for (let index = from; index < to; index++) {
-      const entry = entries[index]
-      const lead = leadOf(values, entry)
-      if (lead <= low && compareTexts(values, entry, least) < 0) least = entry
-      else if (lead >= high && compareTexts(values, entry, most) > 0) most = entry
-    }
-  })
+export function textBounds({ bytes, view, starts, lengths }: Texts, entries: Int32Array): Bounds {
+  const extremes = { texts: { bytes, view, starts, lengths }, entries, least: entries[0], most: entries[0] }
+  inRuns(entries.length, widenExtremes, extremes)
+  const { least, most } = extremes
   const bound = (entry: number): Uint8Array =>
     Uint8Array.from(bytes.subarray(starts[entry], starts[entry] + Math.min(lengths[entry], BOUND_BYTES)))
   return { min_value: bound(least), max_value: bound(most) }
 }
 
+interface Writing {
+  sink: Sink
+  texts: Texts
+  entries: Int32Array
+  withLengths: boolean
+}
+
+function appendTexts({ sink, texts, entries, withLengths }: Writing, from: number, to: number): void {
+  const { view, starts, lengths } = texts
+  for (let index = from; index < to; index++) {
+    const entry = entries[index]
+    sink.reserve(4)
+    sink.view.setInt32(sink.length, lengths[entry], true)
+    sink.length += Number(withLengths) << 2
+    sink.copy(view, starts[entry], starts[entry] + lengths[entry])
+  }
+}
+
 /** Each after its length. */
-export function writePlainTexts(sink: Sink, { view, starts, lengths }: Texts, entries: Int32Array): void {
-  inRuns(entries.length, (from, to) => {
-    for (let index = from; index < to; index++) {
-      const entry = entries[index]
-      sink.reserve(4)
-      sink.view.setInt32(sink.length, lengths[entry], true)
-      sink.length += 4
-      sink.copy(view, starts[entry], starts[entry] + lengths[entry])
-    }
-  })
+export function writePlainTexts(sink: Sink, texts: Texts, entries: Int32Array): void {
+  inRuns(entries.length, appendTexts, { sink, texts, entries, withLengths: true })
 }
 
 /**
@@ -70,15 +94,8 @@ export function writeTexts(
     writePlainTexts(sink, texts, entries)
     return 'PLAIN'
   }
-  const { view, starts, lengths } = texts
-  writeDeltas(sink, lengths, entries)
+  writeLengths(sink, texts.lengths, entries)
   if (joined) sink.append(joined)
-  else
-    inRuns(entries.length, (from, to) => {
-      for (let index = from; index < to; index++) {
-        const entry = entries[index]
-        sink.copy(view, starts[entry], starts[entry] + lengths[entry])
-      }
-    })
+  else inRuns(entries.length, appendTexts, { sink, texts, entries, withLengths: false })
   return 'DELTA_LENGTH_BYTE_ARRAY'
 }
