@@ -7,7 +7,7 @@ import { engineIdOf } from './src/engine/cluster/ingest/engine-id.ts'
 const NODE = 'node24.14'
 const CHROME = 'chrome146'
 /** Libraries of many small files that most commands load. Finding each file would slow every start. */
-const BUNDLED = ['commander', 'hyparquet', 'hyparquet-writer', 'picomatch']
+const BUNDLED = ['commander', 'hyparquet', 'hyparquet-writer', 'p-limit', 'picomatch', 'yocto-queue']
 
 /** Each bundle comes with the licences of the libraries in it. */
 const LICENCES = { fileName: 'licences.md' }
@@ -16,9 +16,12 @@ const LICENCES = { fileName: 'licences.md' }
 const START_CHUNKS = Object.entries({
   basics:
     /src.(contract.(errors|limits|recipe|data-type|columns)|engine.(text.words|columns.limit|jobs.meter|workspace.(disk|fingerprint)))\.ts/,
-  sources: /src.engine.ingest.ingest\.ts/,
+  threads: /src.(engine.export.threads-ahead|engine.s3.locations|contract.(flights|inspect))\.ts/,
+  sources: /src.engine.(ingest.ingest|workspace.durable)\.ts/,
   parquet: /src.engine.ingest.ingest-typed\.ts/,
-  scanning: /src.engine.ingest.ingest-text\.ts/,
+  scanning: /src.engine.(ingest.ingest-text|threads.tasks)\.ts/,
+  converting: /src.engine.export.convert\.ts/,
+  space: /src.engine.workspace.(for-conversion|home)\.ts/,
 }).map(([name, test], place, all) => ({ name, test, priority: all.length - place }))
 
 /** Importing one of Node's own modules loads all its lazy parts, which would slow the start of every thread. */

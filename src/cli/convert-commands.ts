@@ -5,6 +5,8 @@ import {
   type OutputFormat,
   type OutputSettings,
 } from '../contract/recipe.ts'
+import { threadsAhead } from '../engine/export/threads-ahead.ts'
+import { outputOf } from './output-options.ts'
 import { collect, wholeNumber } from './read-options.ts'
 
 const FORMATS = Object.keys(OUTPUT_FORMATS) as OutputFormat[]
@@ -60,11 +62,11 @@ export function addConvertCommands(program: Command, addInputOptions: (command: 
       .option('--no-dictionary', 'write every value in full')
       .option('--partition-by <column>', 'write a folder of column=value folders; may be repeated', collect)
       .optionsGroup('Options:'),
-  ).action(async (inputs, flags) =>
-    flags.each
-      ? (await import('./convert-each.ts')).convertEachCommand(inputs, flags)
-      : (await import('./convert.ts')).convertCommand(inputs, flags),
-  )
+  ).action(async (inputs, flags) => {
+    if (flags.each) return (await import('./convert-each.ts')).convertEachCommand(inputs, flags)
+    await using _ = flags.cluster ? undefined : threadsAhead(inputs[0], outputOf(flags))
+    await (await import('./convert.ts')).convertCommand(inputs, flags)
+  })
 
   addInputOptions(
     program

@@ -4,7 +4,7 @@ import { join } from 'node:path'
 import type { Caveat } from '../../contract/data-type.ts'
 import { fromFailure, SluiceError } from '../../contract/errors.ts'
 import type { Conversion } from '../../contract/jobs.ts'
-import { isPartitioned, isTextFormat, type Output, type Recipe } from '../../contract/recipe.ts'
+import { isPartitioned, type Output, type Recipe } from '../../contract/recipe.ts'
 import type { OnCluster } from '../cluster/ingest/convert.ts'
 import { ingest, type Ingested } from '../ingest/ingest.ts'
 import { parquetOf, REJECTS_FILE, REPLACED_FILE, type StoredTable } from '../ingest/table.ts'
@@ -15,9 +15,10 @@ import { chosenColumns, type ColumnPick } from './columns.ts'
 import { checkDestination, pathBeside, publish, STAGED_OUTPUT } from './destination.ts'
 import { copyListing } from './listing.ts'
 import type { Receipt } from './receipts.ts'
-import { hasPlainLines, isWholeTable, keepsStoredPages } from './routes.ts'
+import { isWholeTable, keepsStoredPages } from './routes.ts'
 import { checkSettings } from './settings.ts'
 import { hasSteps, setAsideElsewhere, type StepsInput } from './steps-input.ts'
+import { threadsAhead } from './threads-ahead.ts'
 import type { Written } from './write-output.ts'
 
 /** What lets a conversion go on from where an interrupted one stopped. */
@@ -45,19 +46,6 @@ async function readSources(
     keepIn,
   })
   return { ...table, folder, stamp: fingerprint.stamp, kept }
-}
-
-/** A Parquet source is described by DuckDB, which takes as long to load as the writer's threads take to start. */
-async function threadsAhead({ sources: [{ path }], output }: Recipe): Promise<AsyncDisposable | undefined> {
-  const isLines = hasPlainLines(output)
-  const isThreaded = isLines || (output.format !== 'parquet' && !isTextFormat(output.format))
-  if (!isThreaded || !path.endsWith('.parquet')) return undefined
-  const { SMALL_TYPED_BYTES, startTypedThreads } = await import('../threads/early-pool.ts')
-  const size = await stat(path).then(
-    ({ size }) => size,
-    () => 0,
-  )
-  return size < SMALL_TYPED_BYTES ? undefined : startTypedThreads(isLines ? 'lines-worker' : 'typed-worker')
 }
 
 /** Nothing is decoded. Gives the number of rows. */
@@ -153,7 +141,7 @@ export async function convert(
   checkSettings(output)
   await checkDestination(recipe)
   await using cleanUp = new AsyncDisposableStack()
-  if (!stored) cleanUp.use(await threadsAhead(recipe))
+  if (!stored) cleanUp.use(threadsAhead(recipe.sources[0].path, output))
   const read = stored ? undefined : await readSources(recipe, staging, meter, keepIn)
   const table = stored ?? read!
   const { shaped, written } = await whileUnchanged(

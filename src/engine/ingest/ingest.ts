@@ -8,6 +8,7 @@ import type { ClusterAccess } from '../cluster/ingest/access.ts'
 import { SIGNATURE_BYTES, typedFormatOf } from '../formats/recognise.ts'
 import { effectiveOptions } from '../columns/effective.ts'
 import type { Meter } from '../jobs/meter.ts'
+import { SMALL_BYTES, takeEarlyPool } from '../threads/early-pool.ts'
 import { inlinePool, type Pool, threadPool } from '../threads/pool.ts'
 import { freeBytes } from '../workspace/disk.ts'
 import { type Fingerprint, joinFingerprints, outwaitClock } from '../workspace/fingerprint.ts'
@@ -49,8 +50,6 @@ export interface Ingested {
   kept?: string[]
 }
 
-/** Less text than this is read before threads could start and warm up. */
-const SMALL_BYTES = 8 << 20
 /** What a small packed file might hold. */
 const LIKELY_PACKING = 8
 
@@ -81,7 +80,10 @@ export async function ingest({ sources, ...job }: Ingest): Promise<Ingested> {
   // Between these sizes only a packed source needs threads, and starts them by using them.
   const needsThreads = work >= SMALL_BYTES && !(await isTypedAsItLies(first.source.path))
   const pool =
-    job.pool ?? (work * LIKELY_PACKING < SMALL_BYTES ? inlinePool : threadPool(undefined, needsThreads))
+    job.pool ??
+    (work * LIKELY_PACKING < SMALL_BYTES
+      ? inlinePool
+      : (takeEarlyPool('worker') ?? threadPool(undefined, needsThreads)))
   try {
     const raw = await openSource(first.source, pool)
     const [start, opened] = await closingOnFailure(raw, () => peek(raw, SIGNATURE_BYTES))

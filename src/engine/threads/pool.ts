@@ -1,5 +1,5 @@
+import { createRequire } from 'node:module'
 import { extname } from 'node:path'
-import { Piscina } from 'piscina'
 import { fromFailure } from '../../contract/errors.ts'
 import { usableCores } from './cores.ts'
 import { inlinePoolOf } from './inline-pool.ts'
@@ -34,6 +34,8 @@ export function poolOf<Table extends Tasks>(
   size = Math.min(usableCores(), MAX_THREADS),
   startAtOnce = true,
 ): Pool<Table> {
+  // A small job starts no threads, and would feel the time that this takes to load.
+  const { Piscina }: typeof import('piscina') = createRequire(import.meta.url)('piscina')
   const piscina = new Piscina({
     filename: new URL(`./${worker}${extname(import.meta.url)}`, import.meta.url).href,
     minThreads: startAtOnce ? size : 0,

@@ -1,4 +1,4 @@
-import { SMALL_TYPED_BYTES, takeEarlyPool, type TypedWorker } from './early-pool.ts'
+import { SMALL_TYPED_BYTES, takeEarlyPool, type WorkerName } from './early-pool.ts'
 import { inlinePoolOf } from './inline-pool.ts'
 import type { lineTasks } from './line-tasks.ts'
 import { type Pool, poolOf } from './pool.ts'
@@ -9,7 +9,7 @@ export type TypedPool = Pool<typeof typedTasks>
 
 function poolFor<Table extends Tasks>(
   bytes: number,
-  worker: TypedWorker,
+  worker: WorkerName,
   load: () => Promise<Table>,
 ): Pool<Table> {
   return bytes < SMALL_TYPED_BYTES ? inlinePoolOf(load) : (takeEarlyPool(worker) ?? poolOf(worker))
