@@ -3,6 +3,7 @@ import {
   areSameLong,
   codeCached,
   codeKnown,
+  codeKnownLong,
   codeKnownOrNew,
   highKey,
   INLINE_BYTES,
@@ -50,6 +51,7 @@ export class Cells {
 
   private readonly view: DataView
   private entryBytes = 0
+  private hasLongEntries = false
   /** Not in the arena, since it may be made during work whose memory is then taken back. */
   private weights?: Int32Array
   /** Open addressing. */
@@ -147,11 +149,11 @@ export class Cells {
           ? codeCached(run, from, code, this.cache.byteOffset, this.cacheBits)
           : stop <= this.roomFor
             ? this.codeIntoRoom(run, from, code)
-            : codeKnown(run, from, code, this.table.byteOffset, this.shift)
+            : (this.hasLongEntries ? codeKnownLong : codeKnown)(run, from, code, this.table.byteOffset, this.shift)
         this.count = (stopped - codes) >> 1
       }
-      if (this.count < stop)
-        this.codeOtherCells(this.codes, bounds, origin + this.count * stride, stride, gap, stop)
+      const at = origin + this.count * stride
+      if (this.count < stop) this.codeOtherCell(this.codes, bounds[at], bounds[at + 1] - gap - bounds[at])
     }
   }
 
@@ -176,40 +178,21 @@ export class Cells {
     return stopped
   }
 
-  /** The slot of a value's key, or else the free one where it belongs. */
-  private slotFor(start: number, length: number, low: number, high: number): number {
+  /** Takes a cell that the quick loops could not. */
+  private codeOtherCell(codes: Uint16Array, start: number, length: number): void {
     const { table, view } = this
+    const isLong = length > INLINE_BYTES
+    const low = isLong ? longHash(view, start, length) : lowKey(view, start, length)
+    const high = isLong ? (0 - length) | 0 : highKey(view, start, length)
     let slot = slotOf(low, high, this.shift)
     for (; table[slot | 1] !== 0; slot = (slot + SLOT_INTS) & (table.length - 1)) {
       if (table[slot] !== low || table[slot | 1] !== high) continue
-      if (high > 0 || areSameLong(view, start, this.starts[table[slot | 2]], length)) break
+      if (!isLong || areSameLong(view, start, table[slot | 3], length)) break
     }
-    return slot
-  }
-
-  /** Takes one cell that the quick loops could not. In a column with long values, it takes all. */
-  private codeOtherCells(
-    codes: Uint16Array,
-    bounds: Int32Array,
-    at: number,
-    stride: number,
-    gap: number,
-    stop: number,
-  ): void {
-    const { view } = this
-    do {
-      const start = bounds[at]
-      const length = bounds[at + 1] - gap - start
-      const long = length > INLINE_BYTES
-      const low = long ? longHash(view, start, length) : lowKey(view, start, length)
-      const high = long ? (0 - length) | 0 : highKey(view, start, length)
-      const slot = this.slotFor(start, length, low, high)
-      if (this.table[slot | 1] !== 0) codes[this.count++] = this.table[slot | 2]
-      else if (this.isFull()) return this.stopSharing(codes)
-      else codes[this.count++] = this.addEntry(slot, low, high, start, length)
-      if (this.cache) this.remember(start, length, codes[this.count - 1])
-      at += stride
-    } while (this.count < stop && this.entryBytes > this.entryCount * 6)
+    if (table[slot | 1] !== 0) codes[this.count++] = table[slot | 2]
+    else if (this.isFull()) return this.stopSharing(codes)
+    else codes[this.count++] = this.addEntry(slot, low, high, start, length)
+    if (this.cache) this.remember(start, length, codes[this.count - 1])
   }
 
   private isFull(): boolean {
@@ -232,9 +215,11 @@ export class Cells {
     this.starts[entry] = start
     this.lengths[entry] = length
     this.entryBytes += length
+    this.hasLongEntries ||= length > INLINE_BYTES
     this.table[slot] = low
     this.table[slot | 1] = high
     this.table[slot | 2] = entry
+    this.table[slot | 3] = start
     const slotsPerEntry = this.codes!.length < CELLS_TO_SPREAD ? 1.5 : 4
     if (this.entryCount * slotsPerEntry * SLOT_INTS > this.table.length) this.growTable()
     return entry
@@ -248,7 +233,7 @@ export class Cells {
       if (old[from + 1] === 0) continue
       let slot = slotOf(old[from], old[from + 1], this.shift)
       while (table[slot | 1] !== 0) slot = (slot + SLOT_INTS) & (table.length - 1)
-      for (let part = 0; part < 3; part++) table[slot + part] = old[from + part]
+      for (let part = 0; part < SLOT_INTS; part++) table[slot + part] = old[from + part]
     }
   }
 

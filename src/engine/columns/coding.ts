@@ -8,7 +8,7 @@ import { ARENA } from './arena.ts'
 export const INLINE_BYTES = 7
 /** A value this short fits one word, and so has a quicker way. */
 export const TINY_BYTES = 4
-/** A slot holds a key's two halves and its entry. A high half of 0 marks it free. */
+/** A slot holds a key's two halves, its entry and that entry's start. A high half of 0 marks it free. */
 export const SLOT_INTS = 4
 const GOLDEN = 0x9e3779b1 | 0
 
@@ -133,6 +133,29 @@ export function codeKnown(
       probe = 0
     } else if (found === 0) break
     else probe = (probe + SLOT_INTS) | 0
+  }
+  return code
+}
+
+/** The same for values of any length. */
+export function codeKnownLong(run: Run, firstBounds: number, firstCode: number, table: number, shift: number): number {
+  const memory = ARENA
+  const text = run.text
+  const slotMask = ((SLOT_INTS << (32 - shift)) - 1) | 0
+  let code = firstCode | 0
+  for (let at = firstBounds | 0; code < run.stop; code = (code + 2) | 0, at = (at + run.stride) | 0) {
+    const start = memory.getInt32(at, true)
+    const length = (((memory.getInt32((at + 4) | 0, true) - run.gap) | 0) - start) | 0
+    const isLong = length > INLINE_BYTES
+    const low = isLong ? longHash(text, start, length) : lowKey(text, start, length)
+    const high = isLong ? (0 - length) | 0 : highKey(text, start, length)
+    let slot = (table + (slotOf(low, high, shift) << 2)) | 0
+    for (let found; (found = memory.getInt32((slot + 4) | 0, true)) !== high || memory.getInt32(slot, true) !== low; ) {
+      if (found === 0) return code
+      slot = (table + ((slot - table + 16) & (slotMask << 2))) | 0
+    }
+    if (isLong && !areSameLong(text, start, memory.getInt32((slot + 12) | 0, true), length)) break
+    memory.setInt16(code, memory.getInt32((slot + 8) | 0, true), true)
   }
   return code
 }
