@@ -1,16 +1,20 @@
 // Digits are worked out four at a time, as the bytes of a word. Each writer gives the place after its text, and may
 // run up to 8 bytes past it.
 
-import { firstMarked } from '../text/search.ts'
-
-const ZEROS = 0x30303030
+import { firstMarked, ZEROS } from '../text/search.ts'
 
 /** For a number below 10,000. The first digit is the lowest byte, and each byte is 0 to 9. */
-function fourDigits(value: number): number {
+export function fourDigits(value: number): number {
   const hundreds = Math.imul(value, 5243) >> 19
   const pairs = hundreds | ((value - Math.imul(hundreds, 100)) << 16)
   const tens = (Math.imul(pairs, 103) >> 10) & 0x000f000f
   return tens | ((pairs - Math.imul(tens, 10)) << 8)
+}
+
+/** For a number below 100, as two characters. */
+export function twoDigits(value: number): number {
+  const tens = Math.imul(value, 103) >> 10
+  return tens | ((value - Math.imul(tens, 10)) << 8) | 0x3030
 }
 
 function putLeading(view: DataView, at: number, value: number): number {
@@ -24,13 +28,18 @@ function putLeading(view: DataView, at: number, value: number): number {
 export function putWhole(view: DataView, start: number, value: number): number {
   if (value < 10_000) return putLeading(view, start, value)
   const upper = (value / 10_000) | 0
-  const at = putWhole(view, start, upper)
+  const top = (upper / 10_000) | 0
+  let at = putLeading(view, start, top === 0 ? upper : top)
+  if (top !== 0) {
+    view.setInt32(at, fourDigits((upper - Math.imul(top, 10_000)) | 0) | ZEROS, true)
+    at = (at + 4) | 0
+  }
   view.setInt32(at, fourDigits((value - Math.imul(upper, 10_000)) | 0) | ZEROS, true)
   return (at + 4) | 0
 }
 
 /** A dot and up to six digits, with no zero at the end unless it is the only one. */
-function putMillionths(view: DataView, at: number, value: number): number {
+export function putMillionths(view: DataView, at: number, value: number): number {
   const upper = (value / 1000) | 0
   const first = fourDigits(upper)
   const second = fourDigits((value - Math.imul(upper, 1000)) | 0) >> 8

@@ -2,8 +2,9 @@ import { childrenOf, type DataType } from '../../contract/data-type.ts'
 import { SECONDS_PER_DAY } from '../columns/times.ts'
 import { appendAscii, appendByte } from '../text/append.ts'
 import { ERA_DAYS } from '../text/days.ts'
+import { ZEROS } from '../text/search.ts'
 import type { Sink } from '../text/sink.ts'
-import { putUsualFloat, putWhole } from './digits.ts'
+import { fourDigits, putMillionths, putUsualFloat, putWhole, twoDigits } from './digits.ts'
 import { bytesOf, newValues, type Vector, viewOf, wordsOf } from './vector.ts'
 import { copyRange } from './copy.ts'
 import { LONGEST_ESCAPE, putJsonText } from './json-text.ts'
@@ -58,23 +59,44 @@ function putNumber(sink: Sink, value: number, scale: number): void {
   bytes[point] = 0x2e
 }
 
+/** The day that was spelled last, and its three words. Times mostly come in order. */
+const lastDay = new Int32Array(32).fill(USUAL_DAYS.first - 1)
+
 /** Counts years from March, which puts the leap day last. */
-function putDay(sink: Sink, day: number): void {
+function noteDay(day: number): void {
   const shifted = (day + 719_468) | 0
   const ofEra = shifted % ERA_DAYS
   const year = ((ofEra - ((ofEra / 1460) | 0) + ((ofEra / 36_524) | 0) - ((ofEra / 146_096) | 0)) / 365) | 0
   const ofYear = ofEra - (365 * year + (year >> 2) - ((year / 100) | 0))
   const month = ((5 * ofYear + 2) / 153) | 0
-  putDigits(sink, 0, year + 400 * ((shifted / ERA_DAYS) | 0) + (month < 10 ? 0 : 1), 4)
-  putDigits(sink, 0x2d, ((month + 2) % 12) + 1, 2)
-  putDigits(sink, 0x2d, ofYear - (((153 * month + 2) / 5) | 0) + 1, 2)
+  lastDay[0] = day
+  lastDay[1] = fourDigits(year + 400 * ((shifted / ERA_DAYS) | 0) + (month < 10 ? 0 : 1)) | ZEROS
+  lastDay[2] = (twoDigits(((month + 2) % 12) + 1) << 8) | 0x2d00002d
+  lastDay[3] = twoDigits(ofYear - (((153 * month + 2) / 5) | 0) + 1)
+}
+
+function putDay(sink: Sink, day: number): void {
+  if (day !== lastDay[0]) noteDay(day)
+  const { view, length } = sink
+  view.setInt32(length, lastDay[1], true)
+  view.setInt32(length + 4, lastDay[2], true)
+  view.setInt32(length + 8, lastDay[3], true)
+  sink.length = length + 10
 }
 
 function putClock(sink: Sink, lead: number, seconds: number, fraction: number, digits: number): void {
-  putDigits(sink, lead, seconds / 3600, 2)
-  putDigits(sink, 0x3a, (seconds / 60) % 60, 2)
-  putDigits(sink, 0x3a, seconds % 60, 2)
+  const { view } = sink
+  if (lead) view.setUint8(sink.length++, lead)
+  const minutes = (seconds / 60) | 0
+  const hours = (minutes / 60) | 0
+  const at = sink.length
+  view.setInt32(at, twoDigits(hours) | 0x3a0000, true)
+  view.setInt32(at + 3, twoDigits((minutes - hours * 60) | 0) | 0x3a0000, true)
+  view.setInt32(at + 6, twoDigits((seconds - minutes * 60) | 0), true)
+  sink.length = at + 8
   if (fraction === 0) return
+  if (digits <= 6)
+    return void (sink.length = putMillionths(view, at + 8, digits === 3 ? fraction * 1000 : fraction))
   putDigits(sink, 0x2e, fraction, digits)
   while (sink.bytes[sink.length - 1] === 0x30) sink.length--
 }
@@ -113,9 +135,9 @@ function spellTimes(
     if (isTime ? day !== 0 : day < USUAL_DAYS.first || day > USUAL_DAYS.last)
       return appendAscii(sink, far(slowly(index).replace(' ', between) + zone, vector.values[index]))
     sink.reserve(ROOM)
-    if (!isTime) putDay(sink, day)
-    putClock(sink, lead, guess + carry - day * SECONDS_PER_DAY, rest - carry * perSecond, digits)
-    appendAscii(sink, zone)
+    if (!isTime) putDay(sink, day | 0)
+    putClock(sink, lead, (guess + carry - day * SECONDS_PER_DAY) | 0, (rest - carry * perSecond) | 0, digits)
+    if (zone) appendAscii(sink, zone)
   }
 }
 
