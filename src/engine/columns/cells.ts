@@ -16,6 +16,7 @@ import {
   tinyHash,
 } from './coding.ts'
 import type { Places } from './nesting.ts'
+import { inRuns } from './runs.ts'
 
 /** Codes are 16 bits wide. */
 const MAX_ENTRIES = 0xffff
@@ -32,8 +33,20 @@ const CELLS_TO_SPREAD = 1024
 export const SAMPLE_CELLS = 4096
 export const MOSTLY_DIFFERENT = 0.98
 
-function countCodes(codes: Uint16Array, count: number, weights: Int32Array): Int32Array {
-  for (let cell = 0; cell < count; cell++) weights[codes[cell]]++
+/** Each of four neighbouring cells has a tally of its own, so that a run of one value need not wait for itself. */
+function tallyCodes(
+  { codes, tallies }: { codes: Uint16Array; tallies: Int32Array },
+  from: number,
+  to: number,
+): void {
+  for (let cell = from; cell < to; cell++) tallies[(codes[cell] << 2) | (cell & 3)]++
+}
+
+function countCodes(codes: Uint16Array, count: number, entryCount: number): Int32Array {
+  const tallies = zeros(Int32Array, entryCount * 4)
+  inRuns(count, tallyCodes, { codes, tallies })
+  const weights = new Int32Array(entryCount)
+  for (let at = 0; at < tallies.length; at++) weights[at >> 2] += tallies[at]
   return weights
 }
 
@@ -132,7 +145,7 @@ export class Cells {
   weightOf(entry: number): number {
     if (!this.codes) return 1
     if (this.entryCount === 1) return this.count
-    return (this.weights ??= countCodes(this.codes, this.count, new Int32Array(this.entryCount)))[entry]
+    return (this.weights ??= countCodes(this.codes, this.count, this.entryCount))[entry]
   }
 
   /** `origin` is where in `bounds` the column's first cell would be. Ends early if the column stops sharing. */
@@ -149,7 +162,13 @@ export class Cells {
           ? codeCached(run, from, code, this.cache.byteOffset, this.cacheBits)
           : stop <= this.roomFor
             ? this.codeIntoRoom(run, from, code)
-            : (this.hasLongEntries ? codeKnownLong : codeKnown)(run, from, code, this.table.byteOffset, this.shift)
+            : (this.hasLongEntries ? codeKnownLong : codeKnown)(
+                run,
+                from,
+                code,
+                this.table.byteOffset,
+                this.shift,
+              )
         this.count = (stopped - codes) >> 1
       }
       const at = origin + this.count * stride

@@ -49,10 +49,8 @@ export interface Circumstances {
 
 const isRuledOut = (known: Evidence, reading: Reading): boolean => known.fits[reading]?.misfits === Infinity
 
-export function isSurelyText({ options, known }: Circumstances): boolean {
-  return openReadings(options).every(([, readings]) =>
-    readings.every((reading) => isRuledOut(known, reading)),
-  )
+export function isSurelyText(known: Evidence): boolean {
+  return openReadings({}).every(([, readings]) => readings.every((reading) => isRuledOut(known, reading)))
 }
 
 /** Tries every reading that is still open on every entry. */

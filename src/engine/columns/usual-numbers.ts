@@ -90,12 +90,11 @@ function findValues(readout: Readout, from: number, to: number): boolean {
       found |= isShortestFloatOf(nearly, rest, text.getUint8(end - 1) - ZERO, scale) ? FRACTIONAL : UNUSUAL
       size = parsed[VALUE]
     }
-    if (found < 0 || (found & forbidden) !== 0) {
-      traits[entry] = UNUSUAL
+    traits[entry] = found < 0 || (found & forbidden) !== 0 ? UNUSUAL : found
+    if (traits[entry] === UNUSUAL) {
       tookAll = false
       continue
     }
-    traits[entry] = found
     present[entry] = 1
     // Adding 0 turns -0 into 0.
     numbers[entry] = size * sign + 0

@@ -80,12 +80,11 @@ export const usualTimes: UsualWay = (readout, from, to) => {
   for (let entry = from; entry < to; entry++) {
     if (starts[entry] === ends[entry]) continue
     const found = quoted[entry] === refusedQuoting ? UNUSUAL : usualTime(text, starts[entry], ends[entry])
-    if (found < 0 || (found & forbidden) !== 0) {
-      traits[entry] = UNUSUAL
+    traits[entry] = found < 0 || (found & forbidden) !== 0 ? UNUSUAL : found
+    if (traits[entry] === UNUSUAL) {
       tookAll = false
       continue
     }
-    traits[entry] = found
     present[entry] = 1
     numbers[entry] = parsed[VALUE]
     finer[entry] = parsed[NANOSECONDS]

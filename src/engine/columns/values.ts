@@ -2,7 +2,7 @@ import { isAscii } from 'node:buffer'
 import type { Decoder } from '../text/encoding.ts'
 import { copyPadded, type Padded } from '../text/search.ts'
 import { Sink } from '../text/sink.ts'
-import { unfilled } from './arena.ts'
+import { unfilled, unfilledBytes } from './arena.ts'
 import type { Cells } from './cells.ts'
 import { inRuns } from './runs.ts'
 
@@ -30,6 +30,8 @@ export interface Values {
 export interface RawText extends Padded {
   unescape: Unescape
   verbatim?: Verbatim
+  /** The bare cells of a column that shares no entries, end to end, if the scanner has copied them so. */
+  joined?: Sink
   /** Null for UTF-8. */
   decoder: Decoder | null
 }
@@ -77,13 +79,27 @@ function copyCells({ values, source, isMarker }: Copying, from: number, to: numb
   }
 }
 
-/** For values that are still places in the chunk. */
-function joinValues({ view, starts, lengths }: Values, from: number, to: number): void {
+function pointAtJoined({ cells, starts, lengths }: Values, from: number, to: number): void {
+  const { lengths: cellLengths } = cells
+  let start = from === 0 ? FIRST_START : starts[from - 1] + cellLengths[from - 1]
   for (let entry = from; entry < to; entry++) {
-    const start = starts[entry]
-    starts[entry] = sink.length
-    if (lengths[entry] > 0) sink.copy(view, start, (start + lengths[entry]) | 0)
+    const length = cellLengths[entry]
+    starts[entry] = start
+    lengths[entry] = length | ((length - 1) >> 31)
+    start += length
   }
+}
+
+/** Room for `RawText.joined`, in the arena. */
+export function roomToJoin(likelyBytes: number): Sink {
+  const room = new Sink(unfilledBytes(FIRST_START + likelyBytes))
+  room.length = FIRST_START
+  return room
+}
+
+function valuesIn(sink: Sink, values: Values): Values {
+  const bytes = sink.written()
+  return { ...values, bytes, view: sink.view, joined: bytes.subarray(FIRST_START) }
 }
 
 /** Gives a test of the sink's text from `start` on. */
@@ -93,29 +109,21 @@ function markerTest(markers: string[]): (start: number) => boolean {
     lengths.includes(sink.length - start) && markers.includes(sink.bytes.toString('utf8', start, sink.length))
 }
 
-/** Values that are `surelyText` will be joined in any case, and are quicker to work on once they are. */
-export function readValues(
-  cells: Cells,
-  source: RawText,
-  missing: string[] = [],
-  surelyText = false,
-): Values {
+export function readValues(cells: Cells, source: RawText, missing: string[] = []): Values {
   const count = cells.entryCount
   const starts = unfilled(Int32Array, count)
   const lengths = unfilled(Int32Array, count)
   const quoted = unfilled(Uint8Array, count)
   const { bytes, view } = source
   const values: Values = { count, bytes, joined: null, view, starts, lengths, quoted, cells }
-  sink.length = FIRST_START
   if (source.verbatim && missing.length === 0 && !source.decoder) {
     quoted.fill(Number(source.verbatim === 'quoted'))
-    inRuns(count, pointAtCells, values)
-    if (!surelyText || cells.codes) return values
-    inRuns(count, joinValues, values)
-  } else
-    inRuns(count, copyCells, { values, source, isMarker: missing.length > 0 ? markerTest(missing) : null })
-  const copied = sink.written()
-  return { ...values, bytes: copied, view: sink.view, joined: copied.subarray(FIRST_START) }
+    inRuns(count, source.joined ? pointAtJoined : pointAtCells, values)
+    return source.joined ? valuesIn(source.joined, values) : values
+  }
+  sink.length = FIRST_START
+  inRuns(count, copyCells, { values, source, isMarker: missing.length > 0 ? markerTest(missing) : null })
+  return valuesIn(sink, values)
 }
 
 /** Appends a cell's text as UTF-8. Says whether it was quoted. */

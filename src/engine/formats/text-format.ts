@@ -4,7 +4,7 @@ import type { Codec } from '../bytes/codecs/codec.ts'
 import type { Cells } from '../columns/cells.ts'
 import type { IntList } from '../columns/int-list.ts'
 import type { Level, Places } from '../columns/nesting.ts'
-import type { RawText, Unescape, Verbatim } from '../columns/values.ts'
+import type { RawText, Unescape } from '../columns/values.ts'
 import type { Encoding } from '../text/encoding.ts'
 import type { Padded } from '../text/search.ts'
 
@@ -84,6 +84,8 @@ export interface ScanRequest extends Omit<RawText, 'unescape'> {
   keys: string[]
   /** `text` is for cells that are not ranges of the chunk. */
   newCells(key: string, expectedCount: number, text?: DataView): Cells
+  /** By what earlier chunks showed. */
+  isSurelyText(key: string): boolean
   decode(bytes: Uint8Array): string
 }
 
@@ -94,7 +96,7 @@ export interface ScannedColumn {
    * Built on demand, so that many sparse columns are not in memory at once. A `Leaf` has no lists, and a cell only
    * where its last level occurs.
    */
-  build(): { cells: Cells; lists: Int32Array[]; text?: RawText; verbatim?: Verbatim }
+  build(): { cells: Cells; lists: Int32Array[]; text?: RawText } & Pick<RawText, 'verbatim' | 'joined'>
 }
 
 /** A kind of thing worth telling, such as short rows: how many there were, and where the first were. */

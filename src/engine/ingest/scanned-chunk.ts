@@ -83,7 +83,7 @@ export class ScannedChunk {
   }
 
   examine({ key, build }: ScannedColumn): ExaminedColumn {
-    const { cells: own, lists, text, verbatim } = build()
+    const { cells: own, lists, text, verbatim, joined } = build()
     const { options, path } = this.names.get(key)!
     const nesting = this.nestingOf(key)
     const slots = nesting?.slots ?? this.scan.rowStarts.length
@@ -100,8 +100,8 @@ export class ScannedChunk {
       quotesText: TEXT_FORMATS[format].quotesText,
       lineOf: (entry) => (text ? 0 : this.lineAt(cells.starts[entry])),
     }
-    const source = text ?? { ...this.source, unescape: this.scan.unescape, verbatim }
-    const values = readValues(cells, source, options.missing, isSurelyText(circumstances))
+    const source = text ?? { ...this.source, unescape: this.scan.unescape, verbatim, joined }
+    const values = readValues(cells, source, options.missing)
     return { cells, lists, nesting, values, examined: examine(values, circumstances), circumstances }
   }
 
@@ -150,6 +150,7 @@ export class ScannedChunk {
         repeated: known.repeated,
         keys: [...known.evidence.keys()],
         newCells,
+        isSurelyText: (key) => isSurelyText(known.evidence.get(key) ?? NO_EVIDENCE),
         decode,
       },
       plan,

@@ -2,15 +2,18 @@ import { CR } from '../../text/search.ts'
 import type { Dialect } from './row.ts'
 
 const MOST_QUOTES_TRIED = 4096
+/** A quote further back than this is taken to be closed. A cut is only a guess, and most text has none to find. */
+const REACH = 1 << 20
 
 /**
  * The end of the last line that is outside quotes. A quote between an ordinary character and a separator cannot
  * open a field, so what follows it is outside quotes, and counting need only start there.
  */
 export function cutDelimited(bytes: Buffer, { delimiter, quote, lineEnd }: Dialect): number {
+  const hasQuotes = quote >= 0 && bytes.includes(quote, -REACH)
   const separates = (byte: number): boolean => byte === delimiter || byte === lineEnd || byte === CR
   let cut = bytes.lastIndexOf(lineEnd)
-  for (let attempt = 0; quote >= 0 && cut > 0 && attempt < MOST_QUOTES_TRIED; attempt++) {
+  for (let attempt = 0; hasQuotes && cut > 0 && attempt < MOST_QUOTES_TRIED; attempt++) {
     let [at, opening, inside] = [cut, -1, false]
     for (; attempt < MOST_QUOTES_TRIED; attempt++) {
       at = at > 0 ? bytes.lastIndexOf(quote, at - 1) : -1

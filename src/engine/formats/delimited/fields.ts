@@ -1,6 +1,7 @@
 import { unfilled } from '../../columns/arena.ts'
 import type { Cells } from '../../columns/cells.ts'
-import { touch } from '../../columns/values.ts'
+import { roomToJoin, touch } from '../../columns/values.ts'
+import type { Sink } from '../../text/sink.ts'
 import type { ScanRequest } from '../text-format.ts'
 
 /** The dictionaries of this many columns would not all stay in cache. */
@@ -18,30 +19,51 @@ interface Block {
 /** Turns blocks of rows into columns of cells. */
 export interface Fields {
   add(block: Block): void
-  cellsOf(column: number): Cells
+  columnAt(column: number): { cells: Cells; joined?: Sink }
 }
 
 const gapAfter = ({ fieldInts, lastGap }: Block, column: number, width: number): number =>
   column === width - 1 ? lastGap : 2 - fieldInts
 
+function joinCells({ starts, lengths, count }: Cells, from: number, text: DataView, joined: Sink): void {
+  for (let cell = from; cell < count; cell++)
+    joined.copy(text, starts[cell], (starts[cell] + lengths[cell]) | 0)
+}
+
 /** Codes each block while it is still in cache. Closures in place of a class would be compiled anew for each chunk. */
 class CodedAtOnce implements Fields {
-  private readonly columns: Cells[]
+  private readonly text: DataView
+  private readonly quotedFields: boolean[]
+  private readonly columns: { cells: Cells; joined: Sink | undefined }[]
 
-  constructor(request: ScanRequest, keys: string[], expectedRows: number) {
-    this.columns = keys.map((key) => request.newCells(key, expectedRows))
+  /** Text that hardly repeats goes end to end into its page, and is quicker to copy now. */
+  constructor(request: ScanRequest, keys: string[], expectedRows: number, quotedFields: boolean[]) {
+    this.text = request.view
+    this.quotedFields = quotedFields
+    const cells = keys.map((key) => request.newCells(key, expectedRows))
+    const joins = keys.map(
+      (key, column) => !cells[column].codes && !request.decoder && request.isSurelyText(key),
+    )
+    const share = Math.ceil(request.bytes.length / Math.max(1, joins.filter(Boolean).length - 2))
+    this.columns = cells.map((cells, column) => ({
+      cells,
+      joined: joins[column] ? roomToJoin(share) : undefined,
+    }))
   }
 
   add(block: Block): void {
     const { bounds, rowCount, fieldInts } = block
     const width = this.columns.length
-    for (let column = 0; column < width; column++) {
-      const gap = gapAfter(block, column, width)
-      this.columns[column].append(bounds, column * fieldInts, width * fieldInts, gap, rowCount)
+    for (let place = 0; place < width; place++) {
+      const column = this.columns[place]
+      const { cells, joined } = column
+      cells.append(bounds, place * fieldInts, width * fieldInts, gapAfter(block, place, width), rowCount)
+      if (joined && this.quotedFields[place]) column.joined = undefined
+      else if (joined) joinCells(cells, cells.count - rowCount, this.text, joined)
     }
   }
 
-  cellsOf(column: number): Cells {
+  columnAt(column: number): { cells: Cells; joined?: Sink } {
     return this.columns[column]
   }
 }
@@ -79,7 +101,7 @@ class CodedWhenWanted implements Fields {
       copyColumn(block, column, width, pairs, column * block.rowCount * 2)
   }
 
-  cellsOf(column: number): Cells {
+  columnAt(column: number): { cells: Cells } {
     const { request, rowCount } = this
     const cells = request.newCells(this.keys[column], rowCount).withRoomFor(rowCount)
     for (const pairs of this.blocks) {
@@ -88,12 +110,18 @@ class CodedWhenWanted implements Fields {
       touch(request.bytes, pairs, column * length, (column + 1) * length, 2)
       cells.append(pairs, column * length, 2, 0, length / 2)
     }
-    return cells
+    return { cells }
   }
 }
 
-export function fieldsFor(request: ScanRequest, keys: string[], expectedRows: number): Fields {
+/** `quotedFields` is the row splitter's, which keeps it current. */
+export function fieldsFor(
+  request: ScanRequest,
+  keys: string[],
+  expectedRows: number,
+  quotedFields: boolean[],
+): Fields {
   return keys.length < MANY_COLUMNS
-    ? new CodedAtOnce(request, keys, expectedRows)
+    ? new CodedAtOnce(request, keys, expectedRows, quotedFields)
     : new CodedWhenWanted(request, keys)
 }

@@ -51,7 +51,7 @@ class DelimitedScanner {
     const expected = Math.ceil(Math.min((1.05 * bytes.length) / this.plain.rowBytes, MAX_CELLS / this.width))
     this.rowStarts = new IntList(expected)
     this.rowEnds = new IntList(expected)
-    this.fields = fieldsFor(request, plan.keys, expected)
+    this.fields = fieldsFor(request, plan.keys, expected, this.splitter.quotedFields)
   }
 
   run(): void {
@@ -215,7 +215,7 @@ export function scanDelimited(request: ScanRequest, plan: DelimitedPlan): Scan {
   const columns = plan.keys.map((key, index) => ({
     key,
     build: () => ({
-      cells: scanner.fields.cellsOf(index),
+      ...scanner.fields.columnAt(index),
       lists: [],
       verbatim: scanner.splitter.quotedFields[index] ? undefined : ('bare' as const),
     }),

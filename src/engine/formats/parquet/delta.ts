@@ -1,6 +1,5 @@
 import { unfilled } from '../../columns/arena.ts'
 import { inRuns } from '../../columns/runs.ts'
-import { lesser } from '../../text/search.ts'
 import type { Sink } from '../../text/sink.ts'
 import type { Bounds } from './plain.ts'
 import { writeVarint, zigzag } from './varint.ts'
@@ -48,7 +47,7 @@ function findNumberSteps(
 
 function leastOfBlock(steps: Int32Array, first: number): number {
   let least = steps[first]
-  for (let index = first; index < first + BLOCK; index++) least = lesser(least, steps[index])
+  for (let index = first; index < first + BLOCK; index++) if (steps[index] < least) least = steps[index]
   return least
 }
 
@@ -56,6 +55,7 @@ function packMiniblock(sink: Sink, steps: Int32Array, first: number, least: numb
   const stop = (first + MINIBLOCK) | 0
   let allBits = 0
   for (let index = first; index < stop; index++) allBits |= steps[index] - least
+  if (allBits === 0) return 0
   const width = 32 - Math.clz32(allBits)
   const { view } = sink
   for (let index = first, at = sink.length, pending = 0, bits = 0; index < stop; index++) {
