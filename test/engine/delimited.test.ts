@@ -242,10 +242,27 @@ test.each([
   expect(failure.message).toContain('input.txt')
 })
 
+test('varied text is the same before and after its column is known to be text, also once it is quoted', async () => {
+  const names = range(9000).map((row) => (row % 97 === 0 ? null : ` name ${row} é`.slice(row % 3)))
+  const spelled = (name, row) => (name && row > 7000 && row % 500 === 1 ? `"${name}"` : (name ?? ''))
+  const csv = `id,name\n${names.map((name, row) => `${row},${spelled(name, row)}\n`).join('')}`
+  expect((await read(csv, {}, { chunkBytes: 45_000 })).column('name')).toEqual(names)
+})
+
+test('long values that differ in one byte, at any place, are kept apart', async () => {
+  const texts = range(30).flatMap((length) =>
+    range(length + 1).map((at) => `${'a'.repeat(at)}b`.padEnd(length + 1, 'a')),
+  )
+  const all = [...texts, ...texts.toReversed()]
+  expect((await read(`n,v\n${all.map((text) => `1,${text}\n`).join('')}`)).column('v')).toEqual(all)
+})
+
 describe('against csv-parse', () => {
-  const text = fc.string({ unit: fc.constantFrom(...'ab1 ,;\t"\n\r\0é語😀'), maxLength: 12 })
-  const field = fc.record({ text, quoted: fc.boolean() })
-  const tables = (maxLength) =>
+  // Some bytes are one more than a separator, which a search by words can mistake for it.
+  const unit = fc.constantFrom(...'ab1 ,;\t"\n\r\0é語😀-<\v\b')
+  const fieldOf = (maxLength) =>
+    fc.record({ text: fc.string({ unit, maxLength, size: 'max' }), quoted: fc.boolean() })
+  const tables = (maxLength, field = fieldOf(12)) =>
     fc.integer({ min: 2, max: 4 }).chain((width) =>
       fc.record({
         rows: fc.array(fc.array(field, { minLength: width, maxLength: width }), {
@@ -290,14 +307,19 @@ describe('against csv-parse', () => {
       { seed: 1, numRuns: 14 },
     ))
 
-  test('on longer tables', () =>
+  test.each([12, 40])('on longer tables, with fields of up to %i characters', (fieldLength) =>
     fc.assert(
-      fc.asyncProperty(tables(700), fc.integer({ min: 200, max: 20_000 }), async (table, chunkBytes) => {
-        const { csv, expected, options } = write(table)
-        expect((await read(csv, options, { chunkBytes })).cells).toEqual(expected)
-      }),
+      fc.asyncProperty(
+        tables(700, fieldOf(fieldLength)),
+        fc.integer({ min: 200, max: 20_000 }),
+        async (table, chunkBytes) => {
+          const { csv, expected, options } = write(table)
+          expect((await read(csv, options, { chunkBytes })).cells).toEqual(expected)
+        },
+      ),
       { seed: 2, numRuns: 40 },
-    ))
+    ),
+  )
 
   test('untidy text reads the same whatever the chunk size', () =>
     fc.assert(

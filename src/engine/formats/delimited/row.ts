@@ -41,7 +41,6 @@ export class RowSplitter {
   start = 0
   end = 0
   next = 0
-  hasQuotes = false
   /** Those within its quotes. */
   innerLineEnds = 0
   strayQuotes = 0
@@ -66,7 +65,6 @@ export class RowSplitter {
     width: number,
     quote = this.dialect.quote,
   ): Outcome {
-    this.hasQuotes = false
     this.innerLineEnds = 0
     const { bytes, view } = this.source
     const { delimiter, lineEnd, spaced } = this.dialect
@@ -103,6 +101,45 @@ export class RowSplitter {
     }
   }
 
+  /**
+   * The quick way, for a row of just `width` fields, at least two, whose quotes are as programs write them. False for
+   * any other, of which `split` must then make sense. It gives `width` as `filledCount`.
+   */
+  splitUsual(rowStart: number, bounds: Int32Array, at: number, width: number): boolean {
+    const { bytes, view } = this.source
+    const { delimiter, quote, lineEnd } = this.dialect
+    const length = bytes.length
+    const lineEnds = inEveryByte(lineEnd)
+    let innerLineEnds = 0
+    let stop = (rowStart - 1) | 0
+    for (let field = 0; field < width; field++) {
+      if (field > 0 && view.getUint8(stop) !== delimiter) return false
+      const start = (stop + 1) | 0
+      if (view.getUint8(start) === quote) {
+        this.quotedFields[field] = true
+        for (stop = start; ;) {
+          stop = findEither(view, (stop + 1) | 0, length, inEveryByte(quote), lineEnds)
+          if (stop === length) return false
+          if (view.getUint8(stop) === lineEnd) innerLineEnds++
+          else if (view.getUint8((stop = (stop + 1) | 0)) !== quote) break
+        }
+      } else stop = findEither(view, start, length, inEveryByte(delimiter), lineEnds)
+      if (stop >= length) return false
+      bounds[at + field * 2] = start
+      bounds[at + field * 2 + 1] = stop
+    }
+    if (lineEnd !== CR && bytes[stop] === CR) stop++
+    if (bytes[stop] !== lineEnd) return false
+    const last = at + width * 2 - 1
+    this.end = bounds[last] = this.withoutReturns(bounds[last - 1], stop)
+    this.start = rowStart
+    this.next = stop + 1
+    this.innerLineEnds = innerLineEnds
+    this.fieldCount = this.filledCount = width
+    // A row of nothing but delimiters is no row.
+    return this.end - rowStart >= width && !isBomAt(bytes, rowStart)
+  }
+
   private afterSpace(start: number, field: number): number {
     const { bytes } = this.source
     if (this.dialect.delimiter !== SPACE) return field > 0 && bytes[start] === SPACE ? start + 1 : start
@@ -136,7 +173,6 @@ export class RowSplitter {
   }
 
   private quotedFieldEnd(start: number): number {
-    this.hasQuotes = true
     const { bytes, view } = this.source
     const { delimiter, quote, lineEnd, escapes } = this.dialect
     for (let at = start + 1; ;) {

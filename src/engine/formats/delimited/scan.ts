@@ -37,6 +37,7 @@ class DelimitedScanner {
   readonly splitter: RowSplitter
   private nextQuote = -1
   private readonly width: number
+  private readonly mayBeUsual: boolean
   readonly fields: Fields
 
   constructor(request: ScanRequest, plan: DelimitedPlan) {
@@ -45,6 +46,7 @@ class DelimitedScanner {
     this.plan = plan
     this.splitter = new RowSplitter(request, plan, isLast)
     this.width = plan.keys.length
+    this.mayBeUsual = this.width > 1 && !plan.spaced && !plan.escapes
     this.plain = new PlainSplitter(request, plan, this.width)
     this.bounds = this.plain.bounds
     // With too few, every column's arrays would grow by copies.
@@ -131,8 +133,10 @@ class DelimitedScanner {
   private splitRow(at: number): Outcome {
     const { splitter, position, plan } = this
     const width = plan.keys.length
-    const outcome = splitter.split(position, this.bounds, at, width)
-    if (outcome === 'unfinished' || width === 1 || (outcome === 'row' && !splitter.hasQuotes)) return outcome
+    const isUsual = this.mayBeUsual && splitter.splitUsual(position, this.bounds, at, width)
+    if (isUsual && splitter.innerLineEnds === 0) return 'row'
+    const outcome = isUsual ? 'row' : splitter.split(position, this.bounds, at, width)
+    if (outcome === 'unfinished' || width === 1) return outcome
     const spansLines = splitter.innerLineEnds > 0
     if (outcome === 'row' && !spansLines) return outcome
     if (!this.areWholeRows(position, splitter.end)) return outcome
