@@ -8,7 +8,21 @@ import { wiki, WIKI_END } from '../src/engine/samples/wiki.ts'
 import { writeRecords } from '../src/engine/samples/write.ts'
 import { writeFeed } from './feed.ts'
 import { peerPython } from './python.ts'
-import { DEEP_XML_END, deepJson, deepXml, floats, ids, letters, orders, scripts, wide } from './records.ts'
+import {
+  decimals,
+  DEEP_XML_END,
+  deepJson,
+  deepXml,
+  exponents,
+  floats,
+  ids,
+  integers,
+  letters,
+  orders,
+  people,
+  scripts,
+  wide,
+} from './records.ts'
 
 const GENERATORS = {
   'flights.csv': { records: flights, bytes: 490e6, end: '' },
@@ -22,6 +36,10 @@ const GENERATORS = {
   'wiki.xml': { records: wiki, bytes: 300e6, end: WIKI_END },
   'orders.csv': { records: orders, bytes: 300e6, end: '' },
   'floats.csv': { records: floats, bytes: 150e6, end: '' },
+  'integers.csv': { records: integers, bytes: 150e6, end: '' },
+  'exponents.csv': { records: exponents, bytes: 150e6, end: '' },
+  'decimals.csv': { records: decimals, bytes: 150e6, end: '' },
+  'people.csv': { records: people, bytes: 300e6, end: '' },
   'wide.csv': { records: wide, bytes: 100e6, end: '' },
   'letters.csv': { records: letters, bytes: 300e6, end: '' },
   'ids.csv': { records: ids, bytes: 300e6, end: '' },

@@ -30,6 +30,39 @@ export function* floats(seed: number): Generator<string> {
     yield `${[1, 100, 1, 1e4].map((scale) => (random.next() + random.next() / 2 ** 32) * scale).join(',')}\n`
 }
 
+function* numbers(seed: number, spell: (random: Random) => string | number): Generator<string> {
+  const random = new Random(seed)
+  yield 'a,b,c,d,e,f,g,h\n'
+  for (;;) yield `${Array.from({ length: 8 }, () => spell(random)).join(',')}\n`
+}
+
+const measurement = (random: Random): number =>
+  (random.next() + random.next() / 2 ** 32 - 0.5) * 10 ** (random.below(11) - 8)
+const withExponent = (value: number, digits: number): string =>
+  value.toExponential(digits).replace(/(?<=e.)\d$/, '0$&')
+
+export const integers = (seed: number): Generator<string> => numbers(seed, (random) => random.below(1e9))
+/** As C's `%e` prints them. */
+export const exponents = (seed: number): Generator<string> =>
+  numbers(seed, (random) => withExponent(measurement(random), 6))
+/** As NumPy saves them, with more digits than a float keeps. */
+export const decimals = (seed: number): Generator<string> =>
+  numbers(seed, (random) => withExponent(measurement(random), 18))
+
+/** As many programs export a table: every field quoted, CRLF, and times with an offset. */
+export function* people(seed: number): Generator<string> {
+  const random = new Random(seed)
+  const prose = new Prose(random)
+  const row = (fields: unknown[]): string => `"${fields.join('","')}"\r\n`
+  yield row(['id', 'joined', 'name', 'city', 'visits', 'balance', 'active', 'email'])
+  for (let id = 1, time = Date.UTC(2020, 0, 1); ; id++) {
+    const joined = `${new Date((time += random.tail(90_000))).toISOString().slice(0, 19)}+01:00`
+    const [name, city, balance] = [prose.title(2), prose.term(300), (random.tail(4000) / 100).toFixed(2)]
+    const email = `${prose.term(5000)}${random.below(9999)}@example.com`
+    yield row([id, joined, name, city, random.below(50), balance, random.chance(0.3), email])
+  }
+}
+
 /** 2,000 columns of small numbers. */
 export function* wide(seed: number): Generator<string> {
   const random = new Random(seed)

@@ -12,6 +12,8 @@ for name in theirs.column_names:
     mine, other = ours[name], theirs[name]
     if pa.types.is_timestamp(mine.type):
         other = other.cast(mine.type)
+    if pa.types.is_decimal(mine.type) and pa.types.is_floating(other.type):
+        mine = mine.cast(pa.string()).cast(other.type)
     if "large_" in str(other.type) or pa.types.is_null(mine.type):
         mine = mine.cast(other.type)
     if not mine.equals(other):
