@@ -2,7 +2,7 @@ import * as fc from 'fast-check'
 import { expect, test } from 'vitest'
 import { DOT, parseNumber } from '../../src/engine/columns/numbers.ts'
 import { parseTime } from '../../src/engine/columns/times.ts'
-import { BEYOND_FLOAT, HAS_CLOCK, parsed } from '../../src/engine/columns/traits.ts'
+import { BEYOND_FLOAT, HAS_CLOCK, parsed, POINTED } from '../../src/engine/columns/traits.ts'
 import { usualNumbers } from '../../src/engine/columns/usual-numbers.ts'
 import { usualTimes } from '../../src/engine/columns/usual-times.ts'
 import { UNUSUAL } from '../../src/engine/columns/usual.ts'
@@ -22,13 +22,21 @@ async function variants(texts) {
 const LEAD = '7.-7'
 /** The last part of an outcome means something only for times and for long whole numbers. */
 const outcome = (traits, value, wholeDigits, scale, finer) =>
-  [traits, value, wholeDigits, scale, traits & (BEYOND_FLOAT | HAS_CLOCK) ? finer : 0].map(String).join()
+  [traits, value, wholeDigits, scale, traits & (BEYOND_FLOAT | HAS_CLOCK) && !(traits & POINTED) ? finer : 0]
+    .map(String)
+    .join()
 
 function quickly(way, bytes, start, end) {
   const [traits, numbers, finer] = [Int32Array, Float64Array, Int32Array].map((Kind) => new Kind(1))
   const readout = {
     ...{ text: copyPadded(bytes).view, starts: Int32Array.of(start), ends: Int32Array.of(end) },
-    ...{ quoted: new Uint8Array(1), refusedQuoting: -1, forbidden: 0, present: new Uint8Array(1) },
+    ...{
+      quoted: new Uint8Array(1),
+      refusedQuoting: -1,
+      forbidden: 0,
+      hasExponents: true,
+      present: new Uint8Array(1),
+    },
     ...{ traits, numbers, finer, allTraits: 0, wholeDigits: 0, scale: 0 },
   }
   const tookIt = way(readout, 0, 1)
@@ -77,6 +85,11 @@ test('the quick way for numbers gives what the general one does', async () => {
       .tuple(fc.constantFrom('', '-'), digits(6), fc.constant('.'), digits(18))
       .map((parts) => parts.join('')),
     fc.tuple(fc.maxSafeInteger(), fc.nat(22)).map(([whole, scale]) => String(whole / 7 / 10 ** scale)),
+    fc
+      .tuple(fc.maxSafeInteger(), fc.nat(110), fc.nat(19), fc.boolean())
+      .map(([whole, scale, digits, isPadded]) =>
+        (whole / 7 / 10 ** scale).toExponential(digits).replace(/(?<=e.)\d$/, isPadded ? '0$&' : '$&'),
+      ),
   )
   const all = [...(await variants(texts)), '-0', '-0.0', '0', '1.', '.5', '-', '0.000000000000000000001']
   expect(shareAgreeing(all, usualNumbers, (...range) => parseNumber(...range, DOT))).toBeGreaterThan(0.4)

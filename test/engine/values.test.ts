@@ -1,9 +1,6 @@
 import { readFileSync } from 'node:fs'
 import { join } from 'node:path'
-import * as fc from 'fast-check'
 import { describe, expect, test } from 'vitest'
-import { DOT, parseNumber } from '../../src/engine/columns/numbers.ts'
-import { BEYOND_FLOAT, parsed, VALUE } from '../../src/engine/columns/traits.ts'
 import { failureOf, range, read } from './helpers.ts'
 
 /** A table of one column `v` beside a row number. */
@@ -131,27 +128,6 @@ describe('a million integers', () => {
       ['TBD'],
     ])
   })
-})
-
-test('a long fraction is a float exactly when JavaScript would print it so', () => {
-  const near = fc.tuple(
-    fc.double({ min: 1e-6, max: 1e9, noNaN: true }),
-    fc.integer({ min: 16, max: 18 }),
-    fc.nat(12),
-  )
-  const texts = near.map(([value, digits, last]) =>
-    last > 9 ? String(value) : value.toPrecision(digits).replace(/\d$/, last),
-  )
-  return fc.assert(
-    fc.property(texts, (text) => {
-      const traits = parseNumber(Buffer.from(text), 0, text.length, DOT)
-      expect(parsed[VALUE]).toBe(Number(text))
-      expect(Boolean(traits & BEYOND_FLOAT)).toBe(
-        String(Number(text)) !== (text.includes('.') ? text.replace(/\.?0*$/, '') : text),
-      )
-    }),
-    { seed: 1, numRuns: 20_000 },
-  )
 })
 
 test('the schema lists the markers that were read as missing', async () => {

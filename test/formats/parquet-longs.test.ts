@@ -53,3 +53,31 @@ test.each([
   const { path } = await read(`at\n${times.map(spelled).join('\n')}\n`, {}, { chunkBytes: 1 << 24 })
   expect(storedIn(path)).toEqual(expected(times.map(([second, fraction]) => second * perSecond + fraction)))
 })
+
+test.each([
+  [18, 4, 300],
+  [38, 20, 300],
+  [38, 20, 18_000],
+])(
+  'decimals of %i digits and scale %i keep them all, and true bounds, in %i rows',
+  async (digits, scale, count) => {
+    const most = 10n ** BigInt(digits) - 1n
+    const values = (await sampled(fc.tuple(fc.bigInt(-most, most), fc.nat(digits))))
+      .map(([value, cut]) => value / 10n ** BigInt(cut))
+      .slice(0, count)
+    const spelled = (value) =>
+      String(value).replace(/\d+/, (all) =>
+        all.padStart(scale + 1, '0').replace(RegExp(`\\d{${scale}}$`), '.$&'),
+      )
+    const { path, types } = await read(`v\n${values.map(spelled).join('\n')}\n`, {}, { chunkBytes: 1 << 24 })
+    expect(types).toEqual([`decimal(${digits},${scale})`])
+    const stored = pyarrow(
+      `file = pq.ParquetFile(sys.argv[1])
+stated = file.metadata.row_group(0).column(0).statistics
+digits = lambda value: str(int(f"{value:f}".replace(".", "")))
+print(json.dumps([[digits(n) for n in file.read().column(0).to_pylist()], digits(stated.min), digits(stated.max)]))`,
+      path,
+    )
+    expect(stored).toEqual(expected(values))
+  },
+)

@@ -7,7 +7,7 @@ import { DOT } from './numbers.ts'
 import { forbiddenTraits, openReadings, parserFor, type Reading, takesUsual } from './readings.ts'
 import { RUN } from './runs.ts'
 import { BY_CONVENTION, FINITE, MISFIT, NANOSECONDS, parsed, SCALE, VALUE, WHOLE_DIGITS } from './traits.ts'
-import { usualNumbers } from './usual-numbers.ts'
+import { endsInExponent, usualNumbers } from './usual-numbers.ts'
 import { usualTimes } from './usual-times.ts'
 import { type Readout, UNUSUAL } from './usual.ts'
 import { touch, type Values, valueText } from './values.ts'
@@ -148,6 +148,7 @@ function readUnusual(
     numbers[entry] = parsed[VALUE]
     finer[entry] = parsed[NANOSECONDS]
     readout.allTraits |= found
+    readout.hasExponents ||= endsInExponent(readout.text, starts[entry], ends[entry])
     readout.wholeDigits = Math.max(readout.wholeDigits, parsed[WHOLE_DIGITS] | 0)
     readout.scale = Math.max(readout.scale, parsed[SCALE] | 0)
   }
@@ -174,6 +175,7 @@ function readoutFor(
     quoted,
     refusedQuoting: quotesText && !options.readAs ? Number(reading === '.') : -1,
     forbidden: forbiddenTraits(options),
+    hasExponents: false,
     present: zeros(Uint8Array, count),
     traits: unfilled(Int32Array, count),
     numbers: unfilled(Float64Array, count),

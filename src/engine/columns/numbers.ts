@@ -1,4 +1,4 @@
-import { isShortestFloat, POWERS } from './long-floats.ts'
+import { FLOAT_DIGITS, judgeLong, POWERS, UNSURE } from './long-floats.ts'
 import {
   BEYOND_DECIMAL,
   BEYOND_FLOAT,
@@ -22,8 +22,6 @@ export const DOT = 0x2e
 export const COMMA = 0x2c
 export const MAX_DECIMAL_DIGITS = 38
 const [PLUS, MINUS, ZERO, LETTER_E] = Buffer.from('+-0e')
-/** Every decimal of this many digits survives a float. */
-export const FLOAT_DIGITS = 15
 const LONGEST_NUMBER = 400
 
 /** Reads a number whose decimal mark is `mark`. The other of dot and comma may group its thousands. */
@@ -68,10 +66,10 @@ export function parseNumber(bytes: Buffer, start: number, end: number, mark: num
   parsed[SCALE] = Math.max(0, scale)
   if (wholeDigits + parsed[SCALE] > MAX_DECIMAL_DIGITS) traits |= BEYOND_DECIMAL
   if (mantissa >= POWERS[FLOAT_DIGITS] || wholeDigits > FLOAT_DIGITS || Math.abs(scale) >= POWERS.length) {
-    if (!isShortestFloat(bytes, first, at, scale))
-      return traits | parseLongNumber(plainSpelling(bytes, start, end, mark), traits)
-    if (sign === MINUS) parsed[VALUE] = -parsed[VALUE]
-    return traits | FRACTIONAL
+    const fate = judgeLong(bytes, first, at, scale)
+    if (fate === UNSURE) return traits | parseLongNumber(plainSpelling(bytes, start, end, mark), traits)
+    if (sign === MINUS) parsed[VALUE] = 0 - parsed[VALUE]
+    return traits | fate
   }
   const size = scale < 0 ? mantissa * POWERS[-scale] : mantissa / POWERS[scale]
   // Adding 0 turns -0 into 0, which is one value to a profile and to a filter.
@@ -79,7 +77,8 @@ export function parseNumber(bytes: Buffer, start: number, end: number, mark: num
   return Number.isInteger(size) ? traits : traits | FRACTIONAL
 }
 
-function parseExponent(bytes: Buffer, start: number, end: number): number {
+/** NaN unless it is one. */
+export function parseExponent(bytes: Buffer, start: number, end: number): number {
   const first = bytes[start] === MINUS || bytes[start] === PLUS ? start + 1 : start
   if (first >= end || end - first > 3) return NaN
   let exponent = 0

@@ -120,6 +120,43 @@ function finishTime(bytes: Buffer, end: number, year: number, month: number, day
   return yearTraits(year) | (cursor.at === end ? UNZONED : addClock(bytes, cursor.at, end))
 }
 
+/** What follows a clock's digits. */
+interface Suffix {
+  /** The hours before the half of the day that it names, or -1. */
+  halfDay: number
+  isZoned: boolean
+  /** In seconds. */
+  offset: number
+}
+
+/** The last short ones that were met, by their bytes. A column has only a few. */
+const suffixes = new Map<number, Suffix>()
+const MAX_SUFFIXES = 256
+const SHORT_SUFFIX_BYTES = 6
+
+function readSuffix(text: string): Suffix | undefined {
+  const match = CLOCK_SUFFIX.exec(text)
+  if (!match) return undefined
+  const [, half, utc, sign, hours = '0', minutes = '0'] = match
+  if (Number(hours) > 23) return undefined
+  return {
+    halfDay: half ? (half.toLowerCase() === 'p' ? 12 : 0) : -1,
+    isZoned: Boolean(utc ?? sign),
+    offset: (sign === '-' ? -60 : 60) * (Number(hours) * 60 + Number(minutes)) + 0,
+  }
+}
+
+function suffixAt(bytes: Buffer, start: number, end: number): Suffix | undefined {
+  if (end - start > SHORT_SUFFIX_BYTES) return readSuffix(bytes.toString('latin1', start, end))
+  let key = 1
+  for (let at = start; at < end; at++) key = key * 256 + bytes[at]
+  let suffix = suffixes.get(key)
+  if (suffix) return suffix
+  if (suffixes.size === MAX_SUFFIXES) suffixes.clear()
+  if ((suffix = readSuffix(bytes.toString('latin1', start, end)))) suffixes.set(key, suffix)
+  return suffix
+}
+
 function addClock(bytes: Buffer, start: number, end: number): number {
   const at = bytes[start] === COMMA ? start + 1 : start
   if ((bytes[at] & ~LOWER_CASE) !== LETTER_T && bytes[at] !== SPACE) return MISFIT
@@ -138,13 +175,11 @@ function addClock(bytes: Buffer, start: number, end: number): number {
 
   let zoned = cursor.at === end - 1 && bytes[cursor.at] === LETTER_Z
   if (!zoned && cursor.at < end) {
-    const suffix = CLOCK_SUFFIX.exec(bytes.toString('latin1', cursor.at, end))
-    if (!suffix) return MISFIT
-    const [, halfDay, utc, sign, hours = '0', minutes = '0'] = suffix
-    if ((halfDay && (hour < 1 || hour > 12)) || Number(hours) > 23) return MISFIT
-    if (halfDay) hour = (hour % 12) + (halfDay.toLowerCase() === 'p' ? 12 : 0)
-    zoned = Boolean(utc ?? sign)
-    parsed[VALUE] -= (sign === '-' ? -60 : 60) * (Number(hours) * 60 + Number(minutes))
+    const suffix = suffixAt(bytes, cursor.at, end)
+    if (!suffix || (suffix.halfDay >= 0 && (hour < 1 || hour > 12))) return MISFIT
+    if (suffix.halfDay >= 0) hour = (hour % 12) + suffix.halfDay
+    zoned = suffix.isZoned
+    parsed[VALUE] -= suffix.offset
   }
   const seconds = hour * 3600 + minute * 60 + second
   parsed[VALUE] += seconds

@@ -2,8 +2,8 @@ import type { ColumnType } from '../../contract/columns.ts'
 import type { ColumnOptions } from '../../contract/recipe.ts'
 import { unfilled, zeros } from './arena.ts'
 import type { Decision } from './decide.ts'
+import { readDecimal } from './decimals.ts'
 import type { Examined, Parsed } from './examine.ts'
-import { plainSpelling, unscaled } from './numbers.ts'
 import { parserFor, withoutUnit } from './readings.ts'
 import { inRuns } from './runs.ts'
 import { SECONDS_PER_DAY } from './times.ts'
@@ -14,18 +14,17 @@ import type { Values } from './values.ts'
 export interface Typed {
   /** 1 where the entry is not missing. */
   present: Uint8Array
-  /** Null for text. For a type other than float, a number that is not a safe integer stands for `exact(entry)`. */
+  /** Null for text. A decimal's are NaN, unless it is whole. */
   numbers: Float64Array | null
-  exact(entry: number): bigint
-  /** Where it is set, such a number is nearly right, and this has its low 32 bits. That spares the bigint. */
+  /** For integers and times. A number that is not a safe integer is nearly right, and this has its low 32 bits. */
   lowBits?: Int32Array
+  /** For decimals. Leaves an entry's digits in `DECIMAL_WORDS`. */
+  readWords?(entry: number): void
 }
 
 export function unitsPerSecond(type: ColumnType): number {
   return type.nanoseconds ? 1e9 : 1e6
 }
-
-const noExactValue = (): bigint => 0n
 
 function markPresent(lengths: Int32Array, present: Uint8Array): void {
   present.fill(1)
@@ -63,7 +62,7 @@ export function typeEntries(
   if (!parsed) {
     const present = zeros(Uint8Array, values.count)
     if (type.kind === 'text') markPresent(values.lengths, present)
-    return { present, numbers: null, exact: noExactValue }
+    return { present, numbers: null }
   }
   const { present, numbers, finer } = parsed
   if (type.kind === 'date') {
@@ -74,23 +73,22 @@ export function typeEntries(
       reread(values.bytes, examined.starts[entry], examined.ends[entry])
       return lastParsed[VALUE] / SECONDS_PER_DAY
     })
-    return { present, numbers: days, exact: noExactValue }
+    return { present, numbers: days }
   }
   if (type.kind === 'timestamp' || type.kind === 'instant') {
     const perSecond = unitsPerSecond(type)
-    const perUnit = 1e9 / perSecond
-    const exact = (entry: number): bigint =>
-      BigInt(numbers[entry]) * BigInt(perSecond) + BigInt(finer[entry] / perUnit)
     const [units, lowBits] = [unfilled(Float64Array, values.count), unfilled(Int32Array, values.count)]
     inRuns(values.count, countUnits, { parsed, perSecond, units, lowBits })
-    return { present, numbers: units, exact, lowBits }
+    return { present, numbers: units, lowBits }
   }
-  const exact = (entry: number): bigint => {
-    const [start, end] = [examined.starts[entry], examined.ends[entry]]
-    const text =
-      options.readAs === 'amount' ? withoutUnit(values.bytes, start, end) : values.bytes.subarray(start, end)
-    return unscaled(plainSpelling(text, 0, text.length, reading.charCodeAt(0)), type.scale ?? 0)
+  if (type.kind !== 'decimal')
+    return { present, numbers, lowBits: type.kind === 'integer' ? finer : undefined }
+  const { starts, ends } = examined
+  const [mark, scale] = [reading.charCodeAt(0), type.scale ?? 0]
+  function readWords(entry: number): void {
+    if (options.readAs !== 'amount') return readDecimal(values.bytes, starts[entry], ends[entry], mark, scale)
+    const text = withoutUnit(values.bytes, starts[entry], ends[entry])
+    readDecimal(text, 0, text.length, mark, scale)
   }
-  if (type.scale) return { present, numbers: unfilled(Float64Array, numbers.length).fill(NaN), exact }
-  return { present, numbers, exact, lowBits: type.kind === 'integer' ? finer : undefined }
+  return { present, numbers: scale ? unfilled(Float64Array, numbers.length).fill(NaN) : numbers, readWords }
 }

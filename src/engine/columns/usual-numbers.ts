@@ -1,18 +1,33 @@
-// Digits with no zero in front, and perhaps a minus and a dot. Two small loops are quicker than one that does both.
+// Digits with no zero in front, and perhaps a minus, a dot and an exponent. Small loops are quicker than one that
+// does it all.
 
 import { otherThanDigits, ZEROS } from '../text/search.ts'
-import { isShortestFloatOf, POWERS } from './long-floats.ts'
-import { DOT, FLOAT_DIGITS } from './numbers.ts'
+import { FLOAT_DIGITS, judgeDigits, POWERS } from './long-floats.ts'
+import { DOT, MAX_DECIMAL_DIGITS } from './numbers.ts'
 import { RUN } from './runs.ts'
-import { BEYOND_FLOAT, BY_CONVENTION, FINITE, FRACTIONAL, parsed, POINTED, VALUE } from './traits.ts'
-import { type Readout, UNUSUAL, type UsualWay, valueOfFour } from './usual.ts'
+import {
+  BEYOND_DECIMAL,
+  BEYOND_FLOAT,
+  BY_CONVENTION,
+  FINITE,
+  FRACTIONAL,
+  parsed,
+  POINTED,
+  VALUE,
+} from './traits.ts'
+import { type Readout, UNUSUAL, type UsualWay, valueOf, valueOfFour } from './usual.ts'
 
 const ZERO = 0x30
 const MINUS = 0x2d
+const PLUS = 0x2b
+const LETTER_E = 0x65
 const DOTS = Math.imul(DOT, 0x01010101) ^ ZEROS
 const SURELY_INT64 = 9.2e18
 const SURELY_FLOAT = 10 ** FLOAT_DIGITS
 
+/** Where each entry's digits end, and what exponent follows them. */
+const ENDS = new Int32Array(RUN)
+const EXPONENTS = new Int32Array(RUN)
 /** All digits of each entry as one number, nearly, and exactly modulo 2 to the 32. The two together give it exactly. */
 const NEARLY = new Float64Array(RUN)
 const LOW = new Int32Array(RUN)
@@ -23,10 +38,33 @@ function minusAt(text: DataView, start: number): number {
   return ((text.getUint8(start) ^ MINUS) - 1) >>> 31
 }
 
-/** The words are counted from the end, so that no place waits for the word before it. */
-function readDigits({ text, starts, ends }: Readout, from: number, to: number): void {
+/** For a number. */
+export function endsInExponent(text: DataView, start: number, end: number): boolean {
+  return end - start > 4 && (text.getInt32(end - 4, true) & 0x4040) !== 0
+}
+
+/** Takes those of a sign and one or two digits. */
+function findExponents({ text, starts, ends }: Readout, from: number, to: number): void {
   for (let entry = from | 0; entry < to; entry = (entry + 1) | 0) {
     const end = ends[entry]
+    const word = end - starts[entry] > 4 ? text.getInt32((end - 4) | 0, true) : 0
+    const isShort = ((word >> 8) & 0xdf) === (LETTER_E & 0xdf)
+    const exponent = isShort ? ((word >>> 8) & 0xffff) | (ZERO << 16) | (word & 0xff000000) : word
+    const sign = (exponent >> 8) & 0xff
+    const digits = (exponent >>> 16) | (ZEROS << 16)
+    const isOne =
+      ((exponent & 0xff) | 0x20) === LETTER_E &&
+      (sign === MINUS || sign === PLUS) &&
+      otherThanDigits(digits) === 0
+    ENDS[entry & (RUN - 1)] = isOne ? (end - (isShort ? 3 : 4)) | 0 : end
+    EXPONENTS[entry & (RUN - 1)] = isOne ? Math.imul(valueOf(digits, 2), PLUS + 1 - sign) : 0
+  }
+}
+
+/** The words are counted from the end, so that no place waits for the word before it. */
+function readDigits({ text, starts, ends, hasExponents }: Readout, from: number, to: number): void {
+  for (let entry = from | 0; entry < to; entry = (entry + 1) | 0) {
+    const end = hasExponents ? ENDS[entry & (RUN - 1)] : ends[entry]
     const first = (starts[entry] + minusAt(text, starts[entry])) | 0
     const before = (first - end) & 3
     DOT_PLACES[entry & (RUN - 1)] = -1
@@ -57,37 +95,38 @@ function readDigits({ text, starts, ends }: Readout, from: number, to: number): 
 
 function findValues(readout: Readout, from: number, to: number): boolean {
   const { text, starts, ends, quoted, refusedQuoting, forbidden, present, traits, numbers, finer } = readout
+  const { hasExponents } = readout
+  let { allTraits, wholeDigits: mostWhole, scale: mostScale } = readout
   let tookAll = true
-  let allTraits = 0
-  // A bit for each count that occurs.
-  let wholeCounts = 1
-  let scales = 1
   for (let entry = from | 0; entry < to; entry = (entry + 1) | 0) {
     const start = starts[entry]
-    const end = ends[entry]
-    if (start === end) continue
+    if (start === ends[entry]) continue
+    const end = hasExponents ? ENDS[entry & (RUN - 1)] : ends[entry]
+    const exponent = hasExponents ? EXPONENTS[entry & (RUN - 1)] : 0
+    const dot = DOT_PLACES[entry & (RUN - 1)]
+    const nearly = NEARLY[entry & (RUN - 1)]
+    const low = LOW[entry & (RUN - 1)]
     const isNegative = minusAt(text, start)
     const sign = (1 - (isNegative << 1)) | 0
     const first = (start + isNegative) | 0
-    const dot = DOT_PLACES[entry & (RUN - 1)]
-    const nearly = NEARLY[entry & (RUN - 1)]
     const digits = (dot - first) | 0
     const startsWithZero = ((text.getUint8(first) ^ ZERO) - 1) >>> 31
-    const hasDot = (dot - end) >>> 31
-    const scale = (end - dot - hasDot) | 0
-    const low = LOW[entry & (RUN - 1)]
-    const rest = (low - (nearly | 0)) | 0
-    let found = FINITE | Math.imul(hasDot, POINTED | BY_CONVENTION)
-    let size = nearly + rest
-    const misses = (digits - 1) | ((1 - digits) & (0 - startsWithZero))
-    if (misses < 0 || nearly >= SURELY_INT64 || quoted[entry] === refusedQuoting) found = UNUSUAL
-    else if (hasDot === 0) found |= size > Number.MAX_SAFE_INTEGER ? BEYOND_FLOAT : 0
-    else if (digits > FLOAT_DIGITS) found = UNUSUAL
-    else if (nearly < SURELY_FLOAT) {
-      size = nearly / POWERS[scale]
+    const wholeDigits = (digits - startsWithZero + exponent) | 0
+    const scale = (end - dot - 1 - exponent) | 0
+    let found = FINITE | POINTED | BY_CONVENTION
+    let size = nearly
+    if (((digits - 1) | ((1 - digits) & (0 - startsWithZero))) < 0 || quoted[entry] === refusedQuoting)
+      found = UNUSUAL
+    else if (dot === ends[entry]) {
+      size += (low - (nearly | 0)) | 0
+      found = size <= Number.MAX_SAFE_INTEGER ? FINITE : size < SURELY_INT64 ? FINITE | BEYOND_FLOAT : UNUSUAL
+    } else if (dot === end || scale < 0 || wholeDigits > FLOAT_DIGITS) found = UNUSUAL
+    else if (nearly < SURELY_FLOAT && scale < POWERS.length) {
+      size /= POWERS[scale]
       found |= Math.floor(size) === size ? 0 : FRACTIONAL
     } else {
-      found |= isShortestFloatOf(nearly, rest, text.getUint8(end - 1) - ZERO, scale) ? FRACTIONAL : UNUSUAL
+      found |= judgeDigits(nearly, low, text.getUint8(end - 1) - ZERO, scale)
+      found |= scale > MAX_DECIMAL_DIGITS ? BEYOND_DECIMAL : 0
       size = parsed[VALUE]
     }
     traits[entry] = found < 0 || (found & forbidden) !== 0 ? UNUSUAL : found
@@ -100,16 +139,17 @@ function findValues(readout: Readout, from: number, to: number): boolean {
     numbers[entry] = size * sign + 0
     finer[entry] = Math.imul(low, sign)
     allTraits |= found
-    wholeCounts |= 1 << (digits - startsWithZero)
-    scales |= 1 << scale
+    if (wholeDigits > mostWhole) mostWhole = wholeDigits
+    if (scale > mostScale) mostScale = scale
   }
-  readout.allTraits |= allTraits
-  readout.wholeDigits = Math.max(readout.wholeDigits, 31 - Math.clz32(wholeCounts))
-  readout.scale = Math.max(readout.scale, 31 - Math.clz32(scales))
+  readout.allTraits = allTraits
+  readout.wholeDigits = mostWhole
+  readout.scale = mostScale
   return tookAll
 }
 
 export const usualNumbers: UsualWay = (readout, from, to) => {
+  if (readout.hasExponents) findExponents(readout, from, to)
   readDigits(readout, from, to)
   return findValues(readout, from, to)
 }

@@ -15,6 +15,8 @@ export interface Readout {
   /** The mark in `quoted` that is left to the general parser, or -1. So are values with `forbidden` traits. */
   refusedQuoting: number
   forbidden: number
+  /** Whether to look for those, which takes time. */
+  hasExponents: boolean
   /** These four are as in `Parsed`. */
   present: Uint8Array
   traits: Int32Array

@@ -1,4 +1,5 @@
 import type { Statistics } from 'hyparquet'
+import { DECIMAL_WORDS } from '../../columns/decimals.ts'
 import type { Typed } from '../../columns/typed.ts'
 import { inRuns } from '../../columns/runs.ts'
 import type { Sink } from '../../text/sink.ts'
@@ -8,7 +9,7 @@ import type { Leaf } from './schema.ts'
 
 export type Bounds = Pick<Statistics, 'min_value' | 'max_value'>
 
-type Numbers = Pick<Typed, 'exact' | 'lowBits'> & { numbers: Float64Array }
+type Numbers = Pick<Typed, 'readWords' | 'lowBits'> & { numbers: Float64Array }
 
 /** Values on their way to the bytes from `start` on. */
 interface Writing extends Numbers {
@@ -16,11 +17,9 @@ interface Writing extends Numbers {
   start: number
   size: number
   entries: Int32Array
-  /** The least and the greatest so far, of those that are written as bigints. */
-  longs: bigint[]
 }
 
-/** The same of the others. For numbers that `lowBits` completes, these are high halves, and the low ones follow. */
+/** The least and the greatest so far. For numbers that `lowBits` completes, these are high halves, and the low ones follow. */
 const range = new Float64Array(16)
 
 /** A NaN stays. */
@@ -70,45 +69,63 @@ function writeLongs(writing: Writing): Bounds {
   return { min_value: joined(0), max_value: joined(1) }
 }
 
-function putIntegers(writing: Writing, from: number, to: number): void {
-  const { view, start, size, numbers, exact, entries, longs } = writing
+function putIntegers({ view, start, size, numbers, entries }: Writing, from: number, to: number): void {
   for (let index = from, at = start + from * size; index < to; index++, at += size) {
     const value = numbers[entries[index]]
-    if (size < 16 && Number.isSafeInteger(value)) {
-      view.setInt32(at, value | 0, true)
-      if (size === 8) view.setInt32(at + 4, Math.floor(value / 2 ** 32) | 0, true)
-      widenRange(value)
-      continue
-    }
-    const long = exact(entries[index])
-    // Unlike every other number in Parquet, a long decimal is big-endian.
-    if (size === 16) view.setBigInt64(at, long >> 64n)
-    view.setBigInt64(at + size - 8, long, size === 8)
-    if (longs.length === 0) longs.push(long, long)
-    if (long < longs[0]) longs[0] = long
-    if (long > longs[1]) longs[1] = long
+    view.setInt32(at, value | 0, true)
+    if (size === 8) view.setInt32(at + 4, Math.floor(value / 2 ** 32) | 0, true)
+    widenRange(value)
   }
 }
 
+/** For safe integers. */
 function writeIntegers(writing: Writing): Bounds {
   inRuns(writing.entries.length, putIntegers, writing)
-  const [least, most] = range
-  const [leastLong = least, mostLong = most] = writing.longs
-  const bound = (value: bigint | number): bigint | number => (writing.size === 4 ? value : BigInt(value))
-  return {
-    min_value: bound(least < leastLong ? least : leastLong),
-    max_value: bound(most > mostLong ? most : mostLong),
+  const bound = (value: number): bigint | number => (writing.size === 4 ? value : BigInt(value))
+  return { min_value: bound(range[0]), max_value: bound(range[1]) }
+}
+
+/** The words of the least and of the greatest decimal so far. */
+const [LEAST_WORDS, MOST_WORDS] = [new Int32Array(4), new Int32Array(4)]
+
+function isBelow(words: Int32Array, others: Int32Array): boolean {
+  if (words[3] !== others[3]) return words[3] < others[3]
+  let word = 2
+  while (word > 0 && words[word] === others[word]) word--
+  return words[word] >>> 0 < others[word] >>> 0
+}
+
+function putDecimals({ view, start, size, readWords, entries }: Writing, from: number, to: number): void {
+  for (let index = from, at = start + from * size; index < to; index++, at += size) {
+    readWords!(entries[index])
+    // Unlike every other number in Parquet, a long decimal is big-endian.
+    if (size === 16)
+      for (let word = 0; word < 4; word++) view.setInt32(at + 12 - 4 * word, DECIMAL_WORDS[word])
+    else for (let word = 0; word < 2; word++) view.setInt32(at + 4 * word, DECIMAL_WORDS[word], true)
+    if (index === 0 || isBelow(DECIMAL_WORDS, LEAST_WORDS)) LEAST_WORDS.set(DECIMAL_WORDS)
+    if (index === 0 || isBelow(MOST_WORDS, DECIMAL_WORDS)) MOST_WORDS.set(DECIMAL_WORDS)
   }
+}
+
+function writeDecimals(writing: Writing): Bounds {
+  inRuns(writing.entries.length, putDecimals, writing)
+  const joined = (words: Int32Array): bigint =>
+    BigInt.asIntN(
+      128,
+      words.reduceRight((sum, word) => (sum << 32n) | BigInt(word >>> 0), 0n),
+    )
+  return { min_value: joined(LEAST_WORDS), max_value: joined(MOST_WORDS) }
 }
 
 export function writeNumbers(sink: Sink, leaf: Leaf, typed: Numbers, entries: Int32Array): Bounds {
-  const { numbers, exact, lowBits } = typed
+  const { numbers, readWords, lowBits } = typed
   const size = leaf.type_length ?? (leaf.type === 'INT32' ? 4 : 8)
   sink.reserve(entries.length * size)
-  const writing = { view: sink.view, start: sink.length, size, numbers, exact, lowBits, entries, longs: [] }
+  const writing = { view: sink.view, start: sink.length, size, numbers, readWords, lowBits, entries }
   sink.length += entries.length * size
   range.set([Infinity, -Infinity])
-  return (leaf.type === 'DOUBLE' ? writeFloats : lowBits ? writeLongs : writeIntegers)(writing)
+  if (leaf.type === 'DOUBLE') return writeFloats(writing)
+  return (readWords ? writeDecimals : lowBits ? writeLongs : writeIntegers)(writing)
 }
 
 interface Bits {

@@ -18,12 +18,7 @@ const sink = new Sink()
 function writeDictionary(type: ColumnType, values: (string | number)[]): Bounds {
   if (type.kind !== 'text') {
     const numbers = Float64Array.from(values as number[])
-    return writeNumbers(
-      sink,
-      leafOf(type),
-      { numbers, exact: (entry) => BigInt(numbers[entry]) },
-      Int32Array.from(values.keys()),
-    )
+    return writeNumbers(sink, leafOf(type), { numbers }, Int32Array.from(values.keys()))
   }
   const texts = values.map((value) => Buffer.from(value as string))
   for (const text of texts) {
