@@ -122,3 +122,30 @@ print(json.dumps([name for name in sorted(os.listdir(sys.argv[1])) if not same(n
   )
   expect(unequal).toEqual([])
 })
+
+test.each([
+  ['which structs are null', '[{"a": 1, "b": 2}, None]', '[None, {"a": 1, "b": 2}]'],
+  [
+    'where a list ends',
+    '[[{"a": 1, "b": 2}] * 2, [{"a": 1, "b": 2}]]',
+    '[[{"a": 1, "b": 2}], [{"a": 1, "b": 2}] * 2]',
+  ],
+])('fields that disagree on %s are damage', (_, rows, otherRows) => {
+  const [whole, other, mixed] = ['whole', 'other', 'mixed'].map((name) =>
+    join(newFolder(), `${name}.parquet`),
+  )
+  const [start, length] = pyarrow(
+    `import pyarrow as pa
+for path, rows in zip(sys.argv[1:], [${rows}, ${otherRows}]):
+    pq.write_table(pa.table({"s": rows}), path, compression="none")
+chunk = pq.read_metadata(path).row_group(0).column(1)
+print(json.dumps([chunk.dictionary_page_offset, chunk.total_compressed_size]))`,
+    whole,
+    other,
+  )
+  const bytes = readFileSync(whole)
+  readFileSync(other).copy(bytes, start, start, start + length)
+  writeFileSync(mixed, bytes)
+  expect(() => tableOfParquet(whole)).not.toThrow()
+  expect(() => tableOfParquet(mixed)).toThrow(/its fields disagree on which values are there/)
+})

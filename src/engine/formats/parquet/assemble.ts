@@ -1,3 +1,4 @@
+import { lesser } from '../../text/search.ts'
 import { NO_VALUES, type Vector } from '../../vectors/vector.ts'
 import type { Node } from './read-schema.ts'
 
@@ -40,8 +41,28 @@ function offsetsOf(
   return offsets.subarray(0, lists + 1)
 }
 
-/** Puts a column together from its leaves, each of which knows the shape of all that lies above it. */
-export function assembleVector(node: Node, leafAt: (leaf: Node) => DecodedLeaf): Vector {
+/** The next place whose value starts at this level or above it. */
+function nextAt(repetition: number, { count, repetitions }: DecodedLeaf, place: number): number {
+  while (repetitions && place < count && repetitions[place] > repetition) place++
+  return place
+}
+
+/** Whether two leaves tell the same of a struct or of a map's entries, and of all above. */
+function agreeOn({ type, repetition, presentLevel }: Node, one: DecodedLeaf, other: DecodedLeaf): boolean {
+  const deeper = Number(type.kind !== 'struct')
+  const levelsAt = ({ repetitions, definitions }: DecodedLeaf, place: number): number =>
+    ((repetitions?.[place] ?? 0) << 8) | lesser(definitions?.[place] ?? 0, presentLevel + deeper)
+  for (let first = 0, second = 0; ; first++, second++) {
+    first = nextAt(repetition + deeper, one, first)
+    second = nextAt(repetition + deeper, other, second)
+    if (first === one.count || second === other.count) return first === one.count && second === other.count
+    if (levelsAt(one, first) !== levelsAt(other, second)) return false
+  }
+}
+
+/** Puts a column together from its leaves, each of which knows the shape of all above it. Null if they disagree. */
+export function assembleVector(node: Node, leafAt: (leaf: Node) => DecodedLeaf): Vector | null {
+  let doAgree = true
   function visit(inner: Node): { vector: Vector; leaf: DecodedLeaf } {
     if (inner.children.length === 0) {
       const leaf = leafAt(inner)
@@ -52,7 +73,8 @@ export function assembleVector(node: Node, leafAt: (leaf: Node) => DecodedLeaf):
       }
     }
     const below = inner.children.map(visit)
-    const [{ leaf }] = below
+    const [{ leaf }, ...others] = below
+    doAgree &&= others.every((other) => agreeOn(inner, leaf, other.leaf))
     const offsets = inner.type.kind === 'struct' ? undefined : offsetsOf(inner, leaf)
     return {
       leaf,
@@ -64,5 +86,6 @@ export function assembleVector(node: Node, leafAt: (leaf: Node) => DecodedLeaf):
       },
     }
   }
-  return visit(node).vector
+  const { vector } = visit(node)
+  return doAgree ? vector : null
 }

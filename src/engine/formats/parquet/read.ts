@@ -214,7 +214,12 @@ export function* decodeParquet(
   slice: ParquetSlice,
   allocate: Allocate = allocateFresh,
 ): Generator<Batch> {
-  const columns = nodes.map((node) => assembleVector(node, (leaf) => decodeLeaf(file, leaf, slice, allocate)))
+  const columns = nodes.map((node) => {
+    const vector = assembleVector(node, (leaf) => decodeLeaf(file, leaf, slice, allocate))
+    if (vector) return vector
+    const fault = new Error('its fields disagree on which values are there')
+    throw asDamage(fault, file.name, placeOfChunk(node, slice.firstGroup))
+  })
   const uneven = columns.findIndex(({ length }) => length !== slice.rowCount)
   if (uneven >= 0) throw wrongRowCount(file, nodes[uneven], slice)
   yield { rowCount: slice.rowCount, columns }
