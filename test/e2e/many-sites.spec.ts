@@ -77,7 +77,7 @@ test('exports a website that draws its charts offline, with all text as text', a
   })
 })
 
-test('the export warns for as long as files are being read', async ({ sluice }) => {
+test('the export waits for as long as files are being read, unless told not to', async ({ sluice }) => {
   const page = await compareTwo(sluice)
   await sluice.drop(
     writeEndlessGzip(join(sluice.folder, 'endless.csv.gz')),
@@ -87,10 +87,15 @@ test('the export warns for as long as files are being read', async ({ sluice }) 
   await sluice.button('Compare sites').click()
   await sluice.button('Export website').click()
   await expect(page.getByRole('dialog')).toContainText('still being read')
+  await expect(sluice.button('Save as…')).toBeDisabled()
+  await expect(sluice.button('Publish to S3…')).toBeDisabled()
+  await page.getByRole('checkbox', { name: 'Export now' }).check()
+  await expect(sluice.button('Save as…')).toBeEnabled()
   await page.keyboard.press('Escape')
   await sluice.button('Cancel', page.getByRole('listitem').filter({ hasText: 'endless.csv.gz' })).click()
   await sluice.button('Export website').click()
   await expect(page.getByRole('dialog')).not.toContainText('still being read')
+  await expect(sluice.button('Save as…')).toBeEnabled()
 })
 
 test('a site that can have no report says why, and the rest are still compared', async ({ sluice }) => {

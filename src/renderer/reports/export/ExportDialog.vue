@@ -1,6 +1,6 @@
 <script setup lang="ts">
 import { CircleCheck } from '@lucide/vue'
-import { onBeforeUnmount, ref, shallowRef } from 'vue'
+import { computed, onBeforeUnmount, ref, shallowRef } from 'vue'
 import { type Failure, toFailure } from '../../../contract/errors.ts'
 import { type Bucket, objectUrl } from '../../../contract/feeds/bucket.ts'
 import { api, desktop } from '../../connection/client.ts'
@@ -22,6 +22,8 @@ const emit = defineEmits<{ close: [] }>()
 const queue = useReadQueue()
 const withBodies = ref(true)
 const progress = shallowRef<{ site: string; fraction: number }>()
+const withoutUnread = ref(false)
+const mayStart = computed(() => !progress.value && (!queue.busy || withoutUnread.value))
 const failure = shallowRef<Failure>()
 const written = ref<string>()
 const isPublishing = ref(false)
@@ -74,9 +76,13 @@ async function publish(bucket: Bucket, replace: boolean): Promise<void> {
       <ProgressBar label="Export" :fraction="progress.fraction" />
     </template>
     <template v-else>
-      <p v-if="queue.busy" class="warning" role="status">
-        Files are still being read. Sites and users that are not in yet will be left out.
-      </p>
+      <template v-if="queue.busy">
+        <p class="warning" role="status">Waiting for the files that are still being read.</p>
+        <label class="row"
+          ><input v-model="withoutUnread" type="checkbox" /> Export now, without the sites and users in
+          them</label
+        >
+      </template>
       <p v-if="describeScope(settings).length">
         Filtered as it is now: {{ describeScope(settings).join(', ') }}.
       </p>
@@ -100,8 +106,8 @@ async function publish(bucket: Bucket, replace: boolean): Promise<void> {
       </template>
       <template v-else>
         <button class="button" @click="emit('close')">Cancel</button>
-        <button class="button" :disabled="!!progress" @click="isPublishing = true">Publish to S3…</button>
-        <button class="button primary" :disabled="!!progress" @click="save">Save as…</button>
+        <button class="button" :disabled="!mayStart" @click="isPublishing = true">Publish to S3…</button>
+        <button class="button primary" :disabled="!mayStart" @click="save">Save as…</button>
       </template>
     </template>
   </ModalDialog>
