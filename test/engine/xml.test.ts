@@ -346,3 +346,9 @@ test('thousands of names between the records are all counted, in few notices', a
     'Skipped 2,950 elements of other names, outside the records.',
   )
 })
+
+test('in a code page, the end of a value is not completed by the one before', async () => {
+  const rows = ['é&lt;', 'é&l', 'é&quot;', 'é&quo', '€'].map((text) => `<row v="${text}"/>`).join('')
+  const xml = `<?xml version="1.0" encoding="windows-1252"?><rows>${rows.replace('€', '\x80')}</rows>`
+  expect((await read(Buffer.from(xml, 'latin1'))).column('v')).toEqual(['é<', 'é&l', 'é"', 'é&quo', '€'])
+})

@@ -1,6 +1,6 @@
-import { isAscii } from 'node:buffer'
 import type { Decoder } from '../text/encoding.ts'
-import { copyPadded, type Padded } from '../text/search.ts'
+import type { Padded } from '../text/search.ts'
+import { appendDecoded } from '../text/single-byte.ts'
 import { Sink } from '../text/sink.ts'
 import { unfilled, unfilledBytes } from './arena.ts'
 import type { Cells } from './cells.ts'
@@ -37,6 +37,7 @@ export interface RawText extends Padded {
 }
 
 const sink = new Sink()
+const decoded = new Sink()
 /** Every value has a word before it, which `Content` and the quick way for numbers reach into. */
 const FIRST_START = 4
 /** Where a column's cells lie this many bytes apart, touching some in one go lets the processor wait for them together. */
@@ -128,10 +129,10 @@ export function readValues(cells: Cells, source: RawText, missing: string[] = []
 
 /** Appends a cell's text as UTF-8. Says whether it was quoted. */
 export function appendText(source: RawText, start: number, end: number, sink: Sink): boolean {
-  if (!source.decoder || isAscii(source.bytes.subarray(start, end)))
-    return source.unescape(source, start, end, sink)
-  const utf8 = copyPadded(Buffer.from(source.decoder.decode(source.bytes.subarray(start, end))))
-  return source.unescape(utf8, 0, utf8.bytes.length, sink)
+  if (!source.decoder) return source.unescape(source, start, end, sink)
+  decoded.length = 0
+  appendDecoded(source.decoder, source.bytes, start, end, decoded)
+  return source.unescape(decoded, 0, decoded.length, sink)
 }
 
 export function valueText({ bytes, starts, lengths }: Values, entry: number, maxBytes = Infinity): string {
