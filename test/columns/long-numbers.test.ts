@@ -3,7 +3,7 @@ import { expect, test } from 'vitest'
 import { DECIMAL_WORDS, readDecimal } from '../../src/engine/columns/decimals.ts'
 import { judgeLong, UNSURE } from '../../src/engine/columns/long-floats.ts'
 import { COMMA, DOT, parseNumber } from '../../src/engine/columns/numbers.ts'
-import { BEYOND_FLOAT, FRACTIONAL, parsed, VALUE } from '../../src/engine/columns/traits.ts'
+import { BEYOND_FLOAT, BEYOND_INT64, FRACTIONAL, parsed, VALUE } from '../../src/engine/columns/traits.ts'
 
 const sampled = (arbitrary, numRuns) => fc.sample(fc.noBias(arbitrary), { seed: 1, numRuns })
 
@@ -18,12 +18,14 @@ function exactly(text) {
 const floats = fc.oneof(
   fc.double({ min: 1e-6, max: 1e9, noNaN: true }),
   fc.double({ min: -1e20, max: -1e-300, noNaN: true }),
-  fc.integer({ min: -1000, max: 60 }).map((power) => 2 ** power),
+  fc.double({ min: 1e15, max: 1e300, noNaN: true }),
+  fc.tuple(fc.maxSafeInteger(), fc.nat(9)).map(([whole, zeros]) => whole * 10 ** zeros),
+  fc.integer({ min: -1000, max: 1000 }).map((power) => 2 ** power),
   fc.nat(1e6).map((whole) => whole / 8),
 )
 
 test('a long number is a float exactly when JavaScript would print it so', async () => {
-  const texts = (await sampled(fc.tuple(floats, fc.integer({ min: 1, max: 25 }), fc.nat(29)), 60_000)).map(
+  const texts = (await sampled(fc.tuple(floats, fc.integer({ min: 1, max: 30 }), fc.nat(29)), 60_000)).map(
     ([value, digits, way]) => {
       if (way < 10) return value.toPrecision(14 + (digits % 5)).replace(/\d(?=e|$)/, way)
       return way < 15 ? String(value) : way < 22 ? value.toPrecision(digits) : value.toExponential(digits)
@@ -32,12 +34,14 @@ test('a long number is a float exactly when JavaScript would print it so', async
   const isWrong = (text) => {
     const traits = parseNumber(Buffer.from(text), 0, text.length, DOT)
     const [spelled, printed] = [exactly(text), exactly(String(Number(text)))]
+    const whole = spelled.power < 0 ? 0n : spelled.digits * 10n ** BigInt(spelled.power)
     const isKept = /^-?\d+$/.test(text)
       ? Number.isSafeInteger(Number(text))
       : spelled.digits === printed.digits && spelled.power === printed.power
     return (
       !Object.is(parsed[VALUE], Number(text) + 0) ||
       Boolean(traits & BEYOND_FLOAT) === isKept ||
+      Boolean(traits & BEYOND_INT64) !== (whole !== BigInt.asIntN(64, whole)) ||
       Boolean(traits & FRACTIONAL) !== spelled.power < 0
     )
   }
@@ -50,7 +54,11 @@ test.each([
   ['8.607222461637881', 24, FRACTIONAL],
   ['5.000000000000000000', 19, FRACTIONAL],
   ['1.234560000000000000', 13, 0],
-  ['1.2345678901234567890123456', 25, UNSURE],
+  ['1.2345678901234567890123456', 25, FRACTIONAL | BEYOND_FLOAT],
+  ['1.989', -27, BEYOND_INT64],
+  ['0.000', 30, 0],
+  ['1234567890123456789', 0, UNSURE],
+  ['1.5', 300, UNSURE],
 ])('%s at a scale of %i is judged with no string, or left to one', (digits, scale, traits) => {
   expect(judgeLong(Buffer.from(digits), 0, digits.length, scale)).toBe(traits)
 })

@@ -138,7 +138,13 @@ export function codeKnown(
 }
 
 /** The same for values of any length. */
-export function codeKnownLong(run: Run, firstBounds: number, firstCode: number, table: number, shift: number): number {
+export function codeKnownLong(
+  run: Run,
+  firstBounds: number,
+  firstCode: number,
+  table: number,
+  shift: number,
+): number {
   const memory = ARENA
   const text = run.text
   const slotMask = ((SLOT_INTS << (32 - shift)) - 1) | 0
@@ -150,7 +156,10 @@ export function codeKnownLong(run: Run, firstBounds: number, firstCode: number, 
     const low = isLong ? longHash(text, start, length) : lowKey(text, start, length)
     const high = isLong ? (0 - length) | 0 : highKey(text, start, length)
     let slot = (table + (slotOf(low, high, shift) << 2)) | 0
-    for (let found; (found = memory.getInt32((slot + 4) | 0, true)) !== high || memory.getInt32(slot, true) !== low; ) {
+    for (
+      let found;
+      (found = memory.getInt32((slot + 4) | 0, true)) !== high || memory.getInt32(slot, true) !== low;
+    ) {
       if (found === 0) return code
       slot = (table + ((slot - table + 16) & (slotMask << 2))) | 0
     }

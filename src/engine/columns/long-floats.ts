@@ -1,17 +1,19 @@
-import { BEYOND_FLOAT, FRACTIONAL, parsed, VALUE } from './traits.ts'
+import { BEYOND_FLOAT, BEYOND_INT64, FRACTIONAL, parsed, VALUE } from './traits.ts'
 
-/** Past this, the halves of a product could leave the range of normal floats. */
-const MAX_SCALE = 280
-const TENS = Float64Array.from({ length: MAX_SCALE + 1 }, (_, power) => Number(`1e${power}`))
-/** What rounding took from each. */
-const TENS_RESTS = TENS.map((ten, power) => Number(10n ** BigInt(power) - BigInt(ten)))
-const INVERSES = TENS.map((ten) => 1 / ten)
+/** Past this either way, a product could leave the range of normal floats. */
+const MAX_SCALE = 250
+/** From ten to the minus that, up. */
+const TENS = Float64Array.from({ length: 2 * MAX_SCALE + 1 }, (_, place) => Number(`1e${place - MAX_SCALE}`))
 /** The powers of ten that a float holds exactly, so that one multiplication or division rounds correctly. */
-export const POWERS = TENS.slice(0, 23)
+export const POWERS = TENS.slice(MAX_SCALE, MAX_SCALE + 23)
+/** Digits after these cannot move a float further than the margins here allow. */
+const ENOUGH_DIGITS = 1e20
 /** Below this, digits that were added up in a float are off by less than 32 bits. */
 const MOST_DIGITS = 1e22
+const SURELY_PAST_INT64 = 9.3e18
 /** Every decimal of this many digits survives a float. */
 export const FLOAT_DIGITS = 15
+/** Has every bit set, so that no trait added to it changes it. */
 export const UNSURE = -1
 /** Multiplying by this splits a float into two halves whose products are exact (Veltkamp). */
 const SPLITTER = 2 ** 27 + 1
@@ -31,38 +33,59 @@ function productError(a: number, b: number): number {
   return aHigh * bHigh - a * b + aHigh * bLow + aLow * bHigh + aLow * bLow
 }
 
+/** What rounding took from each of `TENS`. A small one's follows from its product with its inverse. */
+const TENS_RESTS = new Float64Array(TENS.length)
+for (let power = 1, exact = 10n; power <= MAX_SCALE; power++, exact *= 10n) {
+  const [large, small] = [TENS[MAX_SCALE + power], TENS[MAX_SCALE - power]]
+  const rest = (TENS_RESTS[MAX_SCALE + power] = Number(exact - BigInt(large)))
+  TENS_RESTS[MAX_SCALE - power] = (1 - large * small - productError(large, small) - rest * small) * small
+}
+
 /**
  * A float keeps a number of many digits only if they are the fewest that read back the same, as programs print them.
- * This judges the digits from `start` to `end`, divided by ten to the `scale`, and makes no string. It gives their
- * traits of `FRACTIONAL` and `BEYOND_FLOAT`, and leaves the nearest float in `parsed`; or else it gives `UNSURE`.
+ * This judges the digits from `start` to `end`, divided by ten to the `scale`, and makes no string. It gives
+ * `FRACTIONAL`, `BEYOND_FLOAT` and `BEYOND_INT64` as they hold, with the nearest float in `parsed`; or else `UNSURE`.
  */
 export function judgeLong(bytes: Buffer, start: number, end: number, scale: number): number {
-  for (; scale > 0 && end > start && bytes[end - 1] === 0x30; end--) scale--
+  // The mark and separators come before the digits in ASCII.
+  for (; end > start && bytes[end - 1] <= 0x30; end--) scale -= Number(bytes[end - 1] === 0x30)
+  const isFraction = scale > 0 && end > start
   let nearly = 0
   let low = 0
   for (let at = start; at < end; at++) {
     const digit = bytes[at] - 0x30
-    // The mark, or a separator.
     if (digit < 0) continue
-    nearly = nearly * 10 + digit
-    low = (Math.imul(low, 10) + digit) | 0
+    if (nearly >= ENOUGH_DIGITS) scale--
+    else {
+      nearly = nearly * 10 + digit
+      low = (Math.imul(low, 10) + digit) | 0
+    }
   }
-  if (nearly >= POWERS[FLOAT_DIGITS] || scale < 0 || scale >= POWERS.length)
-    return judgeDigits(nearly, low, end > start ? bytes[end - 1] - 0x30 : 0, scale)
-  parsed[VALUE] = nearly / POWERS[scale]
-  return Number.isInteger(parsed[VALUE]) ? 0 : FRACTIONAL
+  const isShort = nearly === 0 || (nearly < POWERS[FLOAT_DIGITS] && scale >= 0 && scale < POWERS.length)
+  if (isShort) parsed[VALUE] = nearly && nearly / POWERS[scale]
+  const fate = isShort ? 0 : judgeDigits(nearly, low, bytes[end - 1] - 0x30, scale)
+  if (isFraction) return fate | FRACTIONAL
+  return parsed[VALUE] > SURELY_PAST_INT64
+    ? fate | BEYOND_INT64
+    : Number.isSafeInteger(parsed[VALUE])
+      ? fate
+      : UNSURE
 }
 
-/** The same for digits that have been read as one whole number: nearly, and exactly modulo 2 to the 32. */
+/**
+ * For digits that have been read as one whole number: nearly, and exactly modulo 2 to the 32. It gives 0 or
+ * `BEYOND_FLOAT`, with the nearest float in `parsed`; or else `UNSURE`.
+ */
 export function judgeDigits(nearly: number, low: number, lastDigit: number, scale: number): number {
-  if (lastDigit <= 0 || scale < 1 || scale > MAX_SCALE || nearly >= MOST_DIGITS) return UNSURE
+  if (lastDigit === 0 || scale < -MAX_SCALE || scale > MAX_SCALE || nearly >= MOST_DIGITS) return UNSURE
 
   // From here on, distances are in units of the last digit.
-  const power = TENS[scale]
-  const estimate = nearly * INVERSES[scale]
-  const rest = ((low - (nearly | 0)) | 0) - estimate * TENS_RESTS[scale]
+  const power = TENS[MAX_SCALE + scale]
+  const inverse = TENS[MAX_SCALE - scale]
+  const estimate = nearly * inverse
+  const rest = ((low - (nearly | 0)) | 0) - estimate * TENS_RESTS[MAX_SCALE + scale]
   const remainder = nearly - estimate * power - productError(estimate, power) + rest
-  const value = estimate + remainder * INVERSES[scale]
+  const value = estimate + remainder * inverse
   const offset = (value - estimate) * power - remainder
   const distance = Math.abs(offset)
 
@@ -73,6 +96,6 @@ export function judgeDigits(nearly: number, low: number, lastDigit: number, scal
   // `Math.min` would be a branch, and one that cannot be guessed.
   const toShorter = 5 - Math.abs(lastDigit + offset - 5)
   parsed[VALUE] = value
-  if (distance < 0.4995 && toShorter > 1.001 * halfGap) return FRACTIONAL
-  return distance > 0.5005 || toShorter < 0.999 * halfGap ? FRACTIONAL | BEYOND_FLOAT : UNSURE
+  if (distance < 0.4995 && toShorter > 1.001 * halfGap) return 0
+  return distance > 0.5005 || toShorter < 0.999 * halfGap ? BEYOND_FLOAT : UNSURE
 }

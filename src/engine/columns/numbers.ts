@@ -69,7 +69,8 @@ export function parseNumber(bytes: Buffer, start: number, end: number, mark: num
     const fate = judgeLong(bytes, first, at, scale)
     if (fate === UNSURE) return traits | parseLongNumber(plainSpelling(bytes, start, end, mark), traits)
     if (sign === MINUS) parsed[VALUE] = 0 - parsed[VALUE]
-    return traits | fate
+    // An id is not to become a float, even one that would print the same.
+    return traits | fate | (fate & BEYOND_INT64 && !(traits & POINTED) ? BEYOND_FLOAT : 0)
   }
   const size = scale < 0 ? mantissa * POWERS[-scale] : mantissa / POWERS[scale]
   // Adding 0 turns -0 into 0, which is one value to a profile and to a filter.

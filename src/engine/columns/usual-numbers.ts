@@ -125,7 +125,7 @@ function findValues(readout: Readout, from: number, to: number): boolean {
       size /= POWERS[scale]
       found |= Math.floor(size) === size ? 0 : FRACTIONAL
     } else {
-      found |= judgeDigits(nearly, low, text.getUint8(end - 1) - ZERO, scale)
+      found |= FRACTIONAL | judgeDigits(nearly, low, text.getUint8(end - 1) - ZERO, scale)
       found |= scale > MAX_DECIMAL_DIGITS ? BEYOND_DECIMAL : 0
       size = parsed[VALUE]
     }

@@ -44,6 +44,7 @@ class CodedAtOnce implements Fields {
     const joins = keys.map(
       (key, column) => !cells[column].codes && !request.decoder && request.isSurelyText(key),
     )
+    // Room that is never touched costs nothing, so there is up to three times the chunk.
     const share = Math.ceil(request.bytes.length / Math.max(1, joins.filter(Boolean).length - 2))
     this.columns = cells.map((cells, column) => ({
       cells,
