@@ -1,3 +1,4 @@
+import { appendZeros } from '../../columns/wide-integers.ts'
 import { decimalText } from '../../text/decimal.ts'
 import { isLongDecimal, SHORT_DECIMAL_DIGITS } from '../../vectors/vector.ts'
 import type { Input } from './input.ts'
@@ -13,8 +14,6 @@ const MAX_VARINT_BYTES = 128
 const MAX_SCALE = 256
 /** So many bytes of a varint fit four words. */
 const WORDS_BYTES = 18
-/** A word times this power of ten is exact as a float. */
-const SAFE_DIGITS = 6
 const POWERS = Float64Array.from({ length: MAX_DIGITS + 1 }, (_, digits) => 10 ** digits)
 const WORDS = new Int32Array(5)
 
@@ -51,12 +50,7 @@ function readWords(input: Input, zeros: number, limit: number): boolean {
   input.advance(length)
   const flip = -(WORDS[0] & 1)
   for (let word = 0; word < 4; word++) WORDS[word] = ((WORDS[word] >>> 1) | (WORDS[word + 1] << 31)) ^ flip
-  for (; zeros > 0; zeros -= SAFE_DIGITS)
-    for (let word = 0, carry = 0; word < 4; word++) {
-      const product = (WORDS[word] >>> 0) * POWERS[Math.min(zeros, SAFE_DIGITS)] + carry
-      WORDS[word] = product
-      carry = Math.floor(product / WORD)
-    }
+  appendZeros(WORDS, zeros)
   return true
 }
 
