@@ -1,4 +1,4 @@
-import { isSpace, SPACE } from '../text/search.ts'
+import { isSpace, lesser, SPACE } from '../text/search.ts'
 import { unfilled } from './arena.ts'
 import { type Evidence, LITERALS, MAX_EXAMPLES, STRINGS } from './evidence.ts'
 import { RUN } from './runs.ts'
@@ -75,7 +75,7 @@ export class Content {
   markUpTo(stop: number): void {
     const markUsual = this.isExact ? markExact : markPlain
     while (this.marked < stop) {
-      const to = this.marked + RUN < stop ? this.marked + RUN : stop
+      const to = lesser(this.marked + RUN, stop)
       this.marked = markUsual(this, this.marked, to)
       if (this.marked < to) this.markOther(this.marked++)
     }

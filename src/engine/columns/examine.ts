@@ -1,4 +1,5 @@
 import type { ColumnOptions } from '../../contract/recipe.ts'
+import { lesser } from '../text/search.ts'
 import { unfilled, zeros } from './arena.ts'
 import type { Cells } from './cells.ts'
 import { Content } from './content.ts'
@@ -195,7 +196,7 @@ function tryReading(content: Content, reading: Reading, circumstances: Circumsta
   const odd = new Map<string, number>()
   parsed.fill(0)
   for (let from = 0; from < values.count; from += RUN) {
-    const to = from + RUN < values.count ? from + RUN : values.count
+    const to = lesser(from + RUN, values.count)
     if (!values.joined) touch(values.bytes, values.starts, from, to)
     content.markUpTo(to)
     if (!readUsual) readout.traits.fill(UNUSUAL, from, to)

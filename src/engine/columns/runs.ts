@@ -1,3 +1,5 @@
+import { lesser } from '../text/search.ts'
+
 /** Hot loops take this many values in a call. V8 has then seen them end before it compiles them, and compiles once. */
 export const RUN = 128
 
@@ -7,5 +9,5 @@ export function inRuns<State>(
   loop: (state: State, from: number, to: number) => void,
   state: State,
 ): void {
-  for (let from = 0; from < count; from += RUN) loop(state, from, from + RUN < count ? from + RUN : count)
+  for (let from = 0; from < count; from += RUN) loop(state, from, lesser(from + RUN, count))
 }

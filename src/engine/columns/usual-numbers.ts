@@ -1,7 +1,7 @@
 // Digits with no zero in front, and perhaps a minus, a dot and an exponent. Small loops are quicker than one that
 // does it all.
 
-import { otherThanDigits, ZEROS } from '../text/search.ts'
+import { inEveryByte, otherThanDigits, ZEROS } from '../text/search.ts'
 import { FLOAT_DIGITS, judgeDigits, POWERS } from './long-floats.ts'
 import { DOT, MAX_DECIMAL_DIGITS } from './numbers.ts'
 import { RUN } from './runs.ts'
@@ -21,7 +21,7 @@ const ZERO = 0x30
 const MINUS = 0x2d
 const PLUS = 0x2b
 const LETTER_E = 0x65
-const DOTS = Math.imul(DOT, 0x01010101) ^ ZEROS
+const DOTS = inEveryByte(DOT) ^ ZEROS
 const SURELY_INT64 = 9.2e18
 const SURELY_FLOAT = 10 ** FLOAT_DIGITS
 

@@ -15,7 +15,7 @@ export interface Readout {
   /** The mark in `quoted` that is left to the general parser, or -1. So are values with `forbidden` traits. */
   refusedQuoting: number
   forbidden: number
-  /** Whether to look for those, which takes time. */
+  /** Looking for exponents takes time, so it starts once one has been met. */
   hasExponents: boolean
   /** These four are as in `Parsed`. */
   present: Uint8Array

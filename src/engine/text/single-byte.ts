@@ -11,7 +11,7 @@ function spellingOf(decoder: Decoder, byte: number): number {
   return word.readInt32LE()
 }
 
-/** Appends text of a code page as UTF-8. Calling the decoder for each value would take ten times as long. */
+/** Appends text of a code page as UTF-8. Calling the decoder for each value would double a job's time. */
 export function appendDecoded(decoder: Decoder, bytes: Buffer, start: number, end: number, sink: Sink): void {
   if (decoder !== lastDecoder) table.fill(0)
   lastDecoder = decoder
